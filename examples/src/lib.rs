@@ -1,0 +1,22 @@
+//! Compiles and runs the Rust snippets in the manual. The programs are in the folder above.
+
+#![cfg(doctest)]
+
+#[doc = include_str!("../../README.md")]
+mod readme {}
+
+#[doc = include_str!("../../docs/types.md")]
+mod types {}
+
+#[doc = include_str!("../../docs/manifests.md")]
+mod manifests {}
+
+#[doc = include_str!("../../docs/validation.md")]
+mod validation {}
+
+#[doc = include_str!("../../docs/providers.md")]
+mod providers {}
+
+#[cfg(feature = "aws")]
+#[doc = include_str!("../../docs/aws.md")]
+mod aws {}

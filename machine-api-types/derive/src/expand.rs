@@ -1,0 +1,122 @@
+//! The code that the derive writes.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident, quote};
+
+use crate::model::{Field, Record, argument_of};
+
+pub(crate) fn record(record: &Record) -> TokenStream {
+    let ident = &record.ident;
+    let dialect = if record.lenient { quote!(Lenient) } else { quote!(Strict) };
+    let type_meta = optional(record.root.then(|| {
+        quote! {(
+            <Self as k8s_openapi::Resource>::API_VERSION,
+            <Self as k8s_openapi::Resource>::KIND,
+        )}
+    }));
+    let indexes: Vec<_> = (0..record.fields.len()).collect();
+    let idents: Vec<_> = record.fields.iter().map(|field| &field.ident).collect();
+    let names = record.fields.iter().map(|field| &field.wire_name);
+    let rows = record.fields.iter().map(table_row);
+    let setters = record.fields.iter().filter(|field| field.public).map(setter);
+
+    quote! { const _: () = {
+        use crate::wire::{self, Slot as _};
+
+        impl wire::Struct for #ident {
+            const FIELDS: &'static [wire::Field] = &[#(#rows),*];
+            const DIALECT: wire::Dialect = wire::Dialect::#dialect;
+            const TYPE_META: Option<(&'static str, &'static str)> = #type_meta;
+
+            fn index_of(key: &str) -> Option<usize> {
+                match key { #(#names => Some(#indexes),)* _ => None }
+            }
+
+            fn get(&self, index: usize) -> Option<&dyn wire::Reflect> {
+                match index { #(#indexes => self.#idents.reflect(),)* _ => None }
+            }
+
+            fn read_field<'de, D: serde::Deserializer<'de>>(
+                &mut self,
+                index: usize,
+                input: D,
+            ) -> Result<Option<Box<serde_json::Value>>, D::Error> {
+                match index {
+                    #(#indexes => self.#idents.read(input, Self::DIALECT),)*
+                    _ => Ok(None),
+                }
+            }
+
+            fn write_fields<M: serde::ser::SerializeMap>(&self, out: &mut M) -> Result<(), M::Error> {
+                #(wire::write_field(self, #indexes, self.#idents.value(), out)?;)*
+                Ok(())
+            }
+
+            fn kept(&self) -> &wire::Rest { &self.rest }
+
+            fn kept_mut(&mut self) -> &mut wire::Rest { &mut self.rest }
+        }
+
+        impl serde::Serialize for #ident {
+            fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+                wire::write_struct(self, out)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for #ident {
+            fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+                wire::deserialize(input)
+            }
+        }
+
+        impl #ident { #(#setters)* }
+    }; }
+}
+
+fn table_row(field: &Field) -> TokenStream {
+    let Field { wire_name, value, required, .. } = field;
+    let range = optional(field.range.as_ref());
+    let length = optional(field.length.as_ref());
+    let gate = optional(field.gate.as_ref().map(|gate| quote!(crate::FeatureGate::#gate)));
+    quote! {
+        wire::Field {
+            name: #wire_name,
+            shape: <#value as wire::Wire>::SHAPE,
+            required: #required,
+            range: #range,
+            length: #length,
+            gate: #gate,
+        }
+    }
+}
+
+fn setter(field: &Field) -> TokenStream {
+    let Field { ident, value, .. } = field;
+    let setter = format_ident!("with_{}", ident.to_string().trim_end_matches('_'));
+    let doc = format!("Sets [`{ident}`](Self#structfield.{ident}).");
+    let (argument, converted) = if let Some(item) = argument_of("Vec", value) {
+        (
+            quote!(impl IntoIterator<Item = impl Into<#item>>),
+            quote!(value.into_iter().map(Into::into).collect()),
+        )
+    } else if let Some(item) = argument_of("BTreeMap", value) {
+        (
+            quote!(impl IntoIterator<Item = (impl Into<String>, impl Into<#item>)>),
+            quote!(value.into_iter().map(|(key, item)| (key.into(), item.into())).collect()),
+        )
+    } else {
+        (quote!(impl Into<#value>), quote!(value.into()))
+    };
+    quote! {
+        #[doc = #doc]
+        #[must_use]
+        pub fn #setter(mut self, value: #argument) -> Self {
+            self.#ident.set(Some(#converted));
+            self
+        }
+    }
+}
+
+fn optional(value: Option<impl ToTokens>) -> TokenStream {
+    value.map_or_else(|| quote!(None), |value| quote!(Some(#value)))
+}

@@ -1,0 +1,31 @@
+//! `#[derive(Wire)]`, for the structs of `machine-api-types` alone.
+//!
+//! The derive only lists a struct's fields. Decoding, encoding and checking are ordinary
+//! functions in that crate's `wire` module.
+
+mod expand;
+mod model;
+
+use proc_macro::TokenStream;
+
+/// Gives a struct lossless serde support, its field table and its `with_*` setters.
+///
+/// The struct needs `Default` and a field `rest: Rest`. Every other field is an `Option`, or the
+/// `ObjectMeta` of a root kind.
+///
+/// | Attribute | On | Meaning |
+/// |---|---|---|
+/// | `root` | struct | Reads and writes `apiVersion` and `kind`, from `k8s_openapi::Resource` |
+/// | `lenient` | struct | Part of a provider spec: see `Dialect::Lenient` |
+/// | `name = "…"` | field | The wire name, where it is not the field's name in camel case |
+/// | `required` | field | Must be set |
+/// | `range = a..=b` | field | Bounds of a number |
+/// | `length = a..=b` | field | Bounds on the characters of a string or the items of a list |
+/// | `gate = Name` | field | The `FeatureGate` without which the field does not exist |
+#[proc_macro_derive(Wire, attributes(wire))]
+pub fn derive_wire(input: TokenStream) -> TokenStream {
+    syn::parse(input)
+        .and_then(model::Record::parse)
+        .map_or_else(syn::Error::into_compile_error, |record| expand::record(&record))
+        .into()
+}

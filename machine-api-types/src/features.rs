@@ -1,0 +1,71 @@
+//! OpenShift's feature gates, which switch fields on and off.
+
+use std::collections::BTreeSet;
+
+use crate::named::named;
+
+named! {
+    /// A switch for fields that not every cluster has.
+    FeatureGate, "feature gate" {
+        /// The `authoritativeAPI` and `synchronized…` fields, which hand a machine over to Cluster
+        /// API.
+        MachineApiMigration = "MachineAPIMigration",
+        /// Dedicated hosts on AWS. Upstream accepts `placement.host` with the gate on or off, and
+        /// so do we.
+        AwsDedicatedHosts = "AWSDedicatedHosts",
+    }
+}
+
+named! {
+    /// A preset of feature gates, as `openshift/api` had them in August 2026.
+    FeatureSet, "feature set" {
+        /// What a supported cluster has.
+        Default = "Default",
+        /// What OKD has.
+        Okd = "OKD",
+        /// Adds the technology previews.
+        TechPreviewNoUpgrade = "TechPreviewNoUpgrade",
+        /// Adds the technology and developer previews.
+        DevPreviewNoUpgrade = "DevPreviewNoUpgrade",
+        /// Its CRDs have every gated field.
+        CustomNoUpgrade = "CustomNoUpgrade",
+    }
+}
+
+/// The gates that are on in a cluster. The default is [`FeatureSet::Default`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FeatureGates(BTreeSet<FeatureGate>);
+
+impl FeatureGates {
+    /// Turns one gate on or off.
+    #[must_use]
+    pub fn with(mut self, gate: FeatureGate, enabled: bool) -> Self {
+        if enabled {
+            self.0.insert(gate);
+        } else {
+            self.0.remove(&gate);
+        }
+        self
+    }
+
+    /// Whether `gate` is on.
+    pub fn is_enabled(&self, gate: FeatureGate) -> bool {
+        self.0.contains(&gate)
+    }
+}
+
+impl From<FeatureSet> for FeatureGates {
+    fn from(set: FeatureSet) -> Self {
+        let has_previews = !matches!(set, FeatureSet::Default | FeatureSet::Okd);
+        let enabled = |gate: &FeatureGate| match gate {
+            FeatureGate::MachineApiMigration | FeatureGate::AwsDedicatedHosts => has_previews,
+        };
+        Self(FeatureGate::ALL.iter().copied().filter(enabled).collect())
+    }
+}
+
+impl Default for FeatureGates {
+    fn default() -> Self {
+        FeatureSet::Default.into()
+    }
+}

@@ -1,0 +1,35 @@
+//! Typed structs for Kubernetes machine APIs, with one module for each API group and version.
+//!
+//! Decoding and then encoding an object loses nothing. Unknown fields, unknown enum values, values
+//! of the wrong type and the difference between absent, `null` and empty all come back as they
+//! were, except where you edited. A field that holds a value of the wrong type reads as `None`,
+//! and validation reports it.
+//!
+//! Most programs use these through the `machine-api` crate.
+
+pub mod core;
+mod features;
+pub mod machine;
+pub mod meta;
+mod named;
+mod object;
+mod patch;
+mod path;
+mod platform;
+#[doc(hidden)]
+pub mod text;
+#[doc(hidden)]
+pub mod wire;
+
+pub use features::{FeatureGate, FeatureGates, FeatureSet};
+#[doc(no_inline)]
+pub use k8s_openapi;
+pub use named::UnknownName;
+pub use object::Object;
+pub use patch::merge_patch;
+#[doc(hidden)]
+pub use path::Cursor;
+pub use path::{FieldPath, PathStep};
+pub use platform::Platform;
+#[doc(inline)]
+pub use wire::UnknownValue;

@@ -1,0 +1,3 @@
+//! OpenShift's `machine.openshift.io` group.
+
+pub mod v1beta1;

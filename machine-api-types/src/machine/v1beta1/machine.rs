@@ -1,0 +1,135 @@
+//! The Machine and its spec.
+
+use std::collections::BTreeMap;
+
+use super::aws::AwsMachineProviderConfig;
+use super::{MachineStatus, ProviderSpec, ProviderSpecValue};
+use crate::core::v1::Taint;
+use crate::meta::v1::{ObjectMeta, OwnerReference};
+use crate::object::resource;
+use crate::wire::{Rest, Wire, wire_enum};
+
+/// One host that is to become a node.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(root)]
+#[non_exhaustive]
+pub struct Machine {
+    /// The name, labels and other standard metadata.
+    pub metadata: ObjectMeta,
+    /// What the machine should be.
+    pub spec: Option<MachineSpec>,
+    /// What the controllers last saw.
+    pub status: Option<MachineStatus>,
+    pub(crate) rest: Rest,
+}
+
+resource!(Machine, "machine.openshift.io", "v1beta1", "machines");
+
+impl Machine {
+    /// `spec.providerSpec.value`.
+    pub fn provider_spec(&self) -> Option<&ProviderSpecValue> {
+        self.spec.as_ref()?.provider_value()
+    }
+
+    /// The provider spec, if it is for AWS.
+    pub fn aws(&self) -> Option<&AwsMachineProviderConfig> {
+        self.provider_spec()?.as_aws()
+    }
+
+    /// The provider spec, if it is for AWS, to edit in place.
+    pub fn aws_mut(&mut self) -> Option<&mut AwsMachineProviderConfig> {
+        self.spec.as_mut()?.provider_value_mut()?.as_aws_mut()
+    }
+
+    /// Whether the machine is marked for deletion.
+    pub fn is_deleting(&self) -> bool {
+        self.metadata.deletion_timestamp.is_some()
+    }
+}
+
+/// What a machine should be.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct MachineSpec {
+    /// Labels and annotations for the machine's node.
+    pub metadata: Option<TemplateMetadata>,
+    /// Points at which the machine's deletion waits for other controllers.
+    pub lifecycle_hooks: Option<LifecycleHooks>,
+    /// Taints for the machine's node. They are added to the node, and never removed from it.
+    pub taints: Option<Vec<Taint>>,
+    /// The part of the spec that belongs to one platform.
+    pub provider_spec: Option<ProviderSpec>,
+    /// The instance's identity, equal to its node's `providerID`. The provider sets it.
+    #[wire(name = "providerID")]
+    pub provider_id: Option<String>,
+    /// Which API's controllers should manage the machine; `MachineAPI` when unset.
+    #[wire(name = "authoritativeAPI", gate = MachineApiMigration)]
+    pub authoritative_api: Option<AuthoritativeApi>,
+    pub(crate) rest: Rest,
+}
+
+impl MachineSpec {
+    /// `providerSpec.value`.
+    pub fn provider_value(&self) -> Option<&ProviderSpecValue> {
+        self.provider_spec.as_ref()?.value.as_ref()
+    }
+
+    /// `providerSpec.value`, to edit in place.
+    pub fn provider_value_mut(&mut self) -> Option<&mut ProviderSpecValue> {
+        self.provider_spec.as_mut()?.value.as_mut()
+    }
+}
+
+/// Metadata for an object that a controller makes: a machine's node, or a set's machines.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct TemplateMetadata {
+    /// A name for the object.
+    pub name: Option<String>,
+    /// A prefix for a generated name.
+    pub generate_name: Option<String>,
+    /// A namespace for the object.
+    pub namespace: Option<String>,
+    /// Labels to put on the object.
+    pub labels: Option<BTreeMap<String, String>>,
+    /// Annotations to put on the object.
+    pub annotations: Option<BTreeMap<String, String>>,
+    /// Owners for the object.
+    pub owner_references: Option<Vec<OwnerReference>>,
+    pub(crate) rest: Rest,
+}
+
+/// Points at which a machine's deletion waits. Once deletion has begun, hooks can only be removed.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct LifecycleHooks {
+    /// The node is not drained while any of these is present.
+    pub pre_drain: Option<Vec<LifecycleHook>>,
+    /// The instance is not terminated while any of these is present.
+    pub pre_terminate: Option<Vec<LifecycleHook>>,
+    pub(crate) rest: Rest,
+}
+
+/// One reason for a deletion to wait.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct LifecycleHook {
+    /// Unique within its list: a word such as `MigrateDatabase`, which may follow a prefix such as
+    /// `example.com/`.
+    #[wire(required, length = 3..=256)]
+    pub name: Option<String>,
+    /// The controller or person that will remove the hook.
+    #[wire(required, length = 3..=512)]
+    pub owner: Option<String>,
+    pub(crate) rest: Rest,
+}
+
+wire_enum! {
+    /// An API whose controllers can manage a machine.
+    closed enum AuthoritativeApi {
+        /// OpenShift's Machine API.
+        MachineApi = "MachineAPI",
+        /// Cluster API.
+        ClusterApi = "ClusterAPI",
+    }
+}

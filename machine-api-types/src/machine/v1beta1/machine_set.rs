@@ -1,0 +1,106 @@
+//! The MachineSet and its spec.
+
+use super::aws::AwsMachineProviderConfig;
+use super::{
+    AuthoritativeApi, Machine, MachineSetStatus, MachineSpec, ProviderSpecValue, TemplateMetadata,
+};
+use crate::meta::v1::{LabelSelector, ObjectMeta};
+use crate::object::resource;
+use crate::wire::{Rest, Wire, wire_enum};
+
+/// Keeps a number of like machines running.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(root)]
+#[non_exhaustive]
+pub struct MachineSet {
+    /// The name, labels and other standard metadata.
+    pub metadata: ObjectMeta,
+    /// What the set should be.
+    pub spec: Option<MachineSetSpec>,
+    /// What its controller last saw.
+    pub status: Option<MachineSetStatus>,
+    pub(crate) rest: Rest,
+}
+
+resource!(MachineSet, "machine.openshift.io", "v1beta1", "machinesets");
+
+impl MachineSet {
+    /// `spec.template.spec.providerSpec.value`.
+    pub fn provider_spec(&self) -> Option<&ProviderSpecValue> {
+        self.template()?.spec.as_ref()?.provider_value()
+    }
+
+    /// The template's provider spec, if it is for AWS.
+    pub fn aws(&self) -> Option<&AwsMachineProviderConfig> {
+        self.provider_spec()?.as_aws()
+    }
+
+    /// The template's provider spec, if it is for AWS, to edit in place.
+    pub fn aws_mut(&mut self) -> Option<&mut AwsMachineProviderConfig> {
+        let spec = self.spec.as_mut()?.template.as_mut()?.spec.as_mut()?;
+        spec.provider_value_mut()?.as_aws_mut()
+    }
+
+    /// One machine of this set: the template's labels, annotations and spec under the given name,
+    /// in the set's namespace.
+    pub fn replica(&self, name: impl Into<String>) -> Machine {
+        let template = self.template().cloned().unwrap_or_default();
+        let TemplateMetadata { labels, annotations, .. } = template.metadata.unwrap_or_default();
+        let metadata = ObjectMeta {
+            name: Some(name.into()),
+            namespace: self.metadata.namespace.clone(),
+            labels,
+            annotations,
+            ..ObjectMeta::default()
+        };
+        Machine { metadata, spec: template.spec, ..Machine::default() }
+    }
+
+    fn template(&self) -> Option<&MachineTemplateSpec> {
+        self.spec.as_ref()?.template.as_ref()
+    }
+}
+
+/// What a MachineSet should be.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct MachineSetSpec {
+    /// How many machines to keep; one when unset.
+    #[wire(range = 0..=i32::MAX as i64)]
+    pub replicas: Option<i32>,
+    /// How long a machine's node must be ready before it counts as available; no time when unset.
+    pub min_ready_seconds: Option<i32>,
+    /// Which machines go first when the set shrinks; `Random` when unset.
+    pub delete_policy: Option<DeletePolicy>,
+    /// Which machines belong to the set. It must match the template's labels, and cannot change.
+    pub selector: Option<LabelSelector>,
+    /// What each new machine is made from.
+    pub template: Option<MachineTemplateSpec>,
+    /// Which API's controllers should manage the set; `MachineAPI` when unset.
+    #[wire(name = "authoritativeAPI", gate = MachineApiMigration)]
+    pub authoritative_api: Option<AuthoritativeApi>,
+    pub(crate) rest: Rest,
+}
+
+/// What a MachineSet makes its machines from.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct MachineTemplateSpec {
+    /// Labels and annotations for each machine.
+    pub metadata: Option<TemplateMetadata>,
+    /// The spec of each machine.
+    pub spec: Option<MachineSpec>,
+    pub(crate) rest: Rest,
+}
+
+wire_enum! {
+    /// Which machines a shrinking set deletes first, after the failed and the marked ones.
+    closed enum DeletePolicy {
+        /// Any of them.
+        Random = "Random",
+        /// The most recently created.
+        Newest = "Newest",
+        /// The longest running.
+        Oldest = "Oldest",
+    }
+}

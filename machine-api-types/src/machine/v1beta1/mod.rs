@@ -1,0 +1,18 @@
+//! `machine.openshift.io/v1beta1`: Machines, MachineSets and their provider specs.
+
+pub mod aws;
+pub mod labels;
+mod machine;
+mod machine_set;
+mod provider_spec;
+mod status;
+
+pub use machine::{
+    AuthoritativeApi, LifecycleHook, LifecycleHooks, Machine, MachineSpec, TemplateMetadata,
+};
+pub use machine_set::{DeletePolicy, MachineSet, MachineSetSpec, MachineTemplateSpec};
+pub use provider_spec::{ProviderSpec, ProviderSpecValue, ProviderStatus};
+pub use status::{
+    AuthoritativeApiStatus, Condition, ConditionSeverity, ErrorReason, LastOperation, MachinePhase,
+    MachineSetStatus, MachineStatus,
+};

@@ -1,0 +1,107 @@
+//! The place of a field within an object.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+/// The place of a field, in wire names: `spec.providerSpec.value.blockDevices[0].ebs.iops`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FieldPath(Vec<PathStep>);
+
+/// One step of a [`FieldPath`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum PathStep {
+    /// A struct's field, shown as `.name`.
+    Field(String),
+    /// A map's key, shown as `[key]`.
+    Key(String),
+    /// A list's item, shown as `[0]`.
+    Index(usize),
+}
+
+impl FieldPath {
+    /// The steps from the object's root. There are none for the object itself.
+    pub fn steps(&self) -> &[PathStep] {
+        &self.0
+    }
+
+    /// Whether this is `ancestor`, or lies inside it.
+    pub fn starts_with(&self, ancestor: &Self) -> bool {
+        self.0.starts_with(&ancestor.0)
+    }
+}
+
+impl From<&str> for PathStep {
+    fn from(name: &str) -> Self {
+        Self::Field(name.to_owned())
+    }
+}
+
+impl<S: Into<PathStep>> FromIterator<S> for FieldPath {
+    fn from_iter<I: IntoIterator<Item = S>>(steps: I) -> Self {
+        Self(steps.into_iter().map(Into::into).collect())
+    }
+}
+
+impl fmt::Display for FieldPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (position, step) in self.0.iter().enumerate() {
+            let dot = if position == 0 { "" } else { "." };
+            match step {
+                PathStep::Field(name) => write!(f, "{dot}{}", crate::text::printable(name))?,
+                PathStep::Key(key) => write!(f, "[{}]", crate::text::printable(key))?,
+                PathStep::Index(index) => write!(f, "[{index}]")?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Serialize for FieldPath {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_str(self)
+    }
+}
+
+/// A path on the stack, which costs nothing until there is something to report.
+#[derive(Clone, Copy)]
+pub struct Cursor<'a>(Option<(&'a Cursor<'a>, Step<'a>)>);
+
+#[derive(Clone, Copy)]
+enum Step<'a> {
+    Field(&'a str),
+    Key(&'a str),
+    Index(usize),
+}
+
+impl<'a> Cursor<'a> {
+    /// The object itself.
+    pub const ROOT: Cursor<'static> = Cursor(None);
+
+    /// A field of the struct here.
+    pub const fn field(&'a self, name: &'a str) -> Self {
+        Self(Some((self, Step::Field(name))))
+    }
+
+    /// An entry of the map here.
+    pub const fn key(&'a self, key: &'a str) -> Self {
+        Self(Some((self, Step::Key(key))))
+    }
+
+    /// An item of the list here.
+    pub const fn index(&'a self, index: usize) -> Self {
+        Self(Some((self, Step::Index(index))))
+    }
+
+    /// The same path, to keep.
+    pub fn to_path(&self) -> FieldPath {
+        let Some((parent, step)) = self.0 else { return FieldPath::default() };
+        let mut path = parent.to_path();
+        path.0.push(match step {
+            Step::Field(name) => PathStep::Field(name.to_owned()),
+            Step::Key(key) => PathStep::Key(key.to_owned()),
+            Step::Index(index) => PathStep::Index(index),
+        });
+        path
+    }
+}

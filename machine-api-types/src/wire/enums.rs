@@ -1,0 +1,113 @@
+//! String enums that keep the values that they do not know.
+
+use std::fmt;
+
+/// A value that this release does not know for an enum. It is written back unchanged.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct UnknownValue(pub(crate) String);
+
+impl UnknownValue {
+    /// The value as it was written.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for UnknownValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// Defines a string enum. Validation refuses an unknown value of a `closed` one; an `open` one is
+/// a free string upstream, of which we name the usual values.
+macro_rules! wire_enum {
+    (@closed closed) => { true };
+    (@closed open) => { false };
+    (
+        $(#[$meta:meta])*
+        $openness:ident enum $name:ident {
+            $($(#[$variant_meta:meta])* $variant:ident = $text:literal,)+
+        }
+    ) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[$variant_meta])* #[doc = concat!("\n\nWritten `", $text, "`.")] $variant,)+
+            /// Any other value.
+            Unknown($crate::UnknownValue),
+        }
+
+        impl $name {
+            /// The value as it is written on the wire.
+            pub fn as_str(&self) -> &str {
+                match self {
+                    $(Self::$variant => $text,)+
+                    Self::Unknown(value) => value.as_str(),
+                }
+            }
+
+            /// Whether this release knows the value.
+            pub fn is_known(&self) -> bool {
+                !matches!(self, Self::Unknown(_))
+            }
+        }
+
+        impl From<&str> for $name {
+            fn from(text: &str) -> Self {
+                match text {
+                    $($text => Self::$variant,)+
+                    _ => Self::Unknown($crate::UnknownValue(text.to_owned())),
+                }
+            }
+        }
+
+        impl AsRef<str> for $name {
+            fn as_ref(&self) -> &str {
+                self.as_str()
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.as_str())
+            }
+        }
+
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+                out.serialize_str(self.as_str())
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+                $crate::wire::deserialize(input)
+            }
+        }
+
+        impl $crate::wire::Wire for $name {
+            const SHAPE: $crate::wire::Shape = $crate::wire::Shape::Enum {
+                values: &[$($text),+],
+                closed: $crate::wire::wire_enum!(@closed $openness),
+            };
+
+            fn as_view(&self) -> $crate::wire::View<'_> {
+                $crate::wire::View::Text(self.as_str())
+            }
+
+            fn read_text(text: std::borrow::Cow<'_, str>) -> $crate::wire::Decoded<Self> {
+                $crate::wire::Decoded::Exact(Self::from(&*text))
+            }
+
+            fn read_scalar(
+                scalar: serde_json::Value,
+                dialect: $crate::wire::Dialect,
+            ) -> $crate::wire::Decoded<Self> {
+                String::read_scalar(scalar, dialect).map(|text| Self::from(&*text))
+            }
+        }
+    };
+}
+pub(crate) use wire_enum;

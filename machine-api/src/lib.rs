@@ -1,0 +1,68 @@
+//! The Rust SDK for Kubernetes machine APIs: typed manifests that lose nothing, validation that
+//! names the field, and providers that turn a valid spec into cloud calls.
+//!
+//! ```
+//! use machine_api::prelude::*;
+//!
+//! let machine: Machine = manifest::from_str(
+//!     "
+//!     metadata: {name: efa-0}
+//!     spec:
+//!       providerSpec:
+//!         value:
+//!           kind: AWSMachineProviderConfig
+//!           ami: {id: ami-0123456789abcdef0}
+//!           networkInterfaceType: efa
+//!     ",
+//! )?;
+//! let report = validate(machine, &Context::default()).unwrap_err();
+//! let error = report.errors().next().unwrap();
+//! assert_eq!(error.field().to_string(), "spec.providerSpec.value.networkInterfaceType");
+//! assert!(error.message().ends_with("did you mean `EFA`?"));
+//! # Ok::<(), manifest::ReadError>(())
+//! ```
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | none | Types, manifests, validation, the provider trait and the in-memory provider |
+//! | `aws-plan` | `aws::plan`, with no SDK |
+//! | `aws` | That, and `aws::AwsProvider` |
+//!
+//! Your program picks the Kubernetes version, as with kube: depend on `k8s-openapi` with one of its
+//! version features, such as `latest`.
+
+#[cfg(feature = "aws-plan")]
+#[doc(inline)]
+pub use machine_api_aws as aws;
+#[doc(inline)]
+pub use machine_api_manifest as manifest;
+#[doc(inline)]
+pub use machine_api_provider as provider;
+#[doc(inline)]
+pub use machine_api_validation as validation;
+
+/// Typed structs, with one module for each API group and version.
+///
+/// Decoding and then encoding an object loses nothing: not an unknown field, an unknown enum value,
+/// a value of the wrong type, or the difference between absent, `null` and empty.
+pub mod types {
+    pub use machine_api_types::{
+        FeatureGate, FeatureGates, FeatureSet, FieldPath, Object, PathStep, Platform, UnknownName,
+        UnknownValue, core, k8s_openapi, machine, merge_patch, meta,
+    };
+}
+
+#[doc(hidden)]
+pub use machine_api_types::text as __text;
+
+/// What most programs use.
+pub mod prelude {
+    #[doc(no_inline)]
+    pub use crate::{
+        manifest,
+        provider::{Handle, MemoryProvider, Progress, Provider, Request},
+        types::machine::v1beta1::{Machine, MachineSet},
+        types::{Object, Platform, merge_patch},
+        validation::{Context, Valid, apply_defaults, validate, validate_update},
+    };
+}

@@ -1,0 +1,189 @@
+//! Agreement with upstream's published manifests, and with the recorded verdicts of its webhooks.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use machine_api::prelude::*;
+use machine_api::validation::{Finding, Report, Severity};
+use serde_json::{Value, json};
+use testkit::shared;
+
+const SPEC: &str = "spec.providerSpec.value";
+
+fn json_lines(path: &str) -> Vec<Value> {
+    let text = fs::read_to_string(shared(path)).unwrap();
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn texts(list: &Value) -> impl Iterator<Item = &str> {
+    list.as_array().unwrap().iter().map(|text| text.as_str().unwrap())
+}
+
+fn report_of(object: Object, context: &Context) -> Report {
+    validate(object, context).map_or_else(|report| report, |valid| valid.warnings().clone())
+}
+
+/// The findings on a file, having checked that it is written back as the same data.
+fn check_file(path: &Path) -> Report {
+    let document = manifest::Reader::new(fs::File::open(path).unwrap()).next().unwrap().unwrap();
+    let object = document.object().unwrap().unwrap();
+    let written = manifest::to_yaml(&object).unwrap();
+    assert_eq!(manifest::from_str::<Value>(&written).unwrap(), document.to_json(), "{path:?}");
+    report_of(object, &Context::default())
+}
+
+fn fields<'a>(findings: impl Iterator<Item = &'a Finding>) -> BTreeSet<String> {
+    findings.map(|finding| finding.field().to_string()).collect()
+}
+
+/// Where the field is that upstream names: its paths leave out steps, and some are Go's names.
+fn real_path(upstream: &str) -> String {
+    let field = upstream.trim_start_matches("providerSpec.").trim_start_matches("spec.");
+    match field {
+        "value" => SPEC.to_owned(),
+        "tenancy" => format!("{SPEC}.placement.tenancy"),
+        _ => format!(
+            "{SPEC}.{}",
+            field.replace("CPUOptions", "cpuOptions").replace(".Conf", ".conf")
+        ),
+    }
+}
+
+/// A provider spec as Go holds it, with no unknown key, and with nothing for what is unset.
+fn as_go_reads(value: &Value) -> Value {
+    use machine_api::types::machine::v1beta1::aws::AwsMachineProviderConfig;
+    use machine_api_types::wire::{Reflect, View};
+
+    fn read(view: View<'_>, whole: &dyn Fn() -> Value) -> Value {
+        match view {
+            View::Record(record) => (record.fields().iter().enumerate())
+                .filter_map(|(index, field)| {
+                    let value = record.field(index)?;
+                    Some((field.name, read(value.view(), &|| value.json())))
+                })
+                .filter(|(name, value)| {
+                    ![json!(""), json!([])].contains(value)
+                        && (*value != json!({}) || *name == "spotMarketOptions")
+                        && (*value != 0 || *name != "deviceIndex")
+                })
+                .collect(),
+            View::List(items) => {
+                (0..items.count()).map(|at| read(items.item(at), &Value::default)).collect()
+            }
+            View::Text(text) => text.into(),
+            View::Integer(_) | View::Opaque => whole(),
+        }
+    }
+    let config: AwsMachineProviderConfig = serde_json::from_value(value.clone()).unwrap();
+    read(config.view(), &Value::default)
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn corpus_manifests_round_trip_with_no_false_error() {
+    let mut checked = 0;
+    for folder in ["aws", "openstack", "ibmcloud"] {
+        for entry in fs::read_dir(shared("corpus/manifests").join(folder)).unwrap() {
+            let path = entry.unwrap().path();
+            let errors = fields(check_file(&path).errors());
+            let spec =
+                manifest::from_slice::<Value>(&fs::read(&path).unwrap()).unwrap()["spec"].take();
+            let spec = spec.pointer("/template/spec").unwrap_or(&spec);
+            let has_ami_filter = spec.pointer("/providerSpec/value/ami/filters").is_some();
+            let on_ami = errors.iter().filter(|field| field.ends_with(".ami")).count();
+            assert_eq!(
+                [errors.len(), on_ami],
+                [usize::from(has_ami_filter); 2],
+                "{path:?}: {errors:?}"
+            );
+            checked += 1;
+        }
+    }
+    assert!(checked >= 8);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn corpus_nonconforming_manifests_get_a_finding_on_each_known_problem() {
+    let is_ours = |source: &&Value| source["file"].as_str().unwrap().contains("nonconforming/aws");
+    let sources = json_lines("corpus/SOURCES.jsonl");
+    assert!(sources.iter().filter(is_ours).count() > 0);
+    for source in sources.iter().filter(is_ours) {
+        let found =
+            fields(check_file(&shared("corpus").join(source["file"].as_str().unwrap())).iter());
+        for problem in texts(&source["problems"]) {
+            assert!(found.contains(problem.split(':').next().unwrap()), "{problem}: {found:?}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn corpus_cases_get_their_expected_verdicts() {
+    let expected: Value =
+        manifest::from_slice(&fs::read(shared("cases/expected.json")).unwrap()).unwrap();
+    let cases: Vec<_> =
+        expected.as_object().unwrap().iter().filter(|(name, _)| name.starts_with("aws-")).collect();
+    assert!(!cases.is_empty());
+    for (name, case) in cases {
+        let report = check_file(&shared("cases").join(name));
+        assert_eq!(report.has_errors(), case["verdict"] == "error", "{name}: {report}");
+        let severity = if report.has_errors() { Severity::Error } else { Severity::Warning };
+        let found = fields(report.iter().filter(|finding| finding.severity() == severity));
+        assert!(
+            case["verdict"] == "ok" || found.contains(case["field"].as_str().unwrap()),
+            "{name}: {report}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn corpus_admission_verdicts_and_defaults_agree() {
+    let context = Context::default()
+        .with_platform(Platform::Aws)
+        .with_region("us-east-1")
+        .with_cluster_id("demo-x7k2p");
+    let mut only_we_refuse = BTreeSet::new();
+    for case in json_lines("corpus/admission/aws.jsonl") {
+        let name = case["name"].as_str().unwrap();
+        let mut machine: Machine = serde_json::from_value(case["machine"].clone()).unwrap();
+        assert_eq!(json!(machine), case["machine"], "{name}");
+        let report = report_of(machine.clone().into(), &context);
+        let refused = fields(report.errors());
+
+        for path in texts(&case["errorFields"]).map(real_path) {
+            // Upstream names the whole value for one that it cannot decode, and we name the field.
+            let is_inside =
+                path == SPEC && report.errors().any(|error| error.code() == "wrong-type");
+            assert!(refused.contains(&path) || is_inside, "{name}: {path} in {report}");
+        }
+        for path in texts(&case["warningFields"]).map(real_path) {
+            let path = path.trim_end_matches(".kind");
+            let is_near =
+                |field: &String| field.starts_with(path) || path.starts_with(&format!("{field}."));
+            assert!(fields(report.iter()).iter().any(is_near), "{name}: {path} in {report}");
+        }
+        if case["allowed"] == true && report.has_errors() {
+            only_we_refuse.insert(name.to_owned());
+        }
+        if !case["defaulted"].is_null() {
+            apply_defaults(&mut machine, &context);
+            assert_eq!(
+                as_go_reads(&json!(machine.provider_spec())),
+                as_go_reads(&case["defaulted"]),
+                "{name}"
+            );
+            assert_eq!(json!(machine.metadata.labels), case["defaultedLabels"], "{name}");
+        }
+    }
+
+    let manual = include_str!("../../docs/upstream.md");
+    let table =
+        manual.split("## ").find(|section| section.starts_with("What only we refuse")).unwrap();
+    let first_cells = table.lines().filter_map(|line| line.strip_prefix("| `")?.split(" |").next());
+    let listed =
+        first_cells.flat_map(|cell| cell.split(", ")).map(|name| name.trim_matches('`').to_owned());
+    assert_eq!(only_we_refuse, listed.collect());
+}

@@ -1,0 +1,134 @@
+//! Why a document could not be read or written.
+
+use std::{fmt, io};
+
+use machine_api_types::FieldPath;
+use machine_api_types::text::printable;
+
+use crate::Location;
+use crate::limits::{MAX_ALIAS_BYTES, MAX_DEPTH, MAX_DOCUMENT_BYTES, MAX_VALUES};
+
+/// A document that could not be read, with the place of the fault.
+#[derive(Clone, Debug)]
+pub struct ReadError(pub(crate) Box<Details>);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Details {
+    pub(crate) kind: ReadErrorKind,
+    pub(crate) location: Location,
+    pub(crate) field: FieldPath,
+    pub(crate) index: usize,
+    pub(crate) object_kind: Option<String>,
+    pub(crate) object_name: Option<String>,
+}
+
+/// What is wrong with a document.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadErrorKind {
+    /// The input failed. Nothing more is read from it.
+    #[error("cannot read: {1}")]
+    Io(io::ErrorKind, String),
+    /// The bytes are not text.
+    #[error("is not valid UTF-8 or UTF-16; save the file as UTF-8")]
+    Encoding,
+    /// The text is not YAML or JSON.
+    #[error("invalid YAML or JSON: {0}")]
+    Syntax(String),
+    /// A mapping has the same key twice. With the same value both times, this is only a warning.
+    #[error("is already set on line {first_line}; remove one of the two")]
+    #[non_exhaustive]
+    DuplicateKey {
+        /// The line of the first.
+        first_line: usize,
+    },
+    /// The YAML has no equivalent in JSON.
+    #[error("{0}")]
+    NotJson(&'static str),
+    /// The document is not the Kubernetes object that it should be.
+    #[error("{0}")]
+    WrongObject(String),
+    /// The document is over [`MAX_DOCUMENT_BYTES`]. Nothing more is read from the input.
+    #[error(
+        "the document is larger than {} MiB; split it into several. The rest of the input was not read",
+        MAX_DOCUMENT_BYTES >> 20
+    )]
+    TooLarge,
+    /// The document is over [`MAX_VALUES`].
+    #[error("the document has more than {MAX_VALUES} keys and values; split it into several")]
+    TooManyValues,
+    /// The document is over [`MAX_DEPTH`].
+    #[error("lists and mappings are nested more than {MAX_DEPTH} deep; flatten them")]
+    TooDeep,
+    /// The document is over [`MAX_ALIAS_BYTES`].
+    #[error("aliases expand to more than {} MiB; use fewer of them", MAX_ALIAS_BYTES >> 20)]
+    TooManyAliases,
+}
+
+impl ReadErrorKind {
+    /// A name for this kind of fault that stays the same between releases.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Io(..) => "io",
+            Self::Encoding => "encoding",
+            Self::Syntax(_) | Self::NotJson(_) => "syntax",
+            Self::DuplicateKey { .. } => "duplicate-key",
+            Self::WrongObject(_) => "wrong-object",
+            Self::TooLarge | Self::TooManyValues | Self::TooDeep | Self::TooManyAliases => "limit",
+        }
+    }
+}
+
+impl ReadError {
+    pub(crate) fn new(kind: ReadErrorKind, location: Location, field: FieldPath) -> Self {
+        let (object_kind, object_name) = (None, None);
+        Self(Box::new(Details { kind, location, field, index: 0, object_kind, object_name }))
+    }
+
+    /// What is wrong.
+    pub fn kind(&self) -> &ReadErrorKind {
+        &self.0.kind
+    }
+
+    /// Where in the input.
+    pub fn location(&self) -> &Location {
+        &self.0.location
+    }
+
+    /// The field at fault. For a syntax error, the one that was being read.
+    pub fn field(&self) -> &FieldPath {
+        &self.0.field
+    }
+
+    /// The document's position in its input; see [`Document::index`](crate::Document::index).
+    pub fn index(&self) -> usize {
+        self.0.index
+    }
+
+    /// The document's `kind`, if that much could be read.
+    pub fn object_kind(&self) -> Option<&str> {
+        self.0.object_kind.as_deref()
+    }
+
+    /// The document's name, if that much could be read.
+    pub fn object_name(&self) -> Option<&str> {
+        self.0.object_name.as_deref()
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: ", self.location())?;
+        if !self.field().steps().is_empty() {
+            write!(f, "{}: ", self.field())?;
+        }
+        f.write_str(&printable(&self.kind().to_string()))
+    }
+}
+
+impl std::error::Error for ReadError {}
+
+/// A value that has no JSON form, such as a map whose keys are not strings.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot be written as a manifest: {0}")]
+pub struct WriteError(pub(crate) serde_json::Error);

@@ -1,0 +1,31 @@
+//! Reads and writes manifests the way kubectl does, and remembers where each field stood.
+//!
+//! ```
+//! use machine_api_manifest::Reader;
+//!
+//! let text = "kind: A\n---\nkind: [\n---\n{\"kind\": \"C\"}";
+//! let documents: Vec<_> = Reader::new(text.as_bytes()).named("all.yaml").collect();
+//!
+//! // A broken document does not hide the ones after it.
+//! assert!(documents[1].as_ref().unwrap_err().to_string().starts_with("all.yaml:3:"));
+//! assert_eq!(documents[2].as_ref().unwrap().kind(), Some("C"));
+//! ```
+
+mod document;
+mod encoding;
+mod error;
+pub mod limits;
+mod mapping;
+mod node;
+mod parse;
+mod reader;
+mod scalar;
+mod source;
+mod split;
+mod write;
+
+pub use document::Document;
+pub use error::{ReadError, ReadErrorKind, WriteError};
+pub use reader::{Reader, from_slice, from_str};
+pub use source::{Excerpt, Location};
+pub use write::to_yaml;

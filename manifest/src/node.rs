@@ -1,0 +1,181 @@
+//! A parsed document: JSON values that know where they stood.
+
+use machine_api_types::{Cursor, FieldPath, PathStep};
+use serde::de::value::{MapDeserializer, SeqDeserializer};
+use serde::de::{Deserializer, Error as _, IntoDeserializer, Visitor};
+use serde_json::{Error, Number, Value};
+
+use crate::ReadErrorKind;
+use crate::source::Span;
+
+#[derive(Clone)]
+pub(crate) struct Node {
+    pub(crate) span: Span,
+    pub(crate) data: Data,
+}
+
+#[derive(Clone)]
+pub(crate) enum Data {
+    Null,
+    Bool(bool),
+    Number(Number),
+    Text(String),
+    List(Vec<Node>),
+    Map(Vec<Entry>),
+    /// A fault that spoils only its own object, and not the others of a `List`.
+    Fault(Box<ReadErrorKind>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Entry {
+    pub(crate) key: String,
+    pub(crate) key_span: Span,
+    pub(crate) value: Node,
+    /// Where the key was written again, with the same value.
+    pub(crate) repeated_at: Option<Box<Span>>,
+}
+
+impl Entry {
+    pub(crate) fn new(key: String, key_span: Span, value: Node) -> Self {
+        Self { key, key_span, value, repeated_at: None }
+    }
+}
+
+impl Node {
+    pub(crate) fn entries(&self) -> &[Entry] {
+        match &self.data {
+            Data::Map(entries) => entries,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn get(&self, key: &str) -> Option<&Node> {
+        self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.value)
+    }
+
+    pub(crate) fn text(&self, key: &str) -> Option<&str> {
+        match &self.get(key)?.data {
+            Data::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The key at `path`, and its value if that is a scalar. When the path leads nowhere, the last
+    /// key on the way.
+    pub(crate) fn spans(&self, path: &FieldPath) -> (Span, Option<Span>) {
+        let (mut key, mut node) = (self.heading(), self);
+        for step in path.steps() {
+            let Some(child) = node.child(step) else { return (key, None) };
+            (key, node) = child;
+        }
+        let is_scalar = !matches!(node.data, Data::Null | Data::List(_) | Data::Map(_));
+        (key, is_scalar.then_some(node.span))
+    }
+
+    fn child(&self, step: &PathStep) -> Option<(Span, &Node)> {
+        match (step, &self.data) {
+            (PathStep::Index(index), Data::List(items)) => {
+                items.get(*index).map(|item| (item.heading(), item))
+            }
+            (PathStep::Field(name) | PathStep::Key(name), Data::Map(entries)) => {
+                // A provider spec's keys may be in any case.
+                let exact = entries.iter().find(|entry| entry.key == *name);
+                let respelt = || entries.iter().find(|entry| entry.key.eq_ignore_ascii_case(name));
+                exact.or_else(respelt).map(|entry| (entry.key_span, &entry.value))
+            }
+            _ => None,
+        }
+    }
+
+    /// What to mark for a value that has no key.
+    fn heading(&self) -> Span {
+        self.entries().first().map_or(self.span, |entry| entry.key_span)
+    }
+
+    /// Calls `visit` with this node and each one inside it, and with its entry if it has one.
+    pub(crate) fn walk(
+        &self,
+        entry: Option<&Entry>,
+        at: &Cursor<'_>,
+        visit: &mut impl FnMut(&Node, Option<&Entry>, &Cursor<'_>),
+    ) {
+        visit(self, entry, at);
+        if let Data::List(items) = &self.data {
+            for (index, item) in items.iter().enumerate() {
+                item.walk(None, &at.index(index), visit);
+            }
+        }
+        for entry in self.entries() {
+            entry.value.walk(Some(entry), &at.field(&entry.key), visit);
+        }
+    }
+
+    pub(crate) fn to_json(&self) -> Value {
+        match &self.data {
+            Data::Null | Data::Fault(_) => Value::Null,
+            Data::Bool(value) => Value::Bool(*value),
+            Data::Number(number) => Value::Number(number.clone()),
+            Data::Text(text) => Value::String(text.clone()),
+            Data::List(items) => items.iter().map(Node::to_json).collect(),
+            Data::Map(entries) => {
+                entries.iter().map(|entry| (entry.key.as_str(), entry.value.to_json())).collect()
+            }
+        }
+    }
+}
+
+impl<'de> Deserializer<'de> for &'de Node {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match &self.data {
+            Data::Null => visitor.visit_unit(),
+            Data::Bool(value) => visitor.visit_bool(*value),
+            Data::Number(number) => number.deserialize_any(visitor),
+            Data::Text(text) => visitor.visit_borrowed_str(text),
+            Data::List(items) => SeqDeserializer::new(items.iter()).deserialize_any(visitor),
+            Data::Map(entries) => {
+                let entries = entries.iter().map(|entry| (entry.key.as_str(), &entry.value));
+                MapDeserializer::new(entries).deserialize_any(visitor)
+            }
+            Data::Fault(kind) => Err(Error::custom(kind)),
+        }
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.data {
+            Data::Null => visitor.visit_none(),
+            _ => visitor.visit_some(self),
+        }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        variants: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        self.to_json().deserialize_enum(name, variants, visitor)
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
+        unit_struct seq tuple tuple_struct map struct identifier ignored_any
+    }
+}
+
+impl<'de> IntoDeserializer<'de, Error> for &'de Node {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
+}

@@ -1,0 +1,218 @@
+//! Builds nodes from the YAML parser's events, within the limits.
+
+use std::collections::HashMap;
+
+use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, StrInput, Tag};
+use machine_api_types::Cursor;
+
+use crate::limits::{BYTES_PER_VALUE, MAX_ALIAS_BYTES, MAX_DEPTH, MAX_VALUES};
+use crate::mapping::{Mapping, key_text};
+use crate::node::{Data, Node};
+use crate::source::{Source, Span};
+use crate::{ReadError, ReadErrorKind, scalar};
+
+/// The documents in `source`: one at most, unless `...` or bare carriage returns separate them.
+pub(crate) fn parse(source: &Source) -> Vec<Result<Node, ReadError>> {
+    let mut builder = Builder {
+        source,
+        parser: Parser::new_from_str(&source.text),
+        anchors: HashMap::new(),
+        values: 0,
+        copied_bytes: 0,
+    };
+    let mut documents = Vec::new();
+    while let Some(document) = builder.document().transpose() {
+        let failed = document.is_err();
+        documents.push(document);
+        if failed {
+            break;
+        }
+    }
+    documents
+}
+
+struct Builder<'a> {
+    source: &'a Source,
+    parser: Parser<'a, StrInput<'a>>,
+    anchors: HashMap<usize, Node>,
+    values: usize,
+    copied_bytes: usize,
+}
+
+type Spanned<'a> = (Event<'a>, Span);
+
+impl<'a> Builder<'a> {
+    fn document(&mut self) -> Result<Option<Node>, ReadError> {
+        loop {
+            match self.next_event(&Cursor::ROOT)? {
+                None => return Ok(None),
+                Some(event) if event.0.is_node() => {
+                    return self.node(event, &Cursor::ROOT, 0).map(Some);
+                }
+                Some(_) => {}
+            }
+        }
+    }
+
+    fn node(
+        &mut self,
+        event: Spanned<'a>,
+        at: &Cursor<'_>,
+        depth: usize,
+    ) -> Result<Node, ReadError> {
+        let (event, span) = event;
+        self.values += 1;
+        if self.values > MAX_VALUES {
+            return Err(self.error(ReadErrorKind::TooManyValues, span, &Cursor::ROOT));
+        }
+        let anchor = event.anchor_id();
+        let data = match event {
+            Event::Scalar { value, style, tag, .. } => {
+                scalar_data(value.into_owned(), style, tag.as_deref())
+            }
+            Event::Alias { anchor_id, .. } => self.alias(anchor_id, span, at, depth)?,
+            _ if depth == MAX_DEPTH => {
+                return Err(self.error(ReadErrorKind::TooDeep, span, &Cursor::ROOT));
+            }
+            Event::SequenceStart { .. } => self.list(at, depth + 1)?,
+            _ => self.mapping(at, depth + 1)?,
+        };
+        let node = Node { span, data };
+        if let Some(anchor) = anchor {
+            self.charge_for_copy(measure(&node), span, at, depth)?;
+            self.anchors.insert(anchor, node.clone());
+        }
+        Ok(node)
+    }
+
+    fn list(&mut self, at: &Cursor<'_>, depth: usize) -> Result<Data, ReadError> {
+        let mut items = Vec::new();
+        while let Some(event) = self.next_child(at)? {
+            items.push(self.node(event, &at.index(items.len()), depth)?);
+        }
+        Ok(Data::List(items))
+    }
+
+    fn mapping(&mut self, at: &Cursor<'_>, depth: usize) -> Result<Data, ReadError> {
+        let mut mapping = Mapping::default();
+        while let Some(event) = self.next_child(at)? {
+            let merges = matches!(event.0.scalar(), Some(("<<", ScalarStyle::Plain { .. })));
+            let Node { span, data } = self.node(event, at, depth)?;
+            let Some(key) = key_text(data) else {
+                let why = "a key must be a string; quote it, or fill in the template around it";
+                return Err(self.error(ReadErrorKind::NotJson(why), span, at));
+            };
+            let inside = at.field(&key);
+            let Some(event) = self.next_child(&inside)? else { break };
+            let value = self.node(event, &inside, depth)?;
+            if merges {
+                mapping.merge(value);
+            } else {
+                mapping.insert(key, span, value, self.source);
+            }
+        }
+        Ok(mapping.finish())
+    }
+
+    fn alias(
+        &mut self,
+        anchor: usize,
+        span: Span,
+        at: &Cursor<'_>,
+        depth: usize,
+    ) -> Result<Data, ReadError> {
+        let Some(size) = self.anchors.get(&anchor).map(measure) else {
+            return Ok(scalar::not_json("an alias cannot stand inside its own anchor"));
+        };
+        self.charge_for_copy(size, span, at, depth)?;
+        Ok(self.anchors.get(&anchor).map_or(Data::Null, |node| node.data.clone()))
+    }
+
+    fn charge_for_copy(
+        &mut self,
+        size: Size,
+        span: Span,
+        at: &Cursor<'_>,
+        depth: usize,
+    ) -> Result<(), ReadError> {
+        self.copied_bytes += size.bytes;
+        if self.copied_bytes > MAX_ALIAS_BYTES {
+            return Err(self.error(ReadErrorKind::TooManyAliases, span, at));
+        }
+        if depth + size.depth > MAX_DEPTH {
+            return Err(self.error(ReadErrorKind::TooDeep, span, &Cursor::ROOT));
+        }
+        Ok(())
+    }
+
+    /// The next key, value or item; none at the end of the collection.
+    fn next_child(&mut self, at: &Cursor<'_>) -> Result<Option<Spanned<'a>>, ReadError> {
+        Ok(self.next_event(at)?.filter(|(event, _)| event.is_node()))
+    }
+
+    fn next_event(&mut self, at: &Cursor<'_>) -> Result<Option<Spanned<'a>>, ReadError> {
+        match self.parser.next_event().transpose() {
+            Ok(event) => Ok(event.map(|(event, span)| (event, span_of(&span.start, &span.end)))),
+            Err(error) => Err(self.syntax_error(&error, at)),
+        }
+    }
+
+    fn syntax_error(&self, error: &ScanError, at: &Cursor<'_>) -> ReadError {
+        let kind = match error.kind() {
+            ErrorKind::RecursionLimitExceeded => ReadErrorKind::TooDeep,
+            _ => ReadErrorKind::Syntax(error.info()),
+        };
+        self.error(kind, span_of(error.marker(), error.marker()), at)
+    }
+
+    fn error(&self, kind: ReadErrorKind, span: Span, at: &Cursor<'_>) -> ReadError {
+        ReadError::new(kind, self.source.locate(span), at.to_path())
+    }
+}
+
+fn scalar_data(text: String, style: ScalarStyle, tag: Option<&Tag>) -> Data {
+    match tag {
+        None if matches!(style, ScalarStyle::Plain { .. }) => {
+            scalar::non_text(&text).unwrap_or(Data::Text(text))
+        }
+        None => Data::Text(text),
+        Some(tag) => {
+            scalar::tagged(&tag.suffix_in_namespace("tag:yaml.org,2002:").unwrap_or_default(), text)
+        }
+    }
+}
+
+fn span_of(start: &Marker, end: &Marker) -> Span {
+    let offset = |marker: &Marker| marker.byte_offset().unwrap_or(marker.index()) as u32;
+    Span {
+        line: start.line().saturating_sub(1) as u32,
+        column: start.col() as u32,
+        start: offset(start),
+        end: offset(end),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Size {
+    bytes: usize,
+    depth: usize,
+}
+
+fn measure(node: &Node) -> Size {
+    let empty = Size { bytes: BYTES_PER_VALUE, depth: 1 };
+    let add = |total: Size, key_bytes: usize, child: &Node| {
+        let child = measure(child);
+        Size {
+            bytes: total.bytes + key_bytes + child.bytes,
+            depth: total.depth.max(child.depth + 1),
+        }
+    };
+    match &node.data {
+        Data::List(items) => items.iter().fold(empty, |total, item| add(total, 0, item)),
+        Data::Map(entries) => entries.iter().fold(empty, |total, entry| {
+            add(total, BYTES_PER_VALUE + entry.key.len(), &entry.value)
+        }),
+        Data::Text(text) => Size { bytes: BYTES_PER_VALUE + text.len(), depth: 0 },
+        _ => Size { bytes: BYTES_PER_VALUE, depth: 0 },
+    }
+}

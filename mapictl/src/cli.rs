@@ -1,0 +1,217 @@
+//! The commands and their flags.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
+use machine_api::types::{FeatureGate, FeatureGates, FeatureSet, Object, Platform};
+use machine_api::validation::Context;
+
+const AFTER_HELP: &str = "\
+Examples:
+  mapictl validate manifests/
+  oc get machinesets -n openshift-machine-api -o yaml | mapictl validate -
+  mapictl plan machineset.yaml
+  mapictl apply machine.yaml --user-data worker.ign
+
+Exit status:
+  0  fine
+  1  the input has errors, or the cloud refused
+  2  wrong usage, or a path that cannot be read";
+
+const CLOUD_HELP: &str = "\
+AWS credentials and the endpoint come from the standard chain: AWS_PROFILE, AWS_ACCESS_KEY_ID, \
+AWS_ENDPOINT_URL, ~/.aws and so on. So does the region, unless the machine or --region names one.";
+
+/// Validates, converts, plans and applies Kubernetes machine manifests.
+#[derive(Parser)]
+#[command(version, after_help = AFTER_HELP, max_term_width = 100)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+
+    /// The form of the results
+    #[arg(
+        short,
+        long,
+        global = true,
+        value_name = "FORMAT",
+        default_value = "text",
+        help_heading = "Output"
+    )]
+    pub(crate) output: Format,
+
+    /// When to use colour; auto means on a terminal, unless NO_COLOR is set
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "Output"
+    )]
+    pub(crate) color: ColorChoice,
+
+    #[command(flatten)]
+    pub(crate) cluster: Cluster,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Fill in defaults, and report every mistake with its line
+    Validate(ValidateArgs),
+    /// Write the documents again, valid or not, losing no data
+    Convert(ConvertArgs),
+    /// Show the cloud calls for each Machine, and for one replica of each MachineSet, offline
+    Plan(Inputs),
+    /// Launch each Machine's instance unless it exists, and wait until it runs
+    #[command(after_help = CLOUD_HELP)]
+    Apply(ApplyArgs),
+    /// Show each Machine's instance, and change nothing
+    #[command(after_help = CLOUD_HELP)]
+    Status(Inputs),
+    /// Remove each Machine's instance and what was made for it, and wait until they are gone
+    #[command(after_help = CLOUD_HELP)]
+    Delete(DeleteArgs),
+    /// Print a completion script, as in: source <(mapictl completions bash)
+    #[command(alias = "completion")]
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Format {
+    #[value(alias = "yaml")]
+    Text,
+    Json,
+}
+
+#[derive(Args)]
+pub(crate) struct Inputs {
+    /// YAML or JSON files, folders to search for them, or - for standard input
+    #[arg(required = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub(crate) paths: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub(crate) struct ValidateArgs {
+    #[command(flatten)]
+    pub(crate) inputs: Inputs,
+
+    /// Fail on warnings too
+    #[arg(long)]
+    pub(crate) strict: bool,
+
+    /// Check each object as an update of the one in FILE with its kind, namespace and name
+    #[arg(long, value_name = "FILE")]
+    pub(crate) old: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(crate) struct ConvertArgs {
+    #[command(flatten)]
+    pub(crate) inputs: Inputs,
+
+    /// The version to write the kinds of its group in [default: each document's own]
+    #[arg(long, value_name = "APIVERSION", value_parser = api_versions())]
+    pub(crate) to: Option<String>,
+
+    /// Fill in defaults
+    #[arg(long)]
+    pub(crate) defaults: bool,
+
+    /// Fail on a warning that a document could not be converted in full
+    #[arg(long)]
+    pub(crate) strict: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct ApplyArgs {
+    #[command(flatten)]
+    pub(crate) inputs: Inputs,
+
+    /// What every instance boots with [default: its userDataSecret, if that is among the inputs]
+    #[arg(long, value_name = "FILE")]
+    pub(crate) user_data: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(crate) wait: Wait,
+}
+
+#[derive(Args)]
+pub(crate) struct DeleteArgs {
+    #[command(flatten)]
+    pub(crate) inputs: Inputs,
+
+    #[command(flatten)]
+    pub(crate) wait: Wait,
+}
+
+#[derive(Args, Clone, Copy)]
+pub(crate) struct Wait {
+    /// How long to wait for the cloud before failing
+    #[arg(long, value_name = "SECONDS", default_value_t = 900)]
+    pub(crate) timeout: u32,
+
+    /// Take one step and return; run the command again to finish
+    #[arg(long)]
+    pub(crate) no_wait: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Cluster")]
+pub(crate) struct Cluster {
+    /// The cluster's platform, which then decides how provider specs are read
+    #[arg(long, global = true, value_name = "NAME", ignore_case = true)]
+    #[arg(value_parser = one_of::<Platform>(Platform::ALL.iter().map(|p| p.as_str())))]
+    platform: Option<Platform>,
+
+    /// The cluster's region, for machines that name none
+    #[arg(long, global = true, value_name = "NAME")]
+    region: Option<String>,
+
+    /// The cluster's infrastructure name, for machines that lack its label
+    #[arg(long, global = true, value_name = "ID")]
+    cluster_id: Option<String>,
+
+    /// The cluster's feature set
+    #[arg(long, global = true, value_name = "NAME", ignore_case = true, default_value = "Default")]
+    #[arg(value_parser = one_of::<FeatureSet>(FeatureSet::ALL.iter().map(|s| s.as_str())))]
+    feature_set: FeatureSet,
+
+    /// Turn one feature gate on or off, as in MachineAPIMigration=true; may be repeated
+    #[arg(long, global = true, value_name = "NAME=BOOL", value_delimiter = ',', value_parser = gate)]
+    feature_gate: Vec<(FeatureGate, bool)>,
+}
+
+impl Cluster {
+    pub(crate) fn context(&self) -> Context {
+        let gates = (self.feature_gate.iter())
+            .fold(FeatureGates::from(self.feature_set), |gates, (gate, on)| gates.with(*gate, *on));
+        let mut context = Context::default().with_feature_gates(gates);
+        context.platform = self.platform;
+        context.region.clone_from(&self.region);
+        context.cluster_id.clone_from(&self.cluster_id);
+        context
+    }
+}
+
+fn one_of<T>(names: impl Iterator<Item = &'static str>) -> impl TypedValueParser<Value = T>
+where
+    T: std::str::FromStr<Err = machine_api::types::UnknownName> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| name.parse())
+}
+
+fn api_versions() -> PossibleValuesParser {
+    PossibleValuesParser::new(
+        Object::TYPES.iter().map(|(version, _)| *version).collect::<BTreeSet<_>>(),
+    )
+}
+
+fn gate(setting: &str) -> Result<(FeatureGate, bool), Box<dyn std::error::Error + Send + Sync>> {
+    let (name, value) = setting.split_once('=').ok_or("expected NAME=true or NAME=false")?;
+    Ok((name.parse()?, value.to_ascii_lowercase().parse()?))
+}

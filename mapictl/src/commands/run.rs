@@ -1,0 +1,106 @@
+//! `mapictl apply`, `status` and `delete`: reads and checks every machine before the first call.
+
+use std::io;
+
+use machine_api::manifest::Document;
+use machine_api::prelude::{Context, Handle, Machine, Object, Platform, apply_defaults};
+
+use super::drive::{Goal, Job, drive};
+use crate::cli::{ApplyArgs, DeleteArgs, Inputs, Wait};
+use crate::cloud::no_provider;
+use crate::console::{Console, Status};
+use crate::input::{Item, checked, for_each_readable, subject_of};
+use crate::user_data::{self, Secrets};
+
+pub(crate) fn apply(args: &ApplyArgs, context: &Context, console: &mut Console) -> io::Result<()> {
+    let for_all = args
+        .user_data
+        .as_deref()
+        .map(user_data::from_file)
+        .transpose()
+        .map_err(io::Error::other)?;
+    let mut secrets = Secrets::default();
+    let mut jobs =
+        read_jobs(&args.inputs, context, console, &mut secrets, |machine, document, console| {
+            checked(machine, document, context, console).map(|valid| valid.into_inner())
+        })?;
+    for job in &mut jobs {
+        match for_all.clone().map_or_else(|| secrets.user_data(&job.machine), |data| Ok(Some(data)))
+        {
+            Ok(None) => console.warning(format!(
+                "{}: a new instance will have no user data, and so will join no cluster; pass \
+                 --user-data, or the Secret {} as an input",
+                job.subject,
+                user_data::secret_name(&job.machine).unwrap_or_default()
+            )),
+            Ok(found) => job.user_data = found,
+            Err(error) => console.error(Status::Refused, error),
+        }
+    }
+    drive(Goal::Ensure, jobs, args.wait, context, console)
+}
+
+pub(crate) fn status(inputs: &Inputs, context: &Context, console: &mut Console) -> io::Result<()> {
+    let jobs = read_unchecked(inputs, context, console)?;
+    drive(Goal::Observe, jobs, Wait { timeout: 60, no_wait: true }, context, console)
+}
+
+pub(crate) fn delete(
+    args: &DeleteArgs,
+    context: &Context,
+    console: &mut Console,
+) -> io::Result<()> {
+    let jobs = read_unchecked(&args.inputs, context, console)?;
+    drive(Goal::Delete, jobs, args.wait, context, console)
+}
+
+/// A machine with a broken spec can still be looked at and removed.
+fn read_unchecked(
+    inputs: &Inputs,
+    context: &Context,
+    console: &mut Console,
+) -> io::Result<Vec<Job>> {
+    read_jobs(inputs, context, console, &mut Secrets::default(), |mut machine, _, _| {
+        apply_defaults(&mut machine, context);
+        Some(machine)
+    })
+}
+
+fn read_jobs(
+    inputs: &Inputs,
+    context: &Context,
+    console: &mut Console,
+    secrets: &mut Secrets,
+    prepare: impl Fn(Machine, &Document, &mut Console) -> Option<Machine>,
+) -> io::Result<Vec<Job>> {
+    let mut jobs = Vec::new();
+    for_each_readable(&inputs.paths, console, |Item { document, object }, console| {
+        let subject = subject_of(&document);
+        let job = match object {
+            Some(Object::Machine(machine)) => {
+                let Some(machine) = prepare(*machine, &document, console) else { return Ok(()) };
+                check_can_run(&machine, context).map(|()| Job::new(subject.clone(), machine))
+            }
+            Some(_) => Err("this command takes Machines, and a cluster makes those from a \
+                            MachineSet; `mapictl plan` shows what one would be"
+                .to_owned()),
+            None => {
+                secrets.collect(&document);
+                return Ok(());
+            }
+        };
+        match job {
+            Ok(job) => jobs.push(job),
+            Err(why) => console.error(Status::Refused, format!("{subject}: {why}")),
+        }
+        Ok(())
+    })?;
+    Ok(jobs)
+}
+
+fn check_can_run(machine: &Machine, context: &Context) -> Result<(), String> {
+    if machine.aws().is_none() && context.platform != Some(Platform::Aws) {
+        return Err(no_provider(machine));
+    }
+    Handle::of(machine, context).map(drop).map_err(|error| error.to_string())
+}

@@ -1,0 +1,151 @@
+//! `mapictl validate`.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::{fmt, io};
+
+use machine_api::manifest::ReadError;
+use machine_api::types::Object;
+use machine_api::validation::{Context, Severity, validate, validate_update};
+use serde::Serialize;
+
+use crate::cli::{Format, ValidateArgs};
+use crate::console::{Console, Status};
+use crate::diagnostic::Diagnostic;
+use crate::input::{Item, for_each_document, for_each_readable, subject};
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Verdict {
+    Ok,
+    Warning,
+    Error,
+    Skipped,
+}
+
+#[derive(Serialize)]
+struct Outcome<'a> {
+    file: &'a str,
+    index: usize,
+    kind: Option<String>,
+    name: Option<String>,
+    verdict: Verdict,
+    findings: Vec<Diagnostic>,
+}
+
+/// The objects of `--old`, by kind, namespace and name.
+type Stored = HashMap<(&'static str, Option<String>, Option<String>), Object>;
+
+pub(crate) fn run(args: &ValidateArgs, context: &Context, console: &mut Console) -> io::Result<()> {
+    let stored = read_stored(args.old.as_slice(), console)?;
+    let mut tally = Tally::default();
+    // Each document is printed as it is checked, so that a long stream takes no more memory.
+    if console.format == Format::Json {
+        console.print("{\"documents\":[")?;
+    }
+    for_each_document(&args.inputs.paths, console, |file, item, console| {
+        if let (Some(_), Ok(Item { object: Some(object), .. })) = (&args.old, &item)
+            && !stored.contains_key(&identity(object))
+        {
+            let subject = subject(Some(object.kind()), object.metadata().name.as_deref());
+            console.remark(format!("{subject} is not in --old, so it is checked as a new object"));
+        }
+        let outcome = check(file, item, &stored, context);
+        if outcome.verdict == Verdict::Error || (args.strict && outcome.verdict == Verdict::Warning)
+        {
+            console.fail(Status::Refused);
+        }
+        print(&outcome, tally.total() == 0, console)?;
+        tally.0[outcome.verdict as usize] += 1;
+        Ok(())
+    })?;
+    match console.format {
+        Format::Json => console.print("\n]}\n")?,
+        Format::Text => console.remark(tally),
+    }
+    Ok(())
+}
+
+fn read_stored(paths: &[PathBuf], console: &mut Console) -> io::Result<Stored> {
+    let mut stored = Stored::new();
+    for_each_readable(paths, console, |item, _| {
+        stored.extend(item.object.map(|object| (identity(&object), object)));
+        Ok(())
+    })?;
+    Ok(stored)
+}
+
+fn identity(object: &Object) -> (&'static str, Option<String>, Option<String>) {
+    (object.kind(), object.metadata().namespace.clone(), object.metadata().name.clone())
+}
+
+fn check<'a>(
+    file: &'a str,
+    item: Result<Item, ReadError>,
+    stored: &Stored,
+    context: &Context,
+) -> Outcome<'a> {
+    let outcome = |index,
+                   kind: Option<&str>,
+                   name: Option<&str>,
+                   findings: Option<Vec<Diagnostic>>| Outcome {
+        file,
+        index,
+        kind: kind.map(str::to_owned),
+        name: name.map(str::to_owned),
+        verdict: match findings.as_ref().map(|all| all.iter().map(|found| found.severity).max()) {
+            None => Verdict::Skipped,
+            Some(None) => Verdict::Ok,
+            Some(Some(Severity::Warning)) => Verdict::Warning,
+            Some(Some(Severity::Error)) => Verdict::Error,
+        },
+        findings: findings.unwrap_or_default(),
+    };
+    match item {
+        Err(error) => {
+            let findings = Some(vec![Diagnostic::of_error(&error)]);
+            outcome(error.index(), error.object_kind(), error.object_name(), findings)
+        }
+        Ok(Item { document, object }) => {
+            let report = object.map(|object| match stored.get(&identity(&object)) {
+                Some(old) => validate_update(old, &object, context),
+                None => validate(object, context)
+                    .map_or_else(|report| report, |valid| valid.warnings().clone()),
+            });
+            let findings = report.map(|report| Diagnostic::of_report(&report, &document));
+            outcome(document.index(), document.kind(), document.name(), findings)
+        }
+    }
+}
+
+fn print(outcome: &Outcome<'_>, is_first: bool, console: &mut Console) -> io::Result<()> {
+    if console.format == Format::Json {
+        console.print(if is_first { "\n" } else { ",\n" })?;
+        return console.print_json(outcome);
+    }
+    let subject = subject(outcome.kind.as_deref(), outcome.name.as_deref());
+    outcome.findings.iter().try_for_each(|finding| console.print_diagnostic(finding, &subject))
+}
+
+/// How many documents had each verdict.
+#[derive(Default)]
+struct Tally([usize; 4]);
+
+impl Tally {
+    fn total(&self) -> usize {
+        self.0.iter().sum()
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let labels = ["ok", "with warnings", "with errors", "of other kinds, skipped"];
+        let counted = self.0.iter().zip(labels).filter(|(count, _)| **count > 0);
+        let parts: Vec<_> = counted.map(|(count, label)| format!("{count} {label}")).collect();
+        match self.total() {
+            0 => f.write_str("no documents found"),
+            1 => write!(f, "1 document: {}", parts.join(", ")),
+            total => write!(f, "{total} documents: {}", parts.join(", ")),
+        }
+    }
+}

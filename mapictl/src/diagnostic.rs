@@ -1,0 +1,111 @@
+//! A finding or a read error, with its place in the input.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use machine_api::__text::{acts_on_terminal, printable};
+use machine_api::manifest::{Document, Excerpt, Location, ReadError, ReadErrorKind};
+use machine_api::types::{FieldPath, PathStep};
+use machine_api::validation::{Reason, Report, Severity};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub(crate) struct Diagnostic {
+    pub(crate) severity: Severity,
+    code: &'static str,
+    reason: Reason,
+    line: usize,
+    column: usize,
+    field: FieldPath,
+    message: String,
+    #[serde(skip)]
+    location: Location,
+}
+
+impl Diagnostic {
+    /// A report's findings and the document's own warnings, in the order of their lines.
+    pub(crate) fn of_report(report: &Report, document: &Document) -> Vec<Self> {
+        let located = report.iter().map(|finding| {
+            let field = finding.field();
+            let location = if finding.concerns_key() {
+                document.locate_key(field)
+            } else {
+                document.locate(field)
+            };
+            Self {
+                severity: finding.severity(),
+                code: finding.code(),
+                reason: finding.reason(),
+                line: location.line,
+                column: location.column,
+                field: field.clone(),
+                message: finding.message().to_owned(),
+                location,
+            }
+        });
+        let as_warning = |error| Self { severity: Severity::Warning, ..Self::of_error(error) };
+        let mut all: Vec<_> = located.chain(document.warnings().iter().map(as_warning)).collect();
+        all.sort_by_key(|diagnostic| (diagnostic.line, diagnostic.column));
+        all
+    }
+
+    pub(crate) fn of_error(error: &ReadError) -> Self {
+        Self {
+            severity: Severity::Error,
+            code: error.kind().code(),
+            reason: match error.kind() {
+                ReadErrorKind::DuplicateKey { .. } => Reason::Duplicate,
+                ReadErrorKind::TooLarge => Reason::TooLong,
+                ReadErrorKind::TooManyValues | ReadErrorKind::TooManyAliases => Reason::TooMany,
+                _ => Reason::Invalid,
+            },
+            line: error.location().line,
+            column: error.location().column,
+            field: error.field().clone(),
+            message: printable(&error.kind().to_string()).into_owned(),
+            location: error.location().clone(),
+        }
+    }
+
+    /// In the manner of rustc. `subject` names the object, and may be empty.
+    pub(crate) fn render(&self, subject: &str, renderer: &Renderer) -> String {
+        let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let steps = self.field.steps();
+        let last_field = steps.iter().rposition(|step| matches!(step, PathStep::Field(_)));
+        let title = match last_field {
+            Some(last) => {
+                format!("{}: {}", FieldPath::from_iter(steps[last..].to_vec()), self.message)
+            }
+            None => self.message.clone(),
+        };
+        let file = printable(self.location.file.as_deref().unwrap_or_default());
+        let origin = Origin::path(&*file).line(self.line).char_column(self.column);
+        let group = Group::with_title(level.primary_title(title).id(self.code));
+        let group = match &self.location.excerpt {
+            None => group.element(origin),
+            Some(excerpt) => {
+                let (text, marked) = defused(excerpt);
+                let is_whole_line = text[..marked.start].chars().count() + 1 == self.column;
+                let snippet = Snippet::source(text).line_start(self.line);
+                let snippet = snippet.annotation(AnnotationKind::Primary.span(marked));
+                // A snippet counts its column from the start of its text.
+                if is_whole_line {
+                    group.element(snippet.path(&*file))
+                } else {
+                    group.element(origin).element(snippet)
+                }
+            }
+        };
+        let place = match (last_field, printable(subject)) {
+            (None, _) => return renderer.render(&[group]),
+            (_, subject) if subject.is_empty() => format!("at {}", self.field),
+            (_, subject) => format!("at {} of {subject}", self.field),
+        };
+        renderer.render(&[group.element(Level::NOTE.message(place))])
+    }
+}
+
+/// The excerpt with nothing that a terminal would act on, and the same characters marked.
+fn defused(excerpt: &Excerpt) -> (String, std::ops::Range<usize>) {
+    let defuse = |text: &str| text.replace(|c| c != '\t' && acts_on_terminal(c), "\u{fffd}");
+    let offset = |end: usize| defuse(&excerpt.text[..end]).len();
+    (defuse(&excerpt.text), offset(excerpt.marked.start)..offset(excerpt.marked.end))
+}

@@ -1,0 +1,49 @@
+//! The command line of machine-api.
+
+mod cli;
+mod cloud;
+mod commands;
+mod console;
+mod diagnostic;
+mod input;
+mod user_data;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::cli::{Cli, Command};
+use crate::commands::{convert, plan, run, validate};
+use crate::console::{Console, Status};
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let mut console = Console::new(cli.output, cli.color);
+    match dispatch(&cli, &mut console).and_then(|()| console.flush()) {
+        // The reader has seen enough, as `head` does.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            console.error(Status::Unusable, error);
+        }
+        _ => {}
+    }
+    console.status().into()
+}
+
+fn dispatch(cli: &Cli, console: &mut Console) -> io::Result<()> {
+    let context = &cli.cluster.context();
+    match &cli.command {
+        Command::Validate(args) => validate::run(args, context, console),
+        Command::Convert(args) => convert::run(args, context, console),
+        Command::Plan(inputs) => plan::run(inputs, context, console),
+        Command::Apply(args) => run::apply(args, context, console),
+        Command::Status(inputs) => run::status(inputs, context, console),
+        Command::Delete(args) => run::delete(args, context, console),
+        Command::Completions { shell } => {
+            // The generator panics when it cannot write.
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Cli::command(), "mapictl", &mut script);
+            console.print(&String::from_utf8_lossy(&script))
+        }
+    }
+}

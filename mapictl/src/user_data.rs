@@ -1,0 +1,76 @@
+//! Finds what a machine boots with.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use machine_api::manifest::Document;
+use machine_api::provider::UserData;
+use machine_api::types::machine::v1beta1::Machine;
+use serde_json::Value;
+
+const KEY: &str = "userData";
+
+/// What a Secret can hold, and far more than any cloud takes.
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error("cannot read {0}: {1}")]
+    Unreadable(String, io::Error),
+    #[error("{0} is larger than 1 MiB, which no cloud takes as user data")]
+    TooLarge(String),
+    #[error("Secret {0} has no {KEY}, in data or in stringData; add it")]
+    MissingKey(String),
+    #[error("data.{KEY} of Secret {0} is not base64; encode it, or move it to stringData")]
+    NotBase64(String),
+}
+
+pub(crate) fn from_file(path: &Path) -> Result<UserData, Error> {
+    let name = path.display().to_string();
+    let mut bytes = Vec::new();
+    match File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)) {
+        Ok(read) if read as u64 > MAX_FILE_BYTES => Err(Error::TooLarge(name)),
+        Ok(_) => Ok(bytes.into()),
+        Err(error) => Err(Error::Unreadable(name, error)),
+    }
+}
+
+/// The Secrets among the inputs, by namespace and name.
+#[derive(Default)]
+pub(crate) struct Secrets(HashMap<(Option<String>, String), Value>);
+
+impl Secrets {
+    pub(crate) fn collect(&mut self, document: &Document) {
+        if let (Some("v1"), Some("Secret"), Some(name)) =
+            (document.api_version(), document.kind(), document.name())
+        {
+            let secret = document.to_json();
+            let namespace = secret["metadata"]["namespace"].as_str().map(str::to_owned);
+            self.0.insert((namespace, name.to_owned()), secret);
+        }
+    }
+
+    /// From the machine's Secret in its own namespace, or else from one that names no namespace.
+    pub(crate) fn user_data(&self, machine: &Machine) -> Result<Option<UserData>, Error> {
+        let Some(name) = secret_name(machine) else { return Ok(None) };
+        let find = |namespace| self.0.get(&(namespace, name.to_owned()));
+        let Some(secret) = find(machine.metadata.namespace.clone()).or_else(|| find(None)) else {
+            return Ok(None);
+        };
+        if let Some(text) = secret["stringData"][KEY].as_str() {
+            return Ok(Some(text.into()));
+        }
+        let encoded = secret["data"][KEY].as_str().ok_or_else(|| Error::MissingKey(name.into()))?;
+        // The decoder's own error would quote a byte of the secret.
+        let decoded = BASE64_STANDARD.decode(encoded.replace(['\r', '\n'], ""));
+        decoded.map(|bytes| Some(bytes.into())).map_err(|_| Error::NotBase64(name.into()))
+    }
+}
+
+pub(crate) fn secret_name(machine: &Machine) -> Option<&str> {
+    machine.aws()?.user_data_secret.as_ref()?.name.as_deref()
+}

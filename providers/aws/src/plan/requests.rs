@@ -1,0 +1,105 @@
+//! EC2's requests, under EC2's names. A plan shows these, and the provider sends them.
+
+use serde::Serialize;
+
+macro_rules! requests {
+    ($($name:ident { $($field:ident: $type:ty,)* })*) => {$(
+        #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+        #[serde(rename_all = "PascalCase")]
+        pub(crate) struct $name { $(pub(crate) $field: $type,)* }
+    )*};
+}
+
+requests! {
+    Filter { name: String, values: Vec<String>, }
+    Tag { key: String, value: String, }
+    TagSpecification { resource_type: &'static str, tags: Vec<Tag>, }
+
+    DescribeSubnets { subnet_ids: Vec<String>, filters: Vec<Filter>, }
+    DescribeSecurityGroups { group_ids: Vec<String>, filters: Vec<Filter>, }
+    DescribeHosts { filter: Vec<Filter>, }
+
+    AllocateHosts {
+        availability_zone: String,
+        instance_type: String,
+        quantity: i32,
+        auto_placement: &'static str,
+        client_token: String,
+        tag_specifications: Vec<TagSpecification>,
+    }
+
+    RunInstances {
+        image_id: String,
+        instance_type: String,
+        min_count: i32,
+        max_count: i32,
+        client_token: String,
+        key_name: Option<String>,
+        iam_instance_profile: Option<InstanceProfile>,
+        network_interfaces: Vec<NetworkInterface>,
+        block_device_mappings: Vec<BlockDeviceMapping>,
+        placement: Placement,
+        instance_market_options: Option<MarketOptions>,
+        capacity_reservation_specification: Option<CapacityReservation>,
+        cpu_options: Option<CpuOptions>,
+        metadata_options: Option<MetadataOptions>,
+        tag_specifications: Vec<TagSpecification>,
+    }
+    InstanceProfile { name: String, }
+    NetworkInterface {
+        device_index: i32,
+        interface_type: &'static str,
+        subnet_id: String,
+        groups: Vec<String>,
+        associate_public_ip_address: Option<bool>,
+        associate_carrier_ip_address: Option<bool>,
+        delete_on_termination: bool,
+    }
+    BlockDeviceMapping {
+        device_name: String,
+        ebs: Option<Ebs>,
+        virtual_name: Option<String>,
+        no_device: Option<String>,
+    }
+    Ebs {
+        volume_size: Option<i32>,
+        volume_type: Option<String>,
+        iops: Option<i32>,
+        throughput: Option<i32>,
+        encrypted: Option<bool>,
+        kms_key_id: Option<String>,
+        delete_on_termination: bool,
+    }
+    Placement {
+        availability_zone: Option<String>,
+        group_name: Option<String>,
+        partition_number: Option<i32>,
+        tenancy: Option<String>,
+        affinity: Option<&'static str>,
+        host_id: Option<String>,
+    }
+    MarketOptions { market_type: &'static str, spot_options: Option<SpotOptions>, }
+    SpotOptions {
+        max_price: Option<String>,
+        spot_instance_type: &'static str,
+        instance_interruption_behavior: &'static str,
+    }
+    CapacityReservation { capacity_reservation_target: CapacityReservationTarget, }
+    CapacityReservationTarget { capacity_reservation_id: String, }
+    CpuOptions { amd_sev_snp: &'static str, }
+    MetadataOptions { http_tokens: &'static str, }
+}
+
+impl Filter {
+    /// Matches `value` as text, whatever wildcards it holds.
+    pub(crate) fn exact(name: impl Into<String>, value: &str) -> Self {
+        let escaped = value.replace('\\', r"\\").replace('*', r"\*").replace('?', r"\?");
+        Self { name: name.into(), values: vec![escaped] }
+    }
+}
+
+impl Tag {
+    pub(crate) fn new(key: impl Into<String>, value: impl Into<String>) -> Self {
+        Self { key: key.into(), value: value.into() }
+    }
+}

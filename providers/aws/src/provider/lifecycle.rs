@@ -1,0 +1,163 @@
+//! One step of `ensure`, `observe` or `delete`.
+
+use std::time::Duration;
+
+use aws_sdk_ec2::types::Instance;
+use machine_api_provider::{Error, Observed, Progress, UserData};
+use machine_api_types::machine::v1beta1::aws::InstanceState;
+
+use super::failure::SdkResult;
+use super::find::{has_ended, has_tag, id, state};
+use super::status::is_within;
+use super::to_sdk::list;
+use super::{POLL, Scope};
+
+/// A stopped instance waits for a person.
+const POLL_STOPPED: Duration = Duration::from_secs(30);
+
+/// How long after a machine's deletion began a launch whose reply was lost may still turn up.
+const UNRECORDED_LAUNCH_GRACE: Duration = Duration::from_secs(30);
+
+/// What the listed instances mean for the machine.
+#[expect(clippy::large_enum_variant, reason = "it is matched at once, and never stored")]
+enum Sighting<'a> {
+    Live(&'a Instance),
+    /// There is no instance to work on, and none may be launched.
+    Other(Progress),
+    Nothing,
+}
+
+impl Scope<'_> {
+    pub(super) async fn ensure(&self, user_data: Option<&UserData>) -> Result<Progress, Error> {
+        let instances = self.instances().await?;
+        let instance = match self.sight(&instances) {
+            Sighting::Live(instance) => instance,
+            Sighting::Other(progress) => return Ok(progress),
+            Sighting::Nothing => return self.launch(user_data, &instances).await,
+        };
+        self.restore_tags(instance).await?;
+        if state(instance) == InstanceState::Running {
+            self.register(instance).await?;
+        }
+        self.progress_of(instance, &instances).await
+    }
+
+    pub(super) async fn observe(&self) -> Result<Progress, Error> {
+        let instances = self.instances().await?;
+        match self.sight(&instances) {
+            Sighting::Live(instance) => self.progress_of(instance, &instances).await,
+            Sighting::Other(progress) => Ok(progress),
+            Sighting::Nothing => Ok(Progress::Absent),
+        }
+    }
+
+    pub(super) async fn delete(&self) -> Result<Progress, Error> {
+        let instances = self.instances().await?;
+        let live: Vec<_> = instances.iter().filter(|instance| !has_ended(instance)).collect();
+        // Before termination, which takes away the addresses that targets are known by.
+        self.deregister(&live).await?;
+        if !live.is_empty() {
+            let ids = live.iter().map(|instance| id(instance).to_owned()).collect();
+            let request = self.clients.ec2.terminate_instances().set_instance_ids(Some(ids));
+            request.send().await.during("ec2:TerminateInstances")?;
+        }
+        if let Some(instance) = instances.iter().find(|i| state(i) != InstanceState::Terminated) {
+            let observed = self.observed(instance, &InstanceState::ShuttingDown, &[]);
+            return Ok(Progress::pending(POLL, summary(&observed), Some(observed)));
+        }
+        if let Some(progress) = self.wait_for_listing(&instances) {
+            return Ok(progress);
+        }
+        let deletion_began = self.machine.metadata.deletion_timestamp.as_ref();
+        if self.recorded.instance_id.is_none()
+            && !instances.iter().any(|instance| self.bears_our_token(instance))
+            && deletion_began.is_some_and(|time| is_within(UNRECORDED_LAUNCH_GRACE, time))
+        {
+            return Ok(Progress::pending(POLL, "making sure that no launch is under way", None));
+        }
+        self.release_hosts().await
+    }
+
+    fn sight<'a>(&self, instances: &'a [Instance]) -> Sighting<'a> {
+        if let Some(progress) = self.wait_for_listing(instances) {
+            return Sighting::Other(progress);
+        }
+        let own = match &self.recorded.instance_id {
+            Some(recorded) => match instances.iter().find(|instance| id(instance) == recorded) {
+                None => {
+                    let reason = format!("{recorded} no longer exists");
+                    return Sighting::Other(Progress::lost(reason, None));
+                }
+                found => found,
+            },
+            // One that has ended is an earlier machine's of this name, unless its token says not.
+            None => (instances.iter())
+                .filter(|i| !has_ended(i) || (self.has_uid() && self.bears_our_token(i)))
+                .min_by_key(|i| {
+                    (has_ended(i), state(i) != InstanceState::Running, i.launch_time(), id(i))
+                }),
+        };
+        match (own, instances.iter().find(|i| state(i) == InstanceState::ShuttingDown)) {
+            (Some(instance), _) if has_ended(instance) => Sighting::Other(self.lost(instance)),
+            (Some(instance), _) => Sighting::Live(instance),
+            (None, Some(earlier)) => {
+                let reason = format!("the earlier instance {} is shutting down", id(earlier));
+                Sighting::Other(Progress::pending(POLL, reason, None))
+            }
+            (None, None) => Sighting::Nothing,
+        }
+    }
+
+    /// EC2 may take a while to list an instance that it has launched.
+    fn wait_for_listing(&self, instances: &[Instance]) -> Option<Progress> {
+        let recorded = self.recorded.instance_id.as_deref()?;
+        let is_late = self.recorded.is_fresh && instances.iter().all(|i| id(i) != recorded);
+        is_late.then(|| Progress::pending(POLL, format!("EC2 does not list {recorded} yet"), None))
+    }
+
+    pub(super) fn lost(&self, instance: &Instance) -> Progress {
+        let observed = self.observed(instance, &state(instance), &[]);
+        let reason = match instance.state_reason().and_then(|reason| reason.message()) {
+            Some(cause) => format!("{} ({cause})", summary(&observed)),
+            None => summary(&observed),
+        };
+        Progress::lost(reason, Some(observed))
+    }
+
+    async fn progress_of(&self, instance: &Instance, all: &[Instance]) -> Result<Progress, Error> {
+        let state = state(instance);
+        let domains = match state {
+            InstanceState::Pending => Vec::new(),
+            _ => self.dhcp_domains(instance).await?,
+        };
+        let mut observed = self.observed(instance, &state, &domains);
+        for twin in all.iter().filter(|other| !has_ended(other) && id(other) != id(instance)) {
+            let warning =
+                format!("{} has this machine's tags too, and is deleted with it", id(twin));
+            observed.warnings.push(warning);
+        }
+        Ok(match state {
+            InstanceState::Running => Progress::Ready(observed),
+            InstanceState::Stopping | InstanceState::Stopped => {
+                let reason = format!("{}; start it, or delete the machine", summary(&observed));
+                Progress::pending(POLL_STOPPED, reason, Some(observed))
+            }
+            _ => Progress::pending(POLL, summary(&observed), Some(observed)),
+        })
+    }
+
+    /// Adds and corrects the spec's tags on the instance. Tags that others put there stay.
+    async fn restore_tags(&self, instance: &Instance) -> Result<(), Error> {
+        let mut tags = self.owner.tags(&self.config.tags);
+        tags.retain(|tag| !has_tag(instance.tags(), tag));
+        if let Some(tags) = list(tags) {
+            let request = self.clients.ec2.create_tags().resources(id(instance));
+            request.set_tags(Some(tags)).send().await.during("ec2:CreateTags")?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn summary(observed: &Observed) -> String {
+    format!("{} is {}", observed.id, observed.state)
+}

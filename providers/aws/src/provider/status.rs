@@ -1,0 +1,123 @@
+//! What a machine's status has recorded, and what it should record next.
+
+use std::time::{Duration, SystemTime};
+
+use aws_sdk_ec2::types::{Instance, InstanceLifecycleType};
+use machine_api_provider::Observed;
+use machine_api_types::k8s_openapi::jiff::Timestamp;
+use machine_api_types::machine::v1beta1::aws::{AwsMachineProviderStatus, InstanceState};
+use machine_api_types::machine::v1beta1::{Machine, ProviderStatus, labels};
+use machine_api_types::meta::v1::{Condition, ConditionStatus, Time};
+use machine_api_types::text::non_empty;
+
+use super::Scope;
+use super::addresses::node_addresses;
+use super::find::id;
+use crate::plan::lookups;
+
+/// Upstream's condition for a successful launch. Its time is when we first saw the instance.
+const CREATION: &str = "MachineCreation";
+const CREATION_SUCCEEDED: &str = "MachineCreationSucceeded";
+
+/// How long after its launch an instance may be missing from EC2's lists. A terminated one stays in
+/// them for about an hour, so none is really gone this soon.
+const LISTING_GRACE: Duration = Duration::from_secs(5 * 60);
+
+const PROVIDER_ID_SCHEME: &str = "aws://";
+
+pub(super) struct Recorded {
+    pub(super) status: AwsMachineProviderStatus,
+    pub(super) instance_id: Option<String>,
+    /// Whether the instance may be too new to be listed.
+    pub(super) is_fresh: bool,
+}
+
+impl Recorded {
+    pub(super) fn of(machine: &Machine) -> Self {
+        let provider_status = machine.status.as_ref().and_then(|s| s.provider_status.as_ref());
+        let status = provider_status.map(ProviderStatus::to_aws).unwrap_or_default();
+        let provider_id = machine.spec.as_ref().and_then(|spec| spec.provider_id.as_deref());
+        let in_provider_id = provider_id
+            .and_then(|id| id.strip_prefix(PROVIDER_ID_SCHEME)?.rsplit('/').next())
+            .filter(|id| !id.is_empty());
+        let instance_id = non_empty(&status.instance_id).or(in_provider_id).map(str::to_owned);
+
+        let launched =
+            creation(&status).and_then(|condition| condition.last_transition_time.as_ref());
+        let is_fresh = match (
+            &status.instance_state,
+            launched.or(machine.metadata.creation_timestamp.as_ref()),
+        ) {
+            (Some(InstanceState::ShuttingDown | InstanceState::Terminated), _) => false,
+            (_, Some(time)) => is_within(LISTING_GRACE, time),
+            (state, None) => *state == Some(InstanceState::Pending),
+        };
+        Self { status, instance_id, is_fresh }
+    }
+}
+
+fn creation(status: &AwsMachineProviderStatus) -> Option<&Condition> {
+    status.conditions.iter().flatten().find(|condition| {
+        condition.type_.as_deref() == Some(CREATION)
+            && condition.status == Some(ConditionStatus::True)
+    })
+}
+
+/// Whether less than `period` has passed since `time`.
+pub(super) fn is_within(period: Duration, time: &Time) -> bool {
+    now().0.as_second() - time.0.as_second() < period.as_secs().cast_signed()
+}
+
+fn now() -> Time {
+    let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    Time(Timestamp::from_second(seconds.cast_signed()).unwrap_or_default())
+}
+
+impl Scope<'_> {
+    pub(super) fn observed(
+        &self,
+        instance: &Instance,
+        state: &InstanceState,
+        domains: &[String],
+    ) -> Observed {
+        let zone = instance.placement().and_then(|placement| placement.availability_zone());
+        let is_spot = instance.instance_lifecycle() == Some(&InstanceLifecycleType::Spot);
+        let labels = [
+            (labels::REGION, Some(self.clients.region.as_str())),
+            (labels::ZONE, zone),
+            (labels::INSTANCE_TYPE, instance.instance_type().map(|name| name.as_str())),
+            (labels::INTERRUPTIBLE, is_spot.then_some("")),
+        ];
+        let mut observed = Observed::new(id(instance), state.as_str());
+        observed.provider_id =
+            zone.map(|zone| format!("{PROVIDER_ID_SCHEME}/{zone}/{}", id(instance)));
+        observed.addresses = node_addresses(instance, domains);
+        observed.labels = (labels.into_iter())
+            .filter_map(|(key, value)| Some((key.to_owned(), value?.to_owned())))
+            .collect();
+        observed.provider_status = Some(self.next_status(instance, state).into());
+        observed
+    }
+
+    /// The recorded status, changed only where the instance differs from it.
+    fn next_status(&self, instance: &Instance, state: &InstanceState) -> AwsMachineProviderStatus {
+        let mut status = self.recorded.status.clone();
+        if creation(&status).is_none() {
+            let conditions = status.conditions.get_or_insert_default();
+            conditions.retain(|condition| condition.type_.as_deref() != Some(CREATION));
+            conditions.push(
+                Condition::default()
+                    .with_type(CREATION)
+                    .with_status(ConditionStatus::True)
+                    .with_reason(CREATION_SUCCEEDED)
+                    .with_message("The instance was launched")
+                    .with_last_transition_time(now()),
+            );
+        }
+        let host_id = instance.placement().and_then(|placement| placement.host_id());
+        if let Some(id) = host_id.filter(|_| lookups::dynamic_host(&self.config).is_some()) {
+            status.dedicated_host.get_or_insert_default().id = Some(id.to_owned());
+        }
+        status.with_instance_id(id(instance)).with_instance_state(state.clone())
+    }
+}

@@ -1,0 +1,126 @@
+//! Why a provider call failed, and whether to try again.
+
+use std::fmt;
+use std::sync::Arc;
+
+use machine_api_types::FieldPath;
+use machine_api_types::text::printable;
+
+/// The classes of failure that call for different responses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The spec, or something that it names, is wrong. Someone has to change it.
+    Configuration,
+    /// A quota or the cloud's capacity is used up. Try again in some minutes, or elsewhere.
+    Capacity,
+    /// The cloud asks for fewer calls. Back off, and try again.
+    Throttled,
+    /// The cloud or the network failed. Try again.
+    Transient,
+    /// The credentials are missing, wrong, or lack a permission. Someone has to change them.
+    Unauthorized,
+}
+
+/// A failed provider call.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    field: Option<FieldPath>,
+    code: Option<String>,
+    request_id: Option<String>,
+    source: Option<Arc<dyn std::error::Error + Send + Sync>>,
+}
+
+impl Error {
+    /// An error whose message names the resource, and says what to do.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        let message = printable(&message.into()).into_owned();
+        Self(Box::new(Details {
+            kind,
+            message,
+            field: None,
+            code: None,
+            request_id: None,
+            source: None,
+        }))
+    }
+
+    /// Names the field to change.
+    #[must_use]
+    pub fn with_field(mut self, field: FieldPath) -> Self {
+        self.0.field = Some(field);
+        self
+    }
+
+    /// Keeps the cloud's error code.
+    #[must_use]
+    pub fn with_code(mut self, code: &str) -> Self {
+        self.0.code = Some(printable(code).into_owned());
+        self
+    }
+
+    /// Keeps the cloud's ID for the request.
+    #[must_use]
+    pub fn with_request_id(mut self, request_id: &str) -> Self {
+        self.0.request_id = Some(printable(request_id).into_owned());
+        self
+    }
+
+    /// Keeps the underlying error.
+    #[must_use]
+    pub fn with_source(mut self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
+        self.0.source = Some(Arc::new(source));
+        self
+    }
+
+    /// The class of failure.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// Whether the same call may succeed later, with nothing changed on your side.
+    pub fn is_retryable(&self) -> bool {
+        matches!(self.kind(), ErrorKind::Capacity | ErrorKind::Throttled | ErrorKind::Transient)
+    }
+
+    /// The field to change, where one is at fault.
+    pub fn field(&self) -> Option<&FieldPath> {
+        self.0.field.as_ref()
+    }
+
+    /// The cloud's error code, such as `InsufficientInstanceCapacity`.
+    pub fn code(&self) -> Option<&str> {
+        self.0.code.as_deref()
+    }
+
+    /// The cloud's ID for the request, which its support will ask for.
+    pub fn request_id(&self) -> Option<&str> {
+        self.0.request_id.as_deref()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(field) = self.field() {
+            write!(f, "{field}: ")?;
+        }
+        f.write_str(&self.0.message)?;
+        match (self.code(), self.request_id()) {
+            (Some(code), Some(id)) => write!(f, " ({code}, request {id})"),
+            (Some(code), None) => write!(f, " ({code})"),
+            (None, Some(id)) => write!(f, " (request {id})"),
+            (None, None) => Ok(()),
+        }
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.0.source.as_deref().map(|source| source as _)
+    }
+}

@@ -1,0 +1,72 @@
+//! Enough of an object to find its resources.
+
+use machine_api_types::k8s_openapi::Metadata;
+use machine_api_types::machine::v1beta1::labels;
+use machine_api_types::meta::v1::ObjectMeta;
+use machine_api_types::text::non_empty;
+use machine_api_types::{Cursor, FieldPath};
+use machine_api_validation::Context;
+
+use crate::{Error, ErrorKind};
+
+/// An object with a name and a cluster, which is enough to find its resources. Its spec need not be
+/// valid, so a broken machine can still be observed and deleted.
+#[derive(Debug)]
+pub struct Handle<'a, R> {
+    object: &'a R,
+    name: &'a str,
+    cluster_id: &'a str,
+    cluster_region: Option<&'a str>,
+}
+
+impl<'a, R: Metadata<Ty = ObjectMeta>> Handle<'a, R> {
+    /// The handle of `object`. Its cluster is the one in its label, or else the context's.
+    ///
+    /// # Errors
+    ///
+    /// When it has no name, or nothing says which cluster it belongs to.
+    pub fn of(object: &'a R, context: &'a Context) -> Result<Self, Error> {
+        let handle = Self::new(object, non_empty(&context.cluster_id))?;
+        Ok(Self { cluster_region: non_empty(&context.region), ..handle })
+    }
+
+    pub(crate) fn new(object: &'a R, default_cluster: Option<&'a str>) -> Result<Self, Error> {
+        let metadata = object.metadata();
+        let name = non_empty(&metadata.name).ok_or_else(|| {
+            Error::new(ErrorKind::Configuration, "is needed to find the instance again; set it")
+                .with_field(FieldPath::from_iter(["metadata", "name"]))
+        })?;
+        let label = metadata.labels.as_ref().and_then(|all| all.get(labels::CLUSTER_ID));
+        let cluster_id = label.map(String::as_str).or(default_cluster).filter(|id| !id.is_empty());
+        let cluster_id = cluster_id.ok_or_else(|| {
+            let message =
+                "is needed to mark the instance as the cluster's; set it, or give the cluster ID";
+            let field =
+                Cursor::ROOT.field("metadata").field("labels").key(labels::CLUSTER_ID).to_path();
+            Error::new(ErrorKind::Configuration, message).with_field(field)
+        })?;
+        Ok(Self { object, name, cluster_id, cluster_region: None })
+    }
+}
+
+impl<'a, R> Handle<'a, R> {
+    /// The object, with whatever its status has recorded.
+    pub fn object(&self) -> &'a R {
+        self.object
+    }
+
+    /// The object's name.
+    pub fn name(&self) -> &'a str {
+        self.name
+    }
+
+    /// The ID of the object's cluster.
+    pub fn cluster_id(&self) -> &'a str {
+        self.cluster_id
+    }
+
+    /// The cluster's region, for a spec that has not been given its defaults.
+    pub fn cluster_region(&self) -> Option<&'a str> {
+        self.cluster_region
+    }
+}

@@ -1,0 +1,104 @@
+//! The spec's own type, and the instance's type, processor, interface and Secrets.
+
+use machine_api_types::Cursor;
+use machine_api_types::text::{non_empty, quote};
+
+use super::Config;
+use super::defaults::USER_DATA_SECRET;
+use crate::finding::{PROVIDER_KIND, UNKNOWN_VALUE, UNSET, error, warning};
+use crate::machine::Surroundings;
+use crate::{Reason, Report};
+
+const API_VERSIONS: [&str; 4] = [
+    Config::API_VERSION,
+    "awsproviderconfig.openshift.io/v1beta1",
+    "machine.openshift.io/v1",
+    "awsproviderconfig.openshift.io/v1",
+];
+
+pub(super) fn check(
+    config: &Config,
+    machine: Surroundings<'_>,
+    at: &Cursor<'_>,
+    report: &mut Report,
+) {
+    spec_names_its_type(config, at, report);
+    instance_type_is_plausible(config, at, report);
+    cpu_options_set_something(config, &at.field("cpuOptions"), report);
+    interface_is_the_primary_one(config, at, report);
+    secrets_suit_the_machine(config, machine, at, report);
+}
+
+fn spec_names_its_type(config: &Config, at: &Cursor<'_>, report: &mut Report) {
+    let (field, expected) = if config.kind.as_deref() != Some(Config::KIND) {
+        ("kind", Config::KIND)
+    } else if !config.api_version.as_deref().is_some_and(|found| API_VERSIONS.contains(&found)) {
+        ("apiVersion", Config::API_VERSION)
+    } else {
+        return;
+    };
+    let message = format!("should be `{expected}`; the spec is read as that all the same");
+    report.push(PROVIDER_KIND.at(&at.field(field), message));
+}
+
+/// EC2 adds types all the time, so only the provider can ask it for certain.
+fn instance_type_is_plausible(config: &Config, at: &Cursor<'_>, report: &mut Report) {
+    let Some(instance_type) = non_empty(&config.instance_type) else { return };
+    let at = &at.field("instanceType");
+    let is_usual = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-');
+    if !instance_type.contains('.') || !instance_type.bytes().all(is_usual) {
+        // A placeholder has its own warning.
+        if !instance_type.contains("${") {
+            let message = format!("{} is not a type like `m6i.large`", quote(instance_type));
+            report.push(warning(Reason::Invalid, "instance-type").at(at, message));
+        }
+    } else if config.uses_efa() && matches!(instance_type.as_bytes(), [b't', b'0'..=b'9', ..]) {
+        let message = "is a burstable type, and those have no EFA; use one such as c5n.18xlarge";
+        report.push(warning(Reason::Invalid, "instance-type").at(at, message));
+    }
+}
+
+fn cpu_options_set_something(config: &Config, at: &Cursor<'_>, report: &mut Report) {
+    let Some(options) = &config.cpu_options else { return };
+    match options.confidential_compute.as_ref().map(|policy| policy.as_str()) {
+        None => report.push(
+            error(Reason::Invalid, "empty-block")
+                .at(at, "sets nothing; set confidentialCompute, or remove it"),
+        ),
+        // The one enum here whose empty value upstream does not read as unset.
+        Some("") => report.push(
+            UNKNOWN_VALUE.at(&at.field("confidentialCompute"), "is empty; remove cpuOptions"),
+        ),
+        Some(_) => {}
+    }
+}
+
+fn interface_is_the_primary_one(config: &Config, at: &Cursor<'_>, report: &mut Report) {
+    if config.device_index.is_some_and(|index| index != 0) {
+        report.push(warning(Reason::Invalid, "device-index").at(
+            &at.field("deviceIndex"),
+            "leaves the instance without a primary interface, which EC2 expects; use 0",
+        ));
+    }
+}
+
+fn secrets_suit_the_machine(
+    config: &Config,
+    machine: Surroundings<'_>,
+    at: &Cursor<'_>,
+    report: &mut Report,
+) {
+    if config.credentials_secret.as_ref().is_some_and(|secret| non_empty(&secret.name).is_none()) {
+        report.push(UNSET.at(
+            &at.field("credentialsSecret").field("name"),
+            "is empty; name the Secret, or remove credentialsSecret to get the default one",
+        ));
+    }
+    let user_data = config.user_data_secret.as_ref().and_then(|secret| secret.name.as_deref());
+    if user_data == Some(USER_DATA_SECRET) && machine.is_control_plane() {
+        report.push(warning(Reason::Invalid, "worker-user-data").at(
+            &at.field("userDataSecret").field("name"),
+            "would boot a control-plane machine as a worker; use master-user-data",
+        ));
+    }
+}

@@ -1,0 +1,48 @@
+//! What validation knows of the cluster.
+
+use machine_api_types::{FeatureGates, Platform};
+
+/// What is known of the cluster. A default or rule that needs an unset part is skipped.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Context {
+    /// The cluster's platform. When set, it decides how a provider spec is read, whatever the
+    /// spec's `kind` says.
+    pub platform: Option<Platform>,
+    /// The cluster's region.
+    pub region: Option<String>,
+    /// The cluster's infrastructure name, such as `demo-x7k2p`.
+    pub cluster_id: Option<String>,
+    /// The cluster's feature gates.
+    pub feature_gates: FeatureGates,
+}
+
+impl Context {
+    /// Sets [`platform`](Self::platform).
+    #[must_use]
+    pub fn with_platform(mut self, platform: Platform) -> Self {
+        self.platform = Some(platform);
+        self
+    }
+
+    /// Sets [`region`](Self::region).
+    #[must_use]
+    pub fn with_region(mut self, region: impl Into<String>) -> Self {
+        self.region = Some(region.into());
+        self
+    }
+
+    /// Sets [`cluster_id`](Self::cluster_id).
+    #[must_use]
+    pub fn with_cluster_id(mut self, cluster_id: impl Into<String>) -> Self {
+        self.cluster_id = Some(cluster_id.into());
+        self
+    }
+
+    /// Sets [`feature_gates`](Self::feature_gates), which a `FeatureSet` converts to.
+    #[must_use]
+    pub fn with_feature_gates(mut self, gates: impl Into<FeatureGates>) -> Self {
+        self.feature_gates = gates.into();
+        self
+    }
+}

@@ -1,0 +1,34 @@
+//! Defaults and validation, with findings that name the field and say what to do.
+//!
+//! An *error* is what upstream refuses, or what the cloud is certain to refuse. A *warning* is what
+//! works, but is probably a mistake. All findings come in one pass.
+//!
+//! ```
+//! use machine_api_types::machine::v1beta1::Machine;
+//! use machine_api_validation::{Context, validate};
+//!
+//! let report = validate(Machine::default(), &Context::default()).unwrap_err();
+//! let fields: Vec<_> = report.errors().map(|finding| finding.field().to_string()).collect();
+//! assert_eq!(fields, ["metadata.name", "spec.providerSpec.value"]);
+//! ```
+
+mod aws;
+mod context;
+mod defaults;
+mod finding;
+mod lists;
+mod machine;
+mod metadata;
+mod object;
+mod report;
+mod selector;
+mod structure;
+mod syntax;
+mod update;
+mod valid;
+
+pub use context::Context;
+pub use finding::{Finding, Reason, Severity};
+pub use report::Report;
+pub use update::validate_update;
+pub use valid::{Valid, Validate, apply_defaults, validate};

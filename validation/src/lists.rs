@@ -1,0 +1,48 @@
+//! Helpers for rules on lists.
+
+use std::collections::BTreeMap;
+
+use machine_api_types::Cursor;
+use machine_api_types::text::quote;
+
+use crate::Report;
+use crate::finding::DUPLICATE;
+
+/// The items of a list that may be absent, with their indexes.
+pub(crate) fn indexed<T>(list: &Option<Vec<T>>) -> impl Iterator<Item = (usize, &T)> {
+    list.iter().flatten().enumerate()
+}
+
+/// An item with the key of an earlier one.
+pub(crate) struct Repeat<'a> {
+    pub(crate) index: usize,
+    pub(crate) first: usize,
+    pub(crate) key: &'a str,
+}
+
+pub(crate) fn repeats<'a, T>(
+    list: &'a Option<Vec<T>>,
+    key_of: impl Fn(&'a T) -> Option<&'a str>,
+) -> impl Iterator<Item = Repeat<'a>> {
+    let mut seen = BTreeMap::new();
+    indexed(list).filter_map(move |(index, item)| {
+        let key = key_of(item)?;
+        let first = *seen.entry(key).or_insert(index);
+        (first != index).then_some(Repeat { index, first, key })
+    })
+}
+
+/// Refuses each item whose `field` repeats that of an earlier one.
+pub(crate) fn check_unique<'a, T>(
+    list: &'a Option<Vec<T>>,
+    field: &str,
+    key_of: impl Fn(&'a T) -> Option<&'a str>,
+    at: &Cursor<'_>,
+    report: &mut Report,
+) {
+    for Repeat { index, first, key } in repeats(list, key_of) {
+        let message =
+            format!("{} is already used by item {first}; change or remove one", quote(key));
+        report.push(DUPLICATE.at(&at.index(index).field(field), message));
+    }
+}

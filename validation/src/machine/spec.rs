@@ -1,0 +1,89 @@
+//! A machine's spec, in a Machine or in a MachineSet's template.
+
+use machine_api_types::machine::v1beta1::{AuthoritativeApi, MachineSpec, labels};
+use machine_api_types::text::{non_empty, quote};
+use machine_api_types::{Cursor, FeatureGate};
+
+use super::{hooks, provider_spec};
+use crate::defaults::fill;
+use crate::finding::warning;
+use crate::metadata::{Labels, check_labels};
+use crate::{Context, Reason, Report};
+
+const CONTROL_PLANE_ROLE: &str = "master";
+
+/// What the rules for a spec need to know from outside it.
+#[derive(Clone, Copy)]
+pub(crate) struct Surroundings<'a> {
+    /// The machine's own labels.
+    pub(crate) labels: Option<&'a Labels>,
+    pub(crate) context: &'a Context,
+}
+
+impl<'a> Surroundings<'a> {
+    pub(crate) fn is_control_plane(self) -> bool {
+        [labels::ROLE, labels::TYPE].iter().any(|key| self.label(key) == Some(CONTROL_PLANE_ROLE))
+    }
+
+    pub(crate) fn cluster_id(self) -> Option<&'a str> {
+        self.label(labels::CLUSTER_ID).or_else(|| non_empty(&self.context.cluster_id))
+    }
+
+    fn label(self, key: &str) -> Option<&'a str> {
+        self.labels?.get(key).map(String::as_str)
+    }
+}
+
+pub(super) fn fill_defaults(spec: &mut MachineSpec, context: &Context) {
+    if context.feature_gates.is_enabled(FeatureGate::MachineApiMigration) {
+        fill(
+            spec,
+            "authoritativeAPI",
+            |s| &mut s.authoritative_api,
+            || AuthoritativeApi::MachineApi,
+        );
+    }
+    if let Some(value) = spec.provider_value_mut() {
+        provider_spec::fill_defaults(value, context);
+    }
+}
+
+/// `at` is the Machine or template that holds the spec.
+pub(super) fn check(
+    spec: Option<&MachineSpec>,
+    surroundings: Surroundings<'_>,
+    at: &Cursor<'_>,
+    report: &mut Report,
+) {
+    cluster_label_names_the_cluster(surroundings, &at.field("metadata").field("labels"), report);
+    let at = &at.field("spec");
+    let value = spec.and_then(MachineSpec::provider_value);
+    provider_spec::check(value, surroundings, &at.field("providerSpec").field("value"), report);
+    let Some(spec) = spec else { return };
+    if let Some(node) = &spec.metadata {
+        // The machine runs all the same; only its node goes without the labels.
+        let rule = warning(Reason::Invalid, "label-syntax");
+        check_labels(&node.labels, rule, &at.field("metadata").field("labels"), report);
+    }
+    if let Some(hooks) = &spec.lifecycle_hooks {
+        hooks::check(hooks, &at.field("lifecycleHooks"), report);
+    }
+}
+
+fn cluster_label_names_the_cluster(
+    machine: Surroundings<'_>,
+    at: &Cursor<'_>,
+    report: &mut Report,
+) {
+    let message = match (machine.label(labels::CLUSTER_ID), non_empty(&machine.context.cluster_id))
+    {
+        (Some(""), _) => {
+            "is empty, so no instance will be launched; set the cluster's ID".to_owned()
+        }
+        (Some(label), Some(cluster)) if label != cluster => {
+            format!("marks the instance as another cluster's; this one is {}", quote(cluster))
+        }
+        _ => return,
+    };
+    report.push(warning(Reason::Invalid, "cluster-label").at(&at.key(labels::CLUSTER_ID), message));
+}

@@ -1,0 +1,84 @@
+//! What the API server demands of names, labels and annotations.
+
+use std::collections::BTreeMap;
+
+use machine_api_types::Cursor;
+use machine_api_types::meta::v1::ObjectMeta;
+use machine_api_types::text::{non_empty, quote};
+
+use crate::finding::{REQUIRED, Rule, error, warning};
+use crate::syntax::{LABEL_FORM, is_dns_label, is_dns_subdomain, is_label_key, is_label_value};
+use crate::{Reason, Report};
+
+pub(crate) type Labels = BTreeMap<String, String>;
+
+pub(crate) const LABEL_SYNTAX: Rule = error(Reason::Invalid, "label-syntax");
+
+const MAX_ANNOTATION_BYTES: usize = 256 << 10;
+
+pub(crate) fn check(metadata: &ObjectMeta, report: &mut Report) {
+    let at = &Cursor::ROOT.field("metadata");
+    match non_empty(&metadata.name) {
+        None if non_empty(&metadata.generate_name).is_none() => {
+            report.push(REQUIRED.at(&at.field("name"), "is required; set it, or generateName"));
+        }
+        // Published examples have stand-ins here, and a provider can use any name.
+        Some(name) if !is_dns_subdomain(name) => {
+            report.push(warning(Reason::Invalid, "name-syntax").at(
+                &at.field("name"),
+                "will be refused by an API server; use up to 253 lower-case letters, digits, `-` \
+                 and `.`, with a letter or digit at each end",
+            ));
+        }
+        _ => {}
+    }
+    if non_empty(&metadata.namespace).is_some_and(|namespace| !is_dns_label(namespace)) {
+        report.push(error(Reason::Invalid, "namespace-syntax").at(
+            &at.field("namespace"),
+            "must be up to 63 lower-case letters, digits and `-`, with a letter or digit at each end",
+        ));
+    }
+    check_labels(&metadata.labels, LABEL_SYNTAX, &at.field("labels"), report);
+    check_annotations(&metadata.annotations, &at.field("annotations"), report);
+}
+
+pub(crate) fn check_labels(
+    labels: &Option<Labels>,
+    rule: Rule,
+    at: &Cursor<'_>,
+    report: &mut Report,
+) {
+    for (key, value) in labels.iter().flatten() {
+        if !is_label_key(key) {
+            report.push(rule.at(&at.key(key), bad_key(key)).on_key());
+        } else if !is_label_value(value) {
+            report.push(rule.at(&at.key(key), bad_value(value)));
+        }
+    }
+}
+
+pub(crate) fn check_annotations(
+    annotations: &Option<Labels>,
+    at: &Cursor<'_>,
+    report: &mut Report,
+) {
+    let mut bytes = 0;
+    for (key, value) in annotations.iter().flatten() {
+        bytes += key.len() + value.len();
+        if !is_label_key(&key.to_ascii_lowercase()) {
+            report.push(LABEL_SYNTAX.at(&at.key(key), bad_key(key)).on_key());
+        }
+    }
+    if bytes > MAX_ANNOTATION_BYTES {
+        let message = format!("must have at most {MAX_ANNOTATION_BYTES} bytes in all, not {bytes}");
+        report.push(error(Reason::TooLong, "length").at(at, message));
+    }
+}
+
+pub(crate) fn bad_key(key: &str) -> String {
+    format!("{} is not a valid key; after any `example.com/` prefix, use {LABEL_FORM}", quote(key))
+}
+
+pub(crate) fn bad_value(value: &str) -> String {
+    format!("{} is not a valid label value; use {LABEL_FORM}", quote(value))
+}

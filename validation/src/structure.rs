@@ -1,0 +1,172 @@
+//! The rules that the field tables state: types, unknown fields, enum values, bounds and gates.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use machine_api_types::Cursor;
+use machine_api_types::text::{quote, suggest};
+use machine_api_types::wire::{Dialect, Field, Oddity, Record, Shape, View, for_each_oddity};
+use serde_json::Value;
+
+use crate::finding::{OUT_OF_RANGE, REQUIRED, UNKNOWN_VALUE, WRONG_TYPE, error, warning};
+use crate::{Context, Finding, Reason, Report};
+
+pub(crate) fn check(record: &dyn Record, at: &Cursor<'_>, context: &Context, report: &mut Report) {
+    if !record.rest().is_empty() {
+        for_each_oddity(record, at, &mut |at, oddity| report.push(describe(oddity, at)));
+    }
+    let lenient = record.dialect() == Dialect::Lenient;
+    for (index, field) in record.fields().iter().enumerate() {
+        let at = &at.field(field.name);
+        let value = record.field(index).map(|value| value.view());
+        match value.filter(|value| !(lenient && matches!(value, View::Text("")))) {
+            None if field.required => report.push(REQUIRED.at(at, missing(&field.shape))),
+            None => {}
+            Some(_)
+                if let Some(gate) =
+                    field.gate.filter(|g| !context.feature_gates.is_enabled(*g)) =>
+            {
+                let message = format!("is dropped unless the {gate} feature gate is on");
+                report
+                    .push(warning(Reason::Forbidden, "feature-gate-off").at(at, message).on_key());
+            }
+            Some(value) => {
+                check_bounds(field, value, at, report);
+                check_value(&field.shape, value, at, context, report);
+            }
+        }
+    }
+}
+
+fn check_value(
+    shape: &Shape,
+    value: View<'_>,
+    at: &Cursor<'_>,
+    context: &Context,
+    report: &mut Report,
+) {
+    match (shape, value) {
+        (_, View::Record(record)) => check(record, at, context, report),
+        (Shape::List(shape), View::List(items)) => {
+            for index in 0..items.count() {
+                check_value(shape, items.item(index), &at.index(index), context, report);
+            }
+        }
+        (Shape::Enum { values, closed: true }, View::Text(text)) if !values.contains(&text) => {
+            report.push(UNKNOWN_VALUE.at(at, unknown_value(text, values)));
+        }
+        (_, View::Text(text)) if is_placeholder(text) => {
+            report.push(warning(Reason::Invalid, "placeholder").at(at, unfilled(text)));
+        }
+        _ => {}
+    }
+}
+
+fn check_bounds(field: &Field, value: View<'_>, at: &Cursor<'_>, report: &mut Report) {
+    if let (Some(range), View::Integer(number)) = (&field.range, value)
+        && !range.contains(&number)
+    {
+        let unbounded = *range.end() >= i32::MAX.into() && number < *range.start();
+        let allowed =
+            if unbounded { format!("at least {}", range.start()) } else { between(range) };
+        report.push(OUT_OF_RANGE.at(at, format!("must be {allowed}, not {number}")));
+    }
+    let Some(allowed) = &field.length else { return };
+    let (length, unit, too_much) = match value {
+        View::Text(text) => (text.chars().count(), "characters", Reason::TooLong),
+        View::List(items) => (items.count(), "items", Reason::TooMany),
+        _ => return,
+    };
+    if !allowed.contains(&length) {
+        let reason = if length > *allowed.end() { too_much } else { Reason::Invalid };
+        let message = format!("must have {} {unit}, not {length}", between(allowed));
+        report.push(error(reason, "length").at(at, message));
+    }
+}
+
+pub(crate) fn between(range: &RangeInclusive<impl Display>) -> String {
+    format!("from {} to {}", range.start(), range.end())
+}
+
+/// The message for a string that is none of `values`.
+pub(crate) fn unknown_value(text: &str, values: &[&'static str]) -> String {
+    let (found, all) = (quote(text), values.join(", "));
+    match suggest(text, values.iter().copied()) {
+        Some(meant) => format!("{found} is not one of {all}; did you mean `{meant}`?"),
+        None if is_placeholder(text) => unfilled(text),
+        None => format!("{found} is not supported; use one of {all}"),
+    }
+}
+
+fn missing(shape: &Shape) -> String {
+    match shape {
+        Shape::Enum { values, .. } => {
+            format!("is required; set it to one of {}", values.join(", "))
+        }
+        _ => format!("is required; set it to {shape}"),
+    }
+}
+
+fn describe(oddity: Oddity<'_>, at: &Cursor<'_>) -> Finding {
+    const KEY_CASE: crate::finding::Rule = warning(Reason::Invalid, "key-case");
+    match oddity {
+        Oddity::Unknown { key, fields } => {
+            let message = format!("is not a field, and has no effect; {}", instead_of(key, fields));
+            warning(Reason::NotSupported, "unknown-field").at(at, message).on_key()
+        }
+        Oddity::Respelt(name) => {
+            KEY_CASE.at(at, format!("is read as `{name}`; spell it that way")).on_key()
+        }
+        Oddity::Shadowed(winner) => {
+            KEY_CASE.at(at, format!("has no effect beside `{winner}`; keep one of them")).on_key()
+        }
+        Oddity::ReadAsText(text) => warning(Reason::Invalid, "unquoted-string")
+            .at(at, format!("is read as the string \"{text}\"; put what you mean in quotes")),
+        Oddity::WrongType { expected, found } => WRONG_TYPE.at(at, wrong_type(expected, found)),
+    }
+}
+
+/// The advice for an unknown key: a near name, or the same name one level further in.
+fn instead_of(key: &str, fields: &'static [Field]) -> String {
+    let holds_key = |field: &&Field| match field.shape {
+        Shape::Struct(inner) => inner.iter().any(|inner| inner.name == key),
+        _ => false,
+    };
+    let holders: Vec<_> = fields.iter().filter(holds_key).collect();
+    match (holders.as_slice(), suggest(key, fields.iter().map(|field| field.name))) {
+        ([holder], _) => format!("did you mean `{}.{key}`?", holder.name),
+        (_, Some(name)) => format!("did you mean `{name}`?"),
+        _ => "remove it".to_owned(),
+    }
+}
+
+fn wrong_type(expected: &Shape, found: &Value) -> String {
+    let unquoted = found.as_str().and_then(|text| serde_json::from_str(text).ok());
+    match (expected, found, unquoted) {
+        (_, Value::String(text), _) if is_placeholder(text) => {
+            format!("must be {expected}, but {}", unfilled(text))
+        }
+        (Shape::Integer(_), _, Some(value @ Value::Number(_)))
+        | (Shape::Boolean, _, Some(value @ Value::Bool(_))) => {
+            format!("must be {expected}, not the string \"{value}\"; remove the quotes")
+        }
+        (Shape::Integer(fits), Value::Number(number), _) if !number.is_f64() => {
+            format!("must be {}, not {number}", between(fits))
+        }
+        (Shape::Text | Shape::Enum { .. }, Value::Bool(_) | Value::Number(_), _) => {
+            format!("must be a string, but is read as {found}; put it in quotes")
+        }
+        (_, Value::String(text), _) => format!("must be {expected}, not {}", quote(text)),
+        (_, Value::Array(_), _) => format!("must be {expected}, not a list"),
+        (_, Value::Object(_), _) => format!("must be {expected}, not a mapping"),
+        _ => format!("must be {expected}, not {found}"),
+    }
+}
+
+fn is_placeholder(text: &str) -> bool {
+    text.contains('$') && text.split_once("${").is_some_and(|(_, rest)| rest.contains('}'))
+}
+
+fn unfilled(text: &str) -> String {
+    format!("{} has an unfilled placeholder; substitute it first", quote(text))
+}

@@ -1,0 +1,83 @@
+//! Validation of a new object, and the proof that it passed.
+
+use std::ops::Deref;
+
+use machine_api_types::FieldPath;
+use serde::Serialize;
+
+use crate::{Context, Report};
+
+/// A kind that can be defaulted and validated. Only this crate implements it.
+pub trait Validate: Rules {}
+
+impl<T: Rules> Validate for T {}
+
+/// The rules of one kind. This module is private, which seals [`Validate`].
+pub trait Rules: Clone + Serialize {
+    /// Fills in what is unset, and removes nothing.
+    #[doc(hidden)]
+    fn fill_defaults(&mut self, context: &Context);
+
+    /// Checks a defaulted object.
+    #[doc(hidden)]
+    fn check(&self, context: &Context, report: &mut Report);
+
+    /// Checks what only a change from `old` can get wrong.
+    #[doc(hidden)]
+    fn check_change(&self, old: &Self, context: &Context, report: &mut Report);
+}
+
+/// A defaulted object without errors. Only [`validate`] makes one, and it cannot be edited.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Valid<T> {
+    object: T,
+    warnings: Report,
+}
+
+impl<T> Valid<T> {
+    /// What works, but is probably a mistake.
+    pub fn warnings(&self) -> &Report {
+        &self.warnings
+    }
+
+    /// The defaulted object, to edit or to store.
+    pub fn into_inner(self) -> T {
+        self.object
+    }
+}
+
+impl<T> Deref for Valid<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.object
+    }
+}
+
+/// Fills in the defaults, and then checks the object as a cluster does when it is created.
+///
+/// It takes the object so as not to copy it; pass a clone to keep the original. A fault in `status`
+/// is only a warning, since nothing is created from a status.
+///
+/// # Errors
+///
+/// When any finding is an error. The report has the warnings too.
+pub fn validate<T: Validate>(mut object: T, context: &Context) -> Result<Valid<T>, Report> {
+    let mut report = default_and_check(&mut object, context);
+    report.make_warnings(|finding| finding.field.starts_with(&FieldPath::from_iter(["status"])));
+    if report.has_errors() { Err(report) } else { Ok(Valid { object, warnings: report }) }
+}
+
+/// Fills in the defaults, as a mutating webhook does. It removes nothing, leaves a value of the
+/// wrong type in place, and changes nothing the second time.
+pub fn apply_defaults<T: Validate>(object: &mut T, context: &Context) {
+    object.fill_defaults(context);
+}
+
+pub(crate) fn default_and_check<T: Validate>(object: &mut T, context: &Context) -> Report {
+    let mut report = Report::default();
+    object.fill_defaults(context);
+    object.check(context, &mut report);
+    report.drop_consequences();
+    report
+}
