@@ -1,5 +1,7 @@
 //! What decoding reads, and what encoding gives back.
 
+#![cfg(test)]
+
 use machine_api_types::machine::v1beta1::aws::{
     AwsMachineProviderConfig, InstanceState, NetworkInterfaceType, Placement, ResourceReference,
 };

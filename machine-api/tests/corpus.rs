@@ -1,11 +1,16 @@
 //! Agreement with upstream's published manifests, and with the recorded verdicts of its webhooks.
 
-use std::collections::BTreeSet;
+#![cfg(test)]
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
 use machine_api::prelude::*;
+use machine_api::types::machine::v1beta1::aws::AwsMachineProviderConfig;
 use machine_api::validation::{Finding, Report, Severity};
+use machine_api_types::Cursor;
+use machine_api_types::wire::{Dialect, Field, Inspector, Record, Wire};
 use serde_json::{Value, json};
 use testkit::shared;
 
@@ -50,33 +55,41 @@ fn real_path(upstream: &str) -> String {
     }
 }
 
-/// A provider spec as Go holds it, with no unknown key, and with nothing for what is unset.
-fn as_go_reads(value: &Value) -> Value {
-    use machine_api::types::machine::v1beta1::aws::AwsMachineProviderConfig;
-    use machine_api_types::wire::{Reflect, View};
+/// A provider spec as Go holds it: its known fields by path, without those that are unset.
+#[derive(Debug, Default, PartialEq)]
+struct AsGoReads(BTreeMap<String, Value>);
 
-    fn read(view: View<'_>, whole: &dyn Fn() -> Value) -> Value {
-        match view {
-            View::Record(record) => (record.fields().iter().enumerate())
-                .filter_map(|(index, field)| {
-                    let value = record.field(index)?;
-                    Some((field.name, read(value.view(), &|| value.json())))
-                })
-                .filter(|(name, value)| {
-                    ![json!(""), json!([])].contains(value)
-                        && (*value != json!({}) || *name == "spotMarketOptions")
-                        && (*value != 0 || *name != "deviceIndex")
-                })
-                .collect(),
-            View::List(items) => {
-                (0..items.count()).map(|at| read(items.item(at), &Value::default)).collect()
-            }
-            View::Text(text) => text.into(),
-            View::Integer(_) | View::Opaque => whole(),
+impl AsGoReads {
+    fn of(spec: &Value) -> Self {
+        let mut read = Self::default();
+        let config: AwsMachineProviderConfig = serde_json::from_value(spec.clone()).unwrap();
+        config.inspect(&Cursor::ROOT, &mut read);
+        read
+    }
+}
+
+impl Inspector for AsGoReads {
+    fn record(&mut self, _: &dyn Record, _: &Cursor<'_>) {}
+
+    fn field<T: Wire>(&mut self, field: &Field, _: Dialect, value: Option<&T>, at: &Cursor<'_>) {
+        if let Some(value) = value.filter(|value| field.name != "deviceIndex" || json!(value) != 0)
+        {
+            self.item(value, at);
         }
     }
-    let config: AwsMachineProviderConfig = serde_json::from_value(value.clone()).unwrap();
-    read(config.view(), &Value::default)
+
+    fn item<T: Wire>(&mut self, value: &T, at: &Cursor<'_>) {
+        let (path, json) = (at.to_path().to_string(), json!(value));
+        if json.is_object() || json.is_array() {
+            // These two mean something even when they are empty.
+            if path.ends_with(']') || path == "spotMarketOptions" {
+                self.0.insert(path, Value::Null);
+            }
+            value.inspect(at, self);
+        } else if json != "" {
+            self.0.insert(path, json);
+        }
+    }
 }
 
 #[test]
@@ -171,8 +184,8 @@ fn corpus_admission_verdicts_and_defaults_agree() {
         if !case["defaulted"].is_null() {
             apply_defaults(&mut machine, &context);
             assert_eq!(
-                as_go_reads(&json!(machine.provider_spec())),
-                as_go_reads(&case["defaulted"]),
+                AsGoReads::of(&json!(machine.provider_spec())),
+                AsGoReads::of(&case["defaulted"]),
                 "{name}"
             );
             assert_eq!(json!(machine.metadata.labels), case["defaultedLabels"], "{name}");

@@ -1,5 +1,7 @@
 //! What holds for any object, however damaged.
 
+#![cfg(test)]
+
 use machine_api::prelude::*;
 use machine_api::types::FeatureSet;
 use machine_api::validation::{Report, Validate};

@@ -5,12 +5,9 @@ use std::collections::HashMap;
 use machine_api_types::text::go_float;
 
 use crate::ReadErrorKind;
-use crate::node::{Data, Entry, Node};
+use crate::node::{Data, Entry, Node, SMALL};
 use crate::scalar::not_json;
 use crate::source::{Source, Span};
-
-/// Up to this many entries, a search is quicker than an index.
-const SMALL: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct Mapping {
@@ -57,7 +54,10 @@ impl Mapping {
         }
     }
 
-    pub(crate) fn finish(self) -> Data {
+    pub(crate) fn finish(mut self) -> Data {
+        if self.entries.len() > SMALL {
+            self.entries.sort_unstable_by(|a, b| a.key.cmp(&b.key));
+        }
         Data::Map(self.entries)
     }
 

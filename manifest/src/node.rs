@@ -8,6 +8,10 @@ use serde_json::{Error, Number, Value};
 use crate::ReadErrorKind;
 use crate::source::Span;
 
+/// A mapping of up to this many entries is searched in order. A larger one is sorted by key, so that
+/// locating a finding on each of its keys does not take quadratic time.
+pub(crate) const SMALL: usize = 16;
+
 #[derive(Clone)]
 pub(crate) struct Node {
     pub(crate) span: Span,
@@ -79,7 +83,9 @@ impl Node {
             }
             (PathStep::Field(name) | PathStep::Key(name), Data::Map(entries)) => {
                 // A provider spec's keys may be in any case.
-                let exact = entries.iter().find(|entry| entry.key == *name);
+                let sorted = || entries.binary_search_by(|entry| entry.key.cmp(name)).ok();
+                let quick = (entries.len() > SMALL).then(sorted).flatten().map(|at| &entries[at]);
+                let exact = quick.or_else(|| entries.iter().find(|entry| entry.key == *name));
                 let respelt = || entries.iter().find(|entry| entry.key.eq_ignore_ascii_case(name));
                 exact.or_else(respelt).map(|entry| (entry.key_span, &entry.value))
             }
@@ -89,7 +95,8 @@ impl Node {
 
     /// What to mark for a value that has no key.
     fn heading(&self) -> Span {
-        self.entries().first().map_or(self.span, |entry| entry.key_span)
+        let first = self.entries().first().filter(|_| self.entries().len() <= SMALL);
+        first.map_or(self.span, |entry| entry.key_span)
     }
 
     /// Calls `visit` with this node and each one inside it, and with its entry if it has one.

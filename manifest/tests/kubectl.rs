@@ -1,5 +1,7 @@
 //! YAML means to us what it means to kubectl, in both directions.
 
+#![cfg(test)]
+
 use std::io::Write;
 use std::process::{Command, Stdio};
 

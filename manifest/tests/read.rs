@@ -1,5 +1,7 @@
 //! Reading manifests as people have them.
 
+#![cfg(test)]
+
 use std::io::{self, Read};
 
 use machine_api_manifest::limits::{MAX_DEPTH, MAX_DOCUMENT_BYTES};

@@ -3,62 +3,69 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use machine_api_types::Cursor;
 use machine_api_types::text::{quote, suggest};
-use machine_api_types::wire::{Dialect, Field, Oddity, Record, Shape, View, for_each_oddity};
+use machine_api_types::wire::{
+    Dialect, Field, Inspector, Oddity, Record, Shape, View, Wire, for_each_oddity,
+};
+use machine_api_types::{Cursor, FeatureGate};
 use serde_json::Value;
 
 use crate::finding::{OUT_OF_RANGE, REQUIRED, UNKNOWN_VALUE, WRONG_TYPE, error, warning};
 use crate::{Context, Finding, Reason, Report};
 
-pub(crate) fn check(record: &dyn Record, at: &Cursor<'_>, context: &Context, report: &mut Report) {
-    if !record.rest().is_empty() {
-        for_each_oddity(record, at, &mut |at, oddity| report.push(describe(oddity, at)));
-    }
-    let lenient = record.dialect() == Dialect::Lenient;
-    for (index, field) in record.fields().iter().enumerate() {
-        let at = &at.field(field.name);
-        let value = record.field(index).map(|value| value.view());
-        match value.filter(|value| !(lenient && matches!(value, View::Text("")))) {
-            None if field.required => report.push(REQUIRED.at(at, missing(&field.shape))),
-            None => {}
-            Some(_)
-                if let Some(gate) =
-                    field.gate.filter(|g| !context.feature_gates.is_enabled(*g)) =>
-            {
-                let message = format!("is dropped unless the {gate} feature gate is on");
-                report
-                    .push(warning(Reason::Forbidden, "feature-gate-off").at(at, message).on_key());
-            }
-            Some(value) => {
-                check_bounds(field, value, at, report);
-                check_value(&field.shape, value, at, context, report);
-            }
-        }
-    }
+pub(crate) fn check(object: &impl Wire, context: &Context, report: &mut Report) {
+    object.inspect(&Cursor::ROOT, &mut Checker { context, report });
 }
 
-fn check_value(
-    shape: &Shape,
-    value: View<'_>,
-    at: &Cursor<'_>,
-    context: &Context,
-    report: &mut Report,
-) {
-    match (shape, value) {
-        (_, View::Record(record)) => check(record, at, context, report),
-        (Shape::List(shape), View::List(items)) => {
-            for index in 0..items.count() {
-                check_value(shape, items.item(index), &at.index(index), context, report);
+struct Checker<'a> {
+    context: &'a Context,
+    report: &'a mut Report,
+}
+
+impl Inspector for Checker<'_> {
+    #[inline]
+    fn record(&mut self, record: &dyn Record, at: &Cursor<'_>) {
+        if !record.rest().is_empty() {
+            for_each_oddity(record, at, &mut |at, oddity| self.report.push(describe(oddity, at)));
+        }
+    }
+
+    #[inline(always)]
+    fn field<T: Wire>(
+        &mut self,
+        field: &Field,
+        dialect: Dialect,
+        value: Option<&T>,
+        at: &Cursor<'_>,
+    ) {
+        let is_unset =
+            |value: &T| dialect == Dialect::Lenient && matches!(value.as_view(), View::Text(""));
+        match (value.filter(|value| !is_unset(value)), field.gate) {
+            (None, _) if field.required => self.report.push(missing(&field.shape, at)),
+            (None, _) => {}
+            (Some(_), Some(gate)) if !self.context.feature_gates.is_enabled(gate) => {
+                self.report.push(gated(gate, at));
+            }
+            (Some(value), _) => {
+                if field.range.is_some() || field.length.is_some() {
+                    check_bounds(field, value.as_view(), at, self.report);
+                }
+                self.item(value, at);
             }
         }
-        (Shape::Enum { values, closed: true }, View::Text(text)) if !values.contains(&text) => {
-            report.push(UNKNOWN_VALUE.at(at, unknown_value(text, values)));
+    }
+
+    #[inline]
+    fn item<T: Wire>(&mut self, value: &T, at: &Cursor<'_>) {
+        match (&T::SHAPE, value.as_view()) {
+            (Shape::Enum { values, closed: true }, View::Text(text)) if !values.contains(&text) => {
+                self.report.push(UNKNOWN_VALUE.at(at, unknown_value(text, values)));
+            }
+            (_, View::Text(text)) if is_placeholder(text) => {
+                self.report.push(warning(Reason::Invalid, "placeholder").at(at, unfilled(text)));
+            }
+            _ => value.inspect(at, self),
         }
-        (_, View::Text(text)) if is_placeholder(text) => {
-            report.push(warning(Reason::Invalid, "placeholder").at(at, unfilled(text)));
-        }
-        _ => {}
     }
 }
 
@@ -74,7 +81,7 @@ fn check_bounds(field: &Field, value: View<'_>, at: &Cursor<'_>, report: &mut Re
     let Some(allowed) = &field.length else { return };
     let (length, unit, too_much) = match value {
         View::Text(text) => (text.chars().count(), "characters", Reason::TooLong),
-        View::List(items) => (items.count(), "items", Reason::TooMany),
+        View::List(items) => (items, "items", Reason::TooMany),
         _ => return,
     };
     if !allowed.contains(&length) {
@@ -98,13 +105,19 @@ pub(crate) fn unknown_value(text: &str, values: &[&'static str]) -> String {
     }
 }
 
-fn missing(shape: &Shape) -> String {
-    match shape {
-        Shape::Enum { values, .. } => {
-            format!("is required; set it to one of {}", values.join(", "))
-        }
-        _ => format!("is required; set it to {shape}"),
-    }
+#[cold]
+fn missing(shape: &Shape, at: &Cursor<'_>) -> Finding {
+    let expected = match shape {
+        Shape::Enum { values, .. } => format!("one of {}", values.join(", ")),
+        _ => shape.to_string(),
+    };
+    REQUIRED.at(at, format!("is required; set it to {expected}"))
+}
+
+#[cold]
+fn gated(gate: FeatureGate, at: &Cursor<'_>) -> Finding {
+    let message = format!("is dropped unless the {gate} feature gate is on");
+    warning(Reason::Forbidden, "feature-gate-off").at(at, message).on_key()
 }
 
 fn describe(oddity: Oddity<'_>, at: &Cursor<'_>) -> Finding {
@@ -164,7 +177,8 @@ fn wrong_type(expected: &Shape, found: &Value) -> String {
 }
 
 fn is_placeholder(text: &str) -> bool {
-    text.contains('$') && text.split_once("${").is_some_and(|(_, rest)| rest.contains('}'))
+    text.as_bytes().contains(&b'$')
+        && text.split_once("${").is_some_and(|(_, rest)| rest.contains('}'))
 }
 
 fn unfilled(text: &str) -> String {

@@ -8,11 +8,12 @@ pub(crate) const LABEL_FORM: &str =
     "up to 63 letters, digits, `-`, `_` and `.`, with a letter or digit at each end";
 
 pub(crate) fn is_dns_label(text: &str) -> bool {
-    text.len() <= MAX_LABEL_CHARS && has_dns_label_form(text)
+    text.len() <= MAX_LABEL_CHARS && has_dns_label_form(text.as_bytes())
 }
 
 pub(crate) fn is_dns_subdomain(text: &str) -> bool {
-    text.len() <= MAX_SUBDOMAIN_CHARS && text.split('.').all(has_dns_label_form)
+    text.len() <= MAX_SUBDOMAIN_CHARS
+        && text.as_bytes().split(|byte| *byte == b'.').all(has_dns_label_form)
 }
 
 pub(crate) fn is_label_value(text: &str) -> bool {
@@ -37,25 +38,38 @@ pub(crate) fn is_hex_id(text: &str, prefix: &str, lengths: &[usize]) -> bool {
 }
 
 fn name_after_prefix(text: &str) -> Option<&str> {
-    match text.split_once('/') {
-        Some((prefix, name)) => is_dns_subdomain(prefix).then_some(name),
+    match text.bytes().rposition(|byte| byte == b'/') {
+        Some(slash) => is_dns_subdomain(&text[..slash]).then_some(&text[slash + 1..]),
         None => Some(text),
     }
 }
 
-fn has_dns_label_form(text: &str) -> bool {
-    ends_are_alphanumeric(text)
-        && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+fn has_dns_label_form(text: &[u8]) -> bool {
+    is_word(text, &IN_DNS_LABEL)
 }
 
 fn has_name_form(text: &str) -> bool {
-    ends_are_alphanumeric(text)
-        && text
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.'))
+    is_word(text.as_bytes(), &IN_NAME)
 }
 
-fn ends_are_alphanumeric(text: &str) -> bool {
-    let bytes = text.as_bytes();
-    [bytes.first(), bytes.last()].iter().all(|end| end.is_some_and(u8::is_ascii_alphanumeric))
+/// Whether `text` has only `allowed` bytes, and a letter or digit at each end.
+fn is_word(text: &[u8], allowed: &ByteSet) -> bool {
+    [text.first(), text.last()].iter().all(|end| end.is_some_and(u8::is_ascii_alphanumeric))
+        && text.iter().fold(true, |all, byte| all & allowed[usize::from(*byte)])
+}
+
+/// A table is several times as fast as comparing ranges, and labels are much of a Machine.
+type ByteSet = [bool; 256];
+
+static IN_DNS_LABEL: ByteSet = byte_set(b"abcdefghijklmnopqrstuvwxyz0123456789-");
+static IN_NAME: ByteSet =
+    byte_set(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.");
+
+const fn byte_set(mut members: &[u8]) -> ByteSet {
+    let mut set = [false; 256];
+    while let [member, rest @ ..] = members {
+        set[*member as usize] = true;
+        members = rest;
+    }
+    set
 }

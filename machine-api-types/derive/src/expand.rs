@@ -32,15 +32,22 @@ pub(crate) fn record(record: &Record) -> TokenStream {
                 match key { #(#names => Some(#indexes),)* _ => None }
             }
 
-            fn get(&self, index: usize) -> Option<&dyn wire::Reflect> {
-                match index { #(#indexes => self.#idents.reflect(),)* _ => None }
+            fn encode_field(&self, index: usize) -> Option<serde_json::Value> {
+                match index { #(#indexes => self.#idents.value().map(wire::to_json),)* _ => None }
+            }
+
+            fn inspect_fields(&self, at: &crate::Cursor<'_>, inspector: &mut impl wire::Inspector) {
+                #(
+                    let field = &Self::FIELDS[#indexes];
+                    inspector.field(field, Self::DIALECT, self.#idents.value(), &at.field(field.name));
+                )*
             }
 
             fn read_field<'de, D: serde::Deserializer<'de>>(
                 &mut self,
                 index: usize,
                 input: D,
-            ) -> Result<Option<Box<serde_json::Value>>, D::Error> {
+            ) -> Result<wire::Inexact, D::Error> {
                 match index {
                     #(#indexes => self.#idents.read(input, Self::DIALECT),)*
                     _ => Ok(None),

@@ -9,27 +9,34 @@ use serde::de::{MapAccess, SeqAccess};
 use serde_json::Value;
 
 use super::decode::AnyValue;
-use super::{Decoded, Dialect, Shape, View, Wire, to_json};
+use super::{Dialect, Inexact, Inspector, Shape, View, Wire, to_json};
+use crate::Cursor;
 
 impl<T: Wire + Default> Wire for Vec<T> {
     const SHAPE: Shape = Shape::List(&T::SHAPE);
 
     fn as_view(&self) -> View<'_> {
-        View::List(self)
+        View::List(self.len())
+    }
+
+    fn inspect(&self, at: &Cursor<'_>, inspector: &mut impl Inspector) {
+        for (index, item) in self.iter().enumerate() {
+            inspector.item(item, &at.index(index));
+        }
     }
 
     fn read_list<'de, A: SeqAccess<'de>>(
+        slot: &mut Option<Self>,
         mut list: A,
         dialect: Dialect,
-    ) -> Result<Decoded<Self>, A::Error> {
-        let mut items = Vec::new();
+    ) -> Result<Inexact, A::Error> {
+        let (items, mut item) = (slot.get_or_insert_default(), None);
         let mut inexact = Vec::new();
-        while let Some(decoded) = list.next_element_seed(AnyValue::<T>::new(dialect))? {
-            let (item, raw) = decoded.into_parts();
+        while let Some(raw) = list.next_element_seed(AnyValue(&mut item, dialect))? {
             inexact.extend(raw.map(|raw| (items.len(), raw)));
-            items.push(item.unwrap_or_default());
+            items.push(item.take().unwrap_or_default());
         }
-        Ok(with_input(items, inexact))
+        Ok(if inexact.is_empty() { None } else { rebuild_input(items, inexact) })
     }
 }
 
@@ -37,33 +44,34 @@ impl<T: Wire + Default> Wire for BTreeMap<String, T> {
     const SHAPE: Shape = Shape::Map(&T::SHAPE);
 
     fn read_map<'de, A: MapAccess<'de>>(
+        slot: &mut Option<Self>,
         mut map: A,
         dialect: Dialect,
-    ) -> Result<Decoded<Self>, A::Error> {
-        let mut items = BTreeMap::new();
+    ) -> Result<Inexact, A::Error> {
+        let (items, mut item) = (slot.get_or_insert_default(), None);
         let mut inexact = BTreeMap::new();
         while let Some(key) = map.next_key::<String>()? {
-            let (item, raw) = map.next_value_seed(AnyValue::<T>::new(dialect))?.into_parts();
-            match raw {
+            match map.next_value_seed(AnyValue(&mut item, dialect))? {
                 Some(raw) => inexact.insert(key.clone(), raw),
                 None => inexact.remove(&key),
             };
-            items.insert(key, item.unwrap_or_default());
+            items.insert(key, item.take().unwrap_or_default());
         }
-        Ok(with_input(items, inexact))
+        Ok(if inexact.is_empty() { None } else { rebuild_input(items, inexact) })
     }
 }
 
-/// Rebuilds the input, if need be, from the items and the input of the inexact ones.
-fn with_input<C: Wire>(
-    items: C,
+/// The collection as it was written, from its items and the input of the inexact ones.
+#[cold]
+fn rebuild_input(
+    items: &impl Wire,
     inexact: impl IntoIterator<Item = (impl serde_json::value::Index, Box<Value>)>,
-) -> Decoded<C> {
-    let mut input = None;
+) -> Inexact {
+    let mut input = to_json(items);
     for (place, raw) in inexact {
-        if let Some(item) = input.get_or_insert_with(|| to_json(&items)).get_mut(place) {
+        if let Some(item) = input.get_mut(place) {
             *item = *raw;
         }
     }
-    Decoded::new(items, input)
+    Some(Box::new(input))
 }

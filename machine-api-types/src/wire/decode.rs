@@ -9,124 +9,79 @@ use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visi
 use serde_json::Value;
 
 use super::rest::KeptField;
-use super::{Dialect, Reflect, Struct, Wire};
+use super::{Dialect, Inexact, Struct, Wire, keep};
 use crate::text::quote;
-
-/// The result of reading any value as a `T`.
-pub enum Decoded<T> {
-    /// Encoding this gives the input back.
-    Exact(T),
-    /// What could be read, if anything, and the input.
-    Inexact(Option<T>, Box<Value>),
-}
-
-impl<T> Decoded<T> {
-    pub(crate) fn unread(raw: Value) -> Self {
-        Self::Inexact(None, Box::new(raw))
-    }
-
-    pub(crate) fn new(value: T, raw: Option<Value>) -> Self {
-        match raw {
-            None => Self::Exact(value),
-            Some(raw) => Self::Inexact(Some(value), Box::new(raw)),
-        }
-    }
-
-    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Decoded<U> {
-        match self {
-            Self::Exact(value) => Decoded::Exact(convert(value)),
-            Self::Inexact(value, raw) => Decoded::Inexact(value.map(convert), raw),
-        }
-    }
-
-    pub(crate) fn into_parts(self) -> (Option<T>, Option<Box<Value>>) {
-        match self {
-            Self::Exact(value) => (Some(value), None),
-            Self::Inexact(value, raw) => (value, Some(raw)),
-        }
-    }
-}
 
 /// `Deserialize` for a type that stands alone, with no parent to keep a value of the wrong type.
 pub(crate) fn deserialize<'de, T: Wire, D: Deserializer<'de>>(input: D) -> Result<T, D::Error> {
-    let (value, _) = read(input, Dialect::Strict)?.into_parts();
+    let mut value = None;
+    input.deserialize_any(AnyValue(&mut value, Dialect::Strict))?;
     value.ok_or_else(|| Error::custom(format_args!("expected {}", T::SHAPE)))
 }
 
-pub(super) fn read<'de, T: Wire, D: Deserializer<'de>>(
-    input: D,
-    dialect: Dialect,
-) -> Result<Decoded<T>, D::Error> {
-    AnyValue::new(dialect).deserialize(input)
-}
-
 /// Hands each JSON type to the matching method of [`Wire`].
-pub(super) struct AnyValue<T>(Dialect, PhantomData<T>);
+pub(super) struct AnyValue<'a, T>(pub(super) &'a mut Option<T>, pub(super) Dialect);
 
-impl<T> AnyValue<T> {
-    pub(super) fn new(dialect: Dialect) -> Self {
-        Self(dialect, PhantomData)
-    }
-}
+impl<'de, T: Wire> DeserializeSeed<'de> for AnyValue<'_, T> {
+    type Value = Inexact;
 
-impl<'de, T: Wire> DeserializeSeed<'de> for AnyValue<T> {
-    type Value = Decoded<T>;
-
-    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Decoded<T>, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Inexact, D::Error> {
         input.deserialize_any(self)
     }
 }
 
-impl<'de, T: Wire> Visitor<'de> for AnyValue<T> {
-    type Value = Decoded<T>;
+impl<'de, T: Wire> Visitor<'de> for AnyValue<'_, T> {
+    type Value = Inexact;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a JSON value")
     }
 
-    fn visit_unit<E>(self) -> Result<Decoded<T>, E> {
-        Ok(Decoded::unread(Value::Null))
+    fn visit_unit<E>(self) -> Result<Inexact, E> {
+        Ok(keep(Value::Null))
     }
 
-    fn visit_none<E: Error>(self) -> Result<Decoded<T>, E> {
+    fn visit_none<E: Error>(self) -> Result<Inexact, E> {
         self.visit_unit()
     }
 
-    fn visit_bool<E>(self, value: bool) -> Result<Decoded<T>, E> {
-        Ok(T::read_scalar(value.into(), self.0))
+    fn visit_bool<E>(self, value: bool) -> Result<Inexact, E> {
+        Ok(T::read_scalar(self.0, value.into(), self.1))
     }
 
-    fn visit_i64<E>(self, value: i64) -> Result<Decoded<T>, E> {
-        Ok(T::read_scalar(value.into(), self.0))
+    fn visit_i64<E>(self, value: i64) -> Result<Inexact, E> {
+        Ok(T::read_scalar(self.0, value.into(), self.1))
     }
 
-    fn visit_u64<E>(self, value: u64) -> Result<Decoded<T>, E> {
-        Ok(T::read_scalar(value.into(), self.0))
+    fn visit_u64<E>(self, value: u64) -> Result<Inexact, E> {
+        Ok(T::read_scalar(self.0, value.into(), self.1))
     }
 
-    fn visit_f64<E>(self, value: f64) -> Result<Decoded<T>, E> {
-        Ok(T::read_scalar(value.into(), self.0))
+    fn visit_f64<E>(self, value: f64) -> Result<Inexact, E> {
+        Ok(T::read_scalar(self.0, value.into(), self.1))
     }
 
-    fn visit_str<E>(self, text: &str) -> Result<Decoded<T>, E> {
-        Ok(T::read_text(Cow::Borrowed(text)))
+    fn visit_str<E>(self, text: &str) -> Result<Inexact, E> {
+        Ok(T::read_text(self.0, Cow::Borrowed(text)))
     }
 
-    fn visit_string<E>(self, text: String) -> Result<Decoded<T>, E> {
-        Ok(T::read_text(Cow::Owned(text)))
+    fn visit_string<E>(self, text: String) -> Result<Inexact, E> {
+        Ok(T::read_text(self.0, Cow::Owned(text)))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Decoded<T>, A::Error> {
-        T::read_list(list, self.0)
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Inexact, A::Error> {
+        T::read_list(self.0, list, self.1)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Decoded<T>, A::Error> {
-        T::read_map(map, self.0)
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Inexact, A::Error> {
+        T::read_map(self.0, map, self.1)
     }
 }
 
-pub(super) fn read_struct<'de, T: Struct, A: MapAccess<'de>>(mut map: A) -> Result<T, A::Error> {
-    let mut record = T::default();
+pub(crate) fn read_struct<'de, T: Struct, A: MapAccess<'de>>(
+    record: &mut T,
+    mut map: A,
+) -> Result<(), A::Error> {
     let mut seen = 0_u64;
     while let Some(key) = map.next_key_seed(KeyOf::<T>(PhantomData))? {
         match key {
@@ -136,8 +91,8 @@ pub(super) fn read_struct<'de, T: Struct, A: MapAccess<'de>>(mut map: A) -> Resu
                     record.kept_mut().take_field(index);
                 }
                 seen |= 1 << index;
-                if let Some(raw) = map.next_value_seed(FieldOf(&mut record, index))? {
-                    keep_field(&mut record, index, T::FIELDS[index].name, *raw, BTreeMap::new());
+                if let Some(raw) = map.next_value_seed(FieldOf(record, index))? {
+                    keep_field(record, index, T::FIELDS[index].name, *raw, BTreeMap::new());
                 }
             }
             Key::Constant(expected) => map.next_value_seed(Constant(expected))?,
@@ -145,9 +100,9 @@ pub(super) fn read_struct<'de, T: Struct, A: MapAccess<'de>>(mut map: A) -> Resu
         }
     }
     if T::DIALECT == Dialect::Lenient && !record.kept().is_empty() {
-        read_other_spellings(&mut record).map_err(Error::custom)?;
+        read_other_spellings(record).map_err(Error::custom)?;
     }
-    Ok(record)
+    Ok(())
 }
 
 /// Reads the unknown keys that differ from a field's name only in case. Go is handed the keys in
@@ -160,7 +115,7 @@ fn read_other_spellings<T: Struct>(record: &mut T) -> serde_json::Result<()> {
             continue;
         }
         let kept = record.kept_mut().take_field(index).map(|kept| kept.raw);
-        if let Some(exact) = kept.or_else(|| record.get(index).map(Reflect::json)) {
+        if let Some(exact) = kept.or_else(|| record.encode_field(index)) {
             spellings.insert(field.name.to_owned(), exact);
         }
         if let Some((key, raw)) = spellings.pop_last() {
@@ -179,7 +134,7 @@ fn keep_field<T: Struct>(
     raw: Value,
     shadowed: BTreeMap<String, Value>,
 ) {
-    let read = record.get(index).map(Reflect::json);
+    let read = record.encode_field(index);
     record.kept_mut().keep_field(index, KeptField { key: key.to_owned(), raw, read, shadowed });
 }
 
@@ -220,7 +175,7 @@ impl<T: Struct> Visitor<'_> for KeyOf<T> {
 struct FieldOf<'a, T>(&'a mut T, usize);
 
 impl<'de, T: Struct> DeserializeSeed<'de> for FieldOf<'_, T> {
-    type Value = Option<Box<Value>>;
+    type Value = Inexact;
 
     fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Self::Value, D::Error> {
         self.0.read_field(self.1, input)

@@ -97,15 +97,20 @@ macro_rules! wire_enum {
                 $crate::wire::View::Text(self.as_str())
             }
 
-            fn read_text(text: std::borrow::Cow<'_, str>) -> $crate::wire::Decoded<Self> {
-                $crate::wire::Decoded::Exact(Self::from(&*text))
+            fn read_text(
+                slot: &mut Option<Self>,
+                text: std::borrow::Cow<'_, str>,
+            ) -> $crate::wire::Inexact {
+                $crate::wire::exact(slot, Self::from(&*text))
             }
 
             fn read_scalar(
+                slot: &mut Option<Self>,
                 scalar: serde_json::Value,
                 dialect: $crate::wire::Dialect,
-            ) -> $crate::wire::Decoded<Self> {
-                String::read_scalar(scalar, dialect).map(|text| Self::from(&*text))
+            ) -> $crate::wire::Inexact {
+                *slot = $crate::wire::scalar_as_text(&scalar, dialect).as_deref().map(Self::from);
+                $crate::wire::keep(scalar)
             }
         }
     };

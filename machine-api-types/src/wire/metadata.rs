@@ -6,11 +6,10 @@
 use std::collections::BTreeMap;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{self as k8s, ObjectMeta, Time};
-use serde::de::MapAccess;
+use serde::de::{Deserializer, MapAccess};
 use serde_json::Value;
 
-use super::decode::read_struct;
-use super::{Decoded, Dialect, Rest, Shape, Slot, Struct, Wire, to_json};
+use super::{Dialect, Inexact, Rest, Shape, Slot, Struct, Wire, keep, read_struct, to_json};
 use crate::meta::v1::OwnerReference;
 
 #[derive(Default, PartialEq, Wire)]
@@ -48,10 +47,32 @@ struct ManagedFields {
 impl Wire for ObjectMeta {
     const SHAPE: Shape = Shape::Foreign(Twin::FIELDS);
 
-    fn read_map<'de, A: MapAccess<'de>>(map: A, _: Dialect) -> Result<Decoded<Self>, A::Error> {
-        let twin: Twin = read_struct(map)?;
-        let raw = (!twin.moves_without_loss()).then(|| to_json(&twin));
-        Ok(Decoded::new(twin.into_object_meta(), raw))
+    fn read_map<'de, A: MapAccess<'de>>(
+        slot: &mut Option<Self>,
+        map: A,
+        _: Dialect,
+    ) -> Result<Inexact, A::Error> {
+        let mut twin = Twin::default();
+        read_struct(&mut twin, map)?;
+        let input = if twin.moves_without_loss() { None } else { keep(to_json(&twin)) };
+        *slot = Some(twin.into_object_meta());
+        Ok(input)
+    }
+}
+
+/// For where it is rarely set: it is large.
+impl Wire for Box<ObjectMeta> {
+    const SHAPE: Shape = ObjectMeta::SHAPE;
+
+    fn read_map<'de, A: MapAccess<'de>>(
+        slot: &mut Option<Self>,
+        map: A,
+        dialect: Dialect,
+    ) -> Result<Inexact, A::Error> {
+        let mut unboxed = None;
+        let inexact = ObjectMeta::read_map(&mut unboxed, map, dialect)?;
+        *slot = unboxed.map(Box::new);
+        Ok(inexact)
     }
 }
 
@@ -65,6 +86,17 @@ impl Slot for ObjectMeta {
 
     fn set(&mut self, value: Option<Self>) {
         *self = value.unwrap_or_default();
+    }
+
+    fn read<'de, D: Deserializer<'de>>(
+        &mut self,
+        input: D,
+        dialect: Dialect,
+    ) -> Result<Inexact, D::Error> {
+        let mut value = None;
+        let inexact = value.read(input, dialect)?;
+        self.set(value);
+        Ok(inexact)
     }
 }
 

@@ -18,51 +18,80 @@ mod table;
 
 use std::borrow::Cow;
 
-pub use decode::Decoded;
-pub(crate) use decode::deserialize;
+pub(crate) use decode::{deserialize, read_struct};
 pub(crate) use encode::{to_json, write_field, write_struct};
 pub use enums::UnknownValue;
 pub(crate) use enums::wire_enum;
 pub(crate) use machine_api_derive::Wire;
 pub use oddity::{Oddity, for_each_oddity, is_malformed};
 pub use rest::Rest;
+pub(crate) use scalars::scalar_as_text;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{MapAccess, SeqAccess};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
-pub use table::{Dialect, Field, Items, Record, Reflect, Shape, View};
+pub use table::{Dialect, Field, Inspector, Record, Shape, View};
+
+use crate::Cursor;
+
+/// The input, when what was read from it would not encode to the same.
+pub type Inexact = Option<Box<Value>>;
 
 /// A type that a field can have. It overrides the `read_*` methods for the JSON types that it
 /// takes; the others leave the value unread.
+///
+/// They read into an empty slot, since returning large structs up through serde is slow.
 pub trait Wire: Serialize + Sized {
     /// What belongs on the wire.
     const SHAPE: Shape;
 
-    /// The value, for code that walks any struct.
+    /// What a field's bounds apply to.
     fn as_view(&self) -> View<'_> {
         View::Opaque
     }
 
+    /// Shows `inspector` the fields or items inside this value.
+    fn inspect(&self, _: &Cursor<'_>, _: &mut impl Inspector) {}
+
     /// Reads a string.
-    fn read_text(text: Cow<'_, str>) -> Decoded<Self> {
-        Decoded::unread(text.into())
+    fn read_text(_: &mut Option<Self>, text: Cow<'_, str>) -> Inexact {
+        keep(text)
     }
 
     /// Reads a boolean or a number.
-    fn read_scalar(scalar: Value, _: Dialect) -> Decoded<Self> {
-        Decoded::unread(scalar)
+    fn read_scalar(_: &mut Option<Self>, scalar: Value, _: Dialect) -> Inexact {
+        keep(scalar)
     }
 
     /// Reads a list.
-    fn read_list<'de, A: SeqAccess<'de>>(list: A, _: Dialect) -> Result<Decoded<Self>, A::Error> {
-        Value::deserialize(SeqAccessDeserializer::new(list)).map(Decoded::unread)
+    fn read_list<'de, A: SeqAccess<'de>>(
+        _: &mut Option<Self>,
+        list: A,
+        _: Dialect,
+    ) -> Result<Inexact, A::Error> {
+        Value::deserialize(SeqAccessDeserializer::new(list)).map(keep)
     }
 
     /// Reads a mapping.
-    fn read_map<'de, A: MapAccess<'de>>(map: A, _: Dialect) -> Result<Decoded<Self>, A::Error> {
-        Value::deserialize(MapAccessDeserializer::new(map)).map(Decoded::unread)
+    fn read_map<'de, A: MapAccess<'de>>(
+        _: &mut Option<Self>,
+        map: A,
+        _: Dialect,
+    ) -> Result<Inexact, A::Error> {
+        Value::deserialize(MapAccessDeserializer::new(map)).map(keep)
     }
+}
+
+#[cold]
+pub(crate) fn keep(input: impl Into<Value>) -> Inexact {
+    Some(Box::new(input.into()))
+}
+
+/// Stores a value that encodes to just what it was read from.
+pub(crate) fn exact<T>(slot: &mut Option<T>, value: T) -> Inexact {
+    *slot = Some(value);
+    None
 }
 
 /// What `#[derive(Wire)]` implements. A field is named by its index in [`Self::FIELDS`].
@@ -76,14 +105,16 @@ pub trait Struct: Serialize + Default {
 
     /// The field with exactly this wire name.
     fn index_of(key: &str) -> Option<usize>;
-    /// A field's value, if it is set.
-    fn get(&self, index: usize) -> Option<&dyn Reflect>;
-    /// Decodes one field, and returns the input if the field does not hold it exactly.
+    /// What a typed field encodes to, if it is set.
+    fn encode_field(&self, index: usize) -> Option<Value>;
+    /// Shows `inspector` every field.
+    fn inspect_fields(&self, at: &Cursor<'_>, inspector: &mut impl Inspector);
+    /// Decodes one field.
     fn read_field<'de, D: Deserializer<'de>>(
         &mut self,
         index: usize,
         input: D,
-    ) -> Result<Option<Box<Value>>, D::Error>;
+    ) -> Result<Inexact, D::Error>;
     /// Encodes every field.
     fn write_fields<M: SerializeMap>(&self, out: &mut M) -> Result<(), M::Error>;
     /// What the fields do not hold.
@@ -95,12 +126,17 @@ pub trait Struct: Serialize + Default {
 impl<T: Struct> Wire for T {
     const SHAPE: Shape = Shape::Struct(T::FIELDS);
 
-    fn as_view(&self) -> View<'_> {
-        View::Record(self)
+    fn inspect(&self, at: &Cursor<'_>, inspector: &mut impl Inspector) {
+        inspector.record(self, at);
+        self.inspect_fields(at, inspector);
     }
 
-    fn read_map<'de, A: MapAccess<'de>>(map: A, _: Dialect) -> Result<Decoded<Self>, A::Error> {
-        decode::read_struct(map).map(Decoded::Exact)
+    fn read_map<'de, A: MapAccess<'de>>(
+        slot: &mut Option<Self>,
+        map: A,
+        _: Dialect,
+    ) -> Result<Inexact, A::Error> {
+        read_struct(slot.get_or_insert_default(), map).map(|()| None)
     }
 }
 
@@ -112,19 +148,11 @@ pub(crate) trait Slot {
 
     fn set(&mut self, value: Option<Self::Value>);
 
-    fn reflect(&self) -> Option<&dyn Reflect> {
-        self.value().map(|value| value as _)
-    }
-
     fn read<'de, D: Deserializer<'de>>(
         &mut self,
         input: D,
         dialect: Dialect,
-    ) -> Result<Option<Box<Value>>, D::Error> {
-        let (value, raw) = decode::read(input, dialect)?.into_parts();
-        self.set(value);
-        Ok(raw)
-    }
+    ) -> Result<Inexact, D::Error>;
 }
 
 impl<T: Wire> Slot for Option<T> {
@@ -136,5 +164,14 @@ impl<T: Wire> Slot for Option<T> {
 
     fn set(&mut self, value: Option<T>) {
         *self = value;
+    }
+
+    fn read<'de, D: Deserializer<'de>>(
+        &mut self,
+        input: D,
+        dialect: Dialect,
+    ) -> Result<Inexact, D::Error> {
+        *self = None;
+        input.deserialize_any(decode::AnyValue(self, dialect))
     }
 }

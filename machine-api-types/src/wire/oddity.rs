@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::Value;
 
 use super::scalars::{scalar_as_text, timestamp, whole_number};
-use super::{Dialect, Field, Record, Reflect, Shape};
+use super::{Dialect, Field, Record, Shape};
 use crate::path::Cursor;
 
 /// Something in the input that its field does not hold as it was written.
@@ -40,7 +40,7 @@ pub fn for_each_oddity(record: &dyn Record, at: &Cursor<'_>, sink: Sink<'_>) {
     let fields = record.fields();
     for (index, field) in fields.iter().enumerate() {
         let Some(kept) = record.rest().field(index) else { continue };
-        let Some(value) = kept.on_the_wire(record.field(index).map(Reflect::json)) else {
+        let Some(value) = kept.on_the_wire(record.field(index)) else {
             continue;
         };
         Audit { dialect: record.dialect(), enter_structs: false }.check(

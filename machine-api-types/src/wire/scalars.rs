@@ -9,7 +9,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{MapAccess, SeqAccess};
 use serde_json::Value;
 
-use super::{Decoded, Dialect, Shape, View, Wire};
+use super::{Dialect, Inexact, Shape, View, Wire, exact, keep};
 
 impl Wire for String {
     const SHAPE: Shape = Shape::Text;
@@ -18,20 +18,21 @@ impl Wire for String {
         View::Text(self)
     }
 
-    fn read_text(text: Cow<'_, str>) -> Decoded<Self> {
-        Decoded::Exact(text.into_owned())
+    fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> Inexact {
+        exact(slot, text.into_owned())
     }
 
-    fn read_scalar(scalar: Value, dialect: Dialect) -> Decoded<Self> {
-        Decoded::Inexact(scalar_as_text(&scalar, dialect), Box::new(scalar))
+    fn read_scalar(slot: &mut Option<Self>, scalar: Value, dialect: Dialect) -> Inexact {
+        *slot = scalar_as_text(&scalar, dialect);
+        keep(scalar)
     }
 }
 
 impl Wire for bool {
     const SHAPE: Shape = Shape::Boolean;
 
-    fn read_scalar(scalar: Value, _: Dialect) -> Decoded<Self> {
-        scalar.as_bool().map_or_else(|| Decoded::unread(scalar), Decoded::Exact)
+    fn read_scalar(slot: &mut Option<Self>, scalar: Value, _: Dialect) -> Inexact {
+        scalar.as_bool().map_or_else(|| keep(scalar), |value| exact(slot, value))
     }
 }
 
@@ -44,11 +45,9 @@ macro_rules! wire_integer {
                 View::Integer(i64::from(*self))
             }
 
-            fn read_scalar(scalar: Value, _: Dialect) -> Decoded<Self> {
-                match whole_number(&scalar).and_then(|number| number.try_into().ok()) {
-                    Some(number) => Decoded::new(number, scalar.is_f64().then_some(scalar)),
-                    None => Decoded::unread(scalar),
-                }
+            fn read_scalar(slot: &mut Option<Self>, scalar: Value, _: Dialect) -> Inexact {
+                *slot = whole_number(&scalar).and_then(|number| number.try_into().ok());
+                if slot.is_none() || scalar.is_f64() { keep(scalar) } else { None }
             }
         }
     )*};
@@ -58,13 +57,12 @@ wire_integer!(i32, i64);
 impl Wire for Time {
     const SHAPE: Shape = Shape::Time;
 
-    fn read_text(text: Cow<'_, str>) -> Decoded<Self> {
-        match timestamp(&text) {
+    fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> Inexact {
+        *slot = timestamp(&text).map(Time);
+        match slot {
             // A time is written back in whole seconds and in UTC.
-            Some(time) if time.subsec_nanosecond() == 0 && time.to_string() == text => {
-                Decoded::Exact(Time(time))
-            }
-            time => Decoded::Inexact(time.map(Time), Box::new(text.into())),
+            Some(Time(time)) if time.subsec_nanosecond() == 0 && time.to_string() == text => None,
+            _ => keep(text),
         }
     }
 }
@@ -72,20 +70,28 @@ impl Wire for Time {
 impl Wire for Value {
     const SHAPE: Shape = Shape::Any;
 
-    fn read_text(text: Cow<'_, str>) -> Decoded<Self> {
-        Decoded::Exact(text.into())
+    fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> Inexact {
+        exact(slot, text.into())
     }
 
-    fn read_scalar(scalar: Value, _: Dialect) -> Decoded<Self> {
-        Decoded::Exact(scalar)
+    fn read_scalar(slot: &mut Option<Self>, scalar: Value, _: Dialect) -> Inexact {
+        exact(slot, scalar)
     }
 
-    fn read_list<'de, A: SeqAccess<'de>>(list: A, _: Dialect) -> Result<Decoded<Self>, A::Error> {
-        Value::deserialize(SeqAccessDeserializer::new(list)).map(Decoded::Exact)
+    fn read_list<'de, A: SeqAccess<'de>>(
+        slot: &mut Option<Self>,
+        list: A,
+        _: Dialect,
+    ) -> Result<Inexact, A::Error> {
+        Value::deserialize(SeqAccessDeserializer::new(list)).map(|value| exact(slot, value))
     }
 
-    fn read_map<'de, A: MapAccess<'de>>(map: A, _: Dialect) -> Result<Decoded<Self>, A::Error> {
-        Value::deserialize(MapAccessDeserializer::new(map)).map(Decoded::Exact)
+    fn read_map<'de, A: MapAccess<'de>>(
+        slot: &mut Option<Self>,
+        map: A,
+        _: Dialect,
+    ) -> Result<Inexact, A::Error> {
+        Value::deserialize(MapAccessDeserializer::new(map)).map(|value| exact(slot, value))
     }
 }
 
@@ -103,7 +109,7 @@ pub(super) fn timestamp(text: &str) -> Option<Timestamp> {
 }
 
 /// The string that upstream makes of a number or boolean in a provider spec.
-pub(super) fn scalar_as_text(scalar: &Value, dialect: Dialect) -> Option<String> {
+pub(crate) fn scalar_as_text(scalar: &Value, dialect: Dialect) -> Option<String> {
     match (dialect, scalar) {
         (Dialect::Lenient, Value::Number(number)) if number.is_f64() => {
             number.as_f64().map(crate::text::go_float)

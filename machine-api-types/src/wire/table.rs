@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
-use super::{Rest, Struct, Wire, to_json};
-use crate::FeatureGate;
+use super::{Rest, Struct, Wire};
+use crate::{Cursor, FeatureGate};
 
 /// One row of a field table.
 #[derive(Debug)]
@@ -64,55 +64,34 @@ pub enum Dialect {
     Lenient,
 }
 
-/// A value, as far as a generic walk cares.
+/// What the bounds in a field table apply to.
 #[derive(Clone, Copy)]
 pub enum View<'a> {
     /// A string or an enum's value.
     Text(&'a str),
     /// A whole number.
     Integer(i64),
-    /// A list.
-    List(&'a dyn Items),
-    /// One of our structs.
-    Record(&'a dyn Record),
-    /// Something that the walk does not enter.
+    /// The length of a list.
+    List(usize),
+    /// Anything else.
     Opaque,
 }
 
-/// Any field's value.
-pub trait Reflect {
-    /// The value, for a walk.
-    fn view(&self) -> View<'_>;
-    /// The value on the wire.
-    fn json(&self) -> Value;
-}
-
-impl<T: Wire> Reflect for T {
-    fn view(&self) -> View<'_> {
-        self.as_view()
-    }
-
-    fn json(&self) -> Value {
-        to_json(self)
-    }
-}
-
-/// Any list.
-pub trait Items {
-    /// How many items it has.
-    fn count(&self) -> usize;
-    /// One of them.
-    fn item(&self, index: usize) -> View<'_>;
-}
-
-impl<T: Wire> Items for Vec<T> {
-    fn count(&self) -> usize {
-        self.len()
-    }
-
-    fn item(&self, index: usize) -> View<'_> {
-        self.get(index).map_or(View::Opaque, Wire::as_view)
-    }
+/// Walks a value by way of [`Wire::inspect`]. It is generic so that, once inlined, a field costs
+/// only the checks that its row asks for.
+pub trait Inspector {
+    /// A struct, before its fields.
+    fn record(&mut self, record: &dyn Record, at: &Cursor<'_>);
+    /// One field of a struct, set or not.
+    fn field<T: Wire>(
+        &mut self,
+        field: &Field,
+        dialect: Dialect,
+        value: Option<&T>,
+        at: &Cursor<'_>,
+    );
+    /// One item of a list.
+    fn item<T: Wire>(&mut self, item: &T, at: &Cursor<'_>);
 }
 
 /// Any of our structs.
@@ -121,8 +100,8 @@ pub trait Record {
     fn fields(&self) -> &'static [Field];
     /// How it is read.
     fn dialect(&self) -> Dialect;
-    /// The value of a field, by its index in the table.
-    fn field(&self, index: usize) -> Option<&dyn Reflect>;
+    /// What a typed field encodes to, by its index in the table.
+    fn field(&self, index: usize) -> Option<Value>;
     /// What the fields do not hold.
     fn rest(&self) -> &Rest;
 }
@@ -136,8 +115,8 @@ impl<T: Struct> Record for T {
         T::DIALECT
     }
 
-    fn field(&self, index: usize) -> Option<&dyn Reflect> {
-        self.get(index)
+    fn field(&self, index: usize) -> Option<Value> {
+        self.encode_field(index)
     }
 
     fn rest(&self) -> &Rest {

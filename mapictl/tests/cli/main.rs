@@ -1,5 +1,7 @@
 //! mapictl as a user runs it.
 
+#![cfg(test)]
+
 #[cfg(feature = "aws")]
 mod cloud;
 mod offline;

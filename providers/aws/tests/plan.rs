@@ -1,5 +1,7 @@
 //! What a spec's fields do to its plan.
 
+#![cfg(test)]
+
 use std::collections::BTreeSet;
 
 use machine_api_types::machine::v1beta1::Machine;

@@ -1,5 +1,7 @@
 //! The provider contract, on the in-memory provider.
 
+#![cfg(test)]
+
 use machine_api_provider::{Error, ErrorKind, Handle, MemoryProvider, Progress, Provider, Request};
 use machine_api_types::machine::v1beta1::Machine;
 use machine_api_validation::{Context, validate};

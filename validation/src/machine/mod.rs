@@ -35,7 +35,7 @@ impl Rules for Machine {
     }
 
     fn check(&self, context: &Context, report: &mut Report) {
-        structure::check(self, &Cursor::ROOT, context, report);
+        structure::check(self, context, report);
         metadata::check(&self.metadata, report);
         let surroundings = Surroundings { labels: self.metadata.labels.as_ref(), context };
         spec::check(self.spec.as_ref(), surroundings, &Cursor::ROOT, report);

@@ -30,7 +30,7 @@ impl Rules for MachineSet {
     }
 
     fn check(&self, context: &Context, report: &mut Report) {
-        structure::check(self, &Cursor::ROOT, context, report);
+        structure::check(self, context, report);
         metadata::check(&self.metadata, report);
         check_spec(self.spec.as_ref(), context, report);
         if let Some(status) = &self.status {

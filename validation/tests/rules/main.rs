@@ -1,5 +1,7 @@
 //! Every rule, as tables of what a user writes and the whole list of findings for it.
 
+#![cfg(test)]
+
 mod aws;
 mod machines;
 mod updates;

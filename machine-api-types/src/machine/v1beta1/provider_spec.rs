@@ -6,8 +6,10 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 use super::aws::{AwsMachineProviderConfig, AwsMachineProviderStatus};
-use crate::Platform;
-use crate::wire::{self, Decoded, Dialect, Rest, Shape, View, Wire, to_json};
+use crate::wire::{
+    self, Dialect, Inexact, Inspector, Rest, Shape, Wire, exact, read_struct, to_json,
+};
+use crate::{Cursor, Platform};
 
 /// Holds the part of a machine's spec that belongs to one platform.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
@@ -87,19 +89,23 @@ impl From<AwsMachineProviderConfig> for ProviderSpecValue {
 impl Wire for ProviderSpecValue {
     const SHAPE: Shape = Shape::Map(&Shape::Any);
 
-    fn as_view(&self) -> View<'_> {
-        self.as_aws().map_or(View::Opaque, Wire::as_view)
+    fn inspect(&self, at: &Cursor<'_>, inspector: &mut impl Inspector) {
+        if let Self::Aws(config) = self {
+            config.inspect(at, inspector);
+        }
     }
 
     // `kind` may stand anywhere. Rather than buffer the keys before it, read the whole as AWS:
     // that loses nothing, so a wrong guess can be undone.
-    fn read_map<'de, A: MapAccess<'de>>(map: A, _: Dialect) -> Result<Decoded<Self>, A::Error> {
-        let config = AwsMachineProviderConfig::deserialize(MapAccessDeserializer::new(map))?;
-        Ok(Decoded::Exact(if config.claims_to_be_aws() {
-            Self::Aws(Box::new(config))
-        } else {
-            Self::Other(fields_of(&config))
-        }))
+    fn read_map<'de, A: MapAccess<'de>>(
+        slot: &mut Option<Self>,
+        map: A,
+        _: Dialect,
+    ) -> Result<Inexact, A::Error> {
+        let mut config = Box::<AwsMachineProviderConfig>::default();
+        read_struct(&mut *config, map)?;
+        let is_aws = config.claims_to_be_aws();
+        Ok(exact(slot, if is_aws { Self::Aws(config) } else { Self::Other(fields_of(&config)) }))
     }
 }
 
@@ -144,8 +150,12 @@ impl From<AwsMachineProviderStatus> for ProviderStatus {
 impl Wire for ProviderStatus {
     const SHAPE: Shape = Shape::Map(&Shape::Any);
 
-    fn read_map<'de, A: MapAccess<'de>>(map: A, _: Dialect) -> Result<Decoded<Self>, A::Error> {
-        Self::deserialize(MapAccessDeserializer::new(map)).map(Decoded::Exact)
+    fn read_map<'de, A: MapAccess<'de>>(
+        slot: &mut Option<Self>,
+        map: A,
+        _: Dialect,
+    ) -> Result<Inexact, A::Error> {
+        Self::deserialize(MapAccessDeserializer::new(map)).map(|value| exact(slot, value))
     }
 }
 

@@ -1,5 +1,7 @@
 //! The provider against scripted replies, and against moto.
 
+#![cfg(test)]
+
 mod efa;
 mod faults;
 mod groups;

@@ -15,7 +15,7 @@ pub struct AwsMachineProviderConfig {
     /// `AWSMachineProviderConfig`.
     pub kind: Option<String>,
     /// Has no effect. Go programs write it, mostly empty.
-    pub metadata: Option<ObjectMeta>,
+    pub metadata: Option<Box<ObjectMeta>>,
     /// The image to boot. Only its `id` counts, and that is required.
     pub ami: Option<ResourceReference>,
     /// The EC2 instance type; `m5.large` when unset.
