@@ -158,11 +158,23 @@ impl<'a> Builder<'a> {
     }
 
     fn syntax_error(&self, error: &ScanError, at: &Cursor<'_>) -> ReadError {
+        let span = span_of(error.marker(), error.marker());
         let kind = match error.kind() {
             ErrorKind::RecursionLimitExceeded => ReadErrorKind::TooDeep,
+            // Within brackets, a placeholder's brace is YAML's own.
+            _ if self
+                .source
+                .text
+                .get(..span.start as usize)
+                .is_some_and(|text| text.ends_with('$')) =>
+            {
+                ReadErrorKind::Syntax(
+                    "this is an unfilled placeholder; substitute it first".to_owned(),
+                )
+            }
             _ => ReadErrorKind::Syntax(error.info()),
         };
-        self.error(kind, span_of(error.marker(), error.marker()), at)
+        self.error(kind, span, at)
     }
 
     fn error(&self, kind: ReadErrorKind, span: Span, at: &Cursor<'_>) -> ReadError {

@@ -74,6 +74,9 @@ impl<R: BufRead> Splitter<R> {
         if line.ends_with(b"\r\n") {
             line.remove(line.len() - 2);
         }
+        if line.contains(&b'\r') {
+            line.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+        }
         self.line = line;
         Ok(read > 0)
     }

@@ -72,11 +72,15 @@ fn streams_are_cut_into_objects() {
 
 #[test]
 fn a_broken_document_names_its_place_and_hides_no_other() {
-    let cases: [(&[u8], &str); 8] = [
+    let cases: [(&[u8], &str); 9] = [
         (b"spec:\n  tags: [1, 2\n  b: }\n", "spec.tags"),
         (b"spec:\n  a: 1\n  a: 2\n", "in.yaml:5:3: spec.a: is already set on line 4"),
         (b"spec:\n  a: *nowhere\n", "in.yaml:4:6: spec.a: invalid YAML"),
         (b"spec:\n  a: {{ .Values.a }}\n", "in.yaml:4:7: spec.a: a key must be a string"),
+        (
+            b"a: [${ID}-node]\n",
+            "in.yaml:3:6: a: invalid YAML or JSON: this is an unfilled placeholder",
+        ),
         (b"a: [.inf]\n", "in.yaml:3:5: a[0]: JSON has no infinity"),
         (b"a: &x [*x]\n", "a[0]: an alias cannot stand inside"),
         (b"a: caf\xe9\n", "in.yaml:3:7: is not valid UTF-8"),

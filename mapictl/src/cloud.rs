@@ -5,7 +5,9 @@ use machine_api::prelude::{Machine, Provider};
 /// Why a machine of another platform cannot be planned or run.
 pub(crate) fn no_provider(machine: &Machine) -> String {
     match machine.provider_spec().and_then(|spec| spec.kind()) {
-        Some(kind) => format!("there is no provider for {kind}; only AWS has one"),
+        Some(kind) => {
+            format!("there is no provider for {kind}; if it is for AWS, pass --platform AWS")
+        }
         None => "its provider spec has no kind; set one, or pass --platform".to_owned(),
     }
 }

@@ -3,9 +3,10 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use machine_api_types::machine::v1beta1::aws::AwsMachineProviderConfig;
 use machine_api_types::text::{quote, suggest};
 use machine_api_types::wire::{
-    Dialect, Field, Inspector, Oddity, Record, Shape, View, Wire, for_each_oddity,
+    Dialect, Field, Inspector, Oddity, Record, Shape, Struct, View, Wire, for_each_oddity,
 };
 use machine_api_types::{Cursor, FeatureGate};
 use serde_json::Value;
@@ -139,17 +140,22 @@ fn describe(oddity: Oddity<'_>, at: &Cursor<'_>) -> Finding {
     }
 }
 
-/// The advice for an unknown key: a near name, or the same name one level further in.
+/// The advice for an unknown key: a near name, or the place where this name belongs.
 fn instead_of(key: &str, fields: &'static [Field]) -> String {
     let holds_key = |field: &&Field| match field.shape {
         Shape::Struct(inner) => inner.iter().any(|inner| inner.name == key),
         _ => false,
     };
     let holders: Vec<_> = fields.iter().filter(holds_key).collect();
-    match (holders.as_slice(), suggest(key, fields.iter().map(|field| field.name))) {
+    let is_in_aws_spec = !matches!(key, "apiVersion" | "kind" | "metadata")
+        && AwsMachineProviderConfig::index_of(key).is_some();
+    // AWS's own word for a tag's name.
+    let typed = if key == "key" { "name" } else { key };
+    match (holders.as_slice(), suggest(typed, fields.iter().map(|field| field.name))) {
         ([holder], _) => format!("did you mean `{}.{key}`?", holder.name),
+        _ if is_in_aws_spec => "on AWS it belongs directly under `providerSpec.value`".to_owned(),
         (_, Some(name)) => format!("did you mean `{name}`?"),
-        _ => "remove it".to_owned(),
+        _ => "check its indentation, or remove it".to_owned(),
     }
 }
 
@@ -176,9 +182,17 @@ fn wrong_type(expected: &Shape, found: &Value) -> String {
     }
 }
 
-fn is_placeholder(text: &str) -> bool {
-    text.as_bytes().contains(&b'$')
-        && text.split_once("${").is_some_and(|(_, rest)| rest.contains('}'))
+/// Whether `text` holds a `${NAME}`, or a `<name>` as OpenShift's documentation writes it.
+pub(crate) fn is_placeholder(text: &str) -> bool {
+    let has_opener = text.bytes().fold(false, |found, byte| found | matches!(byte, b'$' | b'<'));
+    let name_between = |open, close| {
+        let name = text.split_once(open).and_then(|(_, rest): (_, &str)| rest.split_once(close));
+        name.map(|(name, _)| name)
+    };
+    let is_word = |name: &str| {
+        !name.is_empty() && name.bytes().all(|b| matches!(b, b'a'..=b'z' | b'_' | b'-'))
+    };
+    has_opener && (name_between("${", '}').is_some() || name_between("<", '>').is_some_and(is_word))
 }
 
 fn unfilled(text: &str) -> String {

@@ -1,5 +1,6 @@
 //! `mapictl apply`, `status` and `delete`: reads and checks every machine before the first call.
 
+use std::collections::HashSet;
 use std::io;
 
 use machine_api::manifest::Document;
@@ -60,10 +61,22 @@ fn read_unchecked(
     context: &Context,
     console: &mut Console,
 ) -> io::Result<Vec<Job>> {
-    read_jobs(inputs, context, console, &mut Secrets::default(), |mut machine, _, _| {
-        apply_defaults(&mut machine, context);
-        Some(machine)
-    })
+    read_jobs(
+        inputs,
+        context,
+        console,
+        &mut Secrets::default(),
+        |mut machine, document, console| {
+            apply_defaults(&mut machine, context);
+            if let (Ok(handle), Some(given)) = (Handle::of(&machine, context), &context.cluster_id)
+                && handle.cluster_id() != given
+            {
+                let (subject, own) = (subject_of(document), handle.cluster_id());
+                console.warning(format!("{subject}: its label names the cluster {own}, and that counts, not --cluster-id"));
+            }
+            Some(machine)
+        },
+    )
 }
 
 fn read_jobs(
@@ -73,13 +86,14 @@ fn read_jobs(
     secrets: &mut Secrets,
     prepare: impl Fn(Machine, &Document, &mut Console) -> Option<Machine>,
 ) -> io::Result<Vec<Job>> {
-    let mut jobs = Vec::new();
+    let (mut jobs, mut instances) = (Vec::new(), HashSet::new());
     for_each_readable(&inputs.paths, console, |Item { document, object }, console| {
         let subject = subject_of(&document);
         let job = match object {
             Some(Object::Machine(machine)) => {
                 let Some(machine) = prepare(*machine, &document, console) else { return Ok(()) };
-                check_can_run(&machine, context).map(|()| Job::new(subject.clone(), machine))
+                check_can_run(&machine, context, &mut instances)
+                    .map(|()| Job::new(subject.clone(), machine))
             }
             Some(_) => Err("this command takes Machines, and a cluster makes those from a \
                             MachineSet; `mapictl plan` shows what one would be"
@@ -98,9 +112,20 @@ fn read_jobs(
     Ok(jobs)
 }
 
-fn check_can_run(machine: &Machine, context: &Context) -> Result<(), String> {
+/// `instances` has the cluster and name of each machine so far, which are what finds its instance.
+fn check_can_run(
+    machine: &Machine,
+    context: &Context,
+    instances: &mut HashSet<[String; 2]>,
+) -> Result<(), String> {
     if machine.aws().is_none() && context.platform != Some(Platform::Aws) {
         return Err(no_provider(machine));
     }
-    Handle::of(machine, context).map(drop).map_err(|error| error.to_string())
+    let handle = Handle::of(machine, context).map_err(|error| error.to_string())?;
+    if !instances.insert([handle.cluster_id(), handle.name()].map(str::to_owned)) {
+        return Err(
+            "is among the inputs twice, and both would be one instance; rename one".to_owned()
+        );
+    }
+    Ok(())
 }

@@ -173,6 +173,7 @@ fn apply_makes_no_call_unless_every_input_is_a_valid_machine() {
     let good = machine(json!({}));
     for (other, expected) in [
         (SET.to_owned(), "takes Machines"),
+        (good.to_string(), "among the inputs twice"),
         (machine(json!({"ami": null})).to_string(), "needs an id"),
     ] {
         let output = run(&["apply", "-"], &format!("{good}\n---\n{other}"));

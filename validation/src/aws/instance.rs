@@ -7,6 +7,7 @@ use super::Config;
 use super::defaults::USER_DATA_SECRET;
 use crate::finding::{PROVIDER_KIND, UNKNOWN_VALUE, UNSET, error, warning};
 use crate::machine::Surroundings;
+use crate::structure::is_placeholder;
 use crate::{Reason, Report};
 
 const API_VERSIONS: [&str; 4] = [
@@ -48,14 +49,24 @@ fn instance_type_is_plausible(config: &Config, at: &Cursor<'_>, report: &mut Rep
     let is_usual = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-');
     if !instance_type.contains('.') || !instance_type.bytes().all(is_usual) {
         // A placeholder has its own warning.
-        if !instance_type.contains("${") {
+        if !is_placeholder(instance_type) {
             let message = format!("{} is not a type like `m6i.large`", quote(instance_type));
             report.push(warning(Reason::Invalid, "instance-type").at(at, message));
         }
-    } else if config.uses_efa() && matches!(instance_type.as_bytes(), [b't', b'0'..=b'9', ..]) {
-        let message = "is a burstable type, and those have no EFA; use one such as c5n.18xlarge";
+    } else if config.uses_efa() && is_too_small_for_efa(instance_type) {
+        let message = format!(
+            "{} is too small to have EFA; use a type such as c5n.18xlarge",
+            quote(instance_type)
+        );
         report.push(warning(Reason::Invalid, "instance-type").at(at, message));
     }
+}
+
+/// EFA comes only with the largest sizes of a family, and never with a burstable one.
+fn is_too_small_for_efa(instance_type: &str) -> bool {
+    let size = instance_type.rsplit('.').next().unwrap_or_default();
+    matches!(instance_type.as_bytes(), [b't', b'0'..=b'9', ..])
+        || matches!(size, "nano" | "micro" | "small" | "medium" | "large" | "xlarge")
 }
 
 fn cpu_options_set_something(config: &Config, at: &Cursor<'_>, report: &mut Report) {

@@ -58,12 +58,7 @@ fn check_region_and_zone(
         let message = format!("is not the cluster's region, {}", quote(cluster));
         report.push(warning(Reason::Invalid, "region").at(at_region, message));
     }
-    // Local and Wavelength zones begin with their region too.
-    let is_inside = |zone: &str| {
-        zone.strip_prefix(region)
-            .is_some_and(|rest| rest.starts_with(|c: char| !c.is_ascii_digit()))
-    };
-    if let Some(zone) = non_empty(&placement.availability_zone).filter(|zone| !is_inside(zone)) {
+    if let Some(zone) = placement.zone_outside(region) {
         report.push(error(Reason::Invalid, "zone-outside-region").at(
             &at.field("availabilityZone"),
             format!("{} is not a zone of {region}; use a name such as {region}a", quote(zone)),

@@ -1,17 +1,19 @@
 //! The image, subnet, security groups, instance profile and load balancers that a spec names.
 
 use machine_api_types::Cursor;
-use machine_api_types::machine::v1beta1::aws::{LoadBalancerType, ResourceReference};
+use machine_api_types::machine::v1beta1::aws::{
+    BlockDeviceMapping, LoadBalancerType, ResourceReference,
+};
 use machine_api_types::text::{non_empty, quote};
 
 use super::Config;
-use crate::Report;
-use crate::finding::{MALFORMED_ID, NO_EFFECT, REQUIRED, UNSET};
+use crate::finding::{CONFLICT, MALFORMED_ID, NO_EFFECT, REQUIRED, UNSET, warning};
 use crate::lists::indexed;
 use crate::structure::unknown_value;
+use crate::{Reason, Report};
 
 pub(super) fn check(config: &Config, at: &Cursor<'_>, report: &mut Report) {
-    image_is_named_by_id(config.ami.as_ref(), &at.field("ami"), report);
+    image_is_named_by_id(config, &at.field("ami"), report);
     profile_is_named_by_id(
         config.iam_instance_profile.as_ref(),
         &at.field("iamInstanceProfile"),
@@ -40,14 +42,18 @@ pub(super) fn check(config: &Config, at: &Cursor<'_>, report: &mut Report) {
     }
 }
 
-fn image_is_named_by_id(ami: Option<&ResourceReference>, at: &Cursor<'_>, report: &mut Report) {
-    let Some((ami, id)) = ami.and_then(|ami| Some((ami, non_empty(&ami.id)?))) else {
+fn image_is_named_by_id(config: &Config, at: &Cursor<'_>, report: &mut Report) {
+    let Some((ami, id)) = config.ami.as_ref().and_then(|ami| Some((ami, non_empty(&ami.id)?)))
+    else {
         let message = "needs an id such as ami-0123456789abcdef0; an ARN or filters will not do";
         return report.push(REQUIRED.at(at, message));
     };
     // EC2 also takes the name of a Systems Manager parameter.
     if !id.starts_with("resolve:ssm:") {
-        check_prefix(id, "ami-", at, report);
+        check_id(id, "ami-", at, report);
+    } else if config.block_devices.iter().flatten().any(BlockDeviceMapping::is_root) {
+        let message = "does not tell the root device's name; give the root volume a deviceName";
+        report.push(CONFLICT.at(&at.field("id"), message));
     }
     only_the_id_counts(ami, at, report);
 }
@@ -60,6 +66,11 @@ fn profile_is_named_by_id(
     let is_named = |profile: &&ResourceReference| {
         non_empty(&profile.id).or(non_empty(&profile.arn)).is_some() || has_filters(profile)
     };
+    if profile.and_then(|profile| non_empty(&profile.id)).is_some_and(|id| id.starts_with("arn:")) {
+        report.push(
+            MALFORMED_ID.at(&at.field("id"), "is an ARN; use the profile's name, which ends it"),
+        );
+    }
     match profile.filter(is_named) {
         Some(profile) => only_the_id_counts(profile, at, report),
         None => report.push(UNSET.at(at, "names no profile, so the node may not join; set its id")),
@@ -94,15 +105,26 @@ fn check_lookup(
     }
     let filters = &at.field("filters");
     if let Some(id) = id {
-        check_prefix(id, id_prefix, at, report);
+        check_id(id, id_prefix, at, report);
         if has_filters(reference) {
             report.push(NO_EFFECT.at(filters, "has no effect beside id; keep one of them"));
         }
     }
     for (index, filter) in reference.effective_filters().iter().enumerate() {
         let at = &filters.index(index);
-        if non_empty(&filter.name).is_none() {
-            report.push(REQUIRED.at(&at.field("name"), "is required; use one such as tag:Name"));
+        match non_empty(&filter.name) {
+            None => {
+                report.push(REQUIRED.at(&at.field("name"), "is required; use one such as tag:Name"))
+            }
+            // None of EC2's own begins with a capital.
+            Some(name) if name.starts_with(char::is_uppercase) => {
+                let message = format!(
+                    "is not a filter of EC2; for a tag, use {}",
+                    quote(&format!("tag:{name}"))
+                );
+                report.push(warning(Reason::Invalid, "filter-name").at(&at.field("name"), message));
+            }
+            Some(_) => {}
         }
         if filter.values.as_ref().is_none_or(Vec::is_empty) {
             report.push(UNSET.at(&at.field("values"), "is empty; list the values to look for"));
@@ -110,10 +132,12 @@ fn check_lookup(
     }
 }
 
-fn check_prefix(id: &str, prefix: &str, at: &Cursor<'_>, report: &mut Report) {
-    if !id.starts_with(prefix) {
-        let message =
-            format!("{} is not an ID; use the one that begins with `{prefix}`", quote(id));
+fn check_id(id: &str, prefix: &str, at: &Cursor<'_>, report: &mut Report) {
+    let is_word = |rest: &str| {
+        !rest.is_empty() && rest.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-')
+    };
+    if !id.strip_prefix(prefix).is_some_and(is_word) {
+        let message = format!("{} is not one ID like `{prefix}0123456789abcdef0`", quote(id));
         report.push(MALFORMED_ID.at(&at.field("id"), message));
     }
 }

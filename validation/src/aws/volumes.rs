@@ -65,6 +65,13 @@ pub(super) fn check(
             let message = "is required, since an earlier volume without a name is the root one";
             report.push(REQUIRED.at(&at.field("deviceName"), message));
         }
+        if device.ebs.is_some()
+            && (device.no_device.is_some() || non_empty(&device.virtual_name).is_some())
+        {
+            let field = if device.no_device.is_some() { "noDevice" } else { "virtualName" };
+            report
+                .push(NO_EFFECT.at(&at.field(field), "has no effect beside ebs; keep one of them"));
+        }
         match &device.ebs {
             Some(volume) => check_volume(volume, root == Some(index), &at.field("ebs"), report),
             None if !device.has_effect() => report.push(NO_EFFECT.at(
@@ -112,7 +119,16 @@ fn check_iops(volume: &EbsVolume, size: Option<i64>, at: &Cursor<'_>, report: &m
         }
         (Some(kind), Some(iops)) if kind.takes_iops() => {
             let allowed = iops_range(kind);
-            if !allowed.contains(&iops) {
+            if matches!(kind, VolumeType::Gp3 | VolumeType::Gp3a)
+                && (1..*allowed.start()).contains(&iops)
+            {
+                // EC2 documents this as too low, but is reported to raise it.
+                let message = format!(
+                    "is below the {} that every {kind} volume has; remove it",
+                    allowed.start()
+                );
+                report.push(warning(Reason::Invalid, "out-of-range").at(at, message));
+            } else if !allowed.contains(&iops) {
                 let message = format!("must be {} for {kind}, not {iops}", between(&allowed));
                 report.push(OUT_OF_RANGE.at(at, message));
             } else if let Some(most) = size.and_then(|gib| most_iops_for_size(kind, gib))

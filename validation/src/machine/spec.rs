@@ -7,7 +7,9 @@ use machine_api_types::{Cursor, FeatureGate};
 use super::{hooks, provider_spec};
 use crate::defaults::fill;
 use crate::finding::warning;
-use crate::metadata::{Labels, check_labels};
+use crate::lists::indexed;
+use crate::metadata::{Labels, bad_key, check_labels};
+use crate::syntax::is_label_key;
 use crate::{Context, Reason, Report};
 
 const CONTROL_PLANE_ROLE: &str = "master";
@@ -60,10 +62,15 @@ pub(super) fn check(
     let value = spec.and_then(MachineSpec::provider_value);
     provider_spec::check(value, surroundings, &at.field("providerSpec").field("value"), report);
     let Some(spec) = spec else { return };
+    // The machine runs all the same; only its node goes without the label or taint.
+    let on_node = warning(Reason::Invalid, "label-syntax");
     if let Some(node) = &spec.metadata {
-        // The machine runs all the same; only its node goes without the labels.
-        let rule = warning(Reason::Invalid, "label-syntax");
-        check_labels(&node.labels, rule, &at.field("metadata").field("labels"), report);
+        check_labels(&node.labels, on_node, &at.field("metadata").field("labels"), report);
+    }
+    for (index, taint) in indexed(&spec.taints) {
+        if let Some(key) = taint.key.as_deref().filter(|key| !is_label_key(key)) {
+            report.push(on_node.at(&at.field("taints").index(index).field("key"), bad_key(key)));
+        }
     }
     if let Some(hooks) = &spec.lifecycle_hooks {
         hooks::check(hooks, &at.field("lifecycleHooks"), report);

@@ -56,6 +56,9 @@ fn messages_say_what_to_do() {
     let cases = [
         ("{networkInterfaceType: efa}", "`efa` is not one of ENA, EFA; did you mean `EFA`?"),
         ("{instanceTyp: a}", "did you mean `instanceType`?"),
+        ("{placement: {placementGroupName: a}}", "belongs directly under `providerSpec.value`"),
+        ("{tags: [{name: a, key: b}]}", "did you mean `name`?"),
+        ("{keyName: <cluster_id>-key}", "has an unfilled placeholder; substitute it first"),
         ("{tenancy: host}", "did you mean `placement.tenancy`?"),
         ("{deviceIndex: '0'}", "must be a whole number, not the string \"0\"; remove the quotes"),
         (
@@ -84,6 +87,10 @@ fn instance() {
             &["warning instance-type instanceType"],
         ),
         ("{instanceType: trn1.32xlarge, networkInterfaceType: EFA}", &[]),
+        (
+            "{instanceType: null, networkInterfaceType: EFA}",
+            &["warning instance-type instanceType"],
+        ),
         ("{cpuOptions: {}}", &["error empty-block cpuOptions"]),
         (
             "{cpuOptions: {confidentialCompute: ''}}",
@@ -105,6 +112,16 @@ fn references() {
         (
             "{ami: {arn: a, filters: [{}]}}",
             &["warning no-effect ami.arn", "warning no-effect ami.filters"],
+        ),
+        ("{ami: {id: 'resolve:ssm:/a'}, blockDevices: [{ebs: {}}]}", &["error conflict ami.id"]),
+        ("{subnet: {id: 'subnet-a, subnet-b'}}", &["error malformed-id subnet.id"]),
+        (
+            "{subnet: {id: null, filters: [{name: Name, values: [a]}]}}",
+            &["warning filter-name subnet.filters[0].name"],
+        ),
+        (
+            "{iamInstanceProfile: {id: 'arn:aws:iam::1:instance-profile/a'}}",
+            &["error malformed-id iamInstanceProfile.id"],
         ),
         ("{subnet: null}", &["warning unset subnet"]),
         ("{subnet: {id: null, arn: a}}", &["warning no-effect subnet.arn"]),
@@ -274,6 +291,10 @@ fn devices() {
             "{blockDevices: [{deviceName: b, ebs: {}}, {deviceName: b, ebs: {}}]}",
             &["error duplicate blockDevices[1].deviceName"],
         ),
+        (
+            "{blockDevices: [{ebs: {}, virtualName: a}]}",
+            &["warning no-effect blockDevices[0].virtualName"],
+        ),
         ("{blockDevices: [{deviceName: b}]}", &["warning no-effect blockDevices[0]"]),
     ]);
 }
@@ -282,7 +303,8 @@ fn devices() {
 fn volumes() {
     let cases: Cases<'_> = &[
         ("{volumeType: gp3, volumeSize: 1, iops: 3000, throughputMib: 750}", &[]),
-        ("{volumeType: gp3, iops: 100}", &["error out-of-range iops"]),
+        ("{volumeType: gp3, iops: 2000, throughputMib: 750}", &["warning out-of-range iops"]),
+        ("{volumeType: gp3, iops: 80001}", &["error out-of-range iops"]),
         ("{volumeType: gp3, volumeSize: 10, iops: 5001}", &["error volume-ratio iops"]),
         (
             "{volumeType: gp3, iops: 3000, throughputMib: 751}",

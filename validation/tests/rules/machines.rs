@@ -62,6 +62,10 @@ fn spec_and_status() {
     check_machine(
         &Context::default(),
         &[
+            (
+                "{spec: {taints: [{key: a b, effect: NoSchedule}]}}",
+                &["warning label-syntax spec.taints[0].key"],
+            ),
             ("{spec: null}", &["error required spec.providerSpec.value"]),
             (
                 "{spec: {providerSpec: {value: text}}}",

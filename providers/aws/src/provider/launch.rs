@@ -45,7 +45,7 @@ impl Scope<'_> {
                     observed.warnings = warnings;
                     return Ok(Progress::pending(POLL, summary(&observed), Some(observed)));
                 }
-                Some(instance) if self.has_uid() => return Ok(self.lost(&instance)),
+                Some(instance) if self.has_uid() => return Ok(self.lost(&instance, &[])),
                 None if self.has_uid() => {
                     return Ok(Progress::lost(
                         "its instance was launched, and has been terminated",

@@ -1,10 +1,12 @@
 //! One step of `ensure`, `observe` or `delete`.
 
+use std::iter;
 use std::time::Duration;
 
 use aws_sdk_ec2::types::Instance;
 use machine_api_provider::{Error, Observed, Progress, UserData};
 use machine_api_types::machine::v1beta1::aws::InstanceState;
+use machine_api_types::text::non_empty;
 
 use super::failure::SdkResult;
 use super::find::{has_ended, has_tag, id, state};
@@ -85,8 +87,12 @@ impl Scope<'_> {
         let own = match &self.recorded.instance_id {
             Some(recorded) => match instances.iter().find(|instance| id(instance) == recorded) {
                 None => {
-                    let reason = format!("{recorded} no longer exists");
-                    return Sighting::Other(Progress::lost(reason, None));
+                    let reason = iter::once(format!("{recorded} no longer exists"))
+                        .chain(twins(recorded, instances));
+                    return Sighting::Other(Progress::lost(
+                        reason.collect::<Vec<_>>().join("; "),
+                        None,
+                    ));
                 }
                 found => found,
             },
@@ -98,7 +104,9 @@ impl Scope<'_> {
                 }),
         };
         match (own, instances.iter().find(|i| state(i) == InstanceState::ShuttingDown)) {
-            (Some(instance), _) if has_ended(instance) => Sighting::Other(self.lost(instance)),
+            (Some(instance), _) if has_ended(instance) => {
+                Sighting::Other(self.lost(instance, instances))
+            }
             (Some(instance), _) => Sighting::Live(instance),
             (None, Some(earlier)) => {
                 let reason = format!("the earlier instance {} is shutting down", id(earlier));
@@ -115,8 +123,9 @@ impl Scope<'_> {
         is_late.then(|| Progress::pending(POLL, format!("EC2 does not list {recorded} yet"), None))
     }
 
-    pub(super) fn lost(&self, instance: &Instance) -> Progress {
-        let observed = self.observed(instance, &state(instance), &[]);
+    pub(super) fn lost(&self, instance: &Instance, all: &[Instance]) -> Progress {
+        let mut observed = self.observed(instance, &state(instance), &[]);
+        observed.warnings.extend(twins(id(instance), all));
         let reason = match instance.state_reason().and_then(|reason| reason.message()) {
             Some(cause) => format!("{} ({cause})", summary(&observed)),
             None => summary(&observed),
@@ -131,10 +140,15 @@ impl Scope<'_> {
             _ => self.dhcp_domains(instance).await?,
         };
         let mut observed = self.observed(instance, &state, &domains);
-        for twin in all.iter().filter(|other| !has_ended(other) && id(other) != id(instance)) {
-            let warning =
-                format!("{} has this machine's tags too, and is deleted with it", id(twin));
-            observed.warnings.push(warning);
+        observed.warnings.extend(twins(id(instance), all));
+        let wanted = non_empty(&self.config.instance_type);
+        if let Some((found, wanted)) =
+            instance.instance_type().zip(wanted).filter(|(a, b)| a.as_str() != *b)
+        {
+            observed.warnings.push(format!(
+                "{} is a {found}, and stays one; delete the machine to get a {wanted}",
+                id(instance)
+            ));
         }
         Ok(match state {
             InstanceState::Running => Progress::Ready(observed),
@@ -156,6 +170,12 @@ impl Scope<'_> {
         }
         Ok(())
     }
+}
+
+/// A warning for each other live instance with the machine's marks.
+fn twins(own_id: &str, all: &[Instance]) -> impl Iterator<Item = String> {
+    let others = all.iter().filter(move |other| !has_ended(other) && id(other) != own_id);
+    others.map(|twin| format!("{} has this machine's tags too, and is deleted with it", id(twin)))
 }
 
 pub(super) fn summary(observed: &Observed) -> String {

@@ -77,8 +77,23 @@ impl AwsProvider {
         let machine = handle.object();
         let config = machine.aws().map_or_else(|| Cow::Owned(read_as_aws(machine)), Cow::Borrowed);
         let region = config.placement.as_ref().and_then(|placement| non_empty(&placement.region));
+        let clients = self.clients(region.or(handle.cluster_region()))?;
+        // Or a deletion would look in the wrong region, find nothing, and call itself done.
+        if let Some(zone) = config
+            .placement
+            .as_ref()
+            .and_then(|p| p.zone_outside(&clients.region))
+            .filter(|_| region.is_none())
+        {
+            let message = format!(
+                "is not set, and {} is not a zone of {}; set it",
+                quote(zone),
+                clients.region
+            );
+            return Err(misconfigured(&["placement", "region"], message));
+        }
         Ok(Scope {
-            clients: self.clients(region.or(handle.cluster_region()))?,
+            clients,
             owner: Owner { cluster_id: handle.cluster_id(), name: handle.name() },
             recorded: Recorded::of(machine),
             machine,

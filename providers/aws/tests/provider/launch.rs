@@ -131,5 +131,10 @@ async fn calls_go_to_the_machines_region_if_it_is_one() {
     in_region("eu-west-1").observe().await.unwrap();
     assert!(aws.take_calls()[0].headers["authorization"].contains("/eu-west-1/ec2/"));
     assert_says(in_region("a.example/").observe().await, &["placement.region", "is not a region"]);
+    let elsewhere = json!({"placement": {"region": null, "availabilityZone": "eu-west-1a"}});
+    assert_says(
+        Subject::with_spec(&aws, elsewhere).delete().await,
+        &["is not a zone of us-east-2"],
+    );
     assert!(aws.take_calls().is_empty());
 }

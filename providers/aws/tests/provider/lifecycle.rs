@@ -94,6 +94,21 @@ async fn an_instance_that_has_stopped_or_ended_is_never_replaced() {
 }
 
 #[tokio::test]
+async fn what_differs_from_the_machine_is_pointed_out() {
+    let aws = Script::start();
+    aws.on("DescribeInstances", [listing(&[instance("i-0b", "running", "")])]);
+    assert_says(
+        recorded(&aws, json!({})).observe().await,
+        &["lost: i-0a", "i-0b has this machine's tags"],
+    );
+    let resized =
+        Subject::with_spec(&aws, json!({"instanceType": "m5.large"})).ensure().await.unwrap();
+    assert!(
+        resized.observed().unwrap().warnings[0].starts_with("i-0b is a c5n.18xlarge, and stays")
+    );
+}
+
+#[tokio::test]
 async fn another_machines_instance_is_left_alone() {
     let aws = Script::start();
     aws.on("DescribeInstances", [listing(&[named_instance("efa-01", "i-0a", "running", "")])]);

@@ -1,6 +1,7 @@
 //! Where an instance runs.
 
 use super::Tag;
+use crate::text::non_empty;
 use crate::wire::{Rest, Wire, wire_enum};
 
 /// The region, zone and hardware that an instance runs on.
@@ -20,6 +21,17 @@ pub struct Placement {
 }
 
 impl Placement {
+    /// The zone, if it is set and its name is not that of a zone in `region`. Local and Wavelength
+    /// zones begin with their region too.
+    pub fn zone_outside(&self, region: &str) -> Option<&str> {
+        let is_suffix = |rest: &str| {
+            rest.starts_with(|first: char| !first.is_ascii_digit())
+                && rest.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+        };
+        non_empty(&self.availability_zone)
+            .filter(|zone| !zone.strip_prefix(region).is_some_and(is_suffix))
+    }
+
     /// `host.dedicatedHost`.
     pub fn dedicated_host(&self) -> Option<&DedicatedHost> {
         self.host.as_ref()?.dedicated_host.as_ref()
