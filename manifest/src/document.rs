@@ -143,6 +143,11 @@ impl Document {
                 let message = format!("{} is not a kind; did you mean `{ours}`?", quote(kind));
                 Err(self.wrong_object(Some("kind"), message))
             }
+            None if siblings().next().is_some()
+                && !kind.bytes().all(|b| b.is_ascii_alphanumeric()) =>
+            {
+                Err(self.wrong_object(Some("kind"), "must be one word of ASCII letters and digits"))
+            }
             None => Ok(()),
         }
     }

@@ -42,16 +42,17 @@ struct Builder<'a> {
 type Spanned<'a> = (Event<'a>, Span);
 
 impl<'a> Builder<'a> {
+    /// Reads on to the start of the next document, since stray text after the root is this one's.
     fn document(&mut self) -> Result<Option<Node>, ReadError> {
-        loop {
-            match self.next_event(&Cursor::ROOT)? {
-                None => return Ok(None),
-                Some(event) if event.0.is_node() => {
-                    return self.node(event, &Cursor::ROOT, 0).map(Some);
-                }
-                Some(_) => {}
+        let mut root = None;
+        while let Some(event) = self.next_event(&Cursor::ROOT)? {
+            match event.0 {
+                Event::DocumentStart { .. } if root.is_some() => break,
+                _ if event.0.is_node() => root = Some(self.node(event, &Cursor::ROOT, 0)?),
+                _ => {}
             }
         }
+        Ok(root)
     }
 
     fn node(
@@ -161,24 +162,34 @@ impl<'a> Builder<'a> {
         let span = span_of(error.marker(), error.marker());
         let kind = match error.kind() {
             ErrorKind::RecursionLimitExceeded => ReadErrorKind::TooDeep,
-            // Within brackets, a placeholder's brace is YAML's own.
-            _ if self
-                .source
-                .text
-                .get(..span.start as usize)
-                .is_some_and(|text| text.ends_with('$')) =>
-            {
-                ReadErrorKind::Syntax(
-                    "this is an unfilled placeholder; substitute it first".to_owned(),
-                )
+            _ => {
+                let cause = likely_cause(&self.source.text, span.start as usize);
+                ReadErrorKind::Syntax(cause.map_or_else(|| error.info(), str::to_owned))
             }
-            _ => ReadErrorKind::Syntax(error.info()),
         };
         self.error(kind, span, at)
     }
 
     fn error(&self, kind: ReadErrorKind, span: Span, at: &Cursor<'_>) -> ReadError {
         ReadError::new(kind, self.source.locate(span), at.to_path())
+    }
+}
+
+/// The parser says what it expected. For some usual mistakes we can say why it did not get it.
+fn likely_cause(text: &str, offset: usize) -> Option<&'static str> {
+    let (before, after) = text.split_at_checked(offset)?;
+    // An unquoted scalar runs on into the next lines before the parser notices.
+    let mut recent_lines = before.rsplit('\n').take(3);
+    if before.ends_with('$') {
+        Some("this is an unfilled placeholder; substitute it first")
+    } else if after.starts_with("```") {
+        Some("this is a Markdown code fence; remove it")
+    } else if recent_lines.clone().any(|line| line.contains('\u{a0}')) {
+        Some("this line or one just above has a no-break space; use an ordinary one")
+    } else if recent_lines.any(|line| line.trim_start().starts_with("//")) {
+        Some("`//` does not begin a comment; use `#`, or remove the line")
+    } else {
+        None
     }
 }
 

@@ -72,7 +72,7 @@ fn streams_are_cut_into_objects() {
 
 #[test]
 fn a_broken_document_names_its_place_and_hides_no_other() {
-    let cases: [(&[u8], &str); 9] = [
+    let cases: [(&[u8], &str); 12] = [
         (b"spec:\n  tags: [1, 2\n  b: }\n", "spec.tags"),
         (b"spec:\n  a: 1\n  a: 2\n", "in.yaml:5:3: spec.a: is already set on line 4"),
         (b"spec:\n  a: *nowhere\n", "in.yaml:4:6: spec.a: invalid YAML"),
@@ -81,6 +81,9 @@ fn a_broken_document_names_its_place_and_hides_no_other() {
             b"a: [${ID}-node]\n",
             "in.yaml:3:6: a: invalid YAML or JSON: this is an unfilled placeholder",
         ),
+        (b"```yaml\na: 1\n", "Markdown code fence"),
+        (b"a:\xc2\xa01\nb: 2\n", "no-break space"),
+        (b"// note\n{\n  \"a\": 1}\n", "does not begin a comment"),
         (b"a: [.inf]\n", "in.yaml:3:5: a[0]: JSON has no infinity"),
         (b"a: &x [*x]\n", "a[0]: an alias cannot stand inside"),
         (b"a: caf\xe9\n", "in.yaml:3:7: is not valid UTF-8"),
@@ -161,6 +164,7 @@ fn only_what_is_clearly_another_kind_is_passed_over() {
             Err("apiVersion: a Machine needs machine.openshift.io/v1beta1"),
         ),
         ("machine.openshift.com/v1beta1", "MachineSet", Err("apiVersion: a MachineSet needs")),
+        ("machine.openshift.io/v1beta1", "Ｍａｃｈｉｎｅ", Err("kind: must be one word")),
         ("", "Machine", Err("apiVersion: a Machine needs")),
         ("machine.openshift.io/v1beta1", "Machineset", Err("did you mean `MachineSet`?")),
         ("machine.openshift.io/v1beta1", "", Err("kind: is required")),

@@ -24,10 +24,14 @@ pub(crate) fn repeats<'a, T>(
     list: &'a Option<Vec<T>>,
     key_of: impl Fn(&'a T) -> Option<&'a str>,
 ) -> impl Iterator<Item = Repeat<'a>> {
-    let mut seen = BTreeMap::new();
+    // Searching the first few is quicker than indexing them, and most lists have no more.
+    const FEW: usize = 8;
+    let mut later = BTreeMap::new();
     indexed(list).filter_map(move |(index, item)| {
         let key = key_of(item)?;
-        let first = *seen.entry(key).or_insert(index);
+        let among_few =
+            list.iter().flatten().take(FEW).position(|other| key_of(other) == Some(key));
+        let first = among_few.unwrap_or_else(|| *later.entry(key).or_insert(index));
         (first != index).then_some(Repeat { index, first, key })
     })
 }

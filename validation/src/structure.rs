@@ -183,8 +183,13 @@ fn wrong_type(expected: &Shape, found: &Value) -> String {
 }
 
 /// Whether `text` holds a `${NAME}`, or a `<name>` as OpenShift's documentation writes it.
+#[inline]
 pub(crate) fn is_placeholder(text: &str) -> bool {
-    let has_opener = text.bytes().fold(false, |found, byte| found | matches!(byte, b'$' | b'<'));
+    memchr::memchr2(b'$', b'<', text.as_bytes()).is_some() && has_placeholder_form(text)
+}
+
+#[cold]
+fn has_placeholder_form(text: &str) -> bool {
     let name_between = |open, close| {
         let name = text.split_once(open).and_then(|(_, rest): (_, &str)| rest.split_once(close));
         name.map(|(name, _)| name)
@@ -192,7 +197,7 @@ pub(crate) fn is_placeholder(text: &str) -> bool {
     let is_word = |name: &str| {
         !name.is_empty() && name.bytes().all(|b| matches!(b, b'a'..=b'z' | b'_' | b'-'))
     };
-    has_opener && (name_between("${", '}').is_some() || name_between("<", '>').is_some_and(is_word))
+    name_between("${", '}').is_some() || name_between("<", '>').is_some_and(is_word)
 }
 
 fn unfilled(text: &str) -> String {

@@ -38,7 +38,11 @@ pub(crate) fn is_hex_id(text: &str, prefix: &str, lengths: &[usize]) -> bool {
 }
 
 fn name_after_prefix(text: &str) -> Option<&str> {
-    match text.bytes().rposition(|byte| byte == b'/') {
+    // Nearly every label of a Machine has this one.
+    if let Some(name) = text.strip_prefix("machine.openshift.io/") {
+        return Some(name);
+    }
+    match memchr::memchr(b'/', text.as_bytes()) {
         Some(slash) => is_dns_subdomain(&text[..slash]).then_some(&text[slash + 1..]),
         None => Some(text),
     }
