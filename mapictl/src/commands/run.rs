@@ -61,22 +61,32 @@ fn read_unchecked(
     context: &Context,
     console: &mut Console,
 ) -> io::Result<Vec<Job>> {
-    read_jobs(
-        inputs,
-        context,
-        console,
-        &mut Secrets::default(),
-        |mut machine, document, console| {
-            apply_defaults(&mut machine, context);
-            if let (Ok(handle), Some(given)) = (Handle::of(&machine, context), &context.cluster_id)
-                && handle.cluster_id() != given
-            {
-                let (subject, own) = (subject_of(document), handle.cluster_id());
-                console.warning(format!("{subject}: its label names the cluster {own}, and that counts, not --cluster-id"));
-            }
-            Some(machine)
-        },
-    )
+    // The handle carries the region. Written into the spec, it would pass for the machine's own,
+    // and the provider would not check it against the zone.
+    let mut without_region = context.clone();
+    without_region.region = None;
+    let prepare = |mut machine: Machine, document: &Document, console: &mut Console| {
+        apply_defaults(&mut machine, &without_region);
+        warn_of_another_cluster(&machine, document, context, console);
+        Some(machine)
+    };
+    read_jobs(inputs, context, console, &mut Secrets::default(), prepare)
+}
+
+fn warn_of_another_cluster(
+    machine: &Machine,
+    document: &Document,
+    context: &Context,
+    console: &mut Console,
+) {
+    if let (Ok(handle), Some(given)) = (Handle::of(machine, context), &context.cluster_id)
+        && handle.cluster_id() != given
+    {
+        let (subject, own) = (subject_of(document), handle.cluster_id());
+        console.warning(format!(
+            "{subject}: its label names the cluster {own}, and that counts, not --cluster-id"
+        ));
+    }
 }
 
 fn read_jobs(

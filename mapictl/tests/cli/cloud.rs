@@ -179,3 +179,19 @@ fn the_region_and_credentials_come_from_the_standard_chain() {
         finish(status().env("AWS_REGION", "eu-west-1").env_remove("AWS_ACCESS_KEY_ID"), &input);
     assert!(keyless.status == 1 && keyless.err.contains("no AWS credentials"), "{}", keyless.err);
 }
+
+#[test]
+fn delete_does_not_look_in_a_region_that_the_zone_is_not_in() {
+    let aws = Script::start();
+    let input = machine(json!({"placement": {"region": null}}));
+    let elsewhere = run(&aws, &["delete", "--region", "eu-west-1"], &input);
+    assert!(
+        elsewhere.status == 1 && elsewhere.err.contains("not a zone of eu-west-1"),
+        "{}",
+        elsewhere.err
+    );
+    assert!(aws.take_calls().is_empty());
+
+    assert_eq!(run(&aws, &["delete", "--region", "us-east-2"], &input).status, 0);
+    assert!(aws.take_calls()[0].headers["authorization"].contains("/us-east-2/ec2/"));
+}
