@@ -14,6 +14,12 @@ mod manifests {}
 #[doc = include_str!("../../docs/validation.md")]
 mod validation {}
 
+#[doc = include_str!("../../docs/conversion.md")]
+mod conversion {}
+
+#[doc = include_str!("../../docs/openstack-types.md")]
+mod openstack_types {}
+
 #[doc = include_str!("../../docs/providers.md")]
 mod providers {}
 

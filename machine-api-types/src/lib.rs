@@ -7,8 +7,10 @@
 //!
 //! Most programs use these through the `machine-api` crate.
 
+pub mod conversion;
 pub mod core;
 mod features;
+pub mod infrastructure;
 pub mod machine;
 pub mod meta;
 mod named;

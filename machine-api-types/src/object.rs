@@ -4,20 +4,23 @@ use k8s_openapi::Resource;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::machine::v1beta1::{Machine, MachineSet};
+use crate::Cursor;
+use crate::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
+use crate::machine::v1beta1::{Machine, MachineSet, ProviderSpecValue};
+use crate::wire::{Inspector, Wire};
 
 /// Lists each root kind once.
 macro_rules! objects {
-    ($($(#[$doc:meta])* $kind:ident,)+) => {
+    ($($(#[$doc:meta])* $variant:ident($kind:ty),)+) => {
         /// An object of any kind that we type, for code that takes whatever a file holds.
         #[derive(Clone, Debug, PartialEq, Serialize)]
         #[serde(untagged)]
         #[non_exhaustive]
-        pub enum Object { $($(#[$doc])* $kind(Box<$kind>),)+ }
+        pub enum Object { $($(#[$doc])* $variant(Box<$kind>),)+ }
 
         impl Object {
             /// The `apiVersion` and `kind` of everything that this can hold.
-            pub const TYPES: &[(&str, &str)] = &[$(($kind::API_VERSION, $kind::KIND)),+];
+            pub const TYPES: &[(&str, &str)] = &[$((<$kind>::API_VERSION, <$kind>::KIND)),+];
 
             /// Decodes `input` as the type with this `apiVersion` and `kind`, if we have one.
             #[doc(hidden)]
@@ -27,37 +30,100 @@ macro_rules! objects {
                 input: D,
             ) -> Result<Option<Self>, D::Error> {
                 match (api_version, kind) {
-                    $(($kind::API_VERSION, $kind::KIND) => {
-                        Ok(Some($kind::deserialize(input)?.into()))
+                    $((<$kind>::API_VERSION, <$kind>::KIND) => {
+                        Ok(Some(<$kind>::deserialize(input)?.into()))
                     })+
                     _ => Ok(None),
                 }
             }
 
+            /// The object's `apiVersion`.
+            pub fn api_version(&self) -> &'static str {
+                match self { $(Self::$variant(_) => <$kind>::API_VERSION,)+ }
+            }
+
             /// The object's `kind`.
             pub fn kind(&self) -> &'static str {
-                match self { $(Self::$kind(_) => $kind::KIND,)+ }
+                match self { $(Self::$variant(_) => <$kind>::KIND,)+ }
             }
 
             /// The object's `metadata`.
             pub fn metadata(&self) -> &ObjectMeta {
-                match self { $(Self::$kind(object) => &object.metadata,)+ }
+                match self { $(Self::$variant(object) => &object.metadata,)+ }
+            }
+
+            pub(crate) fn inspect(&self, inspector: &mut impl Inspector) {
+                match self { $(Self::$variant(object) => object.inspect(&Cursor::ROOT, inspector),)+ }
             }
         }
 
-        $(impl From<$kind> for Object {
-            fn from(object: $kind) -> Self {
-                Self::$kind(Box::new(object))
+        $(
+            impl From<$kind> for Object {
+                fn from(object: $kind) -> Self {
+                    Self::$variant(Box::new(object))
+                }
             }
-        })+
+
+            /// Gives the object back when it is of another kind or version.
+            impl TryFrom<Object> for $kind {
+                type Error = Object;
+
+                fn try_from(object: Object) -> Result<Self, Object> {
+                    match object {
+                        Object::$variant(object) => Ok(*object),
+                        other => Err(other),
+                    }
+                }
+            }
+        )+
     };
 }
 
 objects! {
     /// An OpenShift Machine.
-    Machine,
+    Machine(Machine),
     /// An OpenShift MachineSet.
-    MachineSet,
+    MachineSet(MachineSet),
+    /// An OpenStackMachine of `v1alpha6`.
+    OpenStackMachineV1Alpha6(v1alpha6::OpenStackMachine),
+    /// An OpenStackMachine of `v1alpha7`.
+    OpenStackMachineV1Alpha7(v1alpha7::OpenStackMachine),
+    /// An OpenStackMachine of `v1beta1`.
+    OpenStackMachineV1Beta1(v1beta1::OpenStackMachine),
+    /// An OpenStackMachine of `v1beta2`.
+    OpenStackMachineV1Beta2(v1beta2::OpenStackMachine),
+    /// An OpenStackMachineTemplate of `v1alpha6`.
+    OpenStackMachineTemplateV1Alpha6(v1alpha6::OpenStackMachineTemplate),
+    /// An OpenStackMachineTemplate of `v1alpha7`.
+    OpenStackMachineTemplateV1Alpha7(v1alpha7::OpenStackMachineTemplate),
+    /// An OpenStackMachineTemplate of `v1beta1`.
+    OpenStackMachineTemplateV1Beta1(v1beta1::OpenStackMachineTemplate),
+    /// An OpenStackMachineTemplate of `v1beta2`.
+    OpenStackMachineTemplateV1Beta2(v1beta2::OpenStackMachineTemplate),
+    /// An OpenStackServerGroup of `v1beta1`.
+    OpenStackServerGroupV1Beta1(v1beta1::OpenStackServerGroup),
+    /// An OpenStackServerGroup of `v1beta2`.
+    OpenStackServerGroupV1Beta2(v1beta2::OpenStackServerGroup),
+}
+
+impl Object {
+    /// The provider spec of a Machine, or of a MachineSet's template.
+    pub fn provider_spec(&self) -> Option<&ProviderSpecValue> {
+        match self {
+            Self::Machine(machine) => machine.provider_spec(),
+            Self::MachineSet(set) => set.provider_spec(),
+            _ => None,
+        }
+    }
+
+    /// The provider spec of a Machine, or of a MachineSet's template, to edit in place.
+    pub fn provider_spec_mut(&mut self) -> Option<&mut ProviderSpecValue> {
+        match self {
+            Self::Machine(machine) => machine.provider_spec_mut(),
+            Self::MachineSet(set) => set.provider_spec_mut(),
+            _ => None,
+        }
+    }
 }
 
 /// Makes a namespaced root kind usable with `kube::Api`.

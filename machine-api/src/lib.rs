@@ -39,6 +39,8 @@ pub use machine_api_manifest as manifest;
 #[doc(inline)]
 pub use machine_api_provider as provider;
 #[doc(inline)]
+pub use machine_api_types::conversion;
+#[doc(inline)]
 pub use machine_api_validation as validation;
 
 /// Typed structs, with one module for each API group and version.
@@ -48,7 +50,7 @@ pub use machine_api_validation as validation;
 pub mod types {
     pub use machine_api_types::{
         FeatureGate, FeatureGates, FeatureSet, FieldPath, Object, PathStep, Platform, UnknownName,
-        UnknownValue, core, k8s_openapi, machine, merge_patch, meta,
+        UnknownValue, core, infrastructure, k8s_openapi, machine, merge_patch, meta,
     };
 }
 
@@ -59,6 +61,7 @@ pub use machine_api_types::text as __text;
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
+        conversion::convert,
         manifest,
         provider::{Handle, MemoryProvider, Progress, Provider, Request},
         types::machine::v1beta1::{Machine, MachineSet},

@@ -119,14 +119,21 @@ fn corpus_manifests_round_trip_with_no_false_error() {
 #[test]
 #[ignore = "needs ../shared"]
 fn corpus_nonconforming_manifests_get_a_finding_on_each_known_problem() {
-    let is_ours = |source: &&Value| source["file"].as_str().unwrap().contains("nonconforming/aws");
+    let is_ours = |source: &&Value| {
+        let name = source["file"].as_str().unwrap().trim_start_matches("manifests/nonconforming/");
+        ["aws-", "capo-", "openstack-"].iter().any(|prefix| name.starts_with(prefix))
+    };
     let sources = json_lines("corpus/SOURCES.jsonl");
     assert!(sources.iter().filter(is_ours).count() > 0);
     for source in sources.iter().filter(is_ours) {
         let found =
             fields(check_file(&shared("corpus").join(source["file"].as_str().unwrap())).iter());
         for problem in texts(&source["problems"]) {
-            assert!(found.contains(problem.split(':').next().unwrap()), "{problem}: {found:?}");
+            // A missing field is listed as a problem of its parent.
+            let (path, fault) = problem.split_once(": ").unwrap();
+            let is_it =
+                |field: &String| field == path || (fault == "required" && field.starts_with(path));
+            assert!(found.iter().any(is_it), "{problem}: {found:?}");
         }
     }
 }
@@ -136,8 +143,12 @@ fn corpus_nonconforming_manifests_get_a_finding_on_each_known_problem() {
 fn corpus_cases_get_their_expected_verdicts() {
     let expected: Value =
         manifest::from_slice(&fs::read(shared("cases/expected.json")).unwrap()).unwrap();
-    let cases: Vec<_> =
-        expected.as_object().unwrap().iter().filter(|(name, _)| name.starts_with("aws-")).collect();
+    let cases: Vec<_> = expected
+        .as_object()
+        .unwrap()
+        .iter()
+        .filter(|(name, _)| ["aws-", "capo-", "osp-"].iter().any(|prefix| name.starts_with(prefix)))
+        .collect();
     assert!(!cases.is_empty());
     for (name, case) in cases {
         let report = check_file(&shared("cases").join(name));

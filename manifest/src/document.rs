@@ -124,8 +124,8 @@ impl Document {
             .map(|(ours, _)| *ours)
             .collect();
         if !versions.is_empty() {
-            let found = if api_version.is_empty() { "none".into() } else { quote(api_version) };
-            let message = format!("a {kind} needs {}, and has {found}", versions.join(" or "));
+            let found = if api_version.is_empty() { "missing".into() } else { quote(api_version) };
+            let message = format!("is {found}, and {kind} exists only in {}", versions.join(", "));
             return Err(self.wrong_object(Some("apiVersion"), message));
         }
         let siblings = || {

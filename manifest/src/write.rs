@@ -75,6 +75,10 @@ fn inline_text(text: &str) -> String {
     if is_plain(text) {
         return text.to_owned();
     }
+    // JSON in a string is easier to read without escapes.
+    if text.contains('"') && !text.contains(needs_escape) {
+        return format!("'{}'", text.replace('\'', "''"));
+    }
     let mut quoted = String::from('"');
     for character in text.chars() {
         match character {

@@ -161,11 +161,13 @@ fn only_what_is_clearly_another_kind_is_passed_over() {
         (
             "machine.openshift.io/v1",
             "Machine",
-            Err("apiVersion: a Machine needs machine.openshift.io/v1beta1"),
+            Err(
+                "apiVersion: is `machine.openshift.io/v1`, and Machine exists only in machine.openshift.io/v1beta1",
+            ),
         ),
-        ("machine.openshift.com/v1beta1", "MachineSet", Err("apiVersion: a MachineSet needs")),
+        ("machine.openshift.com/v1beta1", "MachineSet", Err("and MachineSet exists only in")),
         ("machine.openshift.io/v1beta1", "Ｍａｃｈｉｎｅ", Err("kind: must be one word")),
-        ("", "Machine", Err("apiVersion: a Machine needs")),
+        ("", "Machine", Err("apiVersion: is missing, and Machine exists only in")),
         ("machine.openshift.io/v1beta1", "Machineset", Err("did you mean `MachineSet`?")),
         ("machine.openshift.io/v1beta1", "", Err("kind: is required")),
     ];

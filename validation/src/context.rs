@@ -15,6 +15,8 @@ pub struct Context {
     pub cluster_id: Option<String>,
     /// The cluster's feature gates.
     pub feature_gates: FeatureGates,
+    /// Whether the request is a dry run. Cluster API tries changes to its templates that way.
+    pub dry_run: bool,
 }
 
 impl Context {
@@ -43,6 +45,13 @@ impl Context {
     #[must_use]
     pub fn with_feature_gates(mut self, gates: impl Into<FeatureGates>) -> Self {
         self.feature_gates = gates.into();
+        self
+    }
+
+    /// Sets [`dry_run`](Self::dry_run).
+    #[must_use]
+    pub fn with_dry_run(mut self, dry_run: bool) -> Self {
+        self.dry_run = dry_run;
         self
     }
 }

@@ -119,6 +119,9 @@ pub(crate) const fn warning(reason: Reason, code: &'static str) -> Rule {
 }
 
 pub(crate) const REQUIRED: Rule = error(Reason::Required, "required");
+pub(crate) const LENGTH: Rule = error(Reason::TooLong, "length");
+pub(crate) const EMPTY: Rule = error(Reason::Invalid, "length");
+pub(crate) const TOO_MANY_TAGS: Rule = error(Reason::TooMany, "too-many-tags");
 pub(crate) const OUT_OF_RANGE: Rule = error(Reason::Invalid, "out-of-range");
 pub(crate) const DUPLICATE: Rule = error(Reason::Duplicate, "duplicate");
 pub(crate) const MALFORMED_ID: Rule = error(Reason::Invalid, "malformed-id");

@@ -36,6 +36,14 @@ pub(crate) fn repeats<'a, T>(
     })
 }
 
+/// Refuses each string that repeats an earlier one.
+pub(crate) fn check_set(list: &Option<Vec<String>>, at: &Cursor<'_>, report: &mut Report) {
+    for Repeat { index, first, key } in repeats(list, |text| Some(text)) {
+        let message = format!("{} is also item {first}; remove one", quote(key));
+        report.push(DUPLICATE.at(&at.index(index), message));
+    }
+}
+
 /// Refuses each item whose `field` repeats that of an earlier one.
 pub(crate) fn check_unique<'a, T>(
     list: &'a Option<Vec<T>>,

@@ -3,18 +3,16 @@
 use std::collections::BTreeMap;
 
 use machine_api_types::Cursor;
-use machine_api_types::meta::v1::ObjectMeta;
+use machine_api_types::meta::v1::{MAX_ALL_ANNOTATIONS_BYTES, ObjectMeta};
 use machine_api_types::text::{non_empty, quote};
 
-use crate::finding::{REQUIRED, Rule, error, warning};
+use crate::finding::{LENGTH, REQUIRED, Rule, error, warning};
 use crate::syntax::{LABEL_FORM, is_dns_label, is_dns_subdomain, is_label_key, is_label_value};
 use crate::{Reason, Report};
 
 pub(crate) type Labels = BTreeMap<String, String>;
 
 pub(crate) const LABEL_SYNTAX: Rule = error(Reason::Invalid, "label-syntax");
-
-const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 
 pub(crate) fn check(metadata: &ObjectMeta, report: &mut Report) {
     let at = &Cursor::ROOT.field("metadata");
@@ -69,9 +67,10 @@ pub(crate) fn check_annotations(
             report.push(LABEL_SYNTAX.at(&at.key(key), bad_key(key)).on_key());
         }
     }
-    if bytes > MAX_ANNOTATION_BYTES {
-        let message = format!("must have at most {MAX_ANNOTATION_BYTES} bytes in all, not {bytes}");
-        report.push(error(Reason::TooLong, "length").at(at, message));
+    if bytes > MAX_ALL_ANNOTATIONS_BYTES {
+        let message =
+            format!("must have at most {MAX_ALL_ANNOTATIONS_BYTES} bytes in all, not {bytes}");
+        report.push(LENGTH.at(at, message));
     }
 }
 

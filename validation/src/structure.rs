@@ -3,15 +3,17 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use machine_api_types::machine::v1beta1::aws::AwsMachineProviderConfig;
 use machine_api_types::text::{quote, suggest};
 use machine_api_types::wire::{
-    Dialect, Field, Inspector, Oddity, Record, Shape, Struct, View, Wire, for_each_oddity,
+    Dialect, Field, Inspector, Oddity, Record, Shape, View, Wire, for_each_oddity,
 };
 use machine_api_types::{Cursor, FeatureGate};
 use serde_json::Value;
 
-use crate::finding::{OUT_OF_RANGE, REQUIRED, UNKNOWN_VALUE, WRONG_TYPE, error, warning};
+use crate::finding::{
+    NO_EFFECT, OUT_OF_RANGE, REQUIRED, UNKNOWN_VALUE, WRONG_TYPE, error, warning,
+};
+use crate::unknown_key::instead_of;
 use crate::{Context, Finding, Reason, Report};
 
 pub(crate) fn check(object: &impl Wire, context: &Context, report: &mut Report) {
@@ -46,6 +48,11 @@ impl Inspector for Checker<'_> {
             (None, _) => {}
             (Some(_), Some(gate)) if !self.context.feature_gates.is_enabled(gate) => {
                 self.report.push(gated(gate, at));
+            }
+            (Some(value), _) if field.ignored => {
+                if !value.as_view().is_zero() {
+                    self.report.push(NO_EFFECT.at(at, "is ignored; remove it").on_key());
+                }
             }
             (Some(value), _) => {
                 if field.range.is_some() || field.length.is_some() {
@@ -87,7 +94,10 @@ fn check_bounds(field: &Field, value: View<'_>, at: &Cursor<'_>, report: &mut Re
     };
     if !allowed.contains(&length) {
         let reason = if length > *allowed.end() { too_much } else { Reason::Invalid };
-        let message = format!("must have {} {unit}, not {length}", between(allowed));
+        let message = match (length, allowed.start()) {
+            (0, 1) => "must not be empty; set it, or remove it".to_owned(),
+            _ => format!("must have {} {unit}, not {length}", between(allowed)),
+        };
         report.push(error(reason, "length").at(at, message));
     }
 }
@@ -125,7 +135,8 @@ fn describe(oddity: Oddity<'_>, at: &Cursor<'_>) -> Finding {
     const KEY_CASE: crate::finding::Rule = warning(Reason::Invalid, "key-case");
     match oddity {
         Oddity::Unknown { key, fields } => {
-            let message = format!("is not a field, and has no effect; {}", instead_of(key, fields));
+            let message =
+                format!("is not a field, and has no effect; {}", instead_of(key, fields, at));
             warning(Reason::NotSupported, "unknown-field").at(at, message).on_key()
         }
         Oddity::Respelt(name) => {
@@ -137,25 +148,6 @@ fn describe(oddity: Oddity<'_>, at: &Cursor<'_>) -> Finding {
         Oddity::ReadAsText(text) => warning(Reason::Invalid, "unquoted-string")
             .at(at, format!("is read as the string \"{text}\"; put what you mean in quotes")),
         Oddity::WrongType { expected, found } => WRONG_TYPE.at(at, wrong_type(expected, found)),
-    }
-}
-
-/// The advice for an unknown key: a near name, or the place where this name belongs.
-fn instead_of(key: &str, fields: &'static [Field]) -> String {
-    let holds_key = |field: &&Field| match field.shape {
-        Shape::Struct(inner) => inner.iter().any(|inner| inner.name == key),
-        _ => false,
-    };
-    let holders: Vec<_> = fields.iter().filter(holds_key).collect();
-    let is_in_aws_spec = !matches!(key, "apiVersion" | "kind" | "metadata")
-        && AwsMachineProviderConfig::index_of(key).is_some();
-    // AWS's own word for a tag's name.
-    let typed = if key == "key" { "name" } else { key };
-    match (holders.as_slice(), suggest(typed, fields.iter().map(|field| field.name))) {
-        ([holder], _) => format!("did you mean `{}.{key}`?", holder.name),
-        _ if is_in_aws_spec => "on AWS it belongs directly under `providerSpec.value`".to_owned(),
-        (_, Some(name)) => format!("did you mean `{name}`?"),
-        _ => "check its indentation, or remove it".to_owned(),
     }
 }
 

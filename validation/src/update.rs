@@ -12,9 +12,10 @@ use crate::{Context, Report, Validate};
 /// checks, and what may not change.
 ///
 /// A fault that the old object had too, in a field that did not change, is only a warning. So an
-/// object that was stored under laxer rules can still be scaled, relabelled and deleted.
+/// object that was stored under laxer rules can still be scaled, relabelled and deleted. An `old`
+/// [`Object`](machine_api_types::Object) of another version is converted first.
 pub fn validate_update<T: Validate>(old: &T, new: &T, context: &Context) -> Report {
-    let (mut old, mut new) = (old.clone(), new.clone());
+    let (mut old, mut new) = (old.in_version_of(new), new.clone());
     let before = default_and_check(&mut old, context);
     let mut report = default_and_check(&mut new, context);
     if before.has_errors() {

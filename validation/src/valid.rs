@@ -25,6 +25,12 @@ pub trait Rules: Clone + Serialize {
     /// Checks what only a change from `old` can get wrong.
     #[doc(hidden)]
     fn check_change(&self, old: &Self, context: &Context, report: &mut Report);
+
+    /// A copy as an API server would show it beside `new`.
+    #[doc(hidden)]
+    fn in_version_of(&self, _new: &Self) -> Self {
+        self.clone()
+    }
 }
 
 /// A defaulted object without errors. Only [`validate`] makes one, and it cannot be edited.

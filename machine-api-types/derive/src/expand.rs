@@ -6,7 +6,9 @@ use quote::{ToTokens, format_ident, quote};
 use crate::model::{Field, Record, argument_of};
 
 pub(crate) fn record(record: &Record) -> TokenStream {
-    let ident = &record.ident;
+    let Record { ident, parameters, .. } = record;
+    let bounded = quote!(#(#parameters: wire::Struct),*);
+    let ty = quote!(#ident<#(#parameters),*>);
     let dialect = if record.lenient { quote!(Lenient) } else { quote!(Strict) };
     let type_meta = optional(record.root.then(|| {
         quote! {(
@@ -23,7 +25,7 @@ pub(crate) fn record(record: &Record) -> TokenStream {
     quote! { const _: () = {
         use crate::wire::{self, Slot as _};
 
-        impl wire::Struct for #ident {
+        impl<#bounded> wire::Struct for #ty {
             const FIELDS: &'static [wire::Field] = &[#(#rows),*];
             const DIALECT: wire::Dialect = wire::Dialect::#dialect;
             const TYPE_META: Option<(&'static str, &'static str)> = #type_meta;
@@ -64,24 +66,24 @@ pub(crate) fn record(record: &Record) -> TokenStream {
             fn kept_mut(&mut self) -> &mut wire::Rest { &mut self.rest }
         }
 
-        impl serde::Serialize for #ident {
-            fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        impl<#bounded> serde::Serialize for #ty {
+            fn serialize<O: serde::Serializer>(&self, out: O) -> Result<O::Ok, O::Error> {
                 wire::write_struct(self, out)
             }
         }
 
-        impl<'de> serde::Deserialize<'de> for #ident {
+        impl<'de, #bounded> serde::Deserialize<'de> for #ty {
             fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
                 wire::deserialize(input)
             }
         }
 
-        impl #ident { #(#setters)* }
+        impl<#bounded> #ty { #(#setters)* }
     }; }
 }
 
 fn table_row(field: &Field) -> TokenStream {
-    let Field { wire_name, value, required, .. } = field;
+    let Field { wire_name, value, required, ignored, .. } = field;
     let range = optional(field.range.as_ref());
     let length = optional(field.length.as_ref());
     let gate = optional(field.gate.as_ref().map(|gate| quote!(crate::FeatureGate::#gate)));
@@ -90,6 +92,7 @@ fn table_row(field: &Field) -> TokenStream {
             name: #wire_name,
             shape: <#value as wire::Wire>::SHAPE,
             required: #required,
+            ignored: #ignored,
             range: #range,
             length: #length,
             gate: #gate,

@@ -11,7 +11,7 @@ use proc_macro::TokenStream;
 /// Gives a struct lossless serde support, its field table and its `with_*` setters.
 ///
 /// The struct needs `Default` and a field `rest: Rest`. Every other field is an `Option`, or the
-/// `ObjectMeta` of a root kind.
+/// `ObjectMeta` of a root kind. A type parameter stands for another such struct.
 ///
 /// | Attribute | On | Meaning |
 /// |---|---|---|
@@ -19,6 +19,7 @@ use proc_macro::TokenStream;
 /// | `lenient` | struct | Part of a provider spec: see `Dialect::Lenient` |
 /// | `name = "…"` | field | The wire name, where it is not the field's name in camel case |
 /// | `required` | field | Must be set |
+/// | `ignored` | field | Upstream takes it and does not read it; validation and conversion warn |
 /// | `range = a..=b` | field | Bounds of a number |
 /// | `length = a..=b` | field | Bounds on the characters of a string or the items of a list |
 /// | `gate = Name` | field | The `FeatureGate` without which the field does not exist |

@@ -11,6 +11,8 @@ const MAX_FIELDS: usize = u64::BITS as usize;
 
 pub(crate) struct Record {
     pub(crate) ident: Ident,
+    /// Each stands for another wire struct.
+    pub(crate) parameters: Vec<Ident>,
     pub(crate) root: bool,
     pub(crate) lenient: bool,
     pub(crate) fields: Vec<Field>,
@@ -23,6 +25,7 @@ pub(crate) struct Field {
     /// The field's type without its `Option`.
     pub(crate) value: Type,
     pub(crate) required: bool,
+    pub(crate) ignored: bool,
     pub(crate) range: Option<Expr>,
     pub(crate) length: Option<Expr>,
     pub(crate) gate: Option<Ident>,
@@ -43,7 +46,9 @@ impl Record {
             let message = format!("a wire struct has at most {MAX_FIELDS} fields");
             return Err(Error::new_spanned(input.ident, message));
         }
-        let mut record = Self { ident: input.ident, root: false, lenient: false, fields };
+        let parameters = input.generics.type_params().map(|param| param.ident.clone()).collect();
+        let mut record =
+            Self { ident: input.ident, parameters, root: false, lenient: false, fields };
         for_each_option(&input.attrs, |name, option| {
             match name {
                 "root" => record.root = true,
@@ -67,6 +72,7 @@ impl Field {
             public: matches!(input.vis, Visibility::Public(_)),
             value: argument_of("Option", &input.ty).unwrap_or(&input.ty).clone(),
             required: false,
+            ignored: false,
             range: None,
             length: None,
             gate: None,
@@ -75,10 +81,15 @@ impl Field {
             match name {
                 "name" => field.wire_name = option.value()?.parse::<LitStr>()?.value(),
                 "required" => field.required = true,
+                "ignored" => field.ignored = true,
                 "range" => field.range = Some(option.value()?.parse()?),
                 "length" => field.length = Some(option.value()?.parse()?),
                 "gate" => field.gate = Some(option.value()?.parse()?),
-                _ => return Err(option.error("expected name, required, range, length or gate")),
+                _ => {
+                    return Err(
+                        option.error("expected name, required, ignored, range, length or gate")
+                    );
+                }
             }
             Ok(())
         })?;

@@ -1,4 +1,7 @@
-//! Core `v1` types. Unlike k8s-openapi's, these keep what they do not know.
+//! Core `v1` types. Unlike k8s-openapi's, those defined here keep what they do not know.
+
+#[doc(no_inline)]
+pub use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 
 use crate::meta::v1::Time;
 use crate::wire::{Rest, Wire, wire_enum};
@@ -103,4 +106,31 @@ impl From<&str> for LocalObjectReference {
     fn from(name: &str) -> Self {
         Self::default().with_name(name)
     }
+}
+
+/// Points from a provider spec to a Secret.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(lenient)]
+#[non_exhaustive]
+pub struct SecretReference {
+    /// The Secret's name.
+    pub name: Option<String>,
+    /// Its namespace; the machine's when unset.
+    pub namespace: Option<String>,
+    pub(crate) rest: Rest,
+}
+
+/// Points to an object of any kind in the same namespace.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct TypedLocalObjectReference {
+    /// The object's API group; the core group when unset.
+    pub api_group: Option<String>,
+    /// The object's `kind`.
+    #[wire(required)]
+    pub kind: Option<String>,
+    /// The object's name.
+    #[wire(required)]
+    pub name: Option<String>,
+    pub(crate) rest: Rest,
 }

@@ -75,20 +75,22 @@ pub struct OwnerReference {
 #[non_exhaustive]
 pub struct Condition {
     /// The aspect, such as `Ready`.
-    #[wire(required)]
+    #[wire(required, length = 1..=316)]
     pub type_: Option<String>,
     /// Whether it holds.
     #[wire(required)]
     pub status: Option<ConditionStatus>,
     /// The `metadata.generation` that this was worked out from.
+    #[wire(range = 0..=i64::MAX)]
     pub observed_generation: Option<i64>,
     /// When `status` last changed.
     #[wire(required)]
     pub last_transition_time: Option<Time>,
     /// The cause, as one word for programs.
-    #[wire(required)]
+    #[wire(required, length = 1..=1024)]
     pub reason: Option<String>,
     /// The cause, for people.
+    #[wire(required, length = 0..=32768)]
     pub message: Option<String>,
     pub(crate) rest: Rest,
 }
@@ -104,3 +106,7 @@ wire_enum! {
         Undetermined = "Unknown",
     }
 }
+
+/// The most bytes that an API server takes in the keys and values of one object's annotations.
+#[doc(hidden)]
+pub const MAX_ALL_ANNOTATIONS_BYTES: usize = 256 << 10;

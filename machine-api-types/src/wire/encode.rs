@@ -1,7 +1,7 @@
 //! Encoding of a struct together with what its `Rest` kept.
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{Struct, Wire};
 
@@ -39,4 +39,12 @@ pub(crate) fn write_field<T: Struct, M: SerializeMap>(
 /// Encodes one of our own types. That cannot fail: all their keys are strings.
 pub(crate) fn to_json(value: &impl Serialize) -> Value {
     serde_json::to_value(value).unwrap_or_default()
+}
+
+/// Encodes one of our own structs.
+pub(crate) fn fields_of(record: &impl Serialize) -> Map<String, Value> {
+    match to_json(record) {
+        Value::Object(fields) => fields,
+        _ => Map::new(),
+    }
 }

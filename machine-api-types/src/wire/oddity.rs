@@ -87,7 +87,8 @@ impl Audit {
             (Shape::Any, _)
             | (_, Value::Null)
             | (Shape::Boolean, Value::Bool(_))
-            | (Shape::Text | Shape::Enum { .. }, Value::String(_)) => {}
+            | (Shape::Text | Shape::Enum { .. } | Shape::IntegerOrText, Value::String(_)) => {}
+            (Shape::IntegerOrText, _) if whole_number(found).is_some() => {}
             (Shape::Time, Value::String(text)) if timestamp(text).is_some() => {}
             (Shape::Integer(fits), _) if whole_number(found).is_some_and(|n| fits.contains(&n)) => {
             }
@@ -104,6 +105,11 @@ impl Audit {
             (Shape::Map(shape), Value::Object(items)) => {
                 for (key, item) in items {
                     self.check(shape, item, &at.key(key), sink);
+                }
+            }
+            (Shape::FreeFields(shape), Value::Object(items)) => {
+                for (key, item) in items {
+                    self.check(shape, item, &at.field(key), sink);
                 }
             }
             (Shape::Struct(_), Value::Object(_)) if !self.enter_structs => {}
@@ -127,10 +133,11 @@ impl fmt::Display for Shape {
         f.write_str(match self {
             Self::Text | Self::Enum { .. } => "a string",
             Self::Integer(_) => "a whole number",
+            Self::IntegerOrText => "a whole number or a string",
             Self::Boolean => "true or false",
             Self::Time => "a time such as 2026-01-31T12:00:00Z",
             Self::List(_) => "a list",
-            Self::Map(_) | Self::Struct(_) | Self::Foreign(_) => "a mapping",
+            Self::Map(_) | Self::FreeFields(_) | Self::Struct(_) | Self::Foreign(_) => "a mapping",
             Self::Any => "any value",
         })
     }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
 use serde::Deserialize;
@@ -53,6 +54,19 @@ macro_rules! wire_integer {
     )*};
 }
 wire_integer!(i32, i64);
+
+impl Wire for Quantity {
+    const SHAPE: Shape = Shape::IntegerOrText;
+
+    fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> Inexact {
+        exact(slot, Self(text.into_owned()))
+    }
+
+    fn read_scalar(slot: &mut Option<Self>, scalar: Value, _: Dialect) -> Inexact {
+        *slot = whole_number(&scalar).map(|number| Self(number.to_string()));
+        keep(scalar)
+    }
+}
 
 impl Wire for Time {
     const SHAPE: Shape = Shape::Time;

@@ -16,6 +16,8 @@ pub struct Field {
     pub shape: Shape,
     /// Whether it must be set.
     pub required: bool,
+    /// Whether upstream takes it and does not read it.
+    pub ignored: bool,
     /// The bounds of a number.
     pub range: Option<RangeInclusive<i64>>,
     /// The bounds on a string's characters or a list's items.
@@ -38,6 +40,8 @@ pub enum Shape {
     },
     /// A whole number that fits the field's type.
     Integer(RangeInclusive<i64>),
+    /// A whole number or a string.
+    IntegerOrText,
     /// `true` or `false`.
     Boolean,
     /// An RFC 3339 time.
@@ -46,6 +50,8 @@ pub enum Shape {
     List(&'static Shape),
     /// Free keys, with values of one shape.
     Map(&'static Shape),
+    /// The same, where the keys are settings and so are shown as fields.
+    FreeFields(&'static Shape),
     /// One of our structs.
     Struct(&'static [Field]),
     /// Another crate's struct. It has no `Rest`, so its parent keeps what it cannot hold.
@@ -75,6 +81,13 @@ pub enum View<'a> {
     List(usize),
     /// Anything else.
     Opaque,
+}
+
+impl View<'_> {
+    /// Whether Go holds the same for this value as for none.
+    pub fn is_zero(self) -> bool {
+        matches!(self, Self::Text("") | Self::Integer(0) | Self::List(0))
+    }
 }
 
 /// Walks a value by way of [`Wire::inspect`]. It is generic so that, once inlined, a field costs

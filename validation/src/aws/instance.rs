@@ -5,8 +5,8 @@ use machine_api_types::text::{non_empty, quote};
 
 use super::Config;
 use super::defaults::USER_DATA_SECRET;
-use crate::finding::{PROVIDER_KIND, UNKNOWN_VALUE, UNSET, error, warning};
-use crate::machine::Surroundings;
+use crate::finding::{UNKNOWN_VALUE, UNSET, error, warning};
+use crate::machine::{Surroundings, check_type_meta};
 use crate::structure::is_placeholder;
 use crate::{Reason, Report};
 
@@ -23,23 +23,11 @@ pub(super) fn check(
     at: &Cursor<'_>,
     report: &mut Report,
 ) {
-    spec_names_its_type(config, at, report);
+    check_type_meta((&config.api_version, &config.kind), (&API_VERSIONS, Config::KIND), at, report);
     instance_type_is_plausible(config, at, report);
     cpu_options_set_something(config, &at.field("cpuOptions"), report);
     interface_is_the_primary_one(config, at, report);
     secrets_suit_the_machine(config, machine, at, report);
-}
-
-fn spec_names_its_type(config: &Config, at: &Cursor<'_>, report: &mut Report) {
-    let (field, expected) = if config.kind.as_deref() != Some(Config::KIND) {
-        ("kind", Config::KIND)
-    } else if !config.api_version.as_deref().is_some_and(|found| API_VERSIONS.contains(&found)) {
-        ("apiVersion", Config::API_VERSION)
-    } else {
-        return;
-    };
-    let message = format!("should be `{expected}`; the spec is read as that all the same");
-    report.push(PROVIDER_KIND.at(&at.field(field), message));
 }
 
 /// EC2 adds types all the time, so only the provider can ask it for certain.

@@ -4,7 +4,7 @@ use machine_api_types::Cursor;
 use machine_api_types::machine::v1beta1::aws::Tag;
 use machine_api_types::text::{non_empty, quote};
 
-use crate::finding::{NO_EFFECT, error, warning};
+use crate::finding::{NO_EFFECT, TOO_MANY_TAGS, error, warning};
 use crate::lists::{Repeat, indexed, repeats};
 use crate::machine::Surroundings;
 use crate::{Reason, Report};
@@ -38,7 +38,7 @@ pub(super) fn check(
              cluster; remove {}",
             sent - MAX_OWN_TAGS
         );
-        report.push(error(Reason::TooMany, "too-many-tags").at(at, message));
+        report.push(TOO_MANY_TAGS.at(at, message));
     }
 }
 

@@ -11,6 +11,7 @@ use machine_api_types::machine::v1beta1::{Machine, labels};
 use machine_api_types::text::non_empty;
 use machine_api_types::wire::is_malformed;
 
+pub(crate) use self::provider_spec::check_type_meta;
 pub(crate) use self::spec::Surroundings;
 use crate::valid::Rules;
 use crate::{Context, Report, metadata, structure};

@@ -4,6 +4,8 @@
 
 mod aws;
 mod machines;
+mod openstack;
+mod openstack_updates;
 mod updates;
 
 use machine_api_manifest::from_str;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::aws::AwsMachineProviderConfig;
 use super::{MachineStatus, ProviderSpec, ProviderSpecValue};
 use crate::core::v1::Taint;
+use crate::machine::v1alpha1::openstack::OpenstackProviderSpec;
 use crate::meta::v1::{ObjectMeta, OwnerReference};
 use crate::object::resource;
 use crate::wire::{Rest, Wire, wire_enum};
@@ -38,7 +39,21 @@ impl Machine {
 
     /// The provider spec, if it is for AWS, to edit in place.
     pub fn aws_mut(&mut self) -> Option<&mut AwsMachineProviderConfig> {
-        self.spec.as_mut()?.provider_value_mut()?.as_aws_mut()
+        self.provider_spec_mut()?.as_aws_mut()
+    }
+
+    /// The provider spec, if it is for OpenStack.
+    pub fn openstack(&self) -> Option<&OpenstackProviderSpec> {
+        self.provider_spec()?.as_openstack()
+    }
+
+    /// The provider spec, if it is for OpenStack, to edit in place.
+    pub fn openstack_mut(&mut self) -> Option<&mut OpenstackProviderSpec> {
+        self.provider_spec_mut()?.as_openstack_mut()
+    }
+
+    pub(crate) fn provider_spec_mut(&mut self) -> Option<&mut ProviderSpecValue> {
+        self.spec.as_mut()?.provider_value_mut()
     }
 
     /// Whether the machine is marked for deletion.

@@ -4,6 +4,7 @@ use super::aws::AwsMachineProviderConfig;
 use super::{
     AuthoritativeApi, Machine, MachineSetStatus, MachineSpec, ProviderSpecValue, TemplateMetadata,
 };
+use crate::machine::v1alpha1::openstack::OpenstackProviderSpec;
 use crate::meta::v1::{LabelSelector, ObjectMeta};
 use crate::object::resource;
 use crate::wire::{Rest, Wire, wire_enum};
@@ -37,8 +38,21 @@ impl MachineSet {
 
     /// The template's provider spec, if it is for AWS, to edit in place.
     pub fn aws_mut(&mut self) -> Option<&mut AwsMachineProviderConfig> {
-        let spec = self.spec.as_mut()?.template.as_mut()?.spec.as_mut()?;
-        spec.provider_value_mut()?.as_aws_mut()
+        self.provider_spec_mut()?.as_aws_mut()
+    }
+
+    /// The template's provider spec, if it is for OpenStack.
+    pub fn openstack(&self) -> Option<&OpenstackProviderSpec> {
+        self.provider_spec()?.as_openstack()
+    }
+
+    /// The template's provider spec, if it is for OpenStack, to edit in place.
+    pub fn openstack_mut(&mut self) -> Option<&mut OpenstackProviderSpec> {
+        self.provider_spec_mut()?.as_openstack_mut()
+    }
+
+    pub(crate) fn provider_spec_mut(&mut self) -> Option<&mut ProviderSpecValue> {
+        self.spec.as_mut()?.template.as_mut()?.spec.as_mut()?.provider_value_mut()
     }
 
     /// One machine of this set: the template's labels, annotations and spec under the given name,

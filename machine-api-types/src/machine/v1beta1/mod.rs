@@ -5,13 +5,15 @@ pub mod labels;
 mod machine;
 mod machine_set;
 mod provider_spec;
+mod provider_status;
 mod status;
 
 pub use machine::{
     AuthoritativeApi, LifecycleHook, LifecycleHooks, Machine, MachineSpec, TemplateMetadata,
 };
 pub use machine_set::{DeletePolicy, MachineSet, MachineSetSpec, MachineTemplateSpec};
-pub use provider_spec::{ProviderSpec, ProviderSpecValue, ProviderStatus};
+pub use provider_spec::{ProviderSpec, ProviderSpecValue};
+pub use provider_status::ProviderStatus;
 pub use status::{
     AuthoritativeApiStatus, Condition, ConditionSeverity, ErrorReason, LastOperation, MachinePhase,
     MachineSetStatus, MachineStatus,

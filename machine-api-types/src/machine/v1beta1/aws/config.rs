@@ -86,12 +86,6 @@ impl AwsMachineProviderConfig {
             _ => MarketType::OnDemand,
         }
     }
-
-    pub(crate) fn claims_to_be_aws(&self) -> bool {
-        let in_own_group = |version: &str| version.starts_with("awsproviderconfig.openshift.io/");
-        self.kind.as_deref() == Some(Self::KIND)
-            || self.api_version.as_deref().is_some_and(in_own_group)
-    }
 }
 
 wire_enum! {

@@ -1,0 +1,79 @@
+//! Fingerprints, and what each one covers. Stored annotations depend on all of this.
+
+use std::collections::HashMap;
+
+use serde_json::{Map, Value, json};
+use sha2::{Digest, Sha256};
+
+use super::{NETWORKS, PORTS};
+
+/// A key, and the key beside it on which its meaning depends. An edit of either counts.
+const DEPENDS_ON: [(&str, &str); 11] = [
+    ("image", "imageUUID"),
+    ("imageUUID", "image"),
+    ("rootVolume", "image"),
+    ("flavor", "flavorID"),
+    ("flavorID", "flavor"),
+    ("serverGroupID", "serverGroupName"),
+    ("serverGroupName", "serverGroupID"),
+    ("securityGroups", "securityGroupFilters"),
+    ("securityGroupFilters", "securityGroups"),
+    (NETWORKS, PORTS),
+    (PORTS, NETWORKS),
+];
+
+/// The lists whose items have a name, and the fields that make it up. The first must be set.
+const NAMED_BY: [(&str, &[&str]); 2] =
+    [(PORTS, &["nameSuffix", "network", "networkID"]), ("additionalBlockDevices", &["name"])];
+
+/// The first 64 bits of the SHA-256 of compact JSON with sorted keys, in hex.
+pub(super) fn of(mut value: Value) -> String {
+    // Another crate in the program may have told serde_json to keep the order of keys.
+    value.sort_all_objects();
+    Sha256::digest(value.to_string()).iter().take(8).map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Covers `key` and what it depends on, in any case, since a provider spec is read so.
+pub(super) fn of_field(parent: &Map<String, Value>, key: &str) -> String {
+    let other = DEPENDS_ON.iter().find(|(name, _)| name.eq_ignore_ascii_case(key));
+    let covers = |found: &str| {
+        found.eq_ignore_ascii_case(key) || other.is_some_and(|(_, other)| found == *other)
+    };
+    of(parent
+        .iter()
+        .filter(|(found, _)| covers(found))
+        .map(|(key, value)| (key, value.clone()))
+        .collect())
+}
+
+/// Covers `networks` and the first `count` ports; `None` when there are fewer.
+pub(super) fn of_networks(parent: &Map<String, Value>, count: usize) -> Option<String> {
+    let ports = parent.get(PORTS).and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
+    Some(of(json!([parent.get(NETWORKS), ports.get(..count)?])))
+}
+
+/// The positions in one list of the items with each fingerprint.
+#[derive(Default)]
+pub(super) struct ListIndex {
+    pub(super) by_content: HashMap<String, Vec<usize>>,
+    pub(super) by_key: HashMap<String, Vec<usize>>,
+}
+
+impl ListIndex {
+    pub(super) fn new(list_name: &str, items: &[Value]) -> Self {
+        let mut index = Self::default();
+        for (position, item) in items.iter().enumerate() {
+            index.by_content.entry(of(item.clone())).or_default().push(position);
+            if let Some(key) = of_key(list_name, item) {
+                index.by_key.entry(key).or_default().push(position);
+            }
+        }
+        index
+    }
+}
+
+pub(super) fn of_key(list_name: &str, item: &Value) -> Option<String> {
+    let (_, fields) = NAMED_BY.iter().find(|(name, _)| *name == list_name)?;
+    item.get(fields.first()?)?;
+    Some(of(fields.iter().map(|field| item[field].clone()).collect()))
+}

@@ -1,0 +1,98 @@
+//! The machine, its template and their spec.
+
+use super::{
+    AdditionalBlockDevice, IdOrFilter, IdentityReference, Image, NameFilter, NeutronFilter,
+    OpenStackMachineStatus, OpenStackMachineTemplateStatus, Port, ResourceReference, RootVolume,
+    SchedulerHint, ServerMetadata, TemplateSpec,
+};
+use crate::core::v1::TypedLocalObjectReference;
+use crate::meta::v1::ObjectMeta;
+use crate::object::resource;
+use crate::wire::{Rest, Wire};
+
+/// The OpenStack server behind one Cluster API Machine.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(root)]
+#[non_exhaustive]
+pub struct OpenStackMachine {
+    /// The name, labels and other standard metadata.
+    pub metadata: ObjectMeta,
+    /// What the server should be.
+    pub spec: Option<OpenStackMachineSpec>,
+    /// What the controller last saw.
+    pub status: Option<OpenStackMachineStatus>,
+    pub(crate) rest: Rest,
+}
+
+resource!(OpenStackMachine, "infrastructure.cluster.x-k8s.io", "v1beta1", "openstackmachines");
+
+/// What a control plane or a MachineDeployment makes its OpenStackMachines from.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(root)]
+#[non_exhaustive]
+pub struct OpenStackMachineTemplate {
+    /// The name, labels and other standard metadata.
+    pub metadata: ObjectMeta,
+    /// The template.
+    pub spec: Option<TemplateSpec<OpenStackMachineSpec>>,
+    /// What a machine from this template offers, for an autoscaler.
+    pub status: Option<OpenStackMachineTemplateStatus>,
+    pub(crate) rest: Rest,
+}
+
+resource!(
+    OpenStackMachineTemplate,
+    "infrastructure.cluster.x-k8s.io",
+    "v1beta1",
+    "openstackmachinetemplates"
+);
+
+/// What a server should be. Only `providerID`, `identityRef` and the ports' `allowedAddressPairs`
+/// can change.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct OpenStackMachineSpec {
+    /// The server's identity, equal to its node's `providerID`. The controller sets it.
+    #[wire(name = "providerID")]
+    pub provider_id: Option<String>,
+    /// The credentials to use; the cluster's when unset.
+    pub identity_ref: Option<IdentityReference>,
+    /// The name of the flavor. This or `flavorID` is required.
+    #[wire(length = 1..=usize::MAX)]
+    pub flavor: Option<String>,
+    /// The ID of the flavor. It takes precedence over `flavor`.
+    #[wire(name = "flavorID", length = 1..=usize::MAX)]
+    pub flavor_id: Option<String>,
+    /// The image to boot.
+    #[wire(required)]
+    pub image: Option<Image>,
+    /// The server's network interfaces, in order; one on the cluster's network when there are none.
+    pub ports: Option<Vec<Port>>,
+    /// A pool to claim a floating IP from; none when unset.
+    #[wire(name = "floatingIPPoolRef")]
+    pub floating_ip_pool_ref: Option<TypedLocalObjectReference>,
+    /// The groups of each port that names none of its own.
+    pub security_groups: Option<Vec<IdOrFilter<NeutronFilter>>>,
+    /// The Nova key pair for SSH; none when unset.
+    pub ssh_key_name: Option<String>,
+    /// Whether each port that does not say otherwise is the parent of a trunk; false when unset.
+    pub trunk: Option<bool>,
+    /// Tags for the server and its ports: at most 50, each of up to 60 characters without `/` or
+    /// `,`.
+    pub tags: Option<Vec<String>>,
+    /// Whether metadata and user data also come on a drive; false when unset.
+    pub config_drive: Option<bool>,
+    /// A volume to boot from; the flavor's own disk when unset.
+    pub root_volume: Option<RootVolume>,
+    /// Further disks, each with a name of its own.
+    pub additional_block_devices: Option<Vec<AdditionalBlockDevice>>,
+    /// Metadata for the server, each entry with a key of its own.
+    pub server_metadata: Option<Vec<ServerMetadata>>,
+    /// An existing server group to join. It takes precedence over `serverGroupRef`.
+    pub server_group: Option<IdOrFilter<NameFilter>>,
+    /// An OpenStackServerGroup in the machine's namespace to join.
+    pub server_group_ref: Option<ResourceReference>,
+    /// Hints for Nova's scheduler, each with a name of its own.
+    pub scheduler_hint_additional_properties: Option<Vec<SchedulerHint>>,
+    pub(crate) rest: Rest,
+}

@@ -1,0 +1,169 @@
+//! Ways to name other resources, in OpenStack and in Kubernetes.
+
+use crate::wire::{Rest, Wire, wire_enum};
+
+/// Names an OpenStack resource. Exactly one of the two is set.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct IdOrFilter<F> {
+    /// The resource's ID.
+    pub id: Option<String>,
+    /// Conditions that the resource must all meet. At least one is set.
+    pub filter: Option<F>,
+    pub(crate) rest: Rest,
+}
+
+impl<F> IdOrFilter<F> {
+    /// The resource with this ID.
+    pub fn by_id(id: impl Into<String>) -> Self {
+        Self { id: Some(id.into()), filter: None, rest: Rest::default() }
+    }
+
+    /// The resource that `filter` picks. A string stands for a filter on the name.
+    pub fn by_filter(filter: impl Into<F>) -> Self {
+        Self { id: None, filter: Some(filter.into()), rest: Rest::default() }
+    }
+}
+
+/// Names an image. Exactly one of the three is set.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct Image {
+    /// The image's ID.
+    pub id: Option<String>,
+    /// Conditions that the image must all meet. At least one is set.
+    pub filter: Option<ImageFilter>,
+    /// An `Image` of the OpenStack Resource Controller, in the machine's namespace.
+    pub image_ref: Option<ResourceReference>,
+    pub(crate) rest: Rest,
+}
+
+impl From<IdOrFilter<ImageFilter>> for Image {
+    fn from(IdOrFilter { id, filter, rest: _ }: IdOrFilter<ImageFilter>) -> Self {
+        Self { id, filter, ..Self::default() }
+    }
+}
+
+/// Picks a flavor or a server group.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct NameFilter {
+    /// Its name.
+    pub name: Option<String>,
+    pub(crate) rest: Rest,
+}
+
+/// Picks an image.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct ImageFilter {
+    /// The image's name.
+    pub name: Option<String>,
+    /// Tags that it must all have.
+    pub tags: Option<Vec<String>>,
+    pub(crate) rest: Rest,
+}
+
+/// Picks a network, or security groups.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct NeutronFilter {
+    /// The resource's name.
+    pub name: Option<String>,
+    /// Its description.
+    pub description: Option<String>,
+    /// The ID of its project.
+    #[wire(name = "projectID")]
+    pub project_id: Option<String>,
+    /// Tags that the resource must all have.
+    pub tags: Option<Vec<String>>,
+    /// Tags of which it must have one.
+    pub tags_any: Option<Vec<String>>,
+    /// Tags that it must not all have.
+    pub not_tags: Option<Vec<String>>,
+    /// Tags of which it must have none.
+    pub not_tags_any: Option<Vec<String>>,
+    pub(crate) rest: Rest,
+}
+
+/// Picks a subnet.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct SubnetFilter {
+    /// The subnet's name.
+    pub name: Option<String>,
+    /// Its description.
+    pub description: Option<String>,
+    /// The ID of its project.
+    #[wire(name = "projectID")]
+    pub project_id: Option<String>,
+    /// 4 or 6.
+    pub ip_version: Option<i32>,
+    /// The address of its gateway.
+    #[wire(name = "gatewayIP")]
+    pub gateway_ip: Option<String>,
+    /// Its range of addresses, such as `192.0.2.0/24`.
+    pub cidr: Option<String>,
+    /// How it hands out IPv6 addresses, such as `slaac`.
+    pub ipv6_address_mode: Option<String>,
+    /// How its router advertises them.
+    #[wire(name = "ipv6RAMode")]
+    pub ipv6_ra_mode: Option<String>,
+    /// Tags that the subnet must all have.
+    pub tags: Option<Vec<String>>,
+    /// Tags of which it must have one.
+    pub tags_any: Option<Vec<String>>,
+    /// Tags that it must not all have.
+    pub not_tags: Option<Vec<String>>,
+    /// Tags of which it must have none.
+    pub not_tags_any: Option<Vec<String>>,
+    pub(crate) rest: Rest,
+}
+
+/// Points to an object in the same namespace.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct ResourceReference {
+    /// The object's name.
+    #[wire(required)]
+    pub name: Option<String>,
+    pub(crate) rest: Rest,
+}
+
+macro_rules! from_name {
+    ($($named:ty),+) => {$(
+        impl From<&str> for $named {
+            fn from(name: &str) -> Self {
+                Self::default().with_name(name)
+            }
+        }
+    )+};
+}
+from_name!(NameFilter, ImageFilter, NeutronFilter, SubnetFilter, ResourceReference);
+
+/// Points to credentials.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct IdentityReference {
+    /// What `name` names; `Secret` when unset.
+    pub type_: Option<IdentityType>,
+    /// The name of the Secret or the identity.
+    #[wire(required, length = 1..=usize::MAX)]
+    pub name: Option<String>,
+    /// The entry of its `clouds.yaml` to use.
+    #[wire(required, length = 1..=usize::MAX)]
+    pub cloud_name: Option<String>,
+    /// The region to use; that of the entry when unset. It cannot change.
+    pub region: Option<String>,
+    pub(crate) rest: Rest,
+}
+
+wire_enum! {
+    /// Where credentials are kept.
+    closed enum IdentityType {
+        /// In a Secret in the same namespace, under the key `clouds.yaml`.
+        Secret = "Secret",
+        /// Behind an OpenStackClusterIdentity.
+        ClusterIdentity = "ClusterIdentity",
+    }
+}

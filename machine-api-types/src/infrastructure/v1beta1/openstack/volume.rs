@@ -1,0 +1,79 @@
+//! The root volume and further disks.
+
+use super::BlockDeviceType;
+use crate::wire::{Rest, Wire, wire_enum};
+
+/// A Cinder volume to boot from, made from the image and deleted with the server.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct RootVolume {
+    /// Its size in GiB.
+    #[wire(name = "sizeGiB", required, range = 1..=i32::MAX as i64)]
+    pub size_gib: Option<i32>,
+    /// Its type; Cinder's default when unset.
+    pub type_: Option<String>,
+    /// Its zone in Cinder; Cinder's default when unset.
+    pub availability_zone: Option<VolumeZone>,
+    pub(crate) rest: Rest,
+}
+
+/// A further disk, which is deleted with the server.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct AdditionalBlockDevice {
+    /// The disk's tag within the server, and the end of its volume's name. It cannot be `root`.
+    #[wire(required)]
+    pub name: Option<String>,
+    /// Its size in GiB.
+    #[wire(name = "sizeGiB", required, range = 1..=i32::MAX as i64)]
+    pub size_gib: Option<i32>,
+    /// Where it is stored.
+    #[wire(required)]
+    pub storage: Option<BlockDeviceStorage>,
+    pub(crate) rest: Rest,
+}
+
+/// Where a disk is stored.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct BlockDeviceStorage {
+    /// On the hypervisor, or in Cinder.
+    #[wire(required)]
+    pub type_: Option<BlockDeviceType>,
+    /// Options for the `Volume` type.
+    pub volume: Option<BlockDeviceVolume>,
+    pub(crate) rest: Rest,
+}
+
+/// Options for a Cinder volume.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct BlockDeviceVolume {
+    /// Its type; Cinder's default when unset.
+    pub type_: Option<String>,
+    /// Its zone in Cinder; Cinder's default when unset.
+    pub availability_zone: Option<VolumeZone>,
+    pub(crate) rest: Rest,
+}
+
+/// A volume's zone in Cinder.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct VolumeZone {
+    /// Where the zone's name comes from; `Name` when unset.
+    pub from: Option<VolumeZoneSource>,
+    /// The zone's name, without spaces. It is set exactly when `from` is `Name`.
+    #[wire(length = 1..=usize::MAX)]
+    pub name: Option<String>,
+    pub(crate) rest: Rest,
+}
+
+wire_enum! {
+    /// Where the name of a volume's zone comes from.
+    closed enum VolumeZoneSource {
+        /// From the `name` beside it.
+        Name = "Name",
+        /// From the machine's failure domain.
+        Machine = "Machine",
+    }
+}

@@ -1,0 +1,53 @@
+//! The part of a Machine's status that belongs to one platform.
+
+use serde::de::MapAccess;
+use serde::de::value::MapAccessDeserializer;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::aws::AwsMachineProviderStatus;
+use crate::wire::{Dialect, Inexact, Shape, Wire, exact, fields_of};
+
+/// What a provider remembers about a machine.
+///
+/// Upstream's controllers often write it without a `kind`, so it cannot say whose it is: read it
+/// as the platform that the provider spec names.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct ProviderStatus(Map<String, Value>);
+
+impl ProviderStatus {
+    /// The status as the AWS provider's. Converting that back loses nothing.
+    pub fn to_aws(&self) -> AwsMachineProviderStatus {
+        AwsMachineProviderStatus::deserialize(&self.0).unwrap_or_default()
+    }
+
+    /// The status as JSON, for any platform.
+    pub fn as_json(&self) -> &Map<String, Value> {
+        &self.0
+    }
+}
+
+impl From<Map<String, Value>> for ProviderStatus {
+    fn from(fields: Map<String, Value>) -> Self {
+        Self(fields)
+    }
+}
+
+impl From<AwsMachineProviderStatus> for ProviderStatus {
+    fn from(status: AwsMachineProviderStatus) -> Self {
+        Self(fields_of(&status))
+    }
+}
+
+impl Wire for ProviderStatus {
+    const SHAPE: Shape = Shape::Map(&Shape::Any);
+
+    fn read_map<'de, A: MapAccess<'de>>(
+        slot: &mut Option<Self>,
+        map: A,
+        _: Dialect,
+    ) -> Result<Inexact, A::Error> {
+        Self::deserialize(MapAccessDeserializer::new(map)).map(|value| exact(slot, value))
+    }
+}

@@ -1,0 +1,115 @@
+//! Rules across the objects of one run.
+
+use std::collections::BTreeMap;
+
+use machine_api_types::text::{non_empty, quote, suggest};
+use machine_api_types::{Cursor, FieldPath, Object};
+
+use crate::finding::warning;
+use crate::{Finding, Reason};
+
+/// A field that names another object. It is small, so a stream's references can wait for its end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reference {
+    field: FieldPath,
+    namespace: Option<String>,
+    name: String,
+}
+
+impl Reference {
+    /// The references in `object`: its `serverGroupRef`, if it has one.
+    pub fn all_in(object: &Object) -> Vec<Self> {
+        Self::to_server_group(object).into_iter().collect()
+    }
+
+    /// The field that holds the name.
+    pub fn field(&self) -> &FieldPath {
+        &self.field
+    }
+
+    fn to_server_group(object: &Object) -> Option<Self> {
+        const MACHINE: &[&str] = &["spec"];
+        const TEMPLATE: &[&str] = &["spec", "template", "spec"];
+        let (spec, reference) = match object {
+            Object::OpenStackMachineV1Beta1(machine) => {
+                (MACHINE, &machine.spec.as_ref()?.server_group_ref)
+            }
+            Object::OpenStackMachineV1Beta2(machine) => {
+                (MACHINE, &machine.spec.as_ref()?.server_group_ref)
+            }
+            Object::OpenStackMachineTemplateV1Beta1(template) => {
+                (TEMPLATE, &template.spec.as_ref()?.machine_spec()?.server_group_ref)
+            }
+            Object::OpenStackMachineTemplateV1Beta2(template) => {
+                (TEMPLATE, &template.spec.as_ref()?.machine_spec()?.server_group_ref)
+            }
+            _ => return None,
+        };
+        Some(Self {
+            name: non_empty(&reference.as_ref()?.name)?.to_owned(),
+            namespace: namespace_of(object),
+            field: spec.iter().copied().chain(["serverGroupRef", "name"]).collect(),
+        })
+    }
+}
+
+/// The objects that a [`Reference`] may name, among those that are applied together.
+#[derive(Clone, Debug, Default)]
+pub struct Inventory {
+    /// The namespaces in which there is a group of each name.
+    server_groups: BTreeMap<String, Vec<Option<String>>>,
+}
+
+impl Inventory {
+    /// Notes `object`, if it is of a kind that others name.
+    pub fn add(&mut self, object: &Object) {
+        if let (
+            Object::OpenStackServerGroupV1Beta1(_) | Object::OpenStackServerGroupV1Beta2(_),
+            Some(name),
+        ) = (object, &object.metadata().name)
+        {
+            self.server_groups.entry(name.clone()).or_default().push(namespace_of(object));
+        }
+    }
+
+    /// Whether the named object was added. An unset namespace matches any, since it is chosen only
+    /// when the object is applied.
+    pub fn has(&self, reference: &Reference) -> bool {
+        let is_near = |namespace: &Option<String>| {
+            namespace.is_none()
+                || reference.namespace.is_none()
+                || *namespace == reference.namespace
+        };
+        self.server_groups
+            .get(&reference.name)
+            .is_some_and(|namespaces| namespaces.iter().any(is_near))
+    }
+
+    /// A warning if the named object is missing though others of its kind were added. When none
+    /// were, they are taken to be kept elsewhere.
+    pub fn check(&self, reference: &Reference) -> Option<Finding> {
+        /// Bounds the search for a near name, which is made for each reference.
+        const MOST_CANDIDATES: usize = 200;
+        if self.server_groups.is_empty() || self.has(reference) {
+            return None;
+        }
+        let names = self.server_groups.keys().map(String::as_str).take(MOST_CANDIDATES);
+        let advice = match suggest(&reference.name, names) {
+            _ if self.server_groups.contains_key(&reference.name) => {
+                "that one is in another namespace".to_owned()
+            }
+            Some(near) => format!("did you mean {}?", quote(near)),
+            None => "the machine will wait until it exists".to_owned(),
+        };
+        let message = format!(
+            "{} is none of the given OpenStackServerGroups; {advice}",
+            quote(&reference.name)
+        );
+        let finding = warning(Reason::Invalid, "unknown-reference").at(&Cursor::ROOT, message);
+        Some(Finding { field: reference.field.clone(), ..finding })
+    }
+}
+
+fn namespace_of(object: &Object) -> Option<String> {
+    non_empty(&object.metadata().namespace).map(str::to_owned)
+}

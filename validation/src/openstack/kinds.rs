@@ -1,0 +1,108 @@
+//! The rules of OpenStackMachine and OpenStackMachineTemplate, in each version.
+
+use machine_api_types::Cursor;
+use machine_api_types::infrastructure::v1beta2::openstack::TemplateSpec;
+use machine_api_types::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
+use machine_api_types::meta::v1::ObjectMeta;
+use machine_api_types::wire::Wire;
+
+use super::versions::{Holder, Version};
+use super::{check_as_hub, status, updates};
+use crate::finding::{CONFLICT, REQUIRED};
+use crate::valid::Rules;
+use crate::{Context, Report, metadata, structure};
+
+pub(super) const SPEC: Cursor<'_> = Cursor::ROOT.field("spec");
+const TEMPLATE: Cursor<'_> = SPEC.field("template");
+const TEMPLATE_SPEC: Cursor<'_> = TEMPLATE.field("spec");
+
+/// Marks the dry runs with which Cluster API finds out what a change to a template would do.
+const TOPOLOGY_DRY_RUN: &str = "topology.cluster.x-k8s.io/dry-run";
+
+macro_rules! rules {
+    ($($version:ident $(with $check_machine:path, $check_template:path)?;)+) => {$(
+        impl Rules for $version::OpenStackMachine {
+            fn fill_defaults(&mut self, _: &Context) {
+                self.spec.iter_mut().for_each(|spec| spec.fill_defaults(Holder::Machine));
+            }
+
+            fn check(&self, context: &Context, report: &mut Report) {
+                check_root(self, &self.metadata, self.spec.is_some(), context, report);
+                self.spec.iter().for_each(|spec| check_spec(spec, &SPEC, report));
+                $($check_machine(self, report);)?
+            }
+
+            fn check_change(&self, old: &Self, _: &Context, report: &mut Report) {
+                if let (Some(old), Some(new)) = (&old.spec, &self.spec) {
+                    updates::check_spec(old, new, Holder::Machine, &SPEC, report);
+                }
+            }
+        }
+
+        impl Rules for $version::OpenStackMachineTemplate {
+            fn fill_defaults(&mut self, _: &Context) {
+                if let Some(spec) = self.spec.as_mut().and_then(TemplateSpec::machine_spec_mut) {
+                    spec.fill_defaults(Holder::Template);
+                }
+            }
+
+            fn check(&self, context: &Context, report: &mut Report) {
+                check_root(self, &self.metadata, self.spec.is_some(), context, report);
+                check_template(&self.spec, report);
+                $($check_template(self, report);)?
+            }
+
+            fn check_change(&self, old: &Self, context: &Context, report: &mut Report) {
+                if let (Some(old), Some(new)) = (inside(&old.spec), inside(&self.spec))
+                    && !is_topology_dry_run(&self.metadata, context)
+                {
+                    updates::check_spec(old, new, Holder::Template, &TEMPLATE_SPEC, report);
+                }
+            }
+        }
+    )+};
+}
+
+rules! {
+    v1alpha6;
+    v1alpha7;
+    v1beta1 with status::check_beta1_machine, status::check_beta1_template;
+    v1beta2 with status::check_hub_machine, status::check_hub_template;
+}
+
+fn check_root(
+    object: &impl Wire,
+    meta: &ObjectMeta,
+    has_spec: bool,
+    context: &Context,
+    report: &mut Report,
+) {
+    structure::check(object, context, report);
+    metadata::check(meta, report);
+    if !has_spec {
+        report.push(REQUIRED.at(&SPEC, "is required; describe the server"));
+    }
+}
+
+fn check_template<S: Version>(template: &Option<TemplateSpec<S>>, report: &mut Report) {
+    let Some(spec) = inside(template) else { return };
+    if spec.has_provider_id() {
+        let message = "names one server, so it cannot be in a template; remove it";
+        report.push(CONFLICT.at(&TEMPLATE_SPEC.field("providerID"), message));
+    }
+    check_spec(spec, &TEMPLATE_SPEC, report);
+}
+
+fn check_spec<S: Version>(spec: &S, at: &Cursor<'_>, report: &mut Report) {
+    spec.check_own_rules(at, report);
+    check_as_hub(spec, S::API, at, report);
+}
+
+fn inside<S>(template: &Option<TemplateSpec<S>>) -> Option<&S> {
+    template.as_ref()?.machine_spec()
+}
+
+fn is_topology_dry_run(metadata: &ObjectMeta, context: &Context) -> bool {
+    context.dry_run
+        && metadata.annotations.as_ref().is_some_and(|all| all.contains_key(TOPOLOGY_DRY_RUN))
+}

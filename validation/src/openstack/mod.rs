@@ -1,0 +1,58 @@
+//! The defaults and rules of machines and server groups on OpenStack.
+//!
+//! A spec of any version is checked as the hub's, and each finding is led back to the field that the
+//! user wrote. So what Nova and Neutron refuse is stated once.
+
+mod kinds;
+mod openshift;
+mod ports;
+mod references;
+mod server;
+mod server_group;
+mod status;
+mod updates;
+mod versions;
+mod volumes;
+
+use std::collections::HashSet;
+
+use machine_api_types::Cursor;
+use machine_api_types::conversion::ToHubSpec;
+use machine_api_types::infrastructure::v1beta2::openstack as hub;
+
+pub(crate) use self::openshift::check_provider_spec;
+use crate::{Report, Severity};
+
+/// Which API a spec was written for, where their rules differ.
+#[derive(Clone, Copy, PartialEq)]
+enum Api {
+    OpenShift,
+    Alpha,
+    Beta,
+}
+
+fn check_as_hub(spec: &impl ToHubSpec, api: Api, at: &Cursor<'_>, report: &mut Report) {
+    let (hub, root) = (&*spec.to_hub(), &Cursor::ROOT);
+    let mut found = Report::default();
+    server::check(hub, api, root, &mut found);
+    references::check(hub, api, root, &mut found);
+    ports::check(hub, api, root, &mut found);
+    volumes::check(hub, api, root, &mut found);
+    if found.is_empty() {
+        return;
+    }
+    let (origins, at) = (spec.origins(), at.to_path());
+    // A field table may have said the same, and one field may have become several.
+    let mut refused: HashSet<_> = report.errors().map(|error| error.field.clone()).collect();
+    let mut told = HashSet::new();
+    for mut finding in found.findings {
+        finding.field =
+            at.steps().iter().chain(origins.of(&finding.field).steps()).cloned().collect();
+        if !refused.contains(&finding.field) && told.insert((finding.code, finding.field.clone())) {
+            if finding.severity == Severity::Error {
+                refused.insert(finding.field.clone());
+            }
+            report.push(finding);
+        }
+    }
+}

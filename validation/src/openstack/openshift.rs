@@ -1,0 +1,77 @@
+//! The rules of OpenShift's provider spec, which no webhook checks upstream.
+
+use machine_api_types::Cursor;
+use machine_api_types::machine::v1alpha1::openstack::{
+    IgnoredSetting, OpenstackProviderSpec as Spec, PortProfile,
+};
+use machine_api_types::text::{non_empty, quote};
+
+use super::ports::check_ip_address;
+use super::versions::{cloud_is_named, one_wins, root_volume_has_a_size};
+use super::{Api, check_as_hub};
+use crate::finding::{NO_EFFECT, warning};
+use crate::lists::indexed;
+use crate::machine::check_type_meta;
+use crate::{Reason, Report};
+
+pub(crate) fn check_provider_spec(spec: &Spec, at: &Cursor<'_>, report: &mut Report) {
+    let api_versions = [Spec::API_VERSION, Spec::OLD_API_VERSION];
+    check_type_meta((&spec.api_version, &spec.kind), (&api_versions, Spec::KIND), at, report);
+    if spec.clouds_secret.as_ref().is_some_and(|secret| non_empty(&secret.name).is_some()) {
+        cloud_is_named(&spec.cloud_name, at, report);
+    }
+    if let Some(volume) = &spec.root_volume {
+        root_volume_has_a_size(
+            volume.disk_size,
+            [&volume.volume_type, &volume.availability_zone],
+            at,
+            report,
+        );
+        one_wins(
+            ("rootVolume.sourceUUID", &volume.source_uuid),
+            ("image", &spec.image),
+            at,
+            report,
+        );
+    }
+    check_ip_address(non_empty(&spec.floating_ip), &at.field("floatingIP"), report);
+    let (networks, ports) = (at.field("networks"), at.field("ports"));
+    for (index, network) in indexed(&spec.networks) {
+        let at = &networks.index(index);
+        check_profile(&network.profile, &at.field("profile"), report);
+        for (index, _) in
+            indexed(&network.subnets).filter(|(_, subnet)| subnet.port_security.is_some())
+        {
+            let message = "is ignored by OpenShift; set it on the network";
+            report.push(
+                NO_EFFECT.at(&at.field("subnets").index(index).field("portSecurity"), message),
+            );
+        }
+    }
+    for (index, port) in indexed(&spec.ports) {
+        check_profile(&port.profile, &ports.index(index).field("profile"), report);
+    }
+    check_as_hub(spec, Api::OpenShift, at, report);
+}
+
+fn check_profile(profile: &Option<PortProfile>, at: &Cursor<'_>, report: &mut Report) {
+    let Some(profile) = profile else { return };
+    for IgnoredSetting { key, capability, .. } in profile.ignored() {
+        let message = match (key, capability) {
+            (_, Some(other)) => format!("lists {}, but only `switchdev` has an effect; remove it", quote(other)),
+            (PortProfile::TRUSTED, _) => "is neither true nor false, so the function is not trusted".to_owned(),
+            ("trustedVF", _) => "is Cluster API's name, and has no effect here; write `trusted`".to_owned(),
+            ("ovsHWOffload", _) => "is Cluster API's name, and has no effect here; write `capabilities: '[\"switchdev\"]'`".to_owned(),
+            _ => "has no effect, since only `capabilities` and `trusted` are read; remove it".to_owned(),
+        };
+        report.push(NO_EFFECT.at(&at.field(key), message));
+    }
+    let trusted = profile.as_map().get(PortProfile::TRUSTED).and_then(|value| value.as_str());
+    if profile.trusted_vf() && trusted.is_some_and(|text| text != "true") {
+        let message = "is true here, but OpenShift's own controller takes only `true`; write that";
+        report.push(
+            warning(Reason::Invalid, "profile-spelling")
+                .at(&at.field(PortProfile::TRUSTED), message),
+        );
+    }
+}

@@ -1,0 +1,49 @@
+//! The rules of OpenStackServerGroup.
+
+use machine_api_types::Cursor;
+use machine_api_types::infrastructure::{v1beta1, v1beta2};
+
+use super::kinds::SPEC;
+use super::versions::fill_identity;
+use super::{hub, status, updates};
+use crate::finding::CONFLICT;
+use crate::valid::Rules;
+use crate::{Context, Report, metadata, structure};
+
+macro_rules! rules {
+    ($($version:ident),+) => {$(
+        impl Rules for $version::OpenStackServerGroup {
+            fn fill_defaults(&mut self, _: &Context) {
+                self.spec.iter_mut().for_each(|spec| fill_identity(&mut spec.identity_ref));
+            }
+
+            fn check(&self, context: &Context, report: &mut Report) {
+                structure::check(self, context, report);
+                metadata::check(&self.metadata, report);
+                self.spec.iter().for_each(|spec| host_limit_needs_anti_affinity(spec, &SPEC, report));
+                self.status.iter().for_each(|status| status::check_conditions(&status.conditions, report));
+            }
+
+            fn check_change(&self, old: &Self, _: &Context, report: &mut Report) {
+                if let (Some(old), Some(new)) = (&old.spec, &self.spec) {
+                    updates::check_server_group(old, new, &SPEC, report);
+                }
+            }
+        }
+    )+};
+}
+rules!(v1beta1, v1beta2);
+
+fn host_limit_needs_anti_affinity(
+    spec: &hub::OpenStackServerGroupSpec,
+    at: &Cursor<'_>,
+    report: &mut Report,
+) {
+    // A missing or unknown policy has a finding of its own.
+    let Some(policy) = spec.policy.as_ref().filter(|policy| policy.is_known()) else { return };
+    let limit = spec.rules.as_ref().and_then(|rules| rules.max_server_per_host);
+    if limit.is_some_and(|limit| limit > 0) && *policy != hub::ServerGroupPolicy::AntiAffinity {
+        let message = format!("has no meaning under {policy}; remove it, or use anti-affinity");
+        report.push(CONFLICT.at(&at.field("rules").field("maxServerPerHost"), message));
+    }
+}

@@ -1,0 +1,92 @@
+//! What a key that is no field was probably meant to be.
+
+use machine_api_types::machine::v1beta1::ProviderSpecValue;
+use machine_api_types::text::suggest;
+use machine_api_types::wire::{Field, Shape};
+use machine_api_types::{Cursor, PathStep};
+
+/// A name from another API or another version, and what stands for it. Where the struct has that
+/// field, it is what was meant.
+const OTHER_NAMES: [(&str, &str); 20] = [
+    ("key", "name"),
+    ("trusted", "trustedVF"),
+    ("capabilities", "ovsHWOffload"),
+    ("networks", "ports"),
+    ("uuid", "id"),
+    ("id", "uuid"),
+    ("imageUUID", "image"),
+    ("serverGroupID", "serverGroup"),
+    ("serverGroupName", "serverGroup"),
+    ("diskSize", "sizeGiB"),
+    ("sizeGiB", "diskSize"),
+    ("volumeType", "type"),
+    ("keyName", "sshKeyName"),
+    ("sshKeyName", "keyName"),
+    ("securityGroupFilters", "securityGroups"),
+    ("securityGroups", "securityGroupFilters"),
+    ("disablePortSecurity", "enablePortSecurity"),
+    ("enablePortSecurity", "disablePortSecurity"),
+    ("disablePortSecurity", "portSecurity"),
+    ("portSecurity", "enablePortSecurity"),
+];
+
+/// The advice for an unknown key: a near name, or the place where this name belongs.
+pub(crate) fn instead_of(key: &str, fields: &'static [Field], at: &Cursor<'_>) -> String {
+    let has = |fields: &[Field], name: &str| fields.iter().any(|field| field.name == name);
+    let other_name = OTHER_NAMES.iter().find(|(typed, ours)| *typed == key && has(fields, ours));
+    let holds_key = |field: &&Field| matches!(field.shape, Shape::Struct(inner) if has(inner, key));
+    let mut holders: Vec<_> = fields.iter().filter(holds_key).collect();
+    if holders.first().is_some_and(|holder| holder.name == "filter") {
+        holders.truncate(1);
+    }
+    let near = suggest(key, fields.iter().map(|field| field.name));
+    match (holders.as_slice(), other_name, near) {
+        (_, Some((_, ours)), _) if key.starts_with("disable") != ours.starts_with("disable") => {
+            format!("did you mean `{ours}`, with the opposite value?")
+        }
+        (_, Some((_, ours)), _) => format!("did you mean `{ours}`?"),
+        ([holder], ..) => format!("did you mean `{}.{key}`?", holder.name),
+        _ if let Some(platform) = platform_with_field(key, fields, at) => {
+            format!("on {platform} it belongs directly under `providerSpec.value`")
+        }
+        (.., Some(name)) => format!("did you mean `{name}`?"),
+        _ => "check its indentation, or remove it".to_owned(),
+    }
+}
+
+/// The platform of the provider spec that `fields` is part of, if that spec has the field `key`.
+/// Above a provider spec, where its platform is not known, any that has.
+fn platform_with_field(
+    key: &str,
+    fields: &'static [Field],
+    at: &Cursor<'_>,
+) -> Option<&'static str> {
+    if matches!(key, "apiVersion" | "kind" | "metadata") {
+        return None;
+    }
+    let is_above = |name: &str| matches!(name, "providerSpec" | "value" | "replicas");
+    let path = at.to_path();
+    let is_inside =
+        path.steps().windows(2).any(|pair| pair == ["providerSpec", "value"].map(PathStep::from));
+    let fits = |spec: &'static [Field]| {
+        if is_inside {
+            holds(spec, fields)
+        } else {
+            fields.iter().any(|field| is_above(field.name) && !matches!(field.shape, Shape::Text))
+        }
+    };
+    let has_key = |spec: &[Field]| spec.iter().any(|field| field.name == key);
+    let mut specs = ProviderSpecValue::TYPED.iter();
+    specs.find(|(.., spec)| has_key(spec) && fits(spec)).map(|(platform, ..)| platform.as_str())
+}
+
+/// Whether `inner` is the table of a struct somewhere inside `outer`.
+fn holds(outer: &[Field], inner: &[Field]) -> bool {
+    outer.iter().any(|field| match field.shape {
+        Shape::Struct(found) | Shape::List(&Shape::Struct(found)) => {
+            found.iter().map(|field| field.name).eq(inner.iter().map(|field| field.name))
+                || holds(found, inner)
+        }
+        _ => false,
+    })
+}
