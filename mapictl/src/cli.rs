@@ -12,6 +12,7 @@ const AFTER_HELP: &str = "\
 Examples:
   mapictl validate manifests/
   oc get machinesets -n openshift-machine-api -o yaml | mapictl validate -
+  mapictl convert --to infrastructure.cluster.x-k8s.io/v1beta2 old.yaml > new.yaml
   mapictl plan machineset.yaml
   mapictl apply machine.yaml --user-data worker.ign
 
@@ -60,7 +61,7 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     /// Fill in defaults, and report every mistake with its line
     Validate(ValidateArgs),
-    /// Write the documents again, valid or not, losing no data
+    /// Write the documents again, in their own version or another, losing no data
     Convert(ConvertArgs),
     /// Show the cloud calls for each Machine, and for one replica of each MachineSet, offline
     Plan(Inputs),
@@ -114,7 +115,7 @@ pub(crate) struct ConvertArgs {
     #[command(flatten)]
     pub(crate) inputs: Inputs,
 
-    /// The version to write the kinds of its group in [default: each document's own]
+    /// The version to convert to [default: each document's own]
     #[arg(long, value_name = "APIVERSION", value_parser = api_versions())]
     pub(crate) to: Option<String>,
 
@@ -122,7 +123,7 @@ pub(crate) struct ConvertArgs {
     #[arg(long)]
     pub(crate) defaults: bool,
 
-    /// Fail on a warning that a document could not be converted in full
+    /// Fail on warnings, such as that of a field that stops having an effect
     #[arg(long)]
     pub(crate) strict: bool,
 }

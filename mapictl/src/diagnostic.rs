@@ -2,9 +2,10 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use machine_api::__text::{acts_on_terminal, printable};
+use machine_api::conversion::Warning;
 use machine_api::manifest::{Document, Excerpt, Location, ReadError, ReadErrorKind};
 use machine_api::types::{FieldPath, PathStep};
-use machine_api::validation::{Reason, Report, Severity};
+use machine_api::validation::{Finding, Reason, Report, Severity};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -24,25 +25,45 @@ impl Diagnostic {
     /// A report's findings and the document's own warnings, in the order of their lines.
     pub(crate) fn of_report(report: &Report, document: &Document) -> Vec<Self> {
         let located = report.iter().map(|finding| {
-            let field = finding.field();
-            let location = if finding.concerns_key() {
-                document.locate_key(field)
-            } else {
-                document.locate(field)
-            };
+            let locate =
+                if finding.concerns_key() { Document::locate_key } else { Document::locate };
+            Self::of_finding(finding, locate(document, finding.field()))
+        });
+        let as_warning = |error| Self { severity: Severity::Warning, ..Self::of_error(error) };
+        Self::in_order(located.chain(document.warnings().iter().map(as_warning)).collect())
+    }
+
+    pub(crate) fn of_finding(finding: &Finding, location: Location) -> Self {
+        Self {
+            severity: finding.severity(),
+            code: finding.code(),
+            reason: finding.reason(),
+            line: location.line,
+            column: location.column,
+            field: finding.field().clone(),
+            message: finding.message().to_owned(),
+            location,
+        }
+    }
+
+    pub(crate) fn of_conversion(warnings: &[Warning], document: &Document) -> Vec<Self> {
+        let located = warnings.iter().map(|warning| {
+            let location = document.locate_key(warning.field());
             Self {
-                severity: finding.severity(),
-                code: finding.code(),
-                reason: finding.reason(),
+                severity: Severity::Warning,
+                code: warning.kind().code(),
+                reason: Reason::NotSupported,
                 line: location.line,
                 column: location.column,
-                field: field.clone(),
-                message: finding.message().to_owned(),
+                field: warning.field().clone(),
+                message: warning.message().to_owned(),
                 location,
             }
         });
-        let as_warning = |error| Self { severity: Severity::Warning, ..Self::of_error(error) };
-        let mut all: Vec<_> = located.chain(document.warnings().iter().map(as_warning)).collect();
+        Self::in_order(located.collect())
+    }
+
+    pub(crate) fn in_order(mut all: Vec<Self>) -> Vec<Self> {
         all.sort_by_key(|diagnostic| (diagnostic.line, diagnostic.column));
         all
     }

@@ -2,44 +2,97 @@
 
 use std::io;
 
-use machine_api::manifest::to_yaml;
+use machine_api::conversion::convert_to;
+use machine_api::manifest::{Document, to_yaml};
 use machine_api::types::Object;
 use machine_api::validation::{Context, apply_defaults};
 use serde::Serialize;
 
 use crate::cli::{ConvertArgs, Format};
 use crate::console::{Console, Status};
+use crate::diagnostic::Diagnostic;
 use crate::input::{Item, for_each_readable, subject_of};
 
 pub(crate) fn run(args: &ConvertArgs, context: &Context, console: &mut Console) -> io::Result<()> {
     let mut separator = "";
-    // Each of our kinds has one version, so what `--to` accepts is the version that they are in.
     for_each_readable(&args.inputs.paths, console, |Item { document, object }, console| {
         let separator = std::mem::replace(&mut separator, "---\n");
+        let mut remarks = Remarks { document: &document, strict: args.strict, console };
         let Some(mut object) = object else {
+            if args.to.as_deref().is_some_and(|to| is_left_behind(&document, to)) {
+                remarks.warn("it is left in its version, since mapictl does not convert this kind");
+            }
             return write(&document.to_json(), separator, console);
         };
+        if let (Some(spec), Some(platform)) = (object.provider_spec_mut(), context.platform) {
+            spec.read_as(platform);
+        }
+        if let Some(to) = &args.to {
+            object = convert(object, to, &mut remarks);
+        }
         if args.defaults {
             apply_defaults(&mut object, context);
             if context.platform.is_none() && has_spec_of_no_kind(&object) {
-                console.fail(if args.strict { Status::Refused } else { Status::Fine });
-                console.warning(format!(
-                    "{}: its provider spec has no kind, and so got no defaults; pass --platform",
-                    subject_of(&document)
-                ));
+                remarks
+                    .warn("its provider spec has no kind, and so got no defaults; pass --platform");
             }
         }
         write(&object, separator, console)
     })
 }
 
+/// The warnings on one document.
+struct Remarks<'a> {
+    document: &'a Document,
+    strict: bool,
+    console: &'a mut Console,
+}
+
+impl Remarks<'_> {
+    fn warn(&mut self, message: &str) {
+        self.fail_if_strict();
+        self.console.warning(format!("{}: {message}", subject_of(self.document)));
+    }
+
+    fn warn_at(&mut self, diagnostic: &Diagnostic) {
+        self.fail_if_strict();
+        self.console.remark_diagnostic(diagnostic, &subject_of(self.document));
+    }
+
+    fn fail_if_strict(&mut self) {
+        self.console.fail(if self.strict { Status::Refused } else { Status::Fine });
+    }
+}
+
+/// An object that has no such version stays as it is, so that the output lacks no document.
+fn convert(object: Object, to: &str, remarks: &mut Remarks<'_>) -> Object {
+    match convert_to(object.clone(), to) {
+        Ok(converted) => {
+            for diagnostic in Diagnostic::of_conversion(&converted.warnings, remarks.document) {
+                remarks.warn_at(&diagnostic);
+            }
+            converted.object
+        }
+        Err(_) if has_spec_of_no_kind(&object) => {
+            remarks
+                .warn("it is left as it is, since its provider spec has no kind; pass --platform");
+            object
+        }
+        Err(error) => {
+            remarks.warn(&format!("it is left as it is, since {error}"));
+            object
+        }
+    }
+}
+
+/// Whether it is of `to`'s API group, and of another version.
+fn is_left_behind(document: &Document, to: &str) -> bool {
+    let own = document.api_version().and_then(|own| own.split_once('/'));
+    own.zip(to.split_once('/')).is_some_and(|(own, to)| own.0 == to.0 && own.1 != to.1)
+}
+
 fn has_spec_of_no_kind(object: &Object) -> bool {
-    let spec = match object {
-        Object::Machine(machine) => machine.provider_spec(),
-        Object::MachineSet(set) => set.provider_spec(),
-        _ => None,
-    };
-    spec.is_some_and(|spec| spec.kind().is_none() && spec.as_aws().is_none())
+    object.provider_spec().is_some_and(|spec| spec.kind().is_none() && spec.platform().is_none())
 }
 
 fn write(value: &impl Serialize, separator: &str, console: &mut Console) -> io::Result<()> {

@@ -1,12 +1,12 @@
 //! `mapictl validate`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::path::PathBuf;
 use std::{fmt, io};
 
-use machine_api::manifest::ReadError;
+use machine_api::manifest::{Location, ReadError};
 use machine_api::types::Object;
-use machine_api::validation::{Context, Severity, validate, validate_update};
+use machine_api::validation::{Context, Inventory, Reference, Severity, validate, validate_update};
 use serde::Serialize;
 
 use crate::cli::{Format, ValidateArgs};
@@ -14,7 +14,7 @@ use crate::console::{Console, Status};
 use crate::diagnostic::Diagnostic;
 use crate::input::{Item, for_each_document, for_each_readable, subject};
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 enum Verdict {
     Ok,
@@ -24,13 +24,29 @@ enum Verdict {
 }
 
 #[derive(Serialize)]
-struct Outcome<'a> {
-    file: &'a str,
+struct Outcome {
+    file: String,
     index: usize,
     kind: Option<String>,
     name: Option<String>,
     verdict: Verdict,
     findings: Vec<Diagnostic>,
+    /// References to objects that have not come yet.
+    #[serde(skip)]
+    open: Vec<(Reference, Location)>,
+}
+
+impl Outcome {
+    /// Adds what can be said only once every document was seen.
+    fn settle(&mut self, inventory: &Inventory) {
+        for (reference, location) in self.open.drain(..) {
+            if let Some(finding) = inventory.check(&reference) {
+                self.findings.push(Diagnostic::of_finding(&finding, location));
+                self.verdict = self.verdict.max(Verdict::Warning);
+            }
+        }
+        self.findings = Diagnostic::in_order(std::mem::take(&mut self.findings));
+    }
 }
 
 /// The objects of `--old`, by kind, namespace and name.
@@ -38,27 +54,42 @@ type Stored = HashMap<(&'static str, Option<String>, Option<String>), Object>;
 
 pub(crate) fn run(args: &ValidateArgs, context: &Context, console: &mut Console) -> io::Result<()> {
     let stored = read_stored(args.old.as_slice(), console)?;
-    let mut tally = Tally::default();
-    // Each document is printed as it is checked, so that a long stream takes no more memory.
+    let (mut tally, mut inventory, mut waiting) =
+        (Tally::default(), Inventory::default(), VecDeque::new());
     if console.format == Format::Json {
         console.print("{\"documents\":[")?;
     }
-    for_each_document(&args.inputs.paths, console, |file, item, console| {
-        if let (Some(_), Ok(Item { object: Some(object), .. })) = (&args.old, &item)
-            && !stored.contains_key(&identity(object))
-        {
-            let subject = subject(Some(object.kind()), object.metadata().name.as_deref());
-            console.remark(format!("{subject} is not in --old, so it is checked as a new object"));
-        }
-        let outcome = check(file, item, &stored, context);
+    let mut finish = |outcome: Outcome, console: &mut Console| {
         if outcome.verdict == Verdict::Error || (args.strict && outcome.verdict == Verdict::Warning)
         {
             console.fail(Status::Refused);
         }
-        print(&outcome, tally.total() == 0, console)?;
         tally.0[outcome.verdict as usize] += 1;
+        print(&outcome, tally.total() == 1, console)
+    };
+    // Each document is printed as it is checked, so that a long stream takes no more memory. Only
+    // one that names an object still to come holds up those behind it.
+    for_each_document(&args.inputs.paths, console, |file, item, console| {
+        if let Ok(Item { object: Some(object), .. }) = &item {
+            inventory.add(object);
+            if args.old.is_some() && !stored.contains_key(&identity(object)) {
+                let subject = subject(Some(object.kind()), object.metadata().name.as_deref());
+                console
+                    .remark(format!("{subject} is not in --old, so it is checked as a new object"));
+            }
+        }
+        waiting.push_back(check(file, item, &stored, context));
+        let is_settled =
+            |outcome: &mut Outcome| outcome.open.iter().all(|(to, _)| inventory.has(to));
+        while let Some(outcome) = waiting.pop_front_if(is_settled) {
+            finish(outcome, console)?;
+        }
         Ok(())
     })?;
+    for mut outcome in waiting {
+        outcome.settle(&inventory);
+        finish(outcome, console)?;
+    }
     match console.format {
         Format::Json => console.print("\n]}\n")?,
         Format::Text => console.remark(tally),
@@ -79,17 +110,12 @@ fn identity(object: &Object) -> (&'static str, Option<String>, Option<String>) {
     (object.kind(), object.metadata().namespace.clone(), object.metadata().name.clone())
 }
 
-fn check<'a>(
-    file: &'a str,
-    item: Result<Item, ReadError>,
-    stored: &Stored,
-    context: &Context,
-) -> Outcome<'a> {
+fn check(file: &str, item: Result<Item, ReadError>, stored: &Stored, context: &Context) -> Outcome {
     let outcome = |index,
                    kind: Option<&str>,
                    name: Option<&str>,
                    findings: Option<Vec<Diagnostic>>| Outcome {
-        file,
+        file: file.to_owned(),
         index,
         kind: kind.map(str::to_owned),
         name: name.map(str::to_owned),
@@ -100,6 +126,7 @@ fn check<'a>(
             Some(Some(Severity::Error)) => Verdict::Error,
         },
         findings: findings.unwrap_or_default(),
+        open: Vec::new(),
     };
     match item {
         Err(error) => {
@@ -107,18 +134,28 @@ fn check<'a>(
             outcome(error.index(), error.object_kind(), error.object_name(), findings)
         }
         Ok(Item { document, object }) => {
+            let references = object.iter().flat_map(Reference::all_in);
+            let open = references
+                .map(|to| {
+                    let location = document.locate(to.field());
+                    (to, location)
+                })
+                .collect();
             let report = object.map(|object| match stored.get(&identity(&object)) {
                 Some(old) => validate_update(old, &object, context),
                 None => validate(object, context)
                     .map_or_else(|report| report, |valid| valid.warnings().clone()),
             });
             let findings = report.map(|report| Diagnostic::of_report(&report, &document));
-            outcome(document.index(), document.kind(), document.name(), findings)
+            Outcome {
+                open,
+                ..outcome(document.index(), document.kind(), document.name(), findings)
+            }
         }
     }
 }
 
-fn print(outcome: &Outcome<'_>, is_first: bool, console: &mut Console) -> io::Result<()> {
+fn print(outcome: &Outcome, is_first: bool, console: &mut Console) -> io::Result<()> {
     if console.format == Format::Json {
         console.print(if is_first { "\n" } else { ",\n" })?;
         return console.print_json(outcome);

@@ -5,6 +5,7 @@
 #[cfg(feature = "aws")]
 mod cloud;
 mod offline;
+mod openstack;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

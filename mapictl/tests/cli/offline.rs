@@ -13,7 +13,7 @@ const SET: &str = include_str!("../../../examples/manifests/efa-machineset.yaml"
 
 static UNUSED_CLOUD: LazyLock<Script> = LazyLock::new(Script::start);
 
-fn run(arguments: &[&str], input: &str) -> Output {
+pub(crate) fn run(arguments: &[&str], input: &str) -> Output {
     let output = finish(&mut command(UNUSED_CLOUD.url(), arguments), input);
     assert!(UNUSED_CLOUD.take_calls().is_empty());
     output
