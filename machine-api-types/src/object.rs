@@ -156,3 +156,21 @@ macro_rules! resource {
     };
 }
 pub(crate) use resource;
+
+/// Gives a Cluster API template its `replica`.
+macro_rules! replica {
+    ($template:ident, $machine:ident) => {
+        impl $template {
+            /// One machine from this template: its spec and labels under the given name, in its
+            /// namespace.
+            pub fn replica(&self, name: impl Into<String>) -> $machine {
+                let ObjectMeta { namespace, labels, .. } = self.metadata.clone();
+                let metadata =
+                    ObjectMeta { name: Some(name.into()), namespace, labels, ..Default::default() };
+                let spec = self.spec.as_ref().and_then(|spec| spec.machine_spec()).cloned();
+                $machine { metadata, spec, ..Default::default() }
+            }
+        }
+    };
+}
+pub(crate) use replica;

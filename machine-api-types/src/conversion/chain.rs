@@ -62,8 +62,9 @@ pub(super) fn walk(
         let mut entries = kept.remove(next_version).unwrap_or_default();
         entries.retain(|entry| may_restore(entry, object["kind"] != next["kind"]));
         for place in restorer.restore(entries, &mut next) {
-            let message =
-                format!("kept {place} for {next_version}, and discards it since that was edited");
+            let message = format!(
+                "had kept {place} of {next_version}, which is not restored: it, or something that it depends on, was edited or removed"
+            );
             annotation::warn(root, WarningKind::Stale, message);
         }
         let seen = take_step(backward, &next, &Trace::silent().root())?;

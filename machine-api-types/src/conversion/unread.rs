@@ -2,7 +2,6 @@
 //! fields that upstream ignores.
 
 use super::trace::At;
-use crate::text::suggest;
 use crate::wire::{Dialect, Field, Inspector, Oddity, Record, Shape, Wire, for_each_oddity};
 use crate::{Cursor, Object, PathStep};
 
@@ -23,11 +22,8 @@ impl Inspector for Unread<'_> {
                     Oddity::WrongType { expected: Shape::Text, .. },
                 ) if map == "profile" => return,
                 (_, Oddity::WrongType { expected, .. }) => format!("it must be {expected}"),
-                (_, Oddity::Unknown { key, fields }) => {
-                    match suggest(key, fields.iter().map(|field| field.name)) {
-                        Some(meant) => format!("it is not a field; did you mean `{meant}`?"),
-                        None => "it is not a field".to_owned(),
-                    }
+                (_, Oddity::Unknown { .. }) => {
+                    "it is not a field; validate the original".to_owned()
                 }
                 _ => return,
             };

@@ -6,3 +6,6 @@ pub mod v1alpha6;
 pub mod v1alpha7;
 pub mod v1beta1;
 pub mod v1beta2;
+
+/// The label with which Cluster API says which cluster an object belongs to.
+pub const CLUSTER_NAME_LABEL: &str = "cluster.x-k8s.io/cluster-name";

@@ -3,7 +3,7 @@
 use machine_api::conversion::{ANNOTATION, MAX_ANNOTATION_BYTES};
 use serde_json::{Value, json};
 
-use crate::{ALPHA6, ALPHA7, HUB, codes, converted, machine, to, yaml};
+use crate::{ALPHA6, ALPHA7, HUB, OPENSHIFT, codes, converted, machine, to, yaml};
 
 fn old_machine() -> Value {
     let spec = "{image: i, imageUUID: u, networks: [{uuid: net}], ports: [
@@ -62,6 +62,12 @@ fn a_field_that_gave_way_does_not_return_beside_an_edit() {
     let mut hub = to(&old_machine(), HUB);
     hub["spec"].as_object_mut().unwrap().remove("image");
     assert_eq!(to(&hub, ALPHA6)["spec"].get("image"), None);
+
+    let installed =
+        machine(OPENSHIFT, yaml("{image: '', rootVolume: {diskSize: 9, sourceUUID: rhcos}}"));
+    let mut hub = to(&installed, HUB);
+    hub["spec"].as_object_mut().unwrap().remove("rootVolume");
+    assert_eq!(to(&hub, OPENSHIFT), machine(OPENSHIFT, yaml("{image: rhcos}")));
 
     let mut old =
         to(&machine(HUB, yaml("{flavor: {id: '7'}, identityRef: {name: s, region: r}}")), ALPHA7);

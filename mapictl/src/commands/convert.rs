@@ -5,7 +5,7 @@ use std::io;
 use machine_api::conversion::convert_to;
 use machine_api::manifest::{Document, to_yaml};
 use machine_api::types::Object;
-use machine_api::validation::{Context, apply_defaults};
+use machine_api::validation::{Context, apply_defaults, validate};
 use serde::Serialize;
 
 use crate::cli::{ConvertArgs, Format};
@@ -28,7 +28,7 @@ pub(crate) fn run(args: &ConvertArgs, context: &Context, console: &mut Console) 
             spec.read_as(platform);
         }
         if let Some(to) = &args.to {
-            object = convert(object, to, &mut remarks);
+            object = convert(object, to, context, &mut remarks);
         }
         if args.defaults {
             apply_defaults(&mut object, context);
@@ -65,11 +65,19 @@ impl Remarks<'_> {
 }
 
 /// An object that has no such version stays as it is, so that the output lacks no document.
-fn convert(object: Object, to: &str, remarks: &mut Remarks<'_>) -> Object {
+fn convert(object: Object, to: &str, context: &Context, remarks: &mut Remarks<'_>) -> Object {
     match convert_to(object.clone(), to) {
         Ok(converted) => {
             for diagnostic in Diagnostic::of_conversion(&converted.warnings, remarks.document) {
                 remarks.warn_at(&diagnostic);
+            }
+            if object != converted.object
+                && let Err(report) = validate(converted.object.clone(), context)
+                && validate(object, context).is_ok()
+            {
+                report
+                    .errors()
+                    .for_each(|error| remarks.warn(&format!("the result is not valid: {error}")));
             }
             converted.object
         }

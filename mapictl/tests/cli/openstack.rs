@@ -34,6 +34,10 @@ fn strict_fails_on_whatever_is_not_carried_over_and_still_writes_it() {
     let cases = [
         (OLD.to_owned(), Some("physical_network")),
         (OLD.replace("          physical_network: physnet2\n", ""), None),
+        (
+            OLD.replace("      cloudName: edge\n", ""),
+            Some("not valid: spec.template.spec.identityRef.cloudName"),
+        ),
         (cluster, Some("does not convert this kind")),
         (machine(json!({})).to_string(), Some("only in machine.openshift.io/v1beta1")),
         (machine(json!({"kind": null})).to_string(), Some("pass --platform")),

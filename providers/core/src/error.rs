@@ -6,6 +6,9 @@ use std::sync::Arc;
 use machine_api_types::FieldPath;
 use machine_api_types::text::printable;
 
+use crate::record::State;
+use crate::{Observed, Recordable};
+
 /// The classes of failure that call for different responses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -33,6 +36,7 @@ struct Details {
     field: Option<FieldPath>,
     code: Option<String>,
     request_id: Option<String>,
+    observed: Option<Observed>,
     source: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
@@ -46,6 +50,7 @@ impl Error {
             field: None,
             code: None,
             request_id: None,
+            observed: None,
             source: None,
         }))
     }
@@ -71,11 +76,31 @@ impl Error {
         self
     }
 
+    /// Says that the resource exists, and has failed for good.
+    #[must_use]
+    pub fn with_observed(mut self, observed: Observed) -> Self {
+        self.0.observed = Some(observed);
+        self
+    }
+
     /// Keeps the underlying error.
     #[must_use]
     pub fn with_source(mut self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
         self.0.source = Some(Arc::new(source));
         self
+    }
+
+    /// The resource, when the error is that it has failed for good.
+    pub fn observed(&self) -> Option<&Observed> {
+        self.0.observed.as_ref()
+    }
+
+    /// Writes a resource that has failed for good, and the cause, into its object's status. Any
+    /// other error is about one call, and leaves the object as it is.
+    pub fn record(&self, object: &mut impl Recordable) {
+        if let Some(observed) = self.observed() {
+            object.take_in(Some(observed), State::Failed(self));
+        }
     }
 
     /// The class of failure.

@@ -1,7 +1,8 @@
 //! Enough of an object to find its resources.
 
-use machine_api_types::k8s_openapi::Metadata;
-use machine_api_types::machine::v1beta1::labels;
+use machine_api_types::infrastructure::CLUSTER_NAME_LABEL;
+use machine_api_types::k8s_openapi::{Metadata, Resource};
+use machine_api_types::machine::v1beta1::{Machine, labels};
 use machine_api_types::meta::v1::ObjectMeta;
 use machine_api_types::text::non_empty;
 use machine_api_types::{Cursor, FieldPath};
@@ -24,7 +25,7 @@ impl<'a, R: Metadata<Ty = ObjectMeta>> Handle<'a, R> {
     ///
     /// # Errors
     ///
-    /// When it has no name, or nothing says which cluster it belongs to.
+    /// When it has no name, or is OpenShift's and nothing says which cluster it belongs to.
     pub fn of(object: &'a R, context: &'a Context) -> Result<Self, Error> {
         let handle = Self::new(object, non_empty(&context.cluster_id))?;
         Ok(Self { cluster_region: non_empty(&context.region), ..handle })
@@ -33,18 +34,19 @@ impl<'a, R: Metadata<Ty = ObjectMeta>> Handle<'a, R> {
     pub(crate) fn new(object: &'a R, default_cluster: Option<&'a str>) -> Result<Self, Error> {
         let metadata = object.metadata();
         let name = non_empty(&metadata.name).ok_or_else(|| {
-            Error::new(ErrorKind::Configuration, "is needed to find the instance again; set it")
+            Error::new(ErrorKind::Configuration, "is needed to find its resources again; set it")
                 .with_field(FieldPath::from_iter(["metadata", "name"]))
         })?;
-        let label = metadata.labels.as_ref().and_then(|all| all.get(labels::CLUSTER_ID));
-        let cluster_id = label.map(String::as_str).or(default_cluster).filter(|id| !id.is_empty());
-        let cluster_id = cluster_id.ok_or_else(|| {
+        let is_openshift = R::GROUP == Machine::GROUP;
+        let key = if is_openshift { labels::CLUSTER_ID } else { CLUSTER_NAME_LABEL };
+        let label = metadata.labels.as_ref().and_then(|all| all.get(key));
+        let cluster_id = label.map(String::as_str).or(default_cluster).unwrap_or_default();
+        if is_openshift && cluster_id.is_empty() {
             let message =
                 "is needed to mark the instance as the cluster's; set it, or give the cluster ID";
-            let field =
-                Cursor::ROOT.field("metadata").field("labels").key(labels::CLUSTER_ID).to_path();
-            Error::new(ErrorKind::Configuration, message).with_field(field)
-        })?;
+            let field = Cursor::ROOT.field("metadata").field("labels").key(key).to_path();
+            return Err(Error::new(ErrorKind::Configuration, message).with_field(field));
+        }
         Ok(Self { object, name, cluster_id, cluster_region: None })
     }
 }
@@ -60,7 +62,7 @@ impl<'a, R> Handle<'a, R> {
         self.name
     }
 
-    /// The ID of the object's cluster.
+    /// The ID of the object's cluster. It is empty for a Cluster API object that belongs to none.
     pub fn cluster_id(&self) -> &'a str {
         self.cluster_id
     }

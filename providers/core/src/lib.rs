@@ -5,6 +5,7 @@ mod handle;
 mod memory;
 mod plan;
 mod progress;
+mod record;
 mod request;
 
 /// For implementing [`Provider`] yourself.
@@ -14,6 +15,7 @@ pub use handle::Handle;
 pub use memory::MemoryProvider;
 pub use plan::{Plan, Step};
 pub use progress::{Observed, Progress};
+pub use record::Recordable;
 pub use request::{Request, UserData};
 
 /// Makes and removes the cloud resources behind objects of kind `R`.

@@ -5,8 +5,11 @@ use std::fmt;
 use std::time::Duration;
 
 use machine_api_types::core::v1::NodeAddress;
-use machine_api_types::machine::v1beta1::{Machine, ProviderStatus, labels};
+use machine_api_types::machine::v1beta1::ProviderStatus;
 use machine_api_types::text::printable;
+
+use crate::Recordable;
+use crate::record::State;
 
 /// How things stand after one call.
 #[derive(Clone, Debug, PartialEq)]
@@ -95,32 +98,19 @@ impl Progress {
         }
     }
 
-    /// Writes what was seen into the fields that upstream uses: `spec.providerID`,
-    /// `status.addresses`, `status.providerStatus`, and the instance's labels and state.
+    /// Writes what was seen into the fields that upstream uses: the provider ID, the addresses, the
+    /// state and so on.
     ///
-    /// Store the machine afterwards. That record is how a later call tells a lost instance from one
-    /// that was never launched.
-    pub fn record(&self, machine: &mut Machine) {
-        let Some(observed) = self.observed() else { return };
-        let spec = machine.spec.get_or_insert_default();
-        if observed.provider_id.is_some() {
-            spec.provider_id.clone_from(&observed.provider_id);
-        }
-        // The termination handler finds the nodes that may be taken back by this label.
-        if let Some(value) = observed.labels.get(labels::INTERRUPTIBLE) {
-            let node = spec.metadata.get_or_insert_default().labels.get_or_insert_default();
-            node.insert(labels::INTERRUPTIBLE.to_owned(), value.clone());
-        }
-        let status = machine.status.get_or_insert_default();
-        status.addresses = Some(observed.addresses.clone()).filter(|all| !all.is_empty());
-        if observed.provider_status.is_some() {
-            status.provider_status.clone_from(&observed.provider_status);
-        }
-        for (key, value) in observed.labels.clone() {
-            machine.metadata.labels.get_or_insert_default().insert(key, value);
-        }
-        let annotations = machine.metadata.annotations.get_or_insert_default();
-        annotations.insert(labels::INSTANCE_STATE_ANNOTATION.to_owned(), observed.state.clone());
+    /// Store the object afterwards. That record is how a later call tells a lost resource from one
+    /// that was never made.
+    pub fn record(&self, object: &mut impl Recordable) {
+        let state = match self {
+            Self::Ready(_) => State::Ready,
+            Self::Pending { reason, .. } => State::Pending(reason),
+            Self::Lost { reason, .. } => State::Lost(reason),
+            Self::Absent => State::Absent,
+        };
+        object.take_in(self.observed(), state);
     }
 }
 

@@ -8,17 +8,18 @@ use machine_api_validation::Valid;
 
 use crate::{Error, Handle};
 
-/// A valid object, and the secrets that go with it.
+/// A valid object, and what else goes into its resources.
 #[derive(Debug)]
 pub struct Request<'a, R> {
     object: &'a Valid<R>,
     user_data: Option<UserData>,
+    failure_domain: Option<String>,
 }
 
 impl<'a, R> Request<'a, R> {
     /// A request with no user data.
     pub fn new(object: &'a Valid<R>) -> Self {
-        Self { object, user_data: None }
+        Self { object, user_data: None, failure_domain: None }
     }
 
     /// Sets what the machine boots with: the `userData` of its `userDataSecret`.
@@ -26,6 +27,19 @@ impl<'a, R> Request<'a, R> {
     pub fn with_user_data(mut self, user_data: impl Into<UserData>) -> Self {
         self.user_data = Some(user_data.into());
         self
+    }
+
+    /// Sets the zone of a Cluster API machine: the `spec.failureDomain` of its Machine. An OpenShift
+    /// Machine names its own.
+    #[must_use]
+    pub fn with_failure_domain(mut self, zone: impl Into<String>) -> Self {
+        self.failure_domain = Some(zone.into());
+        self
+    }
+
+    /// The zone of a Cluster API machine.
+    pub fn failure_domain(&self) -> Option<&str> {
+        self.failure_domain.as_deref()
     }
 
     /// The object.
@@ -48,6 +62,12 @@ impl<'a, R> Request<'a, R> {
         R: Metadata<Ty = ObjectMeta>,
     {
         Handle::new(self.object, None)
+    }
+}
+
+impl<'a, R> From<&'a Valid<R>> for Request<'a, R> {
+    fn from(object: &'a Valid<R>) -> Self {
+        Self::new(object)
     }
 }
 

@@ -2,12 +2,13 @@
 
 use machine_api_types::Cursor;
 use machine_api_types::infrastructure::v1beta2::openstack::TemplateSpec;
-use machine_api_types::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
+use machine_api_types::infrastructure::{CLUSTER_NAME_LABEL, v1alpha6, v1alpha7, v1beta1, v1beta2};
 use machine_api_types::meta::v1::ObjectMeta;
 use machine_api_types::wire::Wire;
 
 use super::versions::{Holder, Version};
 use super::{check_as_hub, status, updates};
+use crate::defaults::fill_cluster_label;
 use crate::finding::{CONFLICT, REQUIRED};
 use crate::valid::Rules;
 use crate::{Context, Report, metadata, structure};
@@ -22,7 +23,8 @@ const TOPOLOGY_DRY_RUN: &str = "topology.cluster.x-k8s.io/dry-run";
 macro_rules! rules {
     ($($version:ident $(with $check_machine:path, $check_template:path)?;)+) => {$(
         impl Rules for $version::OpenStackMachine {
-            fn fill_defaults(&mut self, _: &Context) {
+            fn fill_defaults(&mut self, context: &Context) {
+                fill_cluster_label(self, CLUSTER_NAME_LABEL, context);
                 self.spec.iter_mut().for_each(|spec| spec.fill_defaults(Holder::Machine));
             }
 

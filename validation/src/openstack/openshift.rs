@@ -9,7 +9,7 @@ use machine_api_types::text::{non_empty, quote};
 use super::ports::check_ip_address;
 use super::versions::{cloud_is_named, one_wins, root_volume_has_a_size};
 use super::{Api, check_as_hub};
-use crate::finding::{NO_EFFECT, warning};
+use crate::finding::{NO_EFFECT, UNSET, warning};
 use crate::lists::indexed;
 use crate::machine::check_type_meta;
 use crate::{Reason, Report};
@@ -27,6 +27,13 @@ pub(crate) fn check_provider_spec(spec: &Spec, at: &Cursor<'_>, report: &mut Rep
             at,
             report,
         );
+        if volume.disk_size > Some(0)
+            && non_empty(&volume.source_uuid).is_none()
+            && non_empty(&spec.image).is_some()
+        {
+            let message = "is unset, and OpenShift's own controller fills the volume only from this; move `image` here";
+            report.push(UNSET.at(&at.field("rootVolume").field("sourceUUID"), message));
+        }
         one_wins(
             ("rootVolume.sourceUUID", &volume.source_uuid),
             ("image", &spec.image),

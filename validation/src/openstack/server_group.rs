@@ -1,11 +1,12 @@
 //! The rules of OpenStackServerGroup.
 
 use machine_api_types::Cursor;
-use machine_api_types::infrastructure::{v1beta1, v1beta2};
+use machine_api_types::infrastructure::{CLUSTER_NAME_LABEL, v1beta1, v1beta2};
 
 use super::kinds::SPEC;
 use super::versions::fill_identity;
 use super::{hub, status, updates};
+use crate::defaults::fill_cluster_label;
 use crate::finding::CONFLICT;
 use crate::valid::Rules;
 use crate::{Context, Report, metadata, structure};
@@ -13,7 +14,8 @@ use crate::{Context, Report, metadata, structure};
 macro_rules! rules {
     ($($version:ident),+) => {$(
         impl Rules for $version::OpenStackServerGroup {
-            fn fill_defaults(&mut self, _: &Context) {
+            fn fill_defaults(&mut self, context: &Context) {
+                fill_cluster_label(self, CLUSTER_NAME_LABEL, context);
                 self.spec.iter_mut().for_each(|spec| fill_identity(&mut spec.identity_ref));
             }
 

@@ -425,6 +425,7 @@ fn openshift_findings_are_on_its_fields() {
                 "{apiVersion: openstackproviderconfig.openshift.io/v1alpha1, serverGroupName: g, serverGroupID: ID}",
                 &[],
             ),
+            ("{rootVolume: {diskSize: 9}}", &["warning unset rootVolume.sourceUUID"]),
             ("{apiVersion: v1}", &["warning provider-kind apiVersion"]),
             ("{kind: OpenStackProviderSpec}", &["warning provider-kind kind"]),
             ("{image: '', rootVolume: {diskSize: 9, sourceUUID: i}}", &[]),

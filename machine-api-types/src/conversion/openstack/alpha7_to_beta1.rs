@@ -44,7 +44,7 @@ pub(super) fn spec(spec: old::OpenStackMachineSpec, at: &At<'_>) -> new::OpenSta
     at.drop_field(
         "floatingIP",
         floating_ip,
-        "take addresses from a pool, with `floatingIPPoolRef`",
+        "Cluster API gives a machine one only from a pool, with `floatingIPPoolRef` of the betas",
     );
     new::OpenStackMachineSpec {
         identity_ref: identity(identity_ref, text(cloud_name), at),

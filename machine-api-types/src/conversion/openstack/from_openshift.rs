@@ -29,7 +29,10 @@ pub(super) fn spec(
         "`serverGroupID` takes precedence",
     );
     if group_name.is_some() {
-        at.renamed(&[("serverGroupID", "serverGroupName")]);
+        at.renamed(&[
+            ("serverGroupID", "serverGroupName"),
+            ("serverGroupID.filter", "serverGroupName"),
+        ]);
     }
     let spec = to_alpha7(spec, at);
     at.end_step();

@@ -104,7 +104,7 @@ pub(super) fn to_set(
 
 /// Even an empty spec gives a provider spec, since that is what says the machine is on OpenStack.
 fn to_spec(mut spec: hub::OpenStackMachineSpec, at: &At<'_>) -> openshift::MachineSpec {
-    let provider_id = spec.provider_id.take();
+    at.drop_field("providerID", spec.provider_id.take(), "its controller sets it");
     let provider_spec = Some(to_openshift::spec(spec, at).into());
-    openshift::MachineSpec { provider_spec, provider_id, ..Default::default() }
+    openshift::MachineSpec { provider_spec, ..Default::default() }
 }

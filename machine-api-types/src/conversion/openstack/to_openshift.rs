@@ -9,7 +9,7 @@ use crate::infrastructure::v1beta2::openstack as hub;
 use crate::machine::v1alpha1::openstack as openshift;
 use crate::wire::Rest;
 
-/// The caller takes the `providerID`, which stands outside a provider spec.
+/// The caller sees to the `providerID`, which stands outside a provider spec.
 pub(super) fn spec(
     mut spec: hub::OpenStackMachineSpec,
     at: &At<'_>,

@@ -7,15 +7,19 @@ use sha2::{Digest, Sha256};
 
 use super::{NETWORKS, PORTS};
 
-/// A key, and the key beside it on which its meaning depends. An edit of either counts.
-const DEPENDS_ON: [(&str, &str); 11] = [
+/// A key, and a dotted path beside it on which its meaning depends. An edit of either counts.
+const DEPENDS_ON: [(&str, &str); 15] = [
     ("image", "imageUUID"),
+    ("image", "rootVolume.sourceUUID"),
     ("imageUUID", "image"),
     ("rootVolume", "image"),
     ("flavor", "flavorID"),
     ("flavorID", "flavor"),
+    ("region", "cloudName"),
+    ("namespace", "name"),
     ("serverGroupID", "serverGroupName"),
     ("serverGroupName", "serverGroupID"),
+    ("securityGroups", "enablePortSecurity"),
     ("securityGroups", "securityGroupFilters"),
     ("securityGroupFilters", "securityGroups"),
     (NETWORKS, PORTS),
@@ -35,15 +39,15 @@ pub(super) fn of(mut value: Value) -> String {
 
 /// Covers `key` and what it depends on, in any case, since a provider spec is read so.
 pub(super) fn of_field(parent: &Map<String, Value>, key: &str) -> String {
-    let other = DEPENDS_ON.iter().find(|(name, _)| name.eq_ignore_ascii_case(key));
-    let covers = |found: &str| {
-        found.eq_ignore_ascii_case(key) || other.is_some_and(|(_, other)| found == *other)
-    };
-    of(parent
-        .iter()
-        .filter(|(found, _)| covers(found))
-        .map(|(key, value)| (key, value.clone()))
-        .collect())
+    let own = parent.iter().filter(|(found, _)| found.eq_ignore_ascii_case(key));
+    let others = DEPENDS_ON.iter().filter(|(name, _)| name.eq_ignore_ascii_case(key));
+    let others = others.filter_map(|(_, path)| {
+        let mut steps = path.split('.');
+        let first = parent.get(steps.next()?)?;
+        Some((*path, steps.try_fold(first, Value::get)?))
+    });
+    let covered = own.map(|(key, value)| (key.as_str(), value)).chain(others);
+    of(covered.map(|(key, value)| (key, value.clone())).collect())
 }
 
 /// Covers `networks` and the first `count` ports; `None` when there are fewer.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Network, OpenStackMachineStatus, Port, SecurityGroup, TemplateSpec};
 use crate::meta::v1::ObjectMeta;
-use crate::object::resource;
+use crate::object::{replica, resource};
 use crate::wire::{Rest, Wire};
 
 /// The OpenStack server behind one Cluster API Machine.
@@ -41,6 +41,8 @@ resource!(
     "v1alpha6",
     "openstackmachinetemplates"
 );
+
+replica!(OpenStackMachineTemplate, OpenStackMachine);
 
 /// What a server should be. It cannot change, except that each of the two IDs is set once.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]

@@ -7,7 +7,7 @@ use super::{
     SecurityGroupFilter, TemplateSpec,
 };
 use crate::meta::v1::ObjectMeta;
-use crate::object::resource;
+use crate::object::{replica, resource};
 use crate::wire::{Rest, Wire};
 
 /// The OpenStack server behind one Cluster API Machine.
@@ -44,6 +44,8 @@ resource!(
     "v1alpha7",
     "openstackmachinetemplates"
 );
+
+replica!(OpenStackMachineTemplate, OpenStackMachine);
 
 /// What a server should be. It cannot change, except that each of the two IDs is set once.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::core::v1::TypedLocalObjectReference;
 use crate::meta::v1::ObjectMeta;
-use crate::object::resource;
+use crate::object::{replica, resource};
 use crate::wire::{Rest, Wire};
 
 /// The OpenStack server behind one Cluster API Machine.
@@ -46,6 +46,8 @@ resource!(
     "v1beta2",
     "openstackmachinetemplates"
 );
+
+replica!(OpenStackMachineTemplate, OpenStackMachine);
 
 /// What a server should be. Only `providerID`, `identityRef` and the ports' `allowedAddressPairs`
 /// can change.
