@@ -26,3 +26,7 @@ mod providers {}
 #[cfg(feature = "aws")]
 #[doc = include_str!("../../docs/aws.md")]
 mod aws {}
+
+#[cfg(feature = "openstack")]
+#[doc = include_str!("../../docs/openstack.md")]
+mod openstack {}

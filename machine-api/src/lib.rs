@@ -27,6 +27,8 @@
 //! | none | Types, manifests, validation, the provider trait and the in-memory provider |
 //! | `aws-plan` | `aws::plan`, with no SDK |
 //! | `aws` | That, and `aws::AwsProvider` |
+//! | `openstack-plan` | `openstack::plan`, with no SDK |
+//! | `openstack` | That, and `openstack::OpenStackProvider` |
 //!
 //! Your program picks the Kubernetes version, as with kube: depend on `k8s-openapi` with one of its
 //! version features, such as `latest`.
@@ -36,6 +38,9 @@
 pub use machine_api_aws as aws;
 #[doc(inline)]
 pub use machine_api_manifest as manifest;
+#[cfg(feature = "openstack-plan")]
+#[doc(inline)]
+pub use machine_api_openstack as openstack;
 #[doc(inline)]
 pub use machine_api_provider as provider;
 #[doc(inline)]

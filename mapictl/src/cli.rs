@@ -15,6 +15,7 @@ Examples:
   mapictl convert --to infrastructure.cluster.x-k8s.io/v1beta2 old.yaml > new.yaml
   mapictl plan machineset.yaml
   mapictl apply machine.yaml --user-data worker.ign
+  mapictl apply groups-and-machines.yaml --cloud edge --cluster-id demo
 
 Exit status:
   0  fine
@@ -23,7 +24,10 @@ Exit status:
 
 const CLOUD_HELP: &str = "\
 AWS credentials and the endpoint come from the standard chain: AWS_PROFILE, AWS_ACCESS_KEY_ID, \
-AWS_ENDPOINT_URL, ~/.aws and so on. So does the region, unless the machine or --region names one.";
+AWS_ENDPOINT_URL, ~/.aws and so on. So does the region, unless the machine or --region names one.
+
+OpenStack credentials come from clouds.yaml: the file in OS_CLIENT_CONFIG_FILE, or the first in \
+this folder, ~/.config/openstack and /etc/openstack.";
 
 /// Validates, converts, plans and applies Kubernetes machine manifests.
 #[derive(Parser)]
@@ -63,15 +67,15 @@ pub(crate) enum Command {
     Validate(ValidateArgs),
     /// Write the documents again, in their own version or another, losing no data
     Convert(ConvertArgs),
-    /// Show the cloud calls for each Machine, and for one replica of each MachineSet, offline
-    Plan(Inputs),
-    /// Launch each Machine's instance unless it exists, and wait until it runs
+    /// Show the cloud calls for each machine and server group, and one replica of each set, offline
+    Plan(PlanArgs),
+    /// Create each server group and machine unless it exists, and wait until it is ready
     #[command(after_help = CLOUD_HELP)]
     Apply(ApplyArgs),
-    /// Show each Machine's instance, and change nothing
+    /// Show each server group and machine, and change nothing
     #[command(after_help = CLOUD_HELP)]
-    Status(Inputs),
-    /// Remove each Machine's instance and what was made for it, and wait until they are gone
+    Status(StatusArgs),
+    /// Remove each machine, what was made for it, and each server group, and wait until all is gone
     #[command(after_help = CLOUD_HELP)]
     Delete(DeleteArgs),
     /// Print a completion script, as in: source <(mapictl completions bash)
@@ -129,6 +133,19 @@ pub(crate) struct ConvertArgs {
 }
 
 #[derive(Args)]
+pub(crate) struct PlanArgs {
+    #[command(flatten)]
+    pub(crate) inputs: Inputs,
+
+    #[command(flatten)]
+    pub(crate) zone: Zone,
+
+    /// Accepted so that one command line serves plan and apply; a plan calls no cloud
+    #[arg(long, value_name = "NAME", hide = true)]
+    cloud: Option<String>,
+}
+
+#[derive(Args)]
 pub(crate) struct ApplyArgs {
     #[command(flatten)]
     pub(crate) inputs: Inputs,
@@ -138,7 +155,22 @@ pub(crate) struct ApplyArgs {
     pub(crate) user_data: Option<PathBuf>,
 
     #[command(flatten)]
+    pub(crate) zone: Zone,
+
+    #[command(flatten)]
+    pub(crate) openstack: OpenStack,
+
+    #[command(flatten)]
     pub(crate) wait: Wait,
+}
+
+#[derive(Args)]
+pub(crate) struct StatusArgs {
+    #[command(flatten)]
+    pub(crate) inputs: Inputs,
+
+    #[command(flatten)]
+    pub(crate) openstack: OpenStack,
 }
 
 #[derive(Args)]
@@ -147,7 +179,24 @@ pub(crate) struct DeleteArgs {
     pub(crate) inputs: Inputs,
 
     #[command(flatten)]
+    pub(crate) openstack: OpenStack,
+
+    #[command(flatten)]
     pub(crate) wait: Wait,
+}
+
+#[derive(Args)]
+pub(crate) struct OpenStack {
+    /// The entry of clouds.yaml to use [default: each object's cloudName]
+    #[arg(long, value_name = "NAME", env = "OS_CLOUD")]
+    pub(crate) cloud: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct Zone {
+    /// The zone of each OpenStackMachine, which a cluster takes from its Machine
+    #[arg(long, value_name = "ZONE")]
+    pub(crate) failure_domain: Option<String>,
 }
 
 #[derive(Args, Clone, Copy)]

@@ -1,24 +1,125 @@
-//! Connects to the clouds that this build has.
+//! Gives each object the provider of its cloud, among those that this build has.
 
-use machine_api::prelude::{Machine, Provider};
+#![cfg_attr(
+    not(all(feature = "aws", feature = "openstack")),
+    allow(dead_code, reason = "a build may lack a cloud")
+)]
+
+use machine_api::prelude::{Context, Machine, Object, Platform};
+
+use crate::target::Target;
 
 /// Why a machine of another platform cannot be planned or run.
 pub(crate) fn no_provider(machine: &Machine) -> String {
     match machine.provider_spec().and_then(|spec| spec.kind()) {
-        Some(kind) => {
-            format!("there is no provider for {kind}; if it is for AWS, pass --platform AWS")
-        }
+        Some(kind) => format!(
+            "there is no provider for {kind}; if it is for AWS or OpenStack, pass --platform"
+        ),
         None => "its provider spec has no kind; set one, or pass --platform".to_owned(),
     }
 }
 
-#[cfg(feature = "aws")]
-pub(crate) async fn connect() -> Result<Box<dyn Provider<Machine>>, &'static str> {
-    let config = aws_config::load_defaults(aws_config::BehaviorVersion::latest()).await;
-    Ok(Box::new(machine_api::aws::AwsProvider::new(&config)))
+/// The platform of a machine or a server group, if we have a provider for it.
+pub(crate) fn platform_of(object: &Object, context: &Context) -> Option<Platform> {
+    let Object::Machine(machine) = object else { return Some(Platform::OpenStack) };
+    let platform = machine.provider_spec().and_then(|spec| spec.platform()).or(context.platform);
+    platform.filter(|platform| matches!(platform, Platform::Aws | Platform::OpenStack))
 }
 
-#[cfg(not(feature = "aws"))]
-pub(crate) async fn connect() -> Result<Box<dyn Provider<Machine>>, &'static str> {
-    Err("this mapictl was built without the AWS provider; build it with the `aws` feature")
+/// The providers of one run. Making one calls no cloud.
+pub(crate) struct Clouds<'a> {
+    pub(crate) context: &'a Context,
+    /// The entry of `clouds.yaml` for every object, instead of each one's own.
+    openstack_cloud: Option<&'a str>,
+    #[cfg(feature = "aws")]
+    aws: Option<machine_api::aws::AwsProvider>,
+    /// By the cloud's name and the region.
+    #[cfg(feature = "openstack")]
+    openstack: std::collections::HashMap<
+        (String, Option<String>),
+        machine_api::openstack::OpenStackProvider,
+    >,
+}
+
+impl<'a> Clouds<'a> {
+    pub(crate) fn new(context: &'a Context, openstack_cloud: Option<&'a str>) -> Self {
+        Self {
+            context,
+            openstack_cloud: openstack_cloud.filter(|name| !name.is_empty()),
+            #[cfg(feature = "aws")]
+            aws: None,
+            #[cfg(feature = "openstack")]
+            openstack: Default::default(),
+        }
+    }
+
+    pub(crate) async fn bind(&mut self, object: Object) -> Result<Box<dyn Target>, String> {
+        match (platform_of(&object, self.context), object) {
+            #[cfg(feature = "aws")]
+            (Some(Platform::Aws), Object::Machine(machine)) => Ok(self.on_aws(*machine).await),
+            #[cfg(feature = "openstack")]
+            (Some(Platform::OpenStack), object) => self.on_openstack(object),
+            (platform, _) => {
+                let feature =
+                    platform.map(|platform| platform.as_str().to_lowercase()).unwrap_or_default();
+                Err(format!(
+                    "this mapictl was built without that provider; build it with the `{feature}` feature"
+                ))
+            }
+        }
+    }
+
+    #[cfg(feature = "aws")]
+    async fn on_aws(&mut self, machine: Machine) -> Box<dyn Target> {
+        let provider = match &self.aws {
+            Some(provider) => provider,
+            None => {
+                let config = aws_config::load_defaults(aws_config::BehaviorVersion::latest()).await;
+                self.aws.insert(machine_api::aws::AwsProvider::new(&config))
+            }
+        };
+        crate::target::bind(machine, provider.clone())
+    }
+
+    #[cfg(feature = "openstack")]
+    fn on_openstack(&mut self, object: Object) -> Result<Box<dyn Target>, String> {
+        use crate::target::bind;
+        let provider = self.openstack_for(&object)?;
+        Ok(match object {
+            Object::Machine(it) => bind(*it, provider),
+            Object::OpenStackMachineV1Alpha6(it) => bind(*it, provider),
+            Object::OpenStackMachineV1Alpha7(it) => bind(*it, provider),
+            Object::OpenStackMachineV1Beta1(it) => bind(*it, provider),
+            Object::OpenStackMachineV1Beta2(it) => bind(*it, provider),
+            Object::OpenStackServerGroupV1Beta1(it) => bind(*it, provider),
+            Object::OpenStackServerGroupV1Beta2(it) => bind(*it, provider),
+            other => return Err(format!("there is no provider for {}", other.kind())),
+        })
+    }
+
+    #[cfg(feature = "openstack")]
+    fn openstack_for(
+        &mut self,
+        object: &Object,
+    ) -> Result<machine_api::openstack::OpenStackProvider, String> {
+        use machine_api::openstack::{Cloud, OpenStackProvider};
+        let json = serde_json::json!(object);
+        let at = |path: &str| json.pointer(path)?.as_str().filter(|text| !text.is_empty());
+        let in_openshift =
+            object.provider_spec().and_then(|spec| spec.as_openstack()?.cloud_name.as_deref());
+        let name = self
+            .openstack_cloud
+            .or(in_openshift)
+            .or(at("/spec/identityRef/cloudName"))
+            .or(at("/spec/cloudName"));
+        let name = name.ok_or("it names no cloud; pass --cloud, or set OS_CLOUD")?;
+        let region = at("/spec/identityRef/region").or(self.context.region.as_deref());
+        let key = (name.to_owned(), region.map(str::to_owned));
+        if let Some(provider) = self.openstack.get(&key) {
+            return Ok(provider.clone());
+        }
+        let cloud = Cloud::from_files(name).map_err(|error| error.to_string())?;
+        let provider = OpenStackProvider::new(region.into_iter().fold(cloud, Cloud::with_region));
+        Ok(self.openstack.entry(key).or_insert(provider).clone())
+    }
 }

@@ -6,6 +6,7 @@ mod commands;
 mod console;
 mod diagnostic;
 mod input;
+mod target;
 mod user_data;
 
 use std::io;
@@ -35,9 +36,9 @@ fn dispatch(cli: &Cli, console: &mut Console) -> io::Result<()> {
     match &cli.command {
         Command::Validate(args) => validate::run(args, context, console),
         Command::Convert(args) => convert::run(args, context, console),
-        Command::Plan(inputs) => plan::run(inputs, context, console),
+        Command::Plan(args) => plan::run(args, context, console),
         Command::Apply(args) => run::apply(args, context, console),
-        Command::Status(inputs) => run::status(inputs, context, console),
+        Command::Status(args) => run::status(args, context, console),
         Command::Delete(args) => run::delete(args, context, console),
         Command::Completions { shell } => {
             // The generator panics when it cannot write.

@@ -8,10 +8,23 @@ use std::sync::{Arc, Mutex};
 /// One request.
 #[derive(Clone, Debug)]
 pub struct Call {
+    /// Such as `GET`.
+    pub method: String,
+    /// The path and the query.
+    pub target: String,
     /// The headers, with names in lower case.
     pub headers: BTreeMap<String, String>,
     /// The bytes of the body.
     pub body: String,
+}
+
+impl Call {
+    /// Whether it changes anything. AWS posts its reads too, and a login changes nothing.
+    pub fn is_write(&self) -> bool {
+        self.method != "GET"
+            && !self.body.contains("Action=Describe")
+            && !self.target.contains("/auth/tokens")
+    }
 }
 
 /// What to answer.
@@ -19,6 +32,8 @@ pub struct Call {
 pub enum Reply {
     /// A status and a body.
     With(u16, String),
+    /// A status, header lines and a body.
+    WithHeaders(u16, Vec<String>, String),
     /// Nothing: the connection closes.
     Lost,
 }
@@ -38,15 +53,10 @@ impl Server {
         let record = calls.clone();
         std::thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
-                let Some(call) = read_call(&mut stream) else { continue };
-                record.lock().unwrap().push(call.clone());
-                if let Reply::With(status, body) = answer(&call) {
-                    let length = body.len();
-                    let head = format!(
-                        "HTTP/1.1 {status} X\r\nContent-Length: {length}\r\nConnection: close"
-                    );
-                    let _ = stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes());
-                }
+                serve(&mut stream, |call| {
+                    record.lock().unwrap().push(call.clone());
+                    answer(call)
+                });
             }
         });
         Self { url, calls }
@@ -63,24 +73,54 @@ impl Server {
     }
 }
 
-/// Posts `call` to the server at `url`, which must be on loopback.
-pub fn forward(url: &str, call: &Call) -> Reply {
+/// Answers the one request of a connection.
+pub(crate) fn serve(stream: &mut (impl Read + Write), answer: impl FnOnce(&Call) -> Reply) {
+    let (status, headers, body) = match read_call(stream).map_or(Reply::Lost, |call| answer(&call))
+    {
+        Reply::With(status, body) => (status, Vec::new(), body),
+        Reply::WithHeaders(status, headers, body) => (status, headers, body),
+        Reply::Lost => return,
+    };
+    let headers: String = headers.iter().map(|line| format!("{line}\r\n")).collect();
+    let head = format!(
+        "HTTP/1.1 {status} X\r\n{headers}Content-Length: {}\r\nConnection: close",
+        body.len()
+    );
+    let _ =
+        stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes()).and_then(|()| stream.flush());
+}
+
+/// Sends `call` to the server at `url`, which must be on loopback. Of the reply's headers, those
+/// that begin with `x-` are kept.
+pub fn forward(url: &str, call: &Call) -> (u16, Vec<String>, String) {
     let address = url.trim_start_matches("http://");
     assert!(address.starts_with("127.0.0.1:"), "{url} is not on loopback");
-    let mut request =
-        format!("POST / HTTP/1.0\r\nHost: {address}\r\nContent-Length: {}\r\n", call.body.len());
-    for name in ["authorization", "content-type"] {
-        request += &format!("{name}: {}\r\n", call.headers[name]);
+    let Call { method, target, headers, body } = call;
+    let mut request = format!(
+        "{method} {target} HTTP/1.0\r\nHost: {address}\r\nContent-Length: {}\r\n",
+        body.len()
+    );
+    for (name, value) in headers {
+        if !["host", "content-length", "connection", "accept-encoding"].contains(&&**name) {
+            request += &format!("{name}: {value}\r\n");
+        }
     }
     let mut stream = TcpStream::connect(address).unwrap();
-    stream.write_all(format!("{request}\r\n{}", call.body).as_bytes()).unwrap();
+    stream.write_all(format!("{request}\r\n{body}").as_bytes()).unwrap();
     let mut response = String::new();
     stream.read_to_string(&mut response).unwrap();
     let (head, body) = response.split_once("\r\n\r\n").unwrap();
-    Reply::With(head.split(' ').nth(1).unwrap().parse().unwrap(), body.to_owned())
+    let kept = head.lines().filter(|line| line.to_lowercase().starts_with("x-")).map(str::to_owned);
+    (head.split(' ').nth(1).unwrap().parse().unwrap(), kept.collect(), body.to_owned())
 }
 
-fn read_call(stream: &mut TcpStream) -> Option<Call> {
+impl From<(u16, Vec<String>, String)> for Reply {
+    fn from((status, headers, body): (u16, Vec<String>, String)) -> Self {
+        Self::WithHeaders(status, headers, body)
+    }
+}
+
+fn read_call(stream: &mut impl Read) -> Option<Call> {
     let mut bytes = Vec::new();
     loop {
         let mut block = [0; 4096];
@@ -97,6 +137,8 @@ fn read_call(stream: &mut TcpStream) -> Option<Call> {
         let length = headers.get("content-length").map_or(Some(0), |length| length.parse().ok())?;
         if bytes.len() >= head + length {
             return Some(Call {
+                method: request.method?.to_owned(),
+                target: request.path?.to_owned(),
                 headers,
                 body: String::from_utf8_lossy(&bytes[head..]).into_owned(),
             });

@@ -3,9 +3,13 @@
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "it runs only in tests")]
 
 pub mod aws;
+pub mod faults;
 pub mod fixtures;
 pub mod http;
+pub mod openstack;
 pub mod strategies;
+#[cfg(feature = "tls")]
+pub mod tls;
 
 use std::path::{Path, PathBuf};
 

@@ -18,7 +18,8 @@ pub(crate) fn is_dns_subdomain(text: &str) -> bool {
         && text.as_bytes().split(|byte| *byte == b'.').all(has_dns_label_form)
 }
 
-pub(crate) fn is_label_value(text: &str) -> bool {
+/// Whether an API server takes this as the value of a label.
+pub fn is_label_value(text: &str) -> bool {
     text.is_empty() || (text.len() <= MAX_LABEL_CHARS && has_name_form(text))
 }
 

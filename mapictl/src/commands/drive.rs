@@ -1,33 +1,27 @@
-//! Calls the provider for each machine in turn, until all have come to rest.
+//! Calls the provider for each object in turn, until all have come to rest.
 
 use std::io;
 use std::time::{Duration, Instant};
 
 use machine_api::__text::printable;
-use machine_api::prelude::{Context, Handle, Machine, Progress, Provider, Request, validate};
-use machine_api::provider::{Error, ErrorKind, UserData};
+use machine_api::prelude::{Object, Progress};
+use machine_api::provider::{Error, ErrorKind};
+use machine_api::validation::{Inventory, Reference};
 use serde_json::{Value, json};
 
 use crate::cli::{Format, Wait};
-use crate::cloud;
+use crate::cloud::Clouds;
 use crate::console::{Console, Status};
+use crate::target::{Extras, Goal};
 
-/// How long to wait after each of the passing faults in a row that a machine is allowed. The SDK
-/// has already retried each call a few times.
+/// How long to wait after each of the passing faults in a row that an object is allowed.
 const BACK_OFF: [Duration; 3] =
     [Duration::from_secs(1), Duration::from_secs(3), Duration::from_secs(9)];
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Goal {
-    Ensure,
-    Observe,
-    Delete,
-}
-
 pub(super) struct Job {
     pub(super) subject: String,
-    pub(super) machine: Machine,
-    pub(super) user_data: Option<UserData>,
+    pub(super) object: Object,
+    pub(super) extras: Extras,
     outcome: Result<Progress, Error>,
     /// When to call next; none once the job is over.
     due: Option<Instant>,
@@ -36,47 +30,38 @@ pub(super) struct Job {
 }
 
 impl Job {
-    pub(super) fn new(subject: String, machine: Machine) -> Self {
+    pub(super) fn new(subject: String, object: Object) -> Self {
         let outcome = Ok(Progress::pending(Duration::ZERO, "not begun", None));
         Self {
             subject,
-            machine,
-            user_data: None,
+            object,
+            extras: Extras::default(),
             outcome,
-            due: Some(Instant::now()),
+            due: None,
             faults: 0,
             warnings: Vec::new(),
         }
     }
 
-    async fn call(
-        &self,
-        goal: Goal,
-        provider: &dyn Provider<Machine>,
-        context: &Context,
-    ) -> Result<Progress, Error> {
-        match goal {
-            Goal::Observe => provider.observe(&Handle::of(&self.machine, context)?).await,
-            Goal::Delete => provider.delete(&Handle::of(&self.machine, context)?).await,
-            Goal::Ensure => {
-                // Again each time, since recording progress edits the machine.
-                let valid = validate(self.machine.clone(), context)
-                    .map_err(|report| Error::new(ErrorKind::Configuration, report.to_string()))?;
-                let request = self
-                    .user_data
-                    .iter()
-                    .cloned()
-                    .fold(Request::new(&valid), Request::with_user_data);
-                provider.ensure(&request).await
-            }
+    pub(super) fn is_group(&self) -> bool {
+        self.object.kind() == "OpenStackServerGroup"
+    }
+
+    /// Whether this is a group that `other` names, and that will not become ready in this run.
+    fn holds_up(&self, other: &Self) -> bool {
+        if !self.is_group() || self.due.is_some() || matches!(self.outcome, Ok(Progress::Ready(_)))
+        {
+            return false;
         }
+        let mut only_this = Inventory::default();
+        only_this.add(&self.object);
+        Reference::all_in(&other.object).iter().any(|reference| only_this.has(reference))
     }
 
     fn take_in(&mut self, outcome: Result<Progress, Error>, wait: Wait, console: &mut Console) {
         let pause = match &outcome {
             Ok(progress) => {
                 self.faults = 0;
-                progress.record(&mut self.machine);
                 for warning in progress.observed().iter().flat_map(|observed| &observed.warnings) {
                     if !self.warnings.contains(warning) {
                         console.warning(format!("{}: {warning}", self.subject));
@@ -109,7 +94,7 @@ pub(super) fn drive(
     goal: Goal,
     mut jobs: Vec<Job>,
     wait: Wait,
-    context: &Context,
+    clouds: Clouds<'_>,
     console: &mut Console,
 ) -> io::Result<()> {
     if console.status() != Status::Fine {
@@ -118,8 +103,10 @@ pub(super) fn drive(
     } else if jobs.is_empty() {
         console.remark("no Machines found");
     } else {
+        // A group is made before its members, and deleted after them.
+        jobs.sort_by_key(|job| job.is_group() == (goal == Goal::Delete));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        runtime.block_on(work(goal, &mut jobs, wait, context, console))?;
+        runtime.block_on(work(goal, &mut jobs, wait, clouds, console))?;
     }
     report(goal, &jobs, console)
 }
@@ -128,17 +115,30 @@ async fn work(
     goal: Goal,
     jobs: &mut [Job],
     wait: Wait,
-    context: &Context,
+    mut clouds: Clouds<'_>,
     console: &mut Console,
 ) -> io::Result<()> {
-    let provider = cloud::connect().await.map_err(io::Error::other)?;
-    let deadline = Instant::now() + Duration::from_secs(wait.timeout.into());
-    while let Some((due, job)) = (jobs.iter_mut())
-        .filter_map(|job| Some((job.due.filter(|due| *due <= deadline)?, job)))
-        .min_by_key(|(due, _)| *due)
-    {
+    let (mut targets, start) = (Vec::new(), Instant::now());
+    for job in jobs.iter_mut() {
+        let target = clouds.bind(job.object.clone()).await;
+        targets.push(target.map_err(|why| io::Error::other(format!("{}: {why}", job.subject)))?);
+        job.due = Some(start);
+    }
+    let deadline = start + Duration::from_secs(wait.timeout.into());
+    let next = |jobs: &[Job]| {
+        let due = jobs.iter().enumerate().filter_map(|(index, job)| Some((job.due?, index)));
+        due.filter(|(due, _)| *due <= deadline).min()
+    };
+    while let Some((due, index)) = next(jobs) {
         tokio::time::sleep_until(due.into()).await;
-        let outcome = job.call(goal, &*provider, context).await;
+        let mut outcome = targets[index].call(goal, &jobs[index].extras, clouds.context).await;
+        if let (Goal::Ensure, Ok(Progress::Pending { observed: None, .. })) = (goal, &outcome)
+            && let Some(group) = jobs.iter().find(|group| group.holds_up(&jobs[index]))
+        {
+            let message = format!("it is not created, since {} failed", group.subject);
+            outcome = Err(Error::new(ErrorKind::Configuration, message));
+        }
+        let job = &mut jobs[index];
         job.take_in(outcome, wait, console);
         if job.due.is_some() {
             console.wait_for(&job.state());
@@ -194,7 +194,7 @@ fn as_json(job: &Job) -> Value {
         Ok(other) => ("pending", Some(other.to_string())),
         Err(error) => ("error", Some(error.to_string())),
     };
-    let observed = job.outcome.as_ref().ok().and_then(Progress::observed);
+    let observed = job.outcome.as_ref().map_or_else(Error::observed, Progress::observed);
     let error = job.outcome.as_ref().err().map(|error| {
         json!({
             "kind": format!("{:?}", error.kind()),
@@ -204,8 +204,8 @@ fn as_json(job: &Job) -> Value {
         })
     });
     json!({
-        "kind": "Machine",
-        "name": job.machine.metadata.name,
+        "kind": job.object.kind(),
+        "name": job.object.metadata().name,
         "state": state,
         "message": message,
         "id": observed.map(|observed| &observed.id),

@@ -3,71 +3,120 @@
 use std::io;
 
 use machine_api::manifest::Document;
-use machine_api::prelude::{Context, Machine, MachineSet, Object, Valid, validate};
+use machine_api::openstack::{self, Plannable};
+use machine_api::prelude::{Context, Machine, Object, Request, validate};
 use machine_api::provider::Plan;
+use machine_api::validation::Validate;
 use serde::Serialize;
 
-use crate::cli::{Format, Inputs};
+use crate::cli::{Format, PlanArgs};
 use crate::cloud::no_provider;
 use crate::console::{Console, Status};
 use crate::input::{Item, checked, for_each_readable, subject_of};
+use crate::target::Extras;
 
 #[derive(Serialize)]
 struct Plans {
     plans: Vec<Plan>,
 }
 
-pub(crate) fn run(inputs: &Inputs, context: &Context, console: &mut Console) -> io::Result<()> {
+pub(crate) fn run(args: &PlanArgs, context: &Context, console: &mut Console) -> io::Result<()> {
+    let extras = &Extras { failure_domain: args.zone.failure_domain.clone(), ..Extras::default() };
     let mut plans = Vec::new();
-    for_each_readable(&inputs.paths, console, |Item { document, object }, console| {
-        let plan = match object {
-            Some(Object::Machine(machine)) => checked(*machine, &document, context, console)
-                .and_then(|machine| plan_machine(&machine, &document, console)),
-            Some(Object::MachineSet(set)) => checked(*set, &document, context, console)
-                .and_then(|set| plan_replica(&set, &document, context, console)),
-            _ => None,
-        };
-        if let (Some(plan), Format::Text) = (&plan, console.format) {
-            console.print(&format!("{}{plan}", if plans.is_empty() { "" } else { "\n" }))?;
-        }
-        plans.extend(plan);
+    for_each_readable(&args.inputs.paths, console, |Item { document, object }, console| {
+        let valid = object.and_then(|object| checked(object, &document, context, console));
+        let mut planner = Planner { document: &document, context, extras, console };
+        plans.extend(valid.and_then(|valid| planner.plan(valid.into_inner())));
         Ok(())
     })?;
     if plans.is_empty() && console.status() == Status::Fine {
         console.remark("nothing to plan");
     }
+    // In the order of `apply`.
+    plans.sort_by_key(|plan| plan.kind != "OpenStackServerGroup");
     match console.format {
         Format::Json => console.print_json(&Plans { plans }).and_then(|()| console.print("\n")),
-        Format::Text => Ok(()),
+        Format::Text => {
+            console.print(&plans.iter().map(Plan::to_string).collect::<Vec<_>>().join("\n"))
+        }
     }
 }
 
-fn plan_machine(
-    machine: &Valid<Machine>,
-    document: &Document,
-    console: &mut Console,
-) -> Option<Plan> {
-    let subject = subject_of(document);
-    if machine.aws().is_none() {
-        console.warning(format!("{subject} is skipped: {}", no_provider(machine)));
-        return None;
-    }
-    let plan = machine_api::aws::plan(machine);
-    plan.inspect_err(|error| console.error(Status::Refused, format!("{subject}: {error}"))).ok()
+struct Planner<'a> {
+    document: &'a Document,
+    context: &'a Context,
+    extras: &'a Extras,
+    console: &'a mut Console,
 }
 
-fn plan_replica(
-    set: &Valid<MachineSet>,
-    document: &Document,
-    context: &Context,
-    console: &mut Console,
-) -> Option<Plan> {
-    let name = document.name().unwrap_or_default();
-    let replica = validate(set.replica(format!("{name}-<generated>")), context);
-    let replica = replica.inspect_err(|report| console.error(Status::Refused, report)).ok()?;
-    let mut plan = plan_machine(&replica, document, console)?;
-    let replicas = set.spec.as_ref().and_then(|spec| spec.replicas).unwrap_or_default();
-    plan.notes.insert(0, format!("This is one replica, and the set asks for {replicas}."));
-    (plan.kind, plan.name) = (document.kind().unwrap_or_default().to_owned(), name.to_owned());
-    Some(plan)
+impl Planner<'_> {
+    fn plan(&mut self, object: Object) -> Option<Plan> {
+        const OF_TEMPLATE: &str = "This is one machine from the template.";
+        let name = format!("{}-<generated>", self.document.name().unwrap_or_default());
+        match object {
+            Object::Machine(machine) => self.of_machine(*machine),
+            Object::OpenStackMachineV1Alpha6(it) => self.on_openstack(*it),
+            Object::OpenStackMachineV1Alpha7(it) => self.on_openstack(*it),
+            Object::OpenStackMachineV1Beta1(it) => self.on_openstack(*it),
+            Object::OpenStackMachineV1Beta2(it) => self.on_openstack(*it),
+            Object::OpenStackServerGroupV1Beta1(it) => self.on_openstack(*it),
+            Object::OpenStackServerGroupV1Beta2(it) => self.on_openstack(*it),
+            Object::OpenStackMachineTemplateV1Alpha6(it) => {
+                self.of_replica(it.replica(name), OF_TEMPLATE)
+            }
+            Object::OpenStackMachineTemplateV1Alpha7(it) => {
+                self.of_replica(it.replica(name), OF_TEMPLATE)
+            }
+            Object::OpenStackMachineTemplateV1Beta1(it) => {
+                self.of_replica(it.replica(name), OF_TEMPLATE)
+            }
+            Object::OpenStackMachineTemplateV1Beta2(it) => {
+                self.of_replica(it.replica(name), OF_TEMPLATE)
+            }
+            Object::MachineSet(set) => {
+                let replicas = set.spec.as_ref().and_then(|spec| spec.replicas).unwrap_or_default();
+                self.of_replica(
+                    set.replica(name),
+                    &format!("This is one replica, and the set asks for {replicas}."),
+                )
+            }
+            _ => None,
+        }
+    }
+
+    fn of_replica(&mut self, replica: impl Into<Object>, note: &str) -> Option<Plan> {
+        let mut plan = self.plan(replica.into())?;
+        plan.notes.insert(0, note.to_owned());
+        plan.kind = self.document.kind().unwrap_or_default().to_owned();
+        plan.name = self.document.name().unwrap_or_default().to_owned();
+        Some(plan)
+    }
+
+    fn of_machine(&mut self, machine: Machine) -> Option<Plan> {
+        if machine.openstack().is_some() {
+            return self.on_openstack(machine);
+        }
+        if machine.aws().is_none() {
+            self.console.warning(format!(
+                "{} is skipped: {}",
+                subject_of(self.document),
+                no_provider(&machine)
+            ));
+            return None;
+        }
+        let valid = self.unless_refused(validate(machine, self.context))?;
+        self.unless_refused(machine_api::aws::plan(&valid))
+    }
+
+    fn on_openstack(&mut self, object: impl Validate + Plannable) -> Option<Plan> {
+        let valid = self.unless_refused(validate(object, self.context))?;
+        self.unless_refused(openstack::plan(self.extras.add_to(Request::new(&valid))))
+    }
+
+    fn unless_refused<T>(&mut self, result: Result<T, impl std::error::Error>) -> Option<T> {
+        let subject = subject_of(self.document);
+        result
+            .inspect_err(|error| self.console.error(Status::Refused, format!("{subject}: {error}")))
+            .ok()
+    }
 }

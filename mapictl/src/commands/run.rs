@@ -1,16 +1,19 @@
-//! `mapictl apply`, `status` and `delete`: reads and checks every machine before the first call.
+//! `mapictl apply`, `status` and `delete`: reads and checks every object before the first call.
 
 use std::collections::HashSet;
 use std::io;
 
 use machine_api::manifest::Document;
-use machine_api::prelude::{Context, Handle, Machine, Object, Platform, apply_defaults};
+use machine_api::prelude::{Context, Handle, Object, Platform, apply_defaults};
+use machine_api::types::infrastructure::CLUSTER_NAME_LABEL;
+use machine_api::types::machine::v1beta1::labels;
 
-use super::drive::{Goal, Job, drive};
-use crate::cli::{ApplyArgs, DeleteArgs, Inputs, Wait};
-use crate::cloud::no_provider;
+use super::drive::{Job, drive};
+use crate::cli::{ApplyArgs, DeleteArgs, Inputs, StatusArgs, Wait};
+use crate::cloud::{Clouds, no_provider, platform_of};
 use crate::console::{Console, Status};
 use crate::input::{Item, checked, for_each_readable, subject_of};
+use crate::target::Goal;
 use crate::user_data::{self, Secrets};
 
 pub(crate) fn apply(args: &ApplyArgs, context: &Context, console: &mut Console) -> io::Result<()> {
@@ -22,28 +25,49 @@ pub(crate) fn apply(args: &ApplyArgs, context: &Context, console: &mut Console) 
         .map_err(io::Error::other)?;
     let mut secrets = Secrets::default();
     let mut jobs =
-        read_jobs(&args.inputs, context, console, &mut secrets, |machine, document, console| {
-            checked(machine, document, context, console).map(|valid| valid.into_inner())
+        read_jobs(&args.inputs, context, console, &mut secrets, |object, document, console| {
+            checked(object, document, context, console).map(|valid| valid.into_inner())
         })?;
-    for job in &mut jobs {
-        match for_all.clone().map_or_else(|| secrets.user_data(&job.machine), |data| Ok(Some(data)))
+    if jobs.iter().any(|job| cluster_of(&job.object).is_none()) {
+        console.warning(format!(
+            "an object without the label {CLUSTER_NAME_LABEL} is told from others by its namespace and name alone; \
+             set it or pass --cluster-id, if clusters share this project"
+        ));
+    }
+    for job in jobs.iter_mut().filter(|job| !job.is_group()) {
+        job.extras.failure_domain.clone_from(&args.zone.failure_domain);
+        match for_all.clone().map_or_else(|| secrets.user_data(&job.object), |data| Ok(Some(data)))
         {
-            Ok(None) => console.warning(format!(
-                "{}: a new instance will have no user data, and so will join no cluster; pass \
-                 --user-data, or the Secret {} as an input",
-                job.subject,
-                user_data::secret_name(&job.machine).unwrap_or_default()
-            )),
-            Ok(found) => job.user_data = found,
+            Ok(None) => {
+                let or_secret = user_data::secret_of(&job.object)
+                    .map(|(_, name)| format!(", or the Secret {name} as an input"));
+                console.warning(format!(
+                    "{}: a new instance will have no user data, and so will join no cluster; pass --user-data{}",
+                    job.subject,
+                    or_secret.unwrap_or_default()
+                ));
+            }
+            Ok(found) => job.extras.user_data = found,
             Err(error) => console.error(Status::Refused, error),
         }
     }
-    drive(Goal::Ensure, jobs, args.wait, context, console)
+    drive(
+        Goal::Ensure,
+        jobs,
+        args.wait,
+        Clouds::new(context, args.openstack.cloud.as_deref()),
+        console,
+    )
 }
 
-pub(crate) fn status(inputs: &Inputs, context: &Context, console: &mut Console) -> io::Result<()> {
-    let jobs = read_unchecked(inputs, context, console)?;
-    drive(Goal::Observe, jobs, Wait { timeout: 60, no_wait: true }, context, console)
+pub(crate) fn status(
+    args: &StatusArgs,
+    context: &Context,
+    console: &mut Console,
+) -> io::Result<()> {
+    let jobs = read_unchecked(&args.inputs, context, console)?;
+    let clouds = Clouds::new(context, args.openstack.cloud.as_deref());
+    drive(Goal::Observe, jobs, Wait { timeout: 60, no_wait: true }, clouds, console)
 }
 
 pub(crate) fn delete(
@@ -52,10 +76,16 @@ pub(crate) fn delete(
     console: &mut Console,
 ) -> io::Result<()> {
     let jobs = read_unchecked(&args.inputs, context, console)?;
-    drive(Goal::Delete, jobs, args.wait, context, console)
+    drive(
+        Goal::Delete,
+        jobs,
+        args.wait,
+        Clouds::new(context, args.openstack.cloud.as_deref()),
+        console,
+    )
 }
 
-/// A machine with a broken spec can still be looked at and removed.
+/// An object with a broken spec can still be looked at and removed.
 fn read_unchecked(
     inputs: &Inputs,
     context: &Context,
@@ -65,28 +95,25 @@ fn read_unchecked(
     // and the provider would not check it against the zone.
     let mut without_region = context.clone();
     without_region.region = None;
-    let prepare = |mut machine: Machine, document: &Document, console: &mut Console| {
-        apply_defaults(&mut machine, &without_region);
-        warn_of_another_cluster(&machine, document, context, console);
-        Some(machine)
+    let prepare = |mut object: Object, document: &Document, console: &mut Console| {
+        apply_defaults(&mut object, &without_region);
+        if let Some((own, _)) =
+            cluster_of(&object).zip(context.cluster_id.as_ref()).filter(|(own, given)| own != given)
+        {
+            console.warning(format!(
+                "{}: its label names the cluster {own}, and that counts, not --cluster-id",
+                subject_of(document)
+            ));
+        }
+        Some(object)
     };
     read_jobs(inputs, context, console, &mut Secrets::default(), prepare)
 }
 
-fn warn_of_another_cluster(
-    machine: &Machine,
-    document: &Document,
-    context: &Context,
-    console: &mut Console,
-) {
-    if let (Ok(handle), Some(given)) = (Handle::of(machine, context), &context.cluster_id)
-        && handle.cluster_id() != given
-    {
-        let (subject, own) = (subject_of(document), handle.cluster_id());
-        console.warning(format!(
-            "{subject}: its label names the cluster {own}, and that counts, not --cluster-id"
-        ));
-    }
+fn cluster_of(object: &Object) -> Option<&String> {
+    let key =
+        if matches!(object, Object::Machine(_)) { labels::CLUSTER_ID } else { CLUSTER_NAME_LABEL };
+    object.metadata().labels.as_ref()?.get(key).filter(|cluster| !cluster.is_empty())
 }
 
 fn read_jobs(
@@ -94,20 +121,25 @@ fn read_jobs(
     context: &Context,
     console: &mut Console,
     secrets: &mut Secrets,
-    prepare: impl Fn(Machine, &Document, &mut Console) -> Option<Machine>,
+    prepare: impl Fn(Object, &Document, &mut Console) -> Option<Object>,
 ) -> io::Result<Vec<Job>> {
-    let (mut jobs, mut instances) = (Vec::new(), HashSet::new());
+    let (mut jobs, mut owners) = (Vec::new(), HashSet::new());
     for_each_readable(&inputs.paths, console, |Item { document, object }, console| {
         let subject = subject_of(&document);
         let job = match object {
-            Some(Object::Machine(machine)) => {
-                let Some(machine) = prepare(*machine, &document, console) else { return Ok(()) };
-                check_can_run(&machine, context, &mut instances)
-                    .map(|()| Job::new(subject.clone(), machine))
+            Some(object)
+                if object.kind() == "MachineSet" || object.kind().ends_with("Template") =>
+            {
+                Err(format!(
+                    "this command takes Machines, and a cluster makes those from a {}; `mapictl plan` shows what one would be",
+                    object.kind()
+                ))
             }
-            Some(_) => Err("this command takes Machines, and a cluster makes those from a \
-                            MachineSet; `mapictl plan` shows what one would be"
-                .to_owned()),
+            Some(object) => {
+                let Some(object) = prepare(object, &document, console) else { return Ok(()) };
+                let job = Job::new(subject.clone(), object);
+                check_can_run(&job, context, &mut owners).map(|()| job)
+            }
             None => {
                 secrets.collect(&document);
                 return Ok(());
@@ -122,19 +154,33 @@ fn read_jobs(
     Ok(jobs)
 }
 
-/// `instances` has the cluster and name of each machine so far, which are what finds its instance.
-fn check_can_run(
-    machine: &Machine,
-    context: &Context,
-    instances: &mut HashSet<[String; 2]>,
-) -> Result<(), String> {
-    if machine.aws().is_none() && context.platform != Some(Platform::Aws) {
-        return Err(no_provider(machine));
+/// What finds an object's resources: the platform, whether it is a group, and its cluster,
+/// namespace and name.
+type Owner = (Option<Platform>, bool, [Option<String>; 3]);
+
+fn check_can_run(job: &Job, context: &Context, owners: &mut HashSet<Owner>) -> Result<(), String> {
+    let (platform, metadata) = (platform_of(&job.object, context), job.object.metadata());
+    match &job.object {
+        Object::Machine(machine) if platform.is_none() => return Err(no_provider(machine)),
+        Object::Machine(machine) => {
+            drop(Handle::of(&**machine, context).map_err(|error| error.to_string())?)
+        }
+        _ if metadata.name.is_none() => {
+            return Err("it needs a metadata.name to be found again; set one".to_owned());
+        }
+        _ => {}
     }
-    let handle = Handle::of(machine, context).map_err(|error| error.to_string())?;
-    if !instances.insert([handle.cluster_id(), handle.name()].map(str::to_owned)) {
+    let namespace = metadata
+        .namespace
+        .clone()
+        .filter(|name| platform != Some(Platform::Aws) && name != "default");
+    if !owners.insert((
+        platform,
+        job.is_group(),
+        [cluster_of(&job.object).cloned(), namespace, metadata.name.clone()],
+    )) {
         return Err(
-            "is among the inputs twice, and both would be one instance; rename one".to_owned()
+            "is among the inputs twice, and both would be one resource; rename one".to_owned()
         );
     }
     Ok(())

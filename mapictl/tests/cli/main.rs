@@ -6,6 +6,8 @@
 mod cloud;
 mod offline;
 mod openstack;
+#[cfg(feature = "openstack")]
+mod openstack_cloud;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -55,6 +55,20 @@ impl Error {
         }))
     }
 
+    /// Puts it in another class.
+    #[must_use]
+    pub fn with_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    /// Puts what the message means for the user before it.
+    #[must_use]
+    pub fn with_context(mut self, context: &str) -> Self {
+        self.0.message = format!("{}: {}", printable(context), self.0.message);
+        self
+    }
+
     /// Names the field to change.
     #[must_use]
     pub fn with_field(mut self, field: FieldPath) -> Self {
@@ -101,6 +115,11 @@ impl Error {
         if let Some(observed) = self.observed() {
             object.take_in(Some(observed), State::Failed(self));
         }
+    }
+
+    /// What went wrong and what to do, without the field, the code and the request's ID.
+    pub fn message(&self) -> &str {
+        &self.0.message
     }
 
     /// The class of failure.

@@ -39,11 +39,6 @@ impl Call {
         let mut all = form_urlencoded::parse(self.body.as_bytes());
         all.find(|(name, _)| name == "Action").unwrap().1.into_owned()
     }
-
-    /// Whether the operation changes anything.
-    pub fn is_write(&self) -> bool {
-        !self.action().starts_with("Describe")
-    }
 }
 
 /// The operations of those calls that change anything.

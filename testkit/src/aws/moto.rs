@@ -4,13 +4,16 @@ use std::ops::Deref;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::texts;
+use crate::faults::Injector;
 use crate::fixtures::REGION;
-use crate::http::{Call, Reply, Server, forward};
+use crate::http::{Call, Server, forward};
 
 /// The moto of `labs/moto-lab`. Its URL is the proxy's.
 pub struct Moto {
     proxy: Server,
     endpoint: String,
+    /// Stands between the proxy and moto.
+    pub injector: Injector,
 }
 
 /// What a machine needs. Its names are new each time, so that tests can share one moto.
@@ -32,7 +35,11 @@ impl Moto {
     pub fn connect() -> Self {
         let endpoint = crate::lab("MOTO_LAB_ENDPOINT");
         let target = endpoint.clone();
-        Self { proxy: Server::start(move |call| forward(&target, call)), endpoint }
+        let injector = Injector::default();
+        let faults = injector.clone();
+        let proxy =
+            Server::start(move |call| faults.around(call, || forward(&target, call).into()));
+        Self { proxy, endpoint, injector }
     }
 
     /// Makes a call to EC2, past the proxy and the code under test, and returns the reply.
@@ -105,8 +112,9 @@ impl Moto {
         let headers =
             [("authorization", &*scope), ("content-type", "application/x-www-form-urlencoded")];
         let headers = headers.map(|(name, value)| (name.to_owned(), value.to_owned())).into();
-        match forward(&self.endpoint, &Call { headers, body: body.finish() }) {
-            Reply::With(200, body) => body,
+        let call = Call { method: "POST".into(), target: "/".into(), headers, body: body.finish() };
+        match forward(&self.endpoint, &call) {
+            (200, _, body) => body,
             refusal => panic!("{action}: {refusal:?}"),
         }
     }

@@ -1,8 +1,10 @@
 //! What moto can show: real lookups, rules, load balancers and hosts.
 
 use machine_api_aws::EfaSecurityGroup;
+use machine_api_provider::{Error, Progress};
 use serde_json::json;
-use testkit::aws::{Moto, texts, writes};
+use testkit::aws::{Moto, Network, texts, writes};
+use testkit::faults::{Outcome, Scenario, assert_survives_every_fault};
 
 use crate::{Subject, assert_says, said};
 
@@ -131,4 +133,58 @@ async fn a_host_is_allocated_with_its_machine_and_released_with_it() {
     subject.delete().await.unwrap();
     assert_eq!(said(subject.delete().await), "absent");
     assert_eq!(hosts(), ["released"]);
+}
+
+struct Launch<'a>(&'a Moto, Network);
+
+impl Launch<'_> {
+    fn subject(&self) -> Subject {
+        let spec = json!({
+            "subnet": {"id": null, "filters": [{"name": "tag:Name", "values": [self.1.cluster]}]},
+            "blockDevices": [{"ebs": {"volumeType": "gp3", "volumeSize": 200}}],
+        });
+        Subject::new(self.0, self.1.machine(spec))
+    }
+}
+
+fn outcome(result: Result<Progress, Error>) -> Outcome {
+    match result {
+        Ok(Progress::Ready(_) | Progress::Absent) => Outcome::Done,
+        Ok(_) => Outcome::Pending,
+        Err(error) => {
+            Outcome::Failed { is_retryable: error.is_retryable(), why: error.to_string() }
+        }
+    }
+}
+
+impl Scenario for Launch<'_> {
+    async fn ensure(&self) -> Outcome {
+        outcome(self.subject().ensure().await)
+    }
+
+    async fn delete(&self) -> Outcome {
+        outcome(self.subject().delete().await)
+    }
+
+    fn census(&self) -> Vec<(&'static str, usize)> {
+        let Self(moto, network) = self;
+        let tag = format!("tag:kubernetes.io/cluster/{}", network.cluster);
+        let running = [(&*tag, "owned"), ("instance-state-name", "running")];
+        let in_subnet = [("subnet-id", &*network.subnet)];
+        vec![
+            ("instances", moto.list("DescribeInstances", "instanceId", &running).len()),
+            ("volumes", moto.list("DescribeVolumes", "volumeId", &running[..1]).len()),
+            (
+                "interfaces",
+                moto.list("DescribeNetworkInterfaces", "networkInterfaceId", &in_subnet).len(),
+            ),
+        ]
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs labs/moto-lab"]
+async fn no_fault_at_any_call_leaves_a_second_resource_or_an_orphan() {
+    let moto = Moto::connect();
+    assert_survives_every_fault(&moto.injector, || Launch(&moto, moto.network())).await;
 }

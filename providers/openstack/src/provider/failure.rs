@@ -1,0 +1,98 @@
+//! What a refusal means for the caller.
+
+use machine_api_provider::{Error, ErrorKind};
+use serde_json::Value;
+
+use crate::call::Call;
+use crate::text;
+
+/// Nova can repeat a whole request in its message.
+const MAX_MESSAGE_CHARS: usize = 600;
+
+/// Neutron's conflicts that do not pass.
+const LASTING_CONFLICTS: [&str; 6] = [
+    "AddressPairAndPortSecurityRequired",
+    "FloatingIPPortAlreadyAssociated",
+    "IpAddressAlreadyAllocated",
+    "IpAddressInUse",
+    "MacAddressInUse",
+    "PortSecurityPortHasSecurityGroup",
+];
+
+pub(super) fn kind_of_status(status: u16) -> ErrorKind {
+    match status {
+        401 | 403 => ErrorKind::Unauthorized,
+        413 => ErrorKind::Capacity,
+        429 => ErrorKind::Throttled,
+        400..500 if !matches!(status, 408 | 409) => ErrorKind::Configuration,
+        _ => ErrorKind::Transient,
+    }
+}
+
+/// Neutron, Nova and Cinder wrap an error in one key, each of its own; Glance does not.
+pub(super) fn refused(call: &Call, status: u16, body: &Value, request_id: Option<&str>) -> Error {
+    let wrapped = body.as_object().into_iter().flatten().map(|(_, inner)| inner);
+    let details = wrapped
+        .chain([body])
+        .find(|details| details["message"].is_string())
+        .unwrap_or(&Value::Null);
+    let (message, type_) = (text(details, "message"), text(details, "type"));
+    let kind = match type_ {
+        "OverQuota" | "IpAddressGenerationFailure" => ErrorKind::Capacity,
+        _ if LASTING_CONFLICTS.contains(&type_) => ErrorKind::Configuration,
+        _ if status == 403 && message.starts_with("Quota exceeded") => ErrorKind::Capacity,
+        _ if status == 409 && message.contains("is locked") => ErrorKind::Configuration,
+        _ => kind_of_status(status),
+    };
+    let said = if message.is_empty() {
+        format!("status {status}")
+    } else {
+        without_user_data(message, call)
+    };
+    let code = if type_.is_empty() { status.to_string() } else { type_.to_owned() };
+    let error = Error::new(kind, format!("{} failed: {said}", name_of(call))).with_code(&code);
+    request_id.into_iter().fold(error, Error::with_request_id)
+}
+
+/// For a call that got no reply.
+pub(super) fn unreachable(
+    doing: &str,
+    error: impl std::error::Error + Send + Sync + 'static,
+) -> Error {
+    let causes =
+        std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
+    let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+    let (kind, advice) = if cause.contains("certificate") {
+        (ErrorKind::Configuration, "; if the cloud has a CA of its own, give that as `cacert`")
+    } else {
+        (ErrorKind::Transient, "")
+    };
+    Error::new(kind, format!("{doing} failed: {cause}{advice}")).with_source(error)
+}
+
+pub(super) fn nonsense(call: &Call) -> Error {
+    Error::new(ErrorKind::Transient, format!("{} failed: the reply makes no sense", name_of(call)))
+}
+
+pub(super) fn name_of(call: &Call) -> String {
+    format!("{} {}", call.service.type_name(), call.operation())
+}
+
+fn without_user_data(message: &str, call: &Call) -> String {
+    let secret = call.body.as_ref().and_then(|body| body["server"]["user_data"].as_str());
+    let message = secret
+        .filter(|secret| !secret.is_empty())
+        .map_or_else(|| message.to_owned(), |secret| message.replace(secret, "<user data>"));
+    shortened(&message)
+}
+
+/// On one line, and of bounded length.
+pub(super) fn shortened(message: &str) -> String {
+    message
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+        .chars()
+        .take(MAX_MESSAGE_CHARS)
+        .collect()
+}

@@ -1,0 +1,116 @@
+//! One step towards a new server: every lookup, and then whatever is still missing.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use machine_api_provider::{Error, ErrorKind, Progress, UserData};
+use machine_api_types::text::quote;
+
+use super::session::Session;
+use super::{OpenStackProvider, POLL, groups, ports, status, volumes};
+use crate::call::Service::Compute;
+use crate::call::{Call, NOVA_BASE};
+use crate::plan::groups::{Membership, is_strict};
+use crate::plan::lookups::Lookups;
+use crate::plan::resolve::{Resolved, resolve};
+use crate::plan::server::{self, Blueprint};
+use crate::{text, texts};
+
+/// In base64, as Nova counts it.
+const MAX_USER_DATA_BYTES: usize = 65_535;
+
+/// The microversion from which a server can boot with a multi-attach volume.
+const WITH_MULTIATTACH: u32 = 60;
+
+pub(super) async fn step(
+    provider: &OpenStackProvider,
+    blueprint: &Blueprint,
+    user_data: Option<&UserData>,
+) -> Result<Progress, Error> {
+    let session = &*provider.session;
+    let user_data = user_data.map(encode).transpose()?;
+    let found = &look_up(session, blueprint).await?;
+    match &found.group {
+        Membership::Wait(name) => {
+            let reason =
+                format!("waiting for the OpenStackServerGroup {} to be ready", quote(name));
+            return Ok(Progress::pending(POLL, reason, None));
+        }
+        Membership::Create(name) => return groups::create_named(provider, name).await,
+        Membership::Join(_) | Membership::None => {}
+    }
+    let port_ids = ports::ensure(session, blueprint, found).await?;
+    let volume_ids = match volumes::ensure(session, blueprint, &found.image_id).await? {
+        Ok(ids) => ids,
+        Err(pending) => return Ok(pending),
+    };
+    if let Some(id) = unplaced_member(session, &found.group).await? {
+        return Ok(Progress::pending(
+            POLL,
+            format!("waiting for Nova to place {id}, of the same server group"),
+            None,
+        ));
+    }
+
+    let nova_minor = if volume_ids.is_empty() {
+        NOVA_BASE
+    } else {
+        session.nova_minor().await?.clamp(NOVA_BASE, WITH_MULTIATTACH)
+    };
+    let call =
+        Call { nova_minor, ..server::create(blueprint, found, &port_ids, &volume_ids, user_data) };
+    let mut server =
+        session.create(&call).await.map_err(|error| retry_if_group_vanished(error, blueprint))?;
+    server["status"] = "BUILD".into();
+    let mut observed = status::observed(session, blueprint, &server);
+    observed.warnings.clone_from(&found.warnings);
+    Ok(status::not_yet_running(observed))
+}
+
+fn encode(user_data: &UserData) -> Result<String, Error> {
+    let (length, most) = (user_data.expose().len(), MAX_USER_DATA_BYTES / 4 * 3);
+    if length > most {
+        let message = format!(
+            "the user data has {length} bytes, and Nova takes {most}; compress it, or have it fetch the rest"
+        );
+        return Err(Error::new(ErrorKind::Configuration, message));
+    }
+    Ok(BASE64_STANDARD.encode(user_data.expose()))
+}
+
+async fn look_up(session: &Session, blueprint: &Blueprint) -> Result<Resolved, Error> {
+    let mut lookups = Lookups::after(0);
+    resolve(blueprint, &mut lookups)?;
+    let mut answers = Vec::new();
+    for (call, _) in lookups.asked() {
+        answers.push(session.find(call).await?);
+    }
+    lookups.set_answers(answers);
+    resolve(blueprint, &mut lookups)
+}
+
+/// Nova's scheduler sees a member only once it has a host, so two that are created together can be
+/// sent to the same one, or to different ones, against their policy.
+async fn unplaced_member(session: &Session, group: &Membership) -> Result<Option<String>, Error> {
+    let Membership::Join(group) = group else { return Ok(None) };
+    let Some(group) = group
+        .resource()
+        .filter(|group| is_strict(group) && texts(group, "members").next().is_some())
+    else {
+        return Ok(None);
+    };
+    let building =
+        session.find(&Compute.list("servers/detail", "servers").with("status", ["BUILD"])).await?;
+    let mut unplaced = building
+        .iter()
+        .filter(|server| text(server, "hostId").is_empty())
+        .map(|server| text(server, "id"));
+    Ok(unplaced.find(|id| texts(group, "members").any(|member| member == *id)).map(str::to_owned))
+}
+
+/// A machine that raced for a named group may have taken it back since it was looked up.
+fn retry_if_group_vanished(error: Error, blueprint: &Blueprint) -> Error {
+    if blueprint.creates_group() && error.message().contains("Instance group") {
+        return error.with_kind(ErrorKind::Transient);
+    }
+    error
+}

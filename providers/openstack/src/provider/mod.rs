@@ -1,0 +1,114 @@
+//! The provider that calls OpenStack.
+
+mod cloud;
+mod failure;
+mod groups;
+mod launch;
+mod login;
+mod ports;
+mod servers;
+mod session;
+mod status;
+mod teardown;
+mod volumes;
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use cloud::Cloud;
+use machine_api_provider::{Error, Handle, Progress, Provider, Request, async_trait};
+use machine_api_types::Cursor;
+use machine_api_types::infrastructure::v1beta2::openstack as hub;
+use machine_api_types::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
+use machine_api_types::machine::v1beta1::Machine;
+use machine_api_types::text::{non_empty, quote};
+use tokio::sync::Mutex;
+
+use self::session::Session;
+use crate::misconfigured;
+
+/// How soon to look again at something that the cloud is working on.
+const POLL: Duration = Duration::from_secs(2);
+
+/// Runs machines and server groups in one project and region of an OpenStack cloud.
+///
+/// It logs in at its first call, and again whenever its token has expired. Clones share the token.
+#[derive(Clone)]
+pub struct OpenStackProvider {
+    session: Arc<Session>,
+    cluster_network: Option<hub::IdOrFilter<hub::NeutronFilter>>,
+    /// Held while a missing group is created, so that this process makes only one.
+    creating_group: Arc<Mutex<()>>,
+}
+
+impl OpenStackProvider {
+    /// A provider for this cloud.
+    pub fn new(cloud: Cloud) -> Self {
+        Self {
+            session: Arc::new(Session::new(cloud)),
+            cluster_network: None,
+            creating_group: Arc::default(),
+        }
+    }
+
+    /// Sets the network of a port that names no network and no subnet. Without it, that is the
+    /// project's only network.
+    #[must_use]
+    pub fn with_cluster_network(mut self, network: hub::IdOrFilter<hub::NeutronFilter>) -> Self {
+        self.cluster_network = Some(network);
+        self
+    }
+
+    /// In another region the object's resources would seem to be absent. `spec` is where it stands.
+    fn check_region(
+        &self,
+        identity: &Option<hub::IdentityReference>,
+        spec: &Cursor<'_>,
+    ) -> Result<(), Error> {
+        let wanted = identity.as_ref().and_then(|identity| non_empty(&identity.region));
+        match (wanted, self.session.cloud.region()) {
+            (Some(wanted), ours) if ours != Some(wanted) => {
+                let ours = ours.map_or_else(|| "none".to_owned(), quote);
+                let message = format!(
+                    "is {}, and the provider's region is {ours}; use one for that region",
+                    quote(wanted)
+                );
+                Err(misconfigured(&spec.field("identityRef").field("region"), message))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl fmt::Debug for OpenStackProvider {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("OpenStackProvider")
+            .field("cloud", &self.session.cloud)
+            .finish_non_exhaustive()
+    }
+}
+
+macro_rules! provides {
+    ($($module:ident: $($kind:ty),+;)+) => {$($(
+        #[async_trait]
+        impl Provider<$kind> for OpenStackProvider {
+            async fn ensure(&self, request: &Request<'_, $kind>) -> Result<Progress, Error> {
+                $module::ensure(self, request).await
+            }
+
+            async fn observe(&self, handle: &Handle<'_, $kind>) -> Result<Progress, Error> {
+                $module::observe(self, handle).await
+            }
+
+            async fn delete(&self, handle: &Handle<'_, $kind>) -> Result<Progress, Error> {
+                $module::delete(self, handle).await
+            }
+        }
+    )+)+};
+}
+
+provides! {
+    servers: Machine, v1alpha6::OpenStackMachine, v1alpha7::OpenStackMachine, v1beta1::OpenStackMachine, v1beta2::OpenStackMachine;
+    groups: v1beta1::OpenStackServerGroup, v1beta2::OpenStackServerGroup;
+}

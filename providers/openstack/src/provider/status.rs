@@ -1,0 +1,114 @@
+//! What Nova says of a server, as progress.
+
+use machine_api_provider::{Error, ErrorKind, Observed, Progress};
+use machine_api_types::core::v1::NodeAddress;
+use machine_api_types::core::v1::NodeAddressType::{ExternalIp, Hostname, InternalDns, InternalIp};
+use machine_api_types::machine::v1beta1::labels;
+use machine_api_types::text::{non_empty, quote};
+use machine_api_validation::is_label_value;
+use serde_json::Value;
+
+use super::POLL;
+use super::failure::shortened;
+use super::session::Session;
+use crate::plan::groups::{self, is_strict, policy_of};
+use crate::plan::server::Blueprint;
+use crate::{text, texts};
+
+/// How Nova's faults begin or go on when no host would take a server.
+const NO_HOST: [&str; 3] =
+    ["No valid host", "Exceeded maximum number of retries", "instance group policy was violated"];
+
+/// Of the first of a machine's servers.
+pub(super) async fn of(
+    session: &Session,
+    blueprint: &Blueprint,
+    servers: &[Value],
+) -> Result<Progress, Error> {
+    let Some((server, others)) = servers.split_first() else { return Ok(Progress::Absent) };
+    let mut observed = observed(session, blueprint, server);
+    observed.warnings.extend(
+        others.iter().map(|other| {
+            format!("the server {} is this machine's too; delete it", text(other, "id"))
+        }),
+    );
+    match observed.state.as_str() {
+        "ACTIVE" if server["OS-EXT-STS:task_state"] != "deleting" => Ok(Progress::Ready(observed)),
+        "ERROR" => Err(fault(session, server).await?.with_observed(observed)),
+        _ => Ok(not_yet_running(observed)),
+    }
+}
+
+pub(super) fn not_yet_running(observed: Observed) -> Progress {
+    Progress::pending(POLL, format!("{} is {}", observed.id, observed.state), Some(observed))
+}
+
+pub(super) fn observed(session: &Session, blueprint: &Blueprint, server: &Value) -> Observed {
+    let mut observed = Observed::new(text(server, "id"), text(server, "status"));
+    let region =
+        blueprint.spec.identity_ref.as_ref().and_then(|identity| non_empty(&identity.region));
+    observed.provider_id =
+        Some(format!("openstack://{}/{}", region.unwrap_or_default(), observed.id));
+    observed.addresses = addresses(server);
+    if !observed.addresses.is_empty() {
+        let names = blueprint.is_openshift.then_some(Hostname).into_iter().chain([InternalDns]);
+        observed
+            .addresses
+            .extend(names.map(|type_| NodeAddress::new(type_, &blueprint.owner.name)));
+    }
+    let all_labels = [
+        (labels::REGION, session.cloud.region().unwrap_or_default()),
+        (labels::ZONE, text(server, "OS-EXT-AZ:availability_zone")),
+        (labels::INSTANCE_TYPE, text(&server["flavor"], "original_name")),
+    ];
+    // A flavor's or a zone's name can be any text.
+    let usable =
+        all_labels.into_iter().filter(|(_, value)| !value.is_empty() && is_label_value(value));
+    observed.labels = usable.map(|(key, value)| (key.to_owned(), value.to_owned())).collect();
+    observed
+}
+
+/// As upstream orders them: by the name of their network, and IPv4 first.
+pub(super) fn addresses(server: &Value) -> Vec<NodeAddress> {
+    let networks = server["addresses"].as_object().into_iter().flatten();
+    let mut all: Vec<_> = networks
+        .flat_map(|(network, list)| {
+            list.as_array().into_iter().flatten().map(move |one| (network, one))
+        })
+        .collect();
+    all.sort_by_key(|(network, one)| (*network, one["version"] != 4));
+    let address = |(_, one): (_, &Value)| {
+        let type_ = if one["OS-EXT-IPS:type"] == "floating" { ExternalIp } else { InternalIp };
+        Some(NodeAddress::new(type_, one["addr"].as_str()?))
+    };
+    all.into_iter().filter_map(address).collect()
+}
+
+/// Nova's own words do not say that a policy was in the way.
+async fn fault(session: &Session, server: &Value) -> Result<Error, Error> {
+    let (id, cause) = (text(server, "id"), shortened(text(&server["fault"], "message")));
+    let is_full = NO_HOST.iter().any(|sign| cause.contains(sign));
+    let mut message = format!(
+        "the server {id} is in ERROR: {}",
+        if cause.is_empty() { "Nova does not say why." } else { &cause }
+    );
+    if is_full {
+        let all = session.find(&groups::all()).await?;
+        if let Some(group) = all
+            .iter()
+            .find(|group| is_strict(group) && texts(group, "members").any(|member| member == id))
+        {
+            let (name, policy, others) =
+                (quote(text(group, "name")), policy_of(group), texts(group, "members").count() - 1);
+            message += &format!(
+                " Its server group {name} has the {policy} policy and {others} other members; add a host, or use soft-{policy}."
+            );
+        }
+    }
+    let kind = if is_full { ErrorKind::Capacity } else { ErrorKind::Configuration };
+    let error = Error::new(kind, message + " It is not replaced: delete the machine to try again");
+    Ok(server["fault"]["code"]
+        .as_u64()
+        .into_iter()
+        .fold(error, |error, code| error.with_code(&code.to_string())))
+}

@@ -1,0 +1,87 @@
+//! One step towards a machine being gone: its server, and then its ports, trunks and volumes.
+
+use machine_api_provider::{Error, ErrorKind, Progress};
+use serde_json::{Value, json};
+
+use super::servers::is_alive;
+use super::session::Session;
+use super::{POLL, status, volumes};
+use crate::call::OWN_PROJECT;
+use crate::call::Service::{Compute, Network};
+use crate::plan::server::Blueprint;
+use crate::text;
+
+pub(super) async fn step(
+    session: &Session,
+    blueprint: &Blueprint,
+    servers: &[Value],
+) -> Result<Progress, Error> {
+    for server in servers.iter().filter(|server| server["OS-EXT-STS:task_state"] != "deleting") {
+        if blueprint.owner.has_marked(server).is_none() {
+            mark_upstream_ports(session, blueprint, server).await?;
+        }
+        session.delete(&Compute.delete("servers", text(server, "id"))).await?;
+    }
+    if let Some(server) = servers.first() {
+        let reason = format!("{} is being deleted", text(server, "id"));
+        return Ok(Progress::pending(
+            POLL,
+            reason,
+            Some(status::observed(session, blueprint, server)),
+        ));
+    }
+
+    // Neutron cannot search descriptions, and the spec may no longer name every port that it had.
+    let fields = ["id", "name", "description", "device_id", "trunk_details"];
+    let all =
+        Network.list("ports", "ports").with("project_id", [OWN_PROJECT]).with("fields", fields);
+    let (owner, named) = (&blueprint.owner, blueprint.ports());
+    for port in session.find(&all).await? {
+        let is_left_by_upstream = owner.has_upstream_description(&port)
+            && text(&port, "device_id").is_empty()
+            && named.iter().any(|(name, _)| port["name"] == **name);
+        if owner.has_marked_port(&port) || is_left_by_upstream {
+            delete_port(session, &port).await?;
+        }
+    }
+    volumes::delete(session, owner).await
+}
+
+/// That they are attached to the server is all that says whose they are, and is about to end.
+async fn mark_upstream_ports(
+    session: &Session,
+    blueprint: &Blueprint,
+    server: &Value,
+) -> Result<(), Error> {
+    let attached = Network.list("ports", "ports").with("device_id", [text(server, "id")]);
+    let named = attached.with("name", blueprint.ports().into_iter().map(|(name, _)| name));
+    for port in
+        session.find(&named).await?.iter().filter(|port| !blueprint.owner.has_marked_port(port))
+    {
+        let description = blueprint.owner.port_description(text(port, "description"), "");
+        session
+            .update(&Network.update(
+                "ports",
+                text(port, "id"),
+                json!({"port": {"description": description}}),
+            ))
+            .await?;
+    }
+    Ok(())
+}
+
+/// With its trunk. The trunk's subports are not ours, and stay.
+pub(super) async fn delete_port(session: &Session, port: &Value) -> Result<(), Error> {
+    let (id, holder) = (text(port, "id"), text(port, "device_id"));
+    if !holder.is_empty()
+        && session.find(&Compute.get("servers", holder, "server")).await?.iter().any(is_alive)
+    {
+        let message =
+            format!("the machine's port {id} is attached to the server {holder}; detach it");
+        return Err(Error::new(ErrorKind::Configuration, message));
+    }
+    if let Some(trunk_id) = port["trunk_details"]["trunk_id"].as_str() {
+        session.delete(&Network.delete("trunks", trunk_id)).await?;
+    }
+    session.delete(&Network.delete("ports", id)).await
+}

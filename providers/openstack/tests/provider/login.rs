@@ -1,0 +1,123 @@
+//! `clouds.yaml`, and tokens.
+
+use machine_api_openstack::Cloud;
+use serde_json::{Value, json};
+use testkit::fixtures::patched;
+use testkit::http::{Call, Reply};
+use testkit::openstack::{Lab, Script, clouds_yaml, machine, reply};
+
+use crate::{assert_says, provider, said, server};
+
+async fn observe(clouds_yaml: &str) -> String {
+    said(server(&provider(clouds_yaml), machine("c", "nobody", json!({}))).observe().await)
+}
+
+#[tokio::test]
+#[ignore = "needs labs/openstack-lab"]
+async fn a_password_or_an_application_credential_logs_in() {
+    let lab = Lab::connect();
+    let user = lab.new_user(&["member"]);
+    let path =
+        format!("users/{}/application_credentials", user.token["user"]["id"].as_str().unwrap());
+    let credential = user.create("identity", &path, "application_credential", json!({"name": "a"}));
+    let by_credential = json!({"application_credential_id": credential["id"], "application_credential_secret": credential["secret"], "project_name": "lab"});
+    assert_eq!(observe(&clouds_yaml(&lab.auth_url, by_credential)).await, "absent");
+
+    // As people write it: a password that looks like a number, no `/v3`, and Windows line ends.
+    let (url, name) =
+        (lab.auth_url.trim_end_matches("v3"), user.auth["username"].as_str().unwrap());
+    let written = format!(
+        "\u{feff}clouds:\r\n  test:\r\n    interface: internalURL\r\n    identity_api_version: 3\r\n    verify: True\r\n    auth:\r\n      auth_url: {url}\r\n      \
+         username: {name}\r\n      password: 0123 # mine\r\n      project_name: lab\r\n      user_domain_name: Default\r\n"
+    );
+    assert_eq!(observe(&written).await, "absent");
+    let refused = observe(&written.replace("0123", "wrong-sesame")).await;
+    assert!(
+        refused.starts_with("Unauthorized: logging in to the cloud `test` failed")
+            && !refused.contains("sesame"),
+        "{refused}"
+    );
+    let elsewhere =
+        observe(&written.replace("    verify", "    region_name: Two\r\n    verify")).await;
+    assert!(
+        elsewhere
+            .starts_with("Configuration: the cloud has no compute service in the region `Two`"),
+        "{elsewhere}"
+    );
+}
+
+#[tokio::test]
+#[ignore = "needs labs/openstack-lab"]
+async fn a_token_that_has_ended_is_replaced_within_the_call() {
+    let lab = Lab::connect();
+    let proxy = lab.proxy(|_, _| {});
+    let mut subject = server(
+        &provider(&proxy.clouds_yaml(&lab.new_user(&["member"]))),
+        machine("c", "nobody", json!({})),
+    );
+    subject.observe().await.unwrap();
+    // Nova remembers a token that it has checked, so this asks a service that has not seen it.
+    lab.revoke(&proxy.take_calls()[1].headers["x-auth-token"]);
+    assert_eq!(said(subject.delete().await), "absent");
+    let calls: Vec<_> = proxy.take_calls().iter().map(Call::operation).collect();
+    let login = calls.iter().position(|call| call == "POST /auth/tokens").expect("no second login");
+    assert_eq!(calls[login - 1], calls[login + 1]);
+}
+
+#[tokio::test]
+async fn a_failure_to_log_in_again_is_reported_as_what_it_is() {
+    let cloud = Script::start();
+    let mut subject =
+        server(&provider(&Script::clouds_yaml(cloud.url())), machine("c", "m", json!({})));
+    subject.observe().await.unwrap();
+    cloud.on("GET /servers/detail", [Reply::With(401, String::new())]);
+    assert_says(subject.observe().await, &["Unauthorized"]);
+    cloud
+        .on("POST /auth/tokens", [reply(503, json!({"error": {"code": 503, "message": "Busy."}}))]);
+    assert_says(subject.observe().await, &["Transient: logging in"]);
+    for nonsense in [
+        Reply::With(201, "<html>".into()),
+        Reply::WithHeaders(201, vec!["X-Subject-Token: t".into()], "{}".into()),
+    ] {
+        cloud.on("POST /auth/tokens", [nonsense]);
+        assert_says(subject.observe().await, &["Transient: logging in"]);
+    }
+}
+
+#[tokio::test]
+async fn an_entry_that_cannot_work_is_refused_without_a_call_or_a_secret() {
+    let cloud = Script::start();
+    let good: Value = serde_json::from_str(&Script::clouds_yaml(cloud.url())).unwrap();
+    let cases = [
+        (json!({"auth": {"password": null}}), "no auth.password"),
+        (json!({"auth": {"auth_url": "keystone:5000"}}), "no auth.auth_url"),
+        (json!({"auth_type": "v3websso"}), "`v3websso`; use password or"),
+        (json!({"auth_type": "v3applicationcredential"}), "no auth.application_credential_secret"),
+        (json!({"auth": {"username": null}}), "check its entry"),
+    ];
+    for (changes, expected) in cases {
+        let said =
+            observe(&patched(good.clone(), json!({"clouds": {"test": changes}})).to_string()).await;
+        assert!(
+            said.starts_with("Configuration")
+                && said.contains(expected)
+                && !said.contains(Script::PASSWORD),
+            "{said}"
+        );
+    }
+    assert!(cloud.take_calls().is_empty());
+
+    let files = [
+        ("", "add it under `clouds`"),
+        ("clouds: {tset: {}}", "did you mean `tset`?"),
+        ("clouds:\n  test: {password: \"open-sesame}", "line 2"),
+    ];
+    for (file, expected) in files {
+        let error = Cloud::from_yaml(file.as_bytes(), "test").unwrap_err();
+        assert!(
+            error.to_string().contains(expected) && !format!("{error:?}").contains("sesame"),
+            "{error}"
+        );
+    }
+    assert!(!format!("{:?}", provider(&good.to_string())).contains(Script::PASSWORD));
+}

@@ -1,0 +1,177 @@
+//! The one harness with which every provider shows that no fault leaves a duplicate or an orphan.
+
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use crate::http::{Call, Reply};
+
+/// What goes wrong with a call.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Fault {
+    /// The cloud acts on it, and the reply never comes.
+    LostReply,
+    /// It does not reach the cloud, and gets this status.
+    Status(u16),
+}
+
+const FAULTS: [Fault; 4] =
+    [Fault::LostReply, Fault::Status(429), Fault::Status(503), Fault::Status(401)];
+
+const PATIENCE: Duration = Duration::from_secs(300);
+
+/// How one call of a provider ended.
+#[derive(Debug, PartialEq)]
+pub enum Outcome {
+    /// Ready after `ensure`, or absent after `delete`.
+    Done,
+    /// To be called again.
+    Pending,
+    /// An error.
+    Failed {
+        /// What the error says of itself.
+        is_retryable: bool,
+        /// Its message.
+        why: String,
+    },
+}
+
+/// Objects whose resources are one of each kind, under names that nothing else uses.
+///
+/// Each step starts from the objects as they were written and from a new provider, as after a crash
+/// in which nothing was recorded.
+#[allow(async_fn_in_trait, reason = "no test needs its futures to be Send")]
+pub trait Scenario {
+    /// One step of `ensure`.
+    async fn ensure(&self) -> Outcome;
+    /// One step of `delete`.
+    async fn delete(&self) -> Outcome;
+    /// How many resources of each kind exist, as the cloud says when asked past the injector.
+    fn census(&self) -> Vec<(&'static str, usize)>;
+}
+
+/// The part of a proxy that makes calls fail. It does nothing outside the harness.
+#[derive(Clone, Default)]
+pub struct Injector(Arc<Mutex<State>>);
+
+#[derive(Default)]
+struct State {
+    mode: Mode,
+    /// Each call that has failed, with the one before it: the same call in another place counts anew.
+    failed: HashSet<(String, String)>,
+    previous: String,
+    writes: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Mode {
+    #[default]
+    Off,
+    /// Each call fails the first time that it is made.
+    EachInTurn(Fault),
+    /// The reply to the write with this number is lost.
+    AtWrite(usize),
+}
+
+impl Injector {
+    /// `forward` sends the call on to the cloud.
+    pub fn around(&self, call: &Call, forward: impl FnOnce() -> Reply) -> Reply {
+        let fault = self.0.lock().unwrap().fault_for(call);
+        match fault {
+            None => forward(),
+            Some(Fault::Status(status)) => Reply::With(status, String::new()),
+            Some(Fault::LostReply) => {
+                forward();
+                Reply::Lost
+            }
+        }
+    }
+
+    fn set(&self, mode: Mode) {
+        *self.0.lock().unwrap() = State { mode, ..State::default() };
+    }
+
+    /// Repeats `step` until it is done, or with `stops_at_fault` until it fails.
+    async fn repeat(
+        &self,
+        step: impl AsyncFn() -> Outcome,
+        fault: Fault,
+        stops_at_fault: bool,
+    ) -> Outcome {
+        let start = Instant::now();
+        loop {
+            let failed_before = self.failed();
+            self.0.lock().unwrap().previous.clear();
+            let outcome = step().await;
+            if let Outcome::Failed { is_retryable, why } = &outcome {
+                assert!(self.failed() > failed_before, "{fault:?}: it failed of itself: {why}");
+                assert!(*is_retryable || fault == Fault::Status(401), "{fault:?}: {why}");
+            }
+            match outcome {
+                Outcome::Pending => std::thread::sleep(Duration::from_millis(300)),
+                Outcome::Failed { .. } if !stops_at_fault => {}
+                _ => return outcome,
+            }
+            assert!(start.elapsed() < PATIENCE, "{fault:?}: no end after {outcome:?}");
+        }
+    }
+
+    fn failed(&self) -> usize {
+        self.0.lock().unwrap().failed.len()
+    }
+}
+
+impl State {
+    fn fault_for(&mut self, call: &Call) -> Option<Fault> {
+        let this = format!("{} {} {}", call.method, call.target, call.body);
+        let place = (std::mem::replace(&mut self.previous, this.clone()), this);
+        self.writes += usize::from(call.is_write());
+        let fault = match self.mode {
+            Mode::EachInTurn(fault) => fault,
+            Mode::AtWrite(number) if call.is_write() && self.writes == number => Fault::LostReply,
+            _ => return None,
+        };
+        self.failed.insert(place).then_some(fault)
+    }
+}
+
+/// For each fault, makes every call of `ensure` and of `delete` fail in turn, and asserts that
+/// repeating them ends with one of each resource and then with none. Then breaks `ensure` off at
+/// each of its writes, and asserts that `delete` still leaves none.
+pub async fn assert_survives_every_fault<S: Scenario>(
+    injector: &Injector,
+    new_scenario: impl Fn() -> S,
+) {
+    let assert_each = |scenario: &S, expected: usize, when: &str| {
+        let census = scenario.census();
+        assert!(
+            !census.is_empty() && census.iter().all(|(_, count)| *count == expected),
+            "{when}: {census:?}"
+        );
+    };
+    for fault in FAULTS {
+        let scenario = new_scenario();
+        injector.set(Mode::EachInTurn(fault));
+        injector.repeat(async || scenario.ensure().await, fault, false).await;
+        assert_each(&scenario, 1, &format!("after ensure with {fault:?}"));
+        let in_ensure = injector.failed();
+
+        injector.set(Mode::EachInTurn(fault));
+        injector.repeat(async || scenario.delete().await, fault, false).await;
+        assert_each(&scenario, 0, &format!("after delete with {fault:?}"));
+        assert!(in_ensure > 1 && injector.failed() > 1, "the calls do not pass the injector");
+        println!("{fault:?}: at {in_ensure} calls of ensure, and {} of delete", injector.failed());
+    }
+    for write in 1.. {
+        let (scenario, fault) = (new_scenario(), Fault::LostReply);
+        injector.set(Mode::AtWrite(write));
+        let outcome = injector.repeat(async || scenario.ensure().await, fault, true).await;
+        injector.set(Mode::Off);
+        injector.repeat(async || scenario.delete().await, fault, false).await;
+        assert_each(&scenario, 0, &format!("after ensure was broken off at write {write}"));
+        if outcome == Outcome::Done {
+            println!("broken off at each of {} writes", write - 1);
+            return;
+        }
+    }
+}
