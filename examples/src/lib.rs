@@ -30,3 +30,10 @@ mod aws {}
 #[cfg(feature = "openstack")]
 #[doc = include_str!("../../docs/openstack.md")]
 mod openstack {}
+
+#[doc = include_str!("../../docs/two-node.md")]
+mod two_node {}
+
+#[cfg(feature = "redfish")]
+#[doc = include_str!("../../docs/redfish.md")]
+mod redfish {}

@@ -13,6 +13,18 @@ named! {
         /// Dedicated hosts on AWS. Upstream accepts `placement.host` with the gate on or off, and
         /// so do we.
         AwsDedicatedHosts = "AWSDedicatedHosts",
+        /// An Infrastructure's `ipFamily` on AWS.
+        AwsDualStackInstall = "AWSDualStackInstall",
+        /// An Infrastructure's `vipManagement` on bare metal.
+        BgpBasedVipManagement = "BGPBasedVIPManagement",
+        /// Two-node clusters: the `DualReplica` topology, fencing and PacemakerCluster.
+        DualReplica = "DualReplica",
+        /// IBM Cloud's `serviceEndpoints` in an Infrastructure's spec. The misspelling is upstream's.
+        DynamicServiceEndpointIbmCloud = "DyanmicServiceEndpointIBMCloud",
+        /// An Infrastructure's `spec.controlPlaneTopology`.
+        MutableTopology = "MutableTopology",
+        /// An Infrastructure's `dnsRecordsType`.
+        OnPremDnsRecords = "OnPremDNSRecords",
     }
 }
 
@@ -58,7 +70,15 @@ impl From<FeatureSet> for FeatureGates {
     fn from(set: FeatureSet) -> Self {
         let has_previews = !matches!(set, FeatureSet::Default | FeatureSet::Okd);
         let enabled = |gate: &FeatureGate| match gate {
-            FeatureGate::MachineApiMigration | FeatureGate::AwsDedicatedHosts => has_previews,
+            FeatureGate::DualReplica => true,
+            FeatureGate::MachineApiMigration
+            | FeatureGate::AwsDedicatedHosts
+            | FeatureGate::AwsDualStackInstall
+            | FeatureGate::DynamicServiceEndpointIbmCloud
+            | FeatureGate::OnPremDnsRecords => has_previews,
+            FeatureGate::BgpBasedVipManagement | FeatureGate::MutableTopology => {
+                has_previews && set != FeatureSet::TechPreviewNoUpgrade
+            }
         };
         Self(FeatureGate::ALL.iter().copied().filter(enabled).collect())
     }

@@ -7,19 +7,24 @@
 //!
 //! Most programs use these through the `machine-api` crate.
 
+pub mod config;
 pub mod conversion;
 pub mod core;
+pub mod etcd;
 mod features;
 pub mod infrastructure;
+pub mod install;
 pub mod machine;
 pub mod meta;
 mod named;
 mod object;
+pub mod operator;
 mod patch;
 mod path;
 mod platform;
 #[doc(hidden)]
 pub mod text;
+pub mod two_node;
 #[doc(hidden)]
 pub mod wire;
 

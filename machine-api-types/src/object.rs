@@ -4,10 +4,10 @@ use k8s_openapi::Resource;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::Cursor;
 use crate::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
 use crate::machine::v1beta1::{Machine, MachineSet, ProviderSpecValue};
 use crate::wire::{Inspector, Wire};
+use crate::{Cursor, config, etcd, install, operator};
 
 /// Lists each root kind once.
 macro_rules! objects {
@@ -104,6 +104,16 @@ objects! {
     OpenStackServerGroupV1Beta1(v1beta1::OpenStackServerGroup),
     /// An OpenStackServerGroup of `v1beta2`.
     OpenStackServerGroupV1Beta2(v1beta2::OpenStackServerGroup),
+    /// OpenShift's Infrastructure.
+    Infrastructure(config::v1::Infrastructure),
+    /// The etcd operator's Etcd.
+    Etcd(operator::v1::Etcd),
+    /// A PacemakerCluster of `v1alpha1`.
+    PacemakerClusterV1Alpha1(etcd::v1alpha1::PacemakerCluster),
+    /// A PacemakerCluster of `v1`.
+    PacemakerClusterV1(etcd::v1::PacemakerCluster),
+    /// The installer's `install-config.yaml`.
+    InstallConfig(install::InstallConfig),
 }
 
 impl Object {
@@ -126,16 +136,19 @@ impl Object {
     }
 }
 
-/// Makes a namespaced root kind usable with `kube::Api`.
+/// Makes a root kind usable with `kube::Api`. It is namespaced, unless it names another scope.
 macro_rules! resource {
     ($kind:ident, $group:literal, $version:literal, $plural:literal) => {
+        $crate::object::resource!($kind, $group, $version, $plural, NamespaceResourceScope);
+    };
+    ($kind:ident, $group:literal, $version:literal, $plural:literal, $scope:ident) => {
         impl k8s_openapi::Resource for $kind {
             const API_VERSION: &'static str = concat!($group, "/", $version);
             const GROUP: &'static str = $group;
             const KIND: &'static str = stringify!($kind);
             const VERSION: &'static str = $version;
             const URL_PATH_SEGMENT: &'static str = $plural;
-            type Scope = k8s_openapi::NamespaceResourceScope;
+            type Scope = k8s_openapi::$scope;
         }
 
         impl k8s_openapi::ListableResource for $kind {

@@ -29,6 +29,8 @@
 //! | `aws` | That, and `aws::AwsProvider` |
 //! | `openstack-plan` | `openstack::plan`, with no SDK |
 //! | `openstack` | That, and `openstack::OpenStackProvider` |
+//! | `redfish-plan` | `redfish::plan`, with no HTTP client |
+//! | `redfish` | That, and `redfish::Bmc` |
 //!
 //! Your program picks the Kubernetes version, as with kube: depend on `k8s-openapi` with one of its
 //! version features, such as `latest`.
@@ -43,8 +45,13 @@ pub use machine_api_manifest as manifest;
 pub use machine_api_openstack as openstack;
 #[doc(inline)]
 pub use machine_api_provider as provider;
+#[cfg(feature = "redfish-plan")]
+#[doc(inline)]
+pub use machine_api_redfish as redfish;
 #[doc(inline)]
 pub use machine_api_types::conversion;
+#[doc(inline)]
+pub use machine_api_types::two_node;
 #[doc(inline)]
 pub use machine_api_validation as validation;
 
@@ -55,7 +62,8 @@ pub use machine_api_validation as validation;
 pub mod types {
     pub use machine_api_types::{
         FeatureGate, FeatureGates, FeatureSet, FieldPath, Object, PathStep, Platform, UnknownName,
-        UnknownValue, core, infrastructure, k8s_openapi, machine, merge_patch, meta,
+        UnknownValue, config, core, etcd, infrastructure, install, k8s_openapi, machine,
+        merge_patch, meta, operator,
     };
 }
 

@@ -7,6 +7,7 @@ use std::fs;
 use std::path::Path;
 
 use machine_api::prelude::*;
+use machine_api::types::install::InstallConfig;
 use machine_api::types::machine::v1beta1::aws::AwsMachineProviderConfig;
 use machine_api::validation::{Finding, Report, Severity};
 use machine_api_types::Cursor;
@@ -96,7 +97,7 @@ impl Inspector for AsGoReads {
 #[ignore = "needs ../shared"]
 fn corpus_manifests_round_trip_with_no_false_error() {
     let mut checked = 0;
-    for folder in ["aws", "openstack", "ibmcloud"] {
+    for folder in ["aws", "openstack", "ibmcloud", "infrastructure"] {
         for entry in fs::read_dir(shared("corpus/manifests").join(folder)).unwrap() {
             let path = entry.unwrap().path();
             let errors = fields(check_file(&path).errors());
@@ -121,7 +122,9 @@ fn corpus_manifests_round_trip_with_no_false_error() {
 fn corpus_nonconforming_manifests_get_a_finding_on_each_known_problem() {
     let is_ours = |source: &&Value| {
         let name = source["file"].as_str().unwrap().trim_start_matches("manifests/nonconforming/");
-        ["aws-", "capo-", "openstack-"].iter().any(|prefix| name.starts_with(prefix))
+        ["aws-", "capo-", "infrastructure-", "openstack-"]
+            .iter()
+            .any(|prefix| name.starts_with(prefix))
     };
     let sources = json_lines("corpus/SOURCES.jsonl");
     assert!(sources.iter().filter(is_ours).count() > 0);
@@ -147,7 +150,11 @@ fn corpus_cases_get_their_expected_verdicts() {
         .as_object()
         .unwrap()
         .iter()
-        .filter(|(name, _)| ["aws-", "capo-", "osp-"].iter().any(|prefix| name.starts_with(prefix)))
+        .filter(|(name, _)| {
+            ["aws-", "capo-", "infra-", "install-", "osp-"]
+                .iter()
+                .any(|prefix| name.starts_with(prefix))
+        })
         .collect();
     assert!(!cases.is_empty());
     for (name, case) in cases {
@@ -210,4 +217,48 @@ fn corpus_admission_verdicts_and_defaults_agree() {
     let listed =
         first_cells.flat_map(|cell| cell.split(", ")).map(|name| name.trim_matches('`').to_owned());
     assert_eq!(only_we_refuse, listed.collect());
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn corpus_install_configs_get_what_their_headers_say() {
+    let mut checked = 0;
+    for entry in fs::read_dir(shared("cases/install-configs")).unwrap() {
+        let path = entry.unwrap().path();
+        let (report, text) = (check_file(&path), fs::read_to_string(&path).unwrap());
+        let header: Vec<_> = text.lines().map_while(|line| line.strip_prefix('#')).collect();
+        // Those of a platform that we pass through cite no rule of the two-node list.
+        let listed =
+            header.iter().filter_map(
+                |line| match line.split_whitespace().collect::<Vec<_>>()[..] {
+                    [_, field, rule, ..] if line.starts_with("  ") && rule.starts_with('V') => {
+                        let field =
+                            field.replace("[CertificateVerification]", ".certificateVerification");
+                        Some(field.strip_prefix('C').map_or(field.clone(), |rest| {
+                            format!("controlPlane.fencing.credentials{rest}")
+                        }))
+                    }
+                    _ => None,
+                },
+            );
+        assert_eq!(fields(report.errors()), listed.collect(), "{path:?}");
+        if !report.has_errors() {
+            assert!(report.is_empty(), "{path:?}: {report}");
+            let config: InstallConfig = manifest::from_str(&text).unwrap();
+            let header = header.concat();
+            let words: Vec<_> = header.split([' ', ',', '.']).collect();
+            let secrets = config
+                .fencing_credentials()
+                .iter()
+                .map(|entry| entry.to_secret().unwrap().name().to_owned());
+            for expected in secrets.chain(
+                [config.control_plane_topology(), config.infrastructure_topology()]
+                    .map(|it| it.to_string()),
+            ) {
+                assert!(words.contains(&expected.as_str()), "{path:?}: {expected}");
+            }
+        }
+        checked += 1;
+    }
+    assert!(checked >= 6);
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use machine_api_types::install::InstallConfig;
 use machine_api_types::text::{quote, suggest};
 use machine_api_types::{Cursor, FieldPath, Object};
 use serde::de::DeserializeOwned;
@@ -63,9 +64,20 @@ impl Document {
         self.root.text("apiVersion")
     }
 
-    /// Its `kind`.
+    /// Its `kind`. An install-config has none, and is known by its other keys as `InstallConfig`.
     pub fn kind(&self) -> Option<&str> {
-        self.root.text("kind")
+        self.root.text("kind").or_else(|| self.is_install_config().then_some(InstallConfig::KIND))
+    }
+
+    /// Helm's values may have any one of these keys too, but no `apiVersion` or `metadata`.
+    fn is_install_config(&self) -> bool {
+        let has = |key: &&str| self.root.get(key).is_some();
+        let marks =
+            ["baseDomain", "controlPlane", "pullSecret", "platform"].into_iter().filter(has);
+        match self.api_version() {
+            Some(version) => !version.contains('/') && marks.count() > 0,
+            None => has(&"metadata") && marks.count() > 1,
+        }
     }
 
     /// Its `metadata.name`, or else its `metadata.generateName`.
@@ -83,6 +95,9 @@ impl Document {
     pub fn object(&self) -> Result<Option<Object>, ReadError> {
         let api_version = self.api_version().unwrap_or_default();
         let kind = self.kind().unwrap_or_default();
+        if kind == InstallConfig::KIND && !api_version.contains('/') {
+            return self.decode::<InstallConfig>().map(|config| Some(config.into()));
+        }
         match Object::decode_as(api_version, kind, &self.root) {
             Ok(None) => self.check_is_foreign(api_version, kind).map(|()| None),
             decoded => decoded.map_err(|error| self.wrong_object(None, error)),
@@ -115,11 +130,18 @@ impl Document {
         self.source.locate(self.root.spans(field).0)
     }
 
+    /// A scalar's text as it stands in the input, even in a document whose lines are not quoted.
+    #[doc(hidden)]
+    pub fn as_written(&self, field: &FieldPath) -> Option<&str> {
+        let span = self.root.spans(field).1?;
+        self.source.text.get(span.start as usize..span.end as usize)
+    }
+
     /// Passing over a Machine because of a typo in its first two lines would hide all its other
     /// mistakes, so only what is clearly someone else's kind is passed over.
     fn check_is_foreign(&self, api_version: &str, kind: &str) -> Result<(), ReadError> {
-        let versions: Vec<_> = Object::TYPES
-            .iter()
+        let grouped = || Object::TYPES.iter().filter(|(ours, _)| ours.contains('/'));
+        let versions: Vec<_> = grouped()
             .filter(|(ours, our_kind)| *our_kind == kind && is_meant_as(api_version, ours))
             .map(|(ours, _)| *ours)
             .collect();
@@ -129,8 +151,7 @@ impl Document {
             return Err(self.wrong_object(Some("apiVersion"), message));
         }
         let siblings = || {
-            let in_group =
-                Object::TYPES.iter().filter(|(ours, _)| group(ours) == group(api_version));
+            let in_group = grouped().filter(|(ours, _)| group(ours) == group(api_version));
             in_group.map(|(_, kind)| *kind)
         };
         let lacks_both = api_version.is_empty() && self.root.get("spec").is_some();

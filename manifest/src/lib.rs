@@ -20,6 +20,7 @@ mod node;
 mod parse;
 mod reader;
 mod scalar;
+mod secrecy;
 mod source;
 mod split;
 mod write;

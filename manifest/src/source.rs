@@ -6,6 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use machine_api_types::text::printable;
 
+use crate::secrecy::Secrecy;
+
 /// How much of a long line an excerpt shows on each side of its place.
 const EXCERPT_REACH: usize = 120;
 
@@ -19,7 +21,7 @@ pub struct Location {
     pub line: usize,
     /// The character in that line, from 1.
     pub column: usize,
-    /// The text there. Left out when the document holds a Secret.
+    /// The text there. Left out where it might show a secret.
     pub excerpt: Option<Excerpt>,
 }
 
@@ -63,12 +65,12 @@ pub(crate) struct Source {
     pub(crate) text: String,
     file: Option<Arc<str>>,
     origin: Position,
-    holds_secret: OnceLock<bool>,
+    secrecy: OnceLock<Secrecy>,
 }
 
 impl Source {
     pub(crate) fn new(text: String, file: Option<Arc<str>>, origin: Position) -> Self {
-        Self { text, file, origin, holds_secret: OnceLock::new() }
+        Self { text, file, origin, secrecy: OnceLock::new() }
     }
 
     pub(crate) fn line_of(&self, span: Span) -> usize {
@@ -81,7 +83,9 @@ impl Source {
             file: self.file.clone(),
             line: self.line_of(span),
             column: indent + span.column as usize + 1,
-            excerpt: (!self.text.is_empty() && !self.holds_secret()).then(|| self.excerpt(span)),
+            excerpt: (!self.text.is_empty()).then(|| self.excerpt(span)).filter(|excerpt| {
+                self.secrecy.get_or_init(|| Secrecy::of(&self.text)).allows(&excerpt.text)
+            }),
         }
     }
 
@@ -94,15 +98,5 @@ impl Source {
         let to = text[start..to].find('\n').map_or(to, |newline| start + newline);
         let end = text.floor_char_boundary(span.end as usize).clamp(start, to);
         Excerpt { text: text[from..to].to_owned(), marked: start - from..end - from }
-    }
-
-    /// Goes by the text, because it matters most when the document does not parse.
-    fn holds_secret(&self) -> bool {
-        *self.holds_secret.get_or_init(|| {
-            self.text.match_indices("kind").any(|(at, key)| {
-                let value = self.text[at + key.len()..].trim_start_matches(['"', '\'', ':', ' ']);
-                value.starts_with("Secret")
-            })
-        })
     }
 }

@@ -8,6 +8,8 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 use machine_api::types::{FeatureGate, FeatureGates, FeatureSet, Object, Platform};
 use machine_api::validation::Context;
 
+use crate::commands::fence::FenceCommand;
+
 const AFTER_HELP: &str = "\
 Examples:
   mapictl validate manifests/
@@ -16,6 +18,7 @@ Examples:
   mapictl plan machineset.yaml
   mapictl apply machine.yaml --user-data worker.ign
   mapictl apply groups-and-machines.yaml --cloud edge --cluster-id demo
+  mapictl fence check install-config.yaml --ca-bundle bmc-ca.pem
 
 Exit status:
   0  fine
@@ -67,7 +70,7 @@ pub(crate) enum Command {
     Validate(ValidateArgs),
     /// Write the documents again, in their own version or another, losing no data
     Convert(ConvertArgs),
-    /// Show the cloud calls for each machine and server group, and one replica of each set, offline
+    /// Show the calls for each machine, server group and install-config, and one replica of each set
     Plan(PlanArgs),
     /// Create each server group and machine unless it exists, and wait until it is ready
     #[command(after_help = CLOUD_HELP)]
@@ -78,6 +81,9 @@ pub(crate) enum Command {
     /// Remove each machine, what was made for it, and each server group, and wait until all is gone
     #[command(after_help = CLOUD_HELP)]
     Delete(DeleteArgs),
+    /// Check a two-node cluster's fencing entries against its BMCs, and power its nodes off and on
+    #[command(subcommand)]
+    Fence(FenceCommand),
     /// Print a completion script, as in: source <(mapictl completions bash)
     #[command(alias = "completion")]
     Completions {

@@ -10,6 +10,7 @@ pub mod openstack;
 pub mod strategies;
 #[cfg(feature = "tls")]
 pub mod tls;
+pub mod two_node;
 
 use std::path::{Path, PathBuf};
 

@@ -1,5 +1,7 @@
 //! What validation knows of the cluster.
 
+use machine_api_types::config::v1::{Infrastructure, TopologyMode};
+use machine_api_types::text::non_empty;
 use machine_api_types::{FeatureGates, Platform};
 
 /// What is known of the cluster. A default or rule that needs an unset part is skipped.
@@ -13,6 +15,8 @@ pub struct Context {
     pub region: Option<String>,
     /// The cluster's infrastructure name, such as `demo-x7k2p`.
     pub cluster_id: Option<String>,
+    /// The topology of the cluster's control plane.
+    pub control_plane_topology: Option<TopologyMode>,
     /// The cluster's feature gates.
     pub feature_gates: FeatureGates,
     /// Whether the request is a dry run. Cluster API tries changes to its templates that way.
@@ -41,6 +45,13 @@ impl Context {
         self
     }
 
+    /// Sets [`control_plane_topology`](Self::control_plane_topology).
+    #[must_use]
+    pub fn with_control_plane_topology(mut self, topology: TopologyMode) -> Self {
+        self.control_plane_topology = Some(topology);
+        self
+    }
+
     /// Sets [`feature_gates`](Self::feature_gates), which a `FeatureSet` converts to.
     #[must_use]
     pub fn with_feature_gates(mut self, gates: impl Into<FeatureGates>) -> Self {
@@ -53,5 +64,22 @@ impl Context {
     pub fn with_dry_run(mut self, dry_run: bool) -> Self {
         self.dry_run = dry_run;
         self
+    }
+}
+
+/// All that an Infrastructure says of its cluster. It does not name the feature gates.
+impl From<&Infrastructure> for Context {
+    fn from(infrastructure: &Infrastructure) -> Self {
+        let name = infrastructure
+            .status
+            .as_ref()
+            .and_then(|status| non_empty(&status.infrastructure_name));
+        Self {
+            platform: infrastructure.platform(),
+            region: infrastructure.region().map(str::to_owned),
+            cluster_id: name.map(str::to_owned),
+            control_plane_topology: infrastructure.control_plane_topology().cloned(),
+            ..Self::default()
+        }
     }
 }

@@ -130,6 +130,9 @@ pub(crate) const UNKNOWN_VALUE: Rule = error(Reason::NotSupported, "unknown-valu
 pub(crate) const CONFLICT: Rule = error(Reason::Forbidden, "conflict");
 pub(crate) const NO_EFFECT: Rule = warning(Reason::Invalid, "no-effect");
 pub(crate) const PROVIDER_KIND: Rule = warning(Reason::Invalid, "provider-kind");
+pub(crate) const STATUS_SYNTAX: Rule = error(Reason::Invalid, "status-syntax");
+pub(crate) const ADDRESS_SYNTAX: Rule = error(Reason::Invalid, "address-syntax");
+pub(crate) const GATE_OFF: Rule = error(Reason::Forbidden, "feature-gate-off");
 pub(crate) const UNSET: Rule = warning(Reason::Required, "unset");
 pub(crate) const WRONG_TYPE: Rule = error(Reason::TypeInvalid, "wrong-type");
 

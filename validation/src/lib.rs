@@ -13,15 +13,20 @@
 //! ```
 
 mod aws;
+mod conditions;
 mod context;
 mod defaults;
+mod etcd;
 mod finding;
+mod infrastructure;
+mod install;
 mod inventory;
 mod lists;
 mod machine;
 mod metadata;
 mod object;
 mod openstack;
+mod pacemaker;
 mod report;
 mod selector;
 mod structure;

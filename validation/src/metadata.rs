@@ -12,6 +12,8 @@ use crate::{Reason, Report};
 
 pub(crate) type Labels = BTreeMap<String, String>;
 
+pub(crate) const SINGLETON: &str = "cluster";
+
 pub(crate) const LABEL_SYNTAX: Rule = error(Reason::Invalid, "label-syntax");
 
 pub(crate) fn check(metadata: &ObjectMeta, report: &mut Report) {
@@ -30,6 +32,23 @@ pub(crate) fn check(metadata: &ObjectMeta, report: &mut Report) {
         }
         _ => {}
     }
+    check_all_but_name(metadata, report);
+}
+
+/// For a kind of which a cluster has one. Upstream's own examples leave its name out.
+pub(crate) fn check_singleton(metadata: &ObjectMeta, report: &mut Report) {
+    if metadata.name.as_deref() != Some(SINGLETON) {
+        let at = Cursor::ROOT.field("metadata");
+        report.push(warning(Reason::Invalid, "singleton-name").at(
+            &at.field("name"),
+            format!("should be `{SINGLETON}`, the only one that operators read"),
+        ));
+    }
+    check_all_but_name(metadata, report);
+}
+
+pub(crate) fn check_all_but_name(metadata: &ObjectMeta, report: &mut Report) {
+    let at = &Cursor::ROOT.field("metadata");
     if non_empty(&metadata.namespace).is_some_and(|namespace| !is_dns_label(namespace)) {
         report.push(error(Reason::Invalid, "namespace-syntax").at(
             &at.field("namespace"),

@@ -34,6 +34,13 @@ macro_rules! rules_by_variant {
                 }
             }
 
+            fn is_about_status(&self) -> bool {
+                match self {
+                    $(Self::$variant(object) => object.is_about_status(),)+
+                    _ => false,
+                }
+            }
+
             fn in_version_of(&self, new: &Self) -> Self {
                 let converted = (self.kind() == new.kind()).then(|| convert_to(self.clone(), new.api_version()));
                 converted.and_then(Result::ok).map_or_else(|| self.clone(), |converted| converted.object)
@@ -55,4 +62,9 @@ rules_by_variant!(
     OpenStackMachineTemplateV1Beta2,
     OpenStackServerGroupV1Beta1,
     OpenStackServerGroupV1Beta2,
+    Infrastructure,
+    Etcd,
+    PacemakerClusterV1Alpha1,
+    PacemakerClusterV1,
+    InstallConfig,
 );

@@ -11,7 +11,7 @@ use machine_api_types::{Cursor, FeatureGate};
 use serde_json::Value;
 
 use crate::finding::{
-    NO_EFFECT, OUT_OF_RANGE, REQUIRED, UNKNOWN_VALUE, WRONG_TYPE, error, warning,
+    GATE_OFF, NO_EFFECT, OUT_OF_RANGE, REQUIRED, UNKNOWN_VALUE, WRONG_TYPE, error, warning,
 };
 use crate::unknown_key::instead_of;
 use crate::{Context, Finding, Reason, Report};
@@ -29,7 +29,14 @@ impl Inspector for Checker<'_> {
     #[inline]
     fn record(&mut self, record: &dyn Record, at: &Cursor<'_>) {
         if !record.rest().is_empty() {
-            for_each_oddity(record, at, &mut |at, oddity| self.report.push(describe(oddity, at)));
+            for_each_oddity(record, at, &mut |at, oddity| {
+                // The installer's own manual spells these two in lower case.
+                if !matches!(oddity, Oddity::Respelt("hostName" | "macAddress"))
+                    || record.fields().iter().all(|field| field.name != "hostName")
+                {
+                    self.report.push(describe(oddity, at));
+                }
+            });
         }
     }
 
@@ -58,7 +65,12 @@ impl Inspector for Checker<'_> {
                 if field.range.is_some() || field.length.is_some() {
                     check_bounds(field, value.as_view(), at, self.report);
                 }
-                self.item(value, at);
+                match (field.one_of, value.as_view()) {
+                    (Some(values), View::Text(text)) if !values.contains(&text) => {
+                        self.report.push(UNKNOWN_VALUE.at(at, unknown_value(text, values)))
+                    }
+                    _ => self.item(value, at),
+                }
             }
         }
     }
@@ -66,8 +78,18 @@ impl Inspector for Checker<'_> {
     #[inline]
     fn item<T: Wire>(&mut self, value: &T, at: &Cursor<'_>) {
         match (&T::SHAPE, value.as_view()) {
-            (Shape::Enum { values, closed: true }, View::Text(text)) if !values.contains(&text) => {
+            (Shape::Enum { values, closed: true, .. }, View::Text(text))
+                if !values.contains(&text) =>
+            {
                 self.report.push(UNKNOWN_VALUE.at(at, unknown_value(text, values)));
+            }
+            (Shape::Enum { gated, .. }, View::Text(text))
+                if let Some((_, gate)) = gated.iter().find(|(value, _)| *value == text)
+                    && !self.context.feature_gates.is_enabled(*gate) =>
+            {
+                self.report.push(
+                    GATE_OFF.at(at, format!("can be {text} only with the {gate} feature gate on")),
+                );
             }
             (_, View::Text(text)) if is_placeholder(text) => {
                 self.report.push(warning(Reason::Invalid, "placeholder").at(at, unfilled(text)));
@@ -108,7 +130,8 @@ pub(crate) fn between(range: &RangeInclusive<impl Display>) -> String {
 
 /// The message for a string that is none of `values`.
 pub(crate) fn unknown_value(text: &str, values: &[&'static str]) -> String {
-    let (found, all) = (quote(text), values.join(", "));
+    let named: Vec<_> = values.iter().copied().filter(|value| !value.is_empty()).collect();
+    let (found, all) = (quote(text), named.join(", "));
     match suggest(text, values.iter().copied()) {
         Some(meant) => format!("{found} is not one of {all}; did you mean `{meant}`?"),
         None if is_placeholder(text) => unfilled(text),
@@ -145,8 +168,13 @@ fn describe(oddity: Oddity<'_>, at: &Cursor<'_>) -> Finding {
         Oddity::Shadowed(winner) => {
             KEY_CASE.at(at, format!("has no effect beside `{winner}`; keep one of them")).on_key()
         }
-        Oddity::ReadAsText(text) => warning(Reason::Invalid, "unquoted-string")
-            .at(at, format!("is read as the string \"{text}\"; put what you mean in quotes")),
+        Oddity::ReadAsText(text) => {
+            let read = text.map_or("a number or boolean, which may change it".to_owned(), |text| {
+                format!("the string \"{text}\"")
+            });
+            warning(Reason::Invalid, "unquoted-string")
+                .at(at, format!("is read as {read}; put what you mean in quotes"))
+        }
         Oddity::WrongType { expected, found } => WRONG_TYPE.at(at, wrong_type(expected, found)),
     }
 }
@@ -166,6 +194,12 @@ fn wrong_type(expected: &Shape, found: &Value) -> String {
         }
         (Shape::Text | Shape::Enum { .. }, Value::Bool(_) | Value::Number(_), _) => {
             format!("must be a string, but is read as {found}; put it in quotes")
+        }
+        // What stands for a whole mapping may be all that was meant to be in it, a password too.
+        (Shape::Struct(_) | Shape::List(Shape::Struct(_)), Value::String(text), _)
+            if text.contains([':', '@', '=']) =>
+        {
+            format!("must be {expected}, not a string")
         }
         (_, Value::String(text), _) => format!("must be {expected}, not {}", quote(text)),
         (_, Value::Array(_), _) => format!("must be {expected}, not a list"),

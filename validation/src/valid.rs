@@ -26,6 +26,12 @@ pub trait Rules: Clone + Serialize {
     #[doc(hidden)]
     fn check_change(&self, old: &Self, context: &Context, report: &mut Report);
 
+    /// Whether the status is what others act on, so that a fault in it is an error.
+    #[doc(hidden)]
+    fn is_about_status(&self) -> bool {
+        false
+    }
+
     /// A copy as an API server would show it beside `new`.
     #[doc(hidden)]
     fn in_version_of(&self, _new: &Self) -> Self {
@@ -63,14 +69,18 @@ impl<T> Deref for Valid<T> {
 /// Fills in the defaults, and then checks the object as a cluster does when it is created.
 ///
 /// It takes the object so as not to copy it; pass a clone to keep the original. A fault in `status`
-/// is only a warning, since nothing is created from a status.
+/// is only a warning, since nothing is created from a status, except in an Infrastructure or a
+/// PacemakerCluster.
 ///
 /// # Errors
 ///
 /// When any finding is an error. The report has the warnings too.
 pub fn validate<T: Validate>(mut object: T, context: &Context) -> Result<Valid<T>, Report> {
     let mut report = default_and_check(&mut object, context);
-    report.make_warnings(|finding| finding.field.starts_with(&FieldPath::from_iter(["status"])));
+    if !object.is_about_status() {
+        report
+            .make_warnings(|finding| finding.field.starts_with(&FieldPath::from_iter(["status"])));
+    }
     if report.has_errors() { Err(report) } else { Ok(Valid { object, warnings: report }) }
 }
 

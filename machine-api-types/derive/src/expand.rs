@@ -6,7 +6,7 @@ use quote::{ToTokens, format_ident, quote};
 use crate::model::{Field, Record, argument_of};
 
 pub(crate) fn record(record: &Record) -> TokenStream {
-    let Record { ident, parameters, .. } = record;
+    let Record { ident, parameters, partial, .. } = record;
     let bounded = quote!(#(#parameters: wire::Struct),*);
     let ty = quote!(#ident<#(#parameters),*>);
     let dialect = if record.lenient { quote!(Lenient) } else { quote!(Strict) };
@@ -28,6 +28,7 @@ pub(crate) fn record(record: &Record) -> TokenStream {
         impl<#bounded> wire::Struct for #ty {
             const FIELDS: &'static [wire::Field] = &[#(#rows),*];
             const DIALECT: wire::Dialect = wire::Dialect::#dialect;
+            const PARTIAL: bool = #partial;
             const TYPE_META: Option<(&'static str, &'static str)> = #type_meta;
 
             fn index_of(key: &str) -> Option<usize> {
@@ -86,6 +87,7 @@ fn table_row(field: &Field) -> TokenStream {
     let Field { wire_name, value, required, ignored, .. } = field;
     let range = optional(field.range.as_ref());
     let length = optional(field.length.as_ref());
+    let one_of = optional(field.one_of.as_ref().map(|values| quote!(&#values)));
     let gate = optional(field.gate.as_ref().map(|gate| quote!(crate::FeatureGate::#gate)));
     quote! {
         wire::Field {
@@ -95,6 +97,7 @@ fn table_row(field: &Field) -> TokenStream {
             ignored: #ignored,
             range: #range,
             length: #length,
+            one_of: #one_of,
             gate: #gate,
         }
     }

@@ -17,11 +17,13 @@ use proc_macro::TokenStream;
 /// |---|---|---|
 /// | `root` | struct | Reads and writes `apiVersion` and `kind`, from `k8s_openapi::Resource` |
 /// | `lenient` | struct | Part of a provider spec: see `Dialect::Lenient` |
+/// | `partial` | struct | Types some of upstream's fields; another key is reported only as a misspelling |
 /// | `name = "…"` | field | The wire name, where it is not the field's name in camel case |
 /// | `required` | field | Must be set |
 /// | `ignored` | field | Upstream takes it and does not read it; validation and conversion warn |
 /// | `range = a..=b` | field | Bounds of a number |
 /// | `length = a..=b` | field | Bounds on the characters of a string or the items of a list |
+/// | `one_of = ["…"]` | field | The values of its enum that the field takes, where it does not take all |
 /// | `gate = Name` | field | The `FeatureGate` without which the field does not exist |
 #[proc_macro_derive(Wire, attributes(wire))]
 pub fn derive_wire(input: TokenStream) -> TokenStream {

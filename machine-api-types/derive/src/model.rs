@@ -15,6 +15,7 @@ pub(crate) struct Record {
     pub(crate) parameters: Vec<Ident>,
     pub(crate) root: bool,
     pub(crate) lenient: bool,
+    pub(crate) partial: bool,
     pub(crate) fields: Vec<Field>,
 }
 
@@ -28,6 +29,7 @@ pub(crate) struct Field {
     pub(crate) ignored: bool,
     pub(crate) range: Option<Expr>,
     pub(crate) length: Option<Expr>,
+    pub(crate) one_of: Option<Expr>,
     pub(crate) gate: Option<Ident>,
 }
 
@@ -47,13 +49,20 @@ impl Record {
             return Err(Error::new_spanned(input.ident, message));
         }
         let parameters = input.generics.type_params().map(|param| param.ident.clone()).collect();
-        let mut record =
-            Self { ident: input.ident, parameters, root: false, lenient: false, fields };
+        let mut record = Self {
+            ident: input.ident,
+            parameters,
+            root: false,
+            lenient: false,
+            partial: false,
+            fields,
+        };
         for_each_option(&input.attrs, |name, option| {
             match name {
                 "root" => record.root = true,
                 "lenient" => record.lenient = true,
-                _ => return Err(option.error("expected root or lenient")),
+                "partial" => record.partial = true,
+                _ => return Err(option.error("expected root, lenient or partial")),
             }
             Ok(())
         })?;
@@ -75,6 +84,7 @@ impl Field {
             ignored: false,
             range: None,
             length: None,
+            one_of: None,
             gate: None,
         };
         for_each_option(&input.attrs, |name, option| {
@@ -84,11 +94,11 @@ impl Field {
                 "ignored" => field.ignored = true,
                 "range" => field.range = Some(option.value()?.parse()?),
                 "length" => field.length = Some(option.value()?.parse()?),
+                "one_of" => field.one_of = Some(option.value()?.parse()?),
                 "gate" => field.gate = Some(option.value()?.parse()?),
                 _ => {
-                    return Err(
-                        option.error("expected name, required, ignored, range, length or gate")
-                    );
+                    return Err(option
+                        .error("expected name, required, ignored, range, length, one_of or gate"));
                 }
             }
             Ok(())

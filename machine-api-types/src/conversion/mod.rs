@@ -34,8 +34,8 @@ pub use openstack::ToHubSpec;
 pub use trace::Origins;
 pub use warning::{Warning, WarningKind};
 
-use crate::Object;
 use crate::text::quote;
+use crate::{Object, etcd};
 
 /// An object in another version.
 #[derive(Clone, Debug, PartialEq)]
@@ -99,6 +99,19 @@ pub fn convert<T: Resource + TryFrom<Object, Error = Object>>(
 pub fn convert_to(source: Object, api_version: &str) -> Result<Converted<Object>, ConvertError> {
     if source.api_version() == api_version {
         return Ok(Converted { object: source, warnings: Vec::new() });
+    }
+    // These two versions have the same fields.
+    let same_fields: Option<Object> = match &source {
+        Object::PacemakerClusterV1Alpha1(it) => {
+            Some(etcd::v1::PacemakerCluster::from(*it.clone()).into())
+        }
+        Object::PacemakerClusterV1(it) => {
+            Some(etcd::v1alpha1::PacemakerCluster::from(*it.clone()).into())
+        }
+        _ => None,
+    };
+    if let Some(object) = same_fields.filter(|object| object.api_version() == api_version) {
+        return Ok(Converted { object, warnings: Vec::new() });
     }
     let (kind, available) = (source.kind(), chain::versions_of(&source));
     chain::walk(source, &available, api_version).ok_or_else(|| ConvertError::NoSuchVersion {

@@ -20,14 +20,14 @@ impl fmt::Display for UnknownValue {
 }
 
 /// Defines a string enum. Validation refuses an unknown value of a `closed` one; an `open` one is
-/// a free string upstream, of which we name the usual values.
+/// a free string upstream, of which we name the usual values. `if Gate` marks a gated value.
 macro_rules! wire_enum {
     (@closed closed) => { true };
     (@closed open) => { false };
     (
         $(#[$meta:meta])*
         $openness:ident enum $name:ident {
-            $($(#[$variant_meta:meta])* $variant:ident = $text:literal,)+
+            $($(#[$variant_meta:meta])* $variant:ident = $text:literal $(if $gate:ident)?,)+
         }
     ) => {
         $(#[$meta])*
@@ -91,6 +91,7 @@ macro_rules! wire_enum {
             const SHAPE: $crate::wire::Shape = $crate::wire::Shape::Enum {
                 values: &[$($text),+],
                 closed: $crate::wire::wire_enum!(@closed $openness),
+                gated: &[$($(($text, $crate::FeatureGate::$gate),)?)+],
             };
 
             fn as_view(&self) -> $crate::wire::View<'_> {

@@ -102,6 +102,8 @@ pub trait Struct: Serialize + Default {
     const FIELDS: &'static [Field];
     /// How keys and scalars are read.
     const DIALECT: Dialect;
+    /// Whether upstream has more fields, which pass through.
+    const PARTIAL: bool;
     /// The `apiVersion` and `kind` of a root kind.
     const TYPE_META: Option<(&'static str, &'static str)>;
 

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::scalars::{scalar_as_text, timestamp, whole_number};
 use super::{Dialect, Field, Record, Shape};
 use crate::path::Cursor;
+use crate::text::suggest;
 
 /// Something in the input that its field does not hold as it was written.
 #[derive(Debug)]
@@ -22,8 +23,8 @@ pub enum Oddity<'a> {
     Respelt(&'static str),
     /// A key that has no effect beside this other spelling of it.
     Shadowed(&'a str),
-    /// A number or boolean that is read as this string.
-    ReadAsText(&'a str),
+    /// A number or boolean that is read as this string, which is left out if it is secret.
+    ReadAsText(Option<&'a str>),
     /// A value that cannot be read.
     WrongType {
         /// What belongs there.
@@ -57,7 +58,9 @@ pub fn for_each_oddity(record: &dyn Record, at: &Cursor<'_>, sink: Sink<'_>) {
         }
     }
     for (key, _) in record.rest().unknown() {
-        sink(&at.field(key), Oddity::Unknown { key, fields });
+        if !record.is_partial() || suggest(key, fields.iter().map(|field| field.name)).is_some() {
+            sink(&at.field(key), Oddity::Unknown { key, fields });
+        }
     }
 }
 
@@ -87,15 +90,18 @@ impl Audit {
             (Shape::Any, _)
             | (_, Value::Null)
             | (Shape::Boolean, Value::Bool(_))
-            | (Shape::Text | Shape::Enum { .. } | Shape::IntegerOrText, Value::String(_)) => {}
+            | (
+                Shape::Text | Shape::Secret | Shape::Enum { .. } | Shape::IntegerOrText,
+                Value::String(_),
+            ) => {}
             (Shape::IntegerOrText, _) if whole_number(found).is_some() => {}
             (Shape::Time, Value::String(text)) if timestamp(text).is_some() => {}
             (Shape::Integer(fits), _) if whole_number(found).is_some_and(|n| fits.contains(&n)) => {
             }
-            (Shape::Text | Shape::Enum { .. }, _)
+            (Shape::Text | Shape::Secret | Shape::Enum { .. }, _)
                 if let Some(text) = scalar_as_text(found, self.dialect) =>
             {
-                sink(at, Oddity::ReadAsText(&text));
+                sink(at, Oddity::ReadAsText((!matches!(expected, Shape::Secret)).then_some(&text)));
             }
             (Shape::List(shape), Value::Array(items)) => {
                 for (index, item) in items.iter().enumerate() {
@@ -131,7 +137,7 @@ impl Audit {
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Text | Self::Enum { .. } => "a string",
+            Self::Text | Self::Secret | Self::Enum { .. } => "a string",
             Self::Integer(_) => "a whole number",
             Self::IntegerOrText => "a whole number or a string",
             Self::Boolean => "true or false",

@@ -22,6 +22,8 @@ pub struct Field {
     pub range: Option<RangeInclusive<i64>>,
     /// The bounds on a string's characters or a list's items.
     pub length: Option<RangeInclusive<usize>>,
+    /// The values of its enum that the field takes, where it does not take all.
+    pub one_of: Option<&'static [&'static str]>,
     /// The gate without which the field does not exist.
     pub gate: Option<FeatureGate>,
 }
@@ -31,12 +33,16 @@ pub struct Field {
 pub enum Shape {
     /// A string.
     Text,
+    /// A string that no message may show.
+    Secret,
     /// A string with well-known values.
     Enum {
         /// Those values.
         values: &'static [&'static str],
         /// Whether any other value is a mistake.
         closed: bool,
+        /// The values that exist only with a gate on.
+        gated: &'static [(&'static str, FeatureGate)],
     },
     /// A whole number that fits the field's type.
     Integer(RangeInclusive<i64>),
@@ -113,6 +119,8 @@ pub trait Record {
     fn fields(&self) -> &'static [Field];
     /// How it is read.
     fn dialect(&self) -> Dialect;
+    /// Whether upstream has more fields, which pass through.
+    fn is_partial(&self) -> bool;
     /// What a typed field encodes to, by its index in the table.
     fn field(&self, index: usize) -> Option<Value>;
     /// What the fields do not hold.
@@ -126,6 +134,10 @@ impl<T: Struct> Record for T {
 
     fn dialect(&self) -> Dialect {
         T::DIALECT
+    }
+
+    fn is_partial(&self) -> bool {
+        T::PARTIAL
     }
 
     fn field(&self, index: usize) -> Option<Value> {

@@ -79,7 +79,7 @@ fn record(fields: &'static [Field]) -> BoxedStrategy<Value> {
 fn of(shape: &'static Shape) -> BoxedStrategy<Value> {
     let one_of = |values: Value| select(values.as_array().unwrap().clone()).boxed();
     match shape {
-        Shape::Text | Shape::Any => one_of(json!(TEXTS)),
+        Shape::Text | Shape::Secret | Shape::Any => one_of(json!(TEXTS)),
         Shape::Enum { values, .. } => one_of(json!(values)),
         Shape::Integer(_) => one_of(json!([0, 4, 50])),
         Shape::IntegerOrText => one_of(json!([4, "16Gi"])),

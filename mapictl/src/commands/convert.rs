@@ -103,7 +103,11 @@ fn has_spec_of_no_kind(object: &Object) -> bool {
     object.provider_spec().is_some_and(|spec| spec.kind().is_none() && spec.platform().is_none())
 }
 
-fn write(value: &impl Serialize, separator: &str, console: &mut Console) -> io::Result<()> {
+pub(super) fn write(
+    value: &impl Serialize,
+    separator: &str,
+    console: &mut Console,
+) -> io::Result<()> {
     match console.format {
         Format::Json => console.print_json(value).and_then(|()| console.print("\n")),
         Format::Text => {

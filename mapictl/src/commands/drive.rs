@@ -53,9 +53,13 @@ impl Job {
         {
             return false;
         }
+        other.is_member_of(self)
+    }
+
+    fn is_member_of(&self, group: &Self) -> bool {
         let mut only_this = Inventory::default();
-        only_this.add(&self.object);
-        Reference::all_in(&other.object).iter().any(|reference| only_this.has(reference))
+        only_this.add(&group.object);
+        Reference::all_in(&self.object).iter().any(|reference| only_this.has(reference))
     }
 
     fn take_in(&mut self, outcome: Result<Progress, Error>, wait: Wait, console: &mut Console) {
@@ -136,6 +140,14 @@ async fn work(
             && let Some(group) = jobs.iter().find(|group| group.holds_up(&jobs[index]))
         {
             let message = format!("it is not created, since {} failed", group.subject);
+            outcome = Err(Error::new(ErrorKind::Configuration, message));
+        }
+        let has_failed = |job: &&Job| job.due.is_none() && job.outcome.is_err();
+        if let (Goal::Delete, Ok(Progress::Pending { .. })) = (goal, &outcome)
+            && let Some(member) =
+                jobs.iter().filter(has_failed).find(|member| member.is_member_of(&jobs[index]))
+        {
+            let message = format!("it is not deleted, since {} is still in it", member.subject);
             outcome = Err(Error::new(ErrorKind::Configuration, message));
         }
         let job = &mut jobs[index];

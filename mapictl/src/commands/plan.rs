@@ -73,6 +73,9 @@ impl Planner<'_> {
             Object::OpenStackMachineTemplateV1Beta2(it) => {
                 self.of_replica(it.replica(name), OF_TEMPLATE)
             }
+            Object::InstallConfig(config) => Some(machine_api::redfish::plan(
+                &self.unless_refused(validate(*config, self.context))?,
+            )),
             Object::MachineSet(set) => {
                 let replicas = set.spec.as_ref().and_then(|spec| spec.replicas).unwrap_or_default();
                 self.of_replica(

@@ -135,6 +135,18 @@ fn read_jobs(
                     object.kind()
                 ))
             }
+            Some(Object::InstallConfig(_)) => {
+                console.warning(format!(
+                    "{subject} is skipped: the installer builds that cluster; see `mapictl fence`"
+                ));
+                return Ok(());
+            }
+            Some(object)
+                if !["Machine", "OpenStackMachine", "OpenStackServerGroup"]
+                    .contains(&object.kind()) =>
+            {
+                return Ok(());
+            }
             Some(object) => {
                 let Some(object) = prepare(object, &document, console) else { return Ok(()) };
                 let job = Job::new(subject.clone(), object);
@@ -163,7 +175,7 @@ fn check_can_run(job: &Job, context: &Context, owners: &mut HashSet<Owner>) -> R
     match &job.object {
         Object::Machine(machine) if platform.is_none() => return Err(no_provider(machine)),
         Object::Machine(machine) => {
-            drop(Handle::of(&**machine, context).map_err(|error| error.to_string())?)
+            Handle::of(&**machine, context).map_err(|error| error.to_string())?;
         }
         _ if metadata.name.is_none() => {
             return Err("it needs a metadata.name to be found again; set one".to_owned());

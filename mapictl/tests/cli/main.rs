@@ -4,10 +4,13 @@
 
 #[cfg(feature = "aws")]
 mod cloud;
+#[cfg(feature = "redfish")]
+mod fence;
 mod offline;
 mod openstack;
 #[cfg(feature = "openstack")]
 mod openstack_cloud;
+mod two_node;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

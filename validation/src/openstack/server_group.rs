@@ -5,7 +5,7 @@ use machine_api_types::infrastructure::{CLUSTER_NAME_LABEL, v1beta1, v1beta2};
 
 use super::kinds::SPEC;
 use super::versions::fill_identity;
-use super::{hub, status, updates};
+use super::{hub, updates};
 use crate::defaults::fill_cluster_label;
 use crate::finding::CONFLICT;
 use crate::valid::Rules;
@@ -23,7 +23,7 @@ macro_rules! rules {
                 structure::check(self, context, report);
                 metadata::check(&self.metadata, report);
                 self.spec.iter().for_each(|spec| host_limit_needs_anti_affinity(spec, &SPEC, report));
-                self.status.iter().for_each(|status| status::check_conditions(&status.conditions, report));
+                self.status.iter().for_each(|status| crate::conditions::check(&status.conditions, &Cursor::ROOT.field("status"), report));
             }
 
             fn check_change(&self, old: &Self, _: &Context, report: &mut Report) {

@@ -5,19 +5,16 @@ use std::collections::BTreeMap;
 use machine_api_types::Cursor;
 use machine_api_types::core::v1::Quantity;
 use machine_api_types::infrastructure::v1beta1;
-use machine_api_types::meta::v1::Condition;
-use machine_api_types::text::{non_empty, quote};
+use machine_api_types::text::quote;
 
 use super::hub;
 use super::versions::required_text_is_not_empty;
-use crate::finding::{REQUIRED, Rule, UNKNOWN_VALUE, error};
-use crate::lists::{check_set, check_unique, indexed};
-use crate::structure::unknown_value;
-use crate::syntax::is_hook_name;
-use crate::{Reason, Report};
+use crate::finding::{REQUIRED, STATUS_SYNTAX};
+use crate::lists::{check_set, check_unique};
+
+use crate::{Report, conditions};
 
 const STATUS: Cursor<'_> = Cursor::ROOT.field("status");
-const SYNTAX: Rule = error(Reason::Invalid, "status-syntax");
 
 pub(super) fn check_beta1_machine(machine: &v1beta1::OpenStackMachine, report: &mut Report) {
     let ports = machine
@@ -33,7 +30,7 @@ pub(super) fn check_hub_machine(machine: &hub::OpenStackMachine, report: &mut Re
     let ports = status.resolved.iter().filter_map(|resolved| resolved.ports.as_ref()).flatten();
     check_resolved_ports(ports.map(|port| (&port.tags, &port.value_specs)), report);
     required_text_is_not_empty(status, &STATUS, report);
-    check_conditions(&status.conditions, report);
+    conditions::check(&status.conditions, &STATUS, report);
 }
 
 pub(super) fn check_beta1_template(
@@ -48,31 +45,7 @@ pub(super) fn check_beta1_template(
 pub(super) fn check_hub_template(template: &hub::OpenStackMachineTemplate, report: &mut Report) {
     if let Some(status) = &template.status {
         check_offer(&status.capacity, &status.node_info, report);
-        check_conditions(&status.conditions, report);
-    }
-}
-
-pub(super) fn check_conditions(conditions: &Option<Vec<Condition>>, report: &mut Report) {
-    let all = &STATUS.field("conditions");
-    check_unique(conditions, "type", |condition| condition.type_.as_deref(), all, report);
-    for (index, condition) in indexed(conditions) {
-        let at = all.index(index);
-        if non_empty(&condition.type_).is_some_and(|text| !is_hook_name(text)) {
-            report.push(SYNTAX.at(
-                &at.field("type"),
-                "must be one word, which may follow a prefix such as `example.com/`",
-            ));
-        }
-        if non_empty(&condition.reason).is_some_and(|text| !is_reason(text)) {
-            report.push(SYNTAX.at(
-                &at.field("reason"),
-                "must be one word that begins with a letter; put sentences in `message`",
-            ));
-        }
-        if let Some(status) = condition.status.as_ref().filter(|status| !status.is_known()) {
-            let message = unknown_value(status.as_str(), &["True", "False", "Unknown"]);
-            report.push(UNKNOWN_VALUE.at(&at.field("status"), message));
-        }
+        conditions::check(&status.conditions, &STATUS, report);
     }
 }
 
@@ -103,19 +76,13 @@ fn check_offer(
         capacity.iter().flatten().filter(|(_, amount)| !is_quantity(&amount.0))
     {
         let message = format!("{} is not a quantity; write one such as 4 or 16Gi", quote(text));
-        report.push(SYNTAX.at(&STATUS.field("capacity").key(name), message));
+        report.push(STATUS_SYNTAX.at(&STATUS.field("capacity").key(name), message));
     }
     if node.as_ref().is_some_and(|node| node.operating_system.is_none()) {
         report.push(
             REQUIRED.at(&STATUS.field("nodeInfo"), "is empty; set `operatingSystem`, or remove it"),
         );
     }
-}
-
-fn is_reason(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_alphabetic())
-        && !text.ends_with([',', ':'])
-        && text.bytes().all(|b| b.is_ascii_alphanumeric() || b"_,:".contains(&b))
 }
 
 fn is_quantity(text: &str) -> bool {

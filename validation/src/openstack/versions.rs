@@ -48,6 +48,9 @@ macro_rules! alpha {
 
             fn check_own_rules(&self, at: &Cursor<'_>, report: &mut Report) {
                 identity_is_a_cloud_in_a_secret(&self.identity_ref, &self.cloud_name, at, report);
+                if non_empty(&self.floating_ip).is_some() {
+                    report.push(NO_EFFECT.at(&at.field("floatingIP"), "is read only for a cluster's bastion, and not for a machine; remove it"));
+                }
                 one_wins(("imageUUID", &self.image_uuid), ("image", &self.image), at, report);
                 if let Some(volume) = &self.root_volume {
                     root_volume_has_a_size(volume.disk_size, [&volume.volume_type, &volume.availability_zone], at, report);

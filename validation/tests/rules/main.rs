@@ -3,6 +3,8 @@
 #![cfg(test)]
 
 mod aws;
+mod infrastructure;
+mod install;
 mod machines;
 mod openstack;
 mod openstack_updates;

@@ -52,9 +52,7 @@ pub(in crate::conversion) fn step_up(object: Object, at: &At<'_>) -> Option<Obje
             let v1beta1::OpenStackServerGroup { metadata: _, spec, status, rest: _ } = *old;
             v1beta2::OpenStackServerGroup { spec, status, ..Default::default() }.into()
         }
-        Object::Machine(_) | Object::MachineSet(_) | Object::OpenStackServerGroupV1Beta2(_) => {
-            return None;
-        }
+        _ => return None,
     })
 }
 
@@ -103,9 +101,7 @@ pub(in crate::conversion) fn step_down(object: Object, at: &At<'_>) -> Option<Ob
             let v1beta2::OpenStackServerGroup { metadata: _, spec, status, rest: _ } = *new;
             v1beta1::OpenStackServerGroup { spec, status, ..Default::default() }.into()
         }
-        Object::OpenStackMachineV1Alpha6(_)
-        | Object::OpenStackMachineTemplateV1Alpha6(_)
-        | Object::OpenStackServerGroupV1Beta1(_) => return None,
+        _ => return None,
     })
 }
 

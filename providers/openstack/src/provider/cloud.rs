@@ -60,7 +60,11 @@ impl Cloud {
             merge(&mut clouds, clouds_in(&read(&secure)?, &secure.display().to_string())?);
         }
         let mut cloud = Self::pick(clouds, name, &source)?;
-        cloud.ca_bundle = cloud.setting("cacert").map(|path| read(&in_home(path))).transpose()?;
+        cloud.ca_bundle = cloud
+            .setting("cacert")
+            .filter(|_| cloud.verifies())
+            .map(|path| read(&in_home(path)))
+            .transpose()?;
         Ok(cloud)
     }
 
@@ -83,13 +87,22 @@ impl Cloud {
         self.setting("region_name")
     }
 
+    pub(super) fn verifies(&self) -> bool {
+        self.setting("verify")
+            .is_none_or(|text| !["false", "no", "off"].contains(&&*text.to_lowercase()))
+    }
+
     pub(super) fn setting(&self, key: &str) -> Option<&str> {
         self.settings.get(key)?.as_str().filter(|text| !text.is_empty())
     }
 
     fn pick(mut clouds: Settings, name: &str, source: &str) -> Result<Self, Error> {
         if let Some(Value::Object(settings)) = clouds.remove(name) {
-            return Ok(Self { name: name.to_owned(), settings, ca_bundle: None });
+            return Ok(Self {
+                name: name.to_owned(),
+                settings: in_one_form(settings),
+                ca_bundle: None,
+            });
         }
         let advice = match suggest(name, clouds.keys().map(String::as_str)) {
             Some(near) => format!("did you mean {}?", quote(near)),
@@ -151,17 +164,48 @@ fn as_written(value: Value, path: &mut Vec<String>, document: &Document) -> Valu
             entries.into_iter().filter(|(_, value)| !value.is_null()).map(entry).collect()
         }
         Value::Bool(_) | Value::Number(_) => {
-            let excerpt =
-                document.locate(&FieldPath::from_iter(path.iter().map(String::as_str))).excerpt;
             let written =
-                excerpt.and_then(|excerpt| excerpt.text.get(excerpt.marked).map(str::to_owned));
+                document.as_written(&FieldPath::from_iter(path.iter().map(String::as_str)));
             written
                 .filter(|text| !text.starts_with('*'))
-                .unwrap_or_else(|| value.to_string())
+                .map_or_else(|| value.to_string(), str::to_owned)
                 .into()
         }
         other => other,
     }
+}
+
+/// OpenStack's own client also takes keys with dashes, the keys of `auth` beside it, and a list of
+/// regions whose first is the default.
+fn in_one_form(settings: Settings) -> Settings {
+    let with_underscores = |settings: Settings| -> Settings {
+        settings.into_iter().map(|(key, value)| (key.replace('-', "_"), value)).collect()
+    };
+    let mut settings = with_underscores(settings);
+    let mut auth = match settings.remove("auth") {
+        Some(Value::Object(auth)) => with_underscores(auth),
+        _ => Settings::new(),
+    };
+    let starts = [
+        "auth_url",
+        "user",
+        "password",
+        "project_",
+        "tenant_",
+        "domain_",
+        "default_domain",
+        "application_credential_",
+    ];
+    for (key, value) in
+        settings.iter().filter(|(key, _)| starts.iter().any(|start| key.starts_with(start)))
+    {
+        auth.entry(key).or_insert(value.clone());
+    }
+    settings.insert("auth".to_owned(), auth.into());
+    if let Some(first) = settings.get("regions").and_then(|regions| regions.get(0)).cloned() {
+        settings.entry("region_name").or_insert(first.get("name").unwrap_or(&first).clone());
+    }
+    settings
 }
 
 fn merge(into: &mut Settings, from: Settings) {

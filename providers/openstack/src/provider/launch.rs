@@ -31,8 +31,10 @@ pub(super) async fn step(
     let found = &look_up(session, blueprint).await?;
     match &found.group {
         Membership::Wait(name) => {
-            let reason =
-                format!("waiting for the OpenStackServerGroup {} to be ready", quote(name));
+            let reason = format!(
+                "waiting for the OpenStackServerGroup {} to be ready; Nova has no such group yet",
+                quote(name)
+            );
             return Ok(Progress::pending(POLL, reason, None));
         }
         Membership::Create(name) => return groups::create_named(provider, name).await,

@@ -60,7 +60,12 @@ impl Login {
             }
         };
         match self.sdk.get_service_endpoint(&type_, Some(&ApiVersion::from(version))).await {
-            Ok(endpoint) => Ok(Some(versioned(endpoint.url().clone(), &segments))),
+            Ok(endpoint) => {
+                // An override may leave the project to be filled in.
+                let mut url = endpoint.url().clone();
+                url.set_path(&url.path().replace("%(project_id)s", &self.project_id));
+                Ok(Some(versioned(url, &segments)))
+            }
             Err(ApiError::Catalog { source: CatalogError::ServiceNotConfigured { .. } }) => {
                 Ok(None)
             }
@@ -115,15 +120,19 @@ fn sdk_config(cloud: &Cloud) -> Result<CloudConfig, Error> {
 
     let interface =
         cloud.setting("interface").or(cloud.setting("endpoint_type")).unwrap_or("public");
-    let skips_checks = cloud
-        .setting("verify")
-        .is_some_and(|text| ["false", "no", "off"].contains(&&*text.to_lowercase()));
+    let interface = interface.trim_end_matches("URL");
+    if !["public", "internal", "admin"].contains(&interface) {
+        return Err(lacks("`interface` of public, internal or admin"));
+    }
+    if url.path().trim_end_matches('/').ends_with("/v2.0") {
+        return Err(lacks("auth.auth_url for Keystone's v3"));
+    }
     let mut config = json!({
         "auth": auth,
         "auth_type": auth_type,
         "region_name": cloud.region(),
-        "interface": interface.trim_end_matches("URL"),
-        "verify": !skips_checks,
+        "interface": interface,
+        "verify": cloud.verifies(),
         // The SDK's discovery would hide why Keystone cannot be reached.
         "identity_endpoint_override": format!("{}/", versioned(url, &["v3"])),
         "identity_skip_discovery": true,

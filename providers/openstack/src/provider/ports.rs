@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 
 use machine_api_provider::{Error, ErrorKind};
 use machine_api_types::Cursor;
+use machine_api_types::text::quote;
 use serde_json::{Value, json};
 
+use super::servers::holder_of;
 use super::session::Session;
 use super::{status, teardown};
 use crate::call::Service::Network;
@@ -42,6 +44,9 @@ pub(super) async fn ensure(
         owner.has_marked_port(port)
             || (owner.has_upstream_description(port) && text(port, "device_id").is_empty())
     });
+    for port in &existing {
+        check_is_unattached(session, port, &owner.name).await?;
+    }
     let floating_ip = found.floating_ip.as_ref().and_then(Found::resource);
     if let Some(address) = floating_ip {
         check_is_free(address, &existing)?;
@@ -69,16 +74,50 @@ pub(super) async fn ensure(
                 teardown::delete_port(session, &outdated).await?;
             }
         }
-        ids.push(
-            ensure_one(session, wanted, adopted)
-                .await
-                .map_err(|error| explain(error, wanted, index))?,
-        );
+        let mut id = ensure_one(session, wanted, adopted).await;
+        let is_taken = |error: &Error| {
+            matches!(error.code(), Some("IpAddressAlreadyAllocated" | "MacAddressInUse"))
+        };
+        if id.as_ref().is_err_and(is_taken) && delete_outdated(session, blueprint, found).await? {
+            id = ensure_one(session, wanted, None).await;
+        }
+        ids.push(id.map_err(|error| explain(error, wanted, index))?);
     }
     if let (Some(address), Some(first)) = (floating_ip, ids.first()) {
         attach(session, address, first).await?;
     }
     Ok(ids)
+}
+
+/// A server that has the machine's name would have been found before this step, unless it is new.
+async fn check_is_unattached(session: &Session, port: &Value, machine: &str) -> Result<(), Error> {
+    let Some(server) = holder_of(session, port).await? else { return Ok(()) };
+    let (id, name) = (text(&server, "id"), text(&server, "name"));
+    let kind = if name == machine { ErrorKind::Transient } else { ErrorKind::Configuration };
+    let message = format!(
+        "the machine's port {} is attached to the server {id}, named {}; if that is the machine's, name it {} again, and otherwise detach the port",
+        text(port, "id"),
+        quote(name),
+        quote(machine)
+    );
+    Err(Error::new(kind, message))
+}
+
+/// Removes the ports that an earlier spec left under other names, and says whether there were any.
+async fn delete_outdated(
+    session: &Session,
+    blueprint: &Blueprint,
+    found: &Resolved,
+) -> Result<bool, Error> {
+    let mut ports = teardown::ports_of_project(session).await?;
+    ports.retain(|port| {
+        blueprint.owner.has_marked_port(port)
+            && found.ports.iter().all(|wanted| port["description"] != *wanted.field("description"))
+    });
+    for port in &ports {
+        teardown::delete_port(session, port).await?;
+    }
+    Ok(!ports.is_empty())
 }
 
 async fn ensure_one(

@@ -1,7 +1,8 @@
 //! `ensure`, `observe` and `delete` for a server, and how it is found again.
 
-use machine_api_provider::{Error, Handle, Progress, Request};
+use machine_api_provider::{Error, ErrorKind, Handle, Progress, Request};
 use machine_api_types::Cursor;
+use machine_api_types::text::quote;
 use serde_json::Value;
 
 use super::session::Session;
@@ -53,12 +54,7 @@ pub(super) async fn delete<R: ServerKind>(
     handle: &Handle<'_, R>,
 ) -> Result<Progress, Error> {
     let (session, blueprint) = (&*provider.session, &blueprint(provider, handle, None)?);
-    let mut servers = by_name(session, blueprint).await?;
-    if let Some(id) =
-        handle.object().recorded_id().filter(|id| servers.iter().all(|server| server["id"] != *id))
-    {
-        servers.extend(by_id(session, &blueprint.owner, id).await?);
-    }
+    let servers = all_of(session, blueprint, handle.object().recorded_id()).await?;
     teardown::step(session, blueprint, &servers).await
 }
 
@@ -77,39 +73,70 @@ fn blueprint<R: ServerKind>(
     Ok(Blueprint { cluster_network: provider.cluster_network.clone(), ..blueprint })
 }
 
-/// The machine's servers, oldest first; or that the one it had is lost.
+/// The machine's servers, the recorded one first and then by age; or that the one it had is lost.
 async fn find(
     session: &Session,
     blueprint: &Blueprint,
     recorded_id: Option<&str>,
 ) -> Result<Result<Vec<Value>, Progress>, Error> {
-    let Some(id) = recorded_id else { return by_name(session, blueprint).await.map(Ok) };
-    let server = by_id(session, &blueprint.owner, id).await?;
-    Ok(server
-        .map(|server| vec![server])
-        .ok_or_else(|| Progress::lost(format!("the machine's server {id} no longer exists"), None)))
+    let servers = all_of(session, blueprint, recorded_id).await?;
+    Ok(match recorded_id {
+        Some(id) if servers.first().is_none_or(|first| first["id"] != id) => Err(Progress::lost(
+            format!(
+                "the machine's server {id} no longer exists, or its record was copied from another machine"
+            ),
+            None,
+        )),
+        _ => Ok(servers),
+    })
 }
 
-/// Cluster API's own controller marks nothing, so the record is all that says a server is its
-/// machine's. A record that was copied from another machine of ours says nothing.
-async fn by_id(session: &Session, owner: &Owner, id: &str) -> Result<Option<Value>, Error> {
-    let found = session.find(&Compute.get("servers", id, "server")).await?;
-    Ok(found.into_iter().find(|server| is_alive(server) && owner.has_marked(server) != Some(false)))
-}
-
-async fn by_name(session: &Session, blueprint: &Blueprint) -> Result<Vec<Value>, Error> {
+/// Cluster API's own controller marks nothing, so the record and the name are all that say a server is
+/// its machine's. A record that was copied from another machine of ours says nothing.
+async fn all_of(
+    session: &Session,
+    blueprint: &Blueprint,
+    recorded_id: Option<&str>,
+) -> Result<Vec<Value>, Error> {
     let owner = &blueprint.owner;
+    let is_recorded = |server: &Value| recorded_id == Some(text(server, "id"));
     let mut servers = session.find(&server::by_name(&owner.name)).await?;
+    servers.retain(|server| text(server, "name") == owner.name);
+    if let Some(id) = recorded_id.filter(|_| !servers.iter().any(is_recorded)) {
+        servers.extend(session.find(&Compute.get("servers", id, "server")).await?);
+    }
     servers.retain(|server| {
-        let is_ours = owner
-            .has_marked(server)
-            .unwrap_or_else(|| blueprint.is_openshift && owner.has_openshift_tags(server));
-        is_ours && is_alive(server) && text(server, "name") == owner.name
+        let is_upstreams =
+            || is_recorded(server) || (blueprint.is_openshift && owner.has_openshift_tags(server));
+        is_alive(server) && owner.has_marked(server).unwrap_or_else(is_upstreams)
     });
-    servers.sort_by(|a, b| text(a, "created").cmp(text(b, "created")));
+    if let Some(stranger) = servers
+        .iter()
+        .find(|server| owner.has_marked(server).is_none() && server["name"] != *owner.name)
+    {
+        let message = format!(
+            "the recorded server {} is named {}, and nothing marks it as this machine's; remove the providerID and the status, or give the server the machine's name",
+            text(stranger, "id"),
+            quote(text(stranger, "name"))
+        );
+        return Err(Error::new(ErrorKind::Configuration, message));
+    }
+    servers.sort_by_cached_key(|server| (!is_recorded(server), text(server, "created").to_owned()));
     Ok(servers)
 }
 
-pub(super) fn is_alive(server: &Value) -> bool {
+/// The living server that has this port.
+pub(super) async fn holder_of(session: &Session, port: &Value) -> Result<Option<Value>, Error> {
+    living(session, text(port, "device_id")).await
+}
+
+pub(super) async fn living(session: &Session, id: &str) -> Result<Option<Value>, Error> {
+    if id.is_empty() {
+        return Ok(None);
+    }
+    Ok(session.find(&Compute.get("servers", id, "server")).await?.into_iter().find(is_alive))
+}
+
+fn is_alive(server: &Value) -> bool {
     !matches!(text(server, "status"), "DELETED" | "SOFT_DELETED")
 }

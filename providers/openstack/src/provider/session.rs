@@ -17,6 +17,9 @@ use crate::call::{Call, OWN_PROJECT, Reply, Service};
 use crate::plan::groups;
 use crate::text;
 
+/// Cinder has this path from its microversion 3.27 on.
+pub(super) const ATTACHMENTS: &str = "attachments";
+
 const UNAUTHORIZED: u16 = 401;
 const NOT_FOUND: u16 = 404;
 
@@ -138,6 +141,9 @@ impl Session {
         if call.service == Service::Compute && !call.path.is_empty() {
             request =
                 request.header("openstack-api-version", format!("compute 2.{}", call.nova_minor));
+        }
+        if call.path.first().is_some_and(|first| first == ATTACHMENTS) {
+            request = request.header("openstack-api-version", "volume 3.27");
         }
         if call.body.is_some() {
             request = request.header("content-type", JSON);

@@ -40,7 +40,12 @@ pub(super) async fn of(
 }
 
 pub(super) fn not_yet_running(observed: Observed) -> Progress {
-    Progress::pending(POLL, format!("{} is {}", observed.id, observed.state), Some(observed))
+    let advice = if observed.state == "SHUTOFF" { ", and stays so until you start it" } else { "" };
+    Progress::pending(
+        POLL,
+        format!("{} is {}{advice}", observed.id, observed.state),
+        Some(observed),
+    )
 }
 
 pub(super) fn observed(session: &Session, blueprint: &Blueprint, server: &Value) -> Observed {

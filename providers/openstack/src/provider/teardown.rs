@@ -3,7 +3,7 @@
 use machine_api_provider::{Error, ErrorKind, Progress};
 use serde_json::{Value, json};
 
-use super::servers::is_alive;
+use super::servers::holder_of;
 use super::session::Session;
 use super::{POLL, status, volumes};
 use crate::call::OWN_PROJECT;
@@ -31,20 +31,36 @@ pub(super) async fn step(
         ));
     }
 
-    // Neutron cannot search descriptions, and the spec may no longer name every port that it had.
-    let fields = ["id", "name", "description", "device_id", "trunk_details"];
-    let all =
-        Network.list("ports", "ports").with("project_id", [OWN_PROJECT]).with("fields", fields);
     let (owner, named) = (&blueprint.owner, blueprint.ports());
-    for port in session.find(&all).await? {
+    for port in ports_of_project(session).await? {
         let is_left_by_upstream = owner.has_upstream_description(&port)
             && text(&port, "device_id").is_empty()
             && named.iter().any(|(name, _)| port["name"] == **name);
-        if owner.has_marked_port(&port) || is_left_by_upstream {
-            delete_port(session, &port).await?;
+        if !owner.has_marked_port(&port) && !is_left_by_upstream {
+            continue;
         }
+        // A server that was renamed is found by its port.
+        if let Some(server) =
+            holder_of(session, &port).await?.filter(|server| owner.has_marked(server) == Some(true))
+        {
+            return Box::pin(step(session, blueprint, &[server])).await;
+        }
+        delete_port(session, &port).await?;
     }
     volumes::delete(session, owner).await
+}
+
+/// Neutron cannot search descriptions, and the spec may no longer name every port that it had.
+pub(super) async fn ports_of_project(session: &Session) -> Result<Vec<Value>, Error> {
+    let fields = ["id", "name", "description", "device_id", "trunk_details"];
+    session
+        .find(
+            &Network
+                .list("ports", "ports")
+                .with("project_id", [OWN_PROJECT])
+                .with("fields", fields),
+        )
+        .await
 }
 
 /// That they are attached to the server is all that says whose they are, and is about to end.
@@ -73,9 +89,7 @@ async fn mark_upstream_ports(
 /// With its trunk. The trunk's subports are not ours, and stay.
 pub(super) async fn delete_port(session: &Session, port: &Value) -> Result<(), Error> {
     let (id, holder) = (text(port, "id"), text(port, "device_id"));
-    if !holder.is_empty()
-        && session.find(&Compute.get("servers", holder, "server")).await?.iter().any(is_alive)
-    {
+    if holder_of(session, port).await?.is_some() {
         let message =
             format!("the machine's port {id} is attached to the server {holder}; detach it");
         return Err(Error::new(ErrorKind::Configuration, message));

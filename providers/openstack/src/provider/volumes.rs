@@ -3,8 +3,8 @@
 use machine_api_provider::{Error, ErrorKind, Progress};
 use serde_json::Value;
 
-use super::POLL;
-use super::session::Session;
+use super::session::{ATTACHMENTS, Session};
+use super::{POLL, servers};
 use crate::call::Service::BlockStorage;
 use crate::owner::Owner;
 use crate::plan::server::Blueprint;
@@ -49,6 +49,9 @@ pub(super) async fn ensure(
                 format!("the volume {id} {fault}; delete the machine, and create it again");
             return Err(at_fault(Error::new(ErrorKind::Configuration, message)));
         }
+        if status == "reserved" {
+            release(session, id).await?;
+        }
         if status != "available" {
             pending = Some(waiting_for(&volume));
         }
@@ -67,6 +70,7 @@ pub(super) async fn delete(session: &Session, owner: &Owner) -> Result<Progress,
         let id = text(&volume, "id");
         match text(&volume, "status") {
             "available" | "error" => session.delete(&BlockStorage.delete("volumes", id)).await?,
+            "reserved" => release(session, id).await?,
             "error_deleting" => {
                 let message =
                     format!("Cinder failed to delete the volume {id}; ask the cloud's operator");
@@ -77,6 +81,19 @@ pub(super) async fn delete(session: &Session, owner: &Owner) -> Result<Progress,
         progress = waiting_for(&volume);
     }
     Ok(progress)
+}
+
+/// When Nova refuses a server it can leave a volume reserved for it, and nothing else ends that.
+async fn release(session: &Session, id: &str) -> Result<(), Error> {
+    let attachments = BlockStorage.list(ATTACHMENTS, "attachments").with("volume_id", [id]);
+    for attachment in
+        session.find(&attachments).await?.iter().filter(|found| found["volume_id"] == id)
+    {
+        if servers::living(session, text(attachment, "instance")).await?.is_none() {
+            session.delete(&BlockStorage.delete(ATTACHMENTS, text(attachment, "id"))).await?;
+        }
+    }
+    Ok(())
 }
 
 /// A cloud may be set up to ignore the filter.

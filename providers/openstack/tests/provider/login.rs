@@ -31,6 +31,16 @@ async fn a_password_or_an_application_credential_logs_in() {
          username: {name}\r\n      password: 0123 # mine\r\n      project_name: lab\r\n      user_domain_name: Default\r\n"
     );
     assert_eq!(observe(&written).await, "absent");
+    let loose = written
+        .replace("auth_url", "auth-url")
+        .replace("      project_name", "    project_name")
+        .replace("      user_domain", "    user_domain");
+    assert_eq!(observe(&loose).await, "absent");
+    assert!(
+        observe(&written.replace("    verify", "    regions: [Two]\r\n    verify"))
+            .await
+            .contains("region `Two`")
+    );
     let refused = observe(&written.replace("0123", "wrong-sesame")).await;
     assert!(
         refused.starts_with("Unauthorized: logging in to the cloud `test` failed")
@@ -91,6 +101,8 @@ async fn an_entry_that_cannot_work_is_refused_without_a_call_or_a_secret() {
     let cases = [
         (json!({"auth": {"password": null}}), "no auth.password"),
         (json!({"auth": {"auth_url": "keystone:5000"}}), "no auth.auth_url"),
+        (json!({"auth": {"auth_url": format!("{}/v2.0", cloud.url())}}), "Keystone's v3"),
+        (json!({"interface": "pubic"}), "public, internal or admin"),
         (json!({"auth_type": "v3websso"}), "`v3websso`; use password or"),
         (json!({"auth_type": "v3applicationcredential"}), "no auth.application_credential_secret"),
         (json!({"auth": {"username": null}}), "check its entry"),

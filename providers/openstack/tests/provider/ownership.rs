@@ -1,5 +1,7 @@
 //! Whose a resource is, on the lab.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use serde_json::{Value, json};
 use testkit::fixtures::patched;
 use testkit::openstack::{Lab, machine, openshift_machine};
@@ -91,4 +93,60 @@ async fn what_upstreams_controllers_made_is_adopted_and_deleted_whole() {
     assert_eq!(lab.member.counts(cluster), [2, 2, 2, 0, 0]);
     tokio::join!(by_tags.remove(), by_record.remove());
     assert_eq!(lab.member.counts(cluster), [0; 5]);
+}
+
+#[tokio::test]
+#[ignore = "needs labs/openstack-lab"]
+async fn a_copied_provider_id_does_not_reach_a_server_of_another_name() {
+    let (lab, provider) = lab();
+    let original = by_hand(&lab, &lab.name("original"), "", &[]);
+    let recorded = json!({"providerID": format!("openstack:///{}", id(&original))});
+    let mut copy = server(&provider, machine(&lab.cluster, &lab.name("copy"), recorded));
+    assert_says(copy.ensure().await, &["Configuration", "original`"]);
+    assert_says(copy.delete().await, &["Configuration", "original`"]);
+    assert_eq!(lab.member.counts(&lab.cluster), [1, 1, 1, 0, 0]);
+}
+
+#[tokio::test]
+#[ignore = "needs labs/openstack-lab"]
+async fn a_renamed_server_is_not_made_twice_and_is_still_deleted() {
+    let (lab, provider) = lab();
+    let fresh = || server(&provider, machine(&lab.cluster, &lab.name("m"), json!({})));
+    let mut recorded = fresh();
+    recorded.start().await;
+    let path = format!("servers/{}", id(&lab.member.named("servers", &lab.cluster)[0]));
+    lab.member.call("compute", "PUT", &path, json!({"server": {"name": lab.name("renamed")}}));
+    recorded.start().await;
+    assert_says(fresh().ensure().await, &["Configuration", "renamed`"]);
+    fresh().remove().await;
+    assert_eq!(lab.member.counts(&lab.cluster), [0; 5]);
+}
+
+#[tokio::test]
+#[ignore = "needs labs/openstack-lab"]
+async fn what_a_refused_spec_left_does_not_block_the_mended_one() {
+    let (lab, provider) = lab();
+    let subject = |suffix: &str, disks: Value| {
+        let port = json!({"nameSuffix": suffix, "network": {"filter": {"name": "machines"}}, "macAddress": mac_of(&lab.cluster)});
+        let spec =
+            json!({"ports": [port], "rootVolume": {"sizeGiB": 1}, "additionalBlockDevices": disks});
+        server(&provider, machine(&lab.cluster, &lab.name("m"), spec))
+    };
+    let too_large = || json!([{"name": "x", "sizeGiB": 500, "storage": {"type": "Local"}}]);
+    assert_says(subject("a", too_large()).settle().await, &["Ephemeral"]);
+    subject("a", too_large()).remove().await;
+    assert_eq!(lab.member.counts(&lab.cluster), [0; 5]);
+
+    assert_says(subject("a", too_large()).settle().await, &["Ephemeral"]);
+    let mut mended = subject("b", json!([]));
+    mended.start().await;
+    assert_eq!(lab.member.counts(&lab.cluster), [1, 1, 0, 1, 0]);
+    mended.remove().await;
+}
+
+/// An address that no other run has.
+fn mac_of(cluster: &str) -> String {
+    let [a, b, c, d, ..] =
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(cluster).to_le_bytes();
+    format!("02:00:{a:02x}:{b:02x}:{c:02x}:{d:02x}")
 }

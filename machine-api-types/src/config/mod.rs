@@ -1,0 +1,3 @@
+//! The `config.openshift.io` API group.
+
+pub mod v1;

@@ -1,0 +1,119 @@
+//! The Infrastructure kind.
+
+use super::{PlatformSpec, PlatformStatus, PlatformType, TopologyMode};
+use crate::Platform;
+use crate::meta::v1::ObjectMeta;
+use crate::object::resource;
+use crate::text::non_empty;
+use crate::wire::{Rest, Wire, wire_enum};
+
+/// What a cluster runs on, and its shape. A cluster has one, named `cluster`.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(root)]
+#[non_exhaustive]
+pub struct Infrastructure {
+    /// The object's name, labels and annotations.
+    pub metadata: ObjectMeta,
+    /// What an administrator may change.
+    #[wire(required)]
+    pub spec: Option<InfrastructureSpec>,
+    /// What the installer settled, which is what operators go by.
+    pub status: Option<InfrastructureStatus>,
+    pub(crate) rest: Rest,
+}
+
+resource!(Infrastructure, "config.openshift.io", "v1", "infrastructures", ClusterResourceScope);
+
+impl Infrastructure {
+    /// The topology of the control plane. `None` until there is a status.
+    pub fn control_plane_topology(&self) -> Option<&TopologyMode> {
+        let named = self.status.as_ref()?.control_plane_topology.as_ref();
+        Some(named.unwrap_or(&TopologyMode::HighlyAvailable))
+    }
+
+    /// The platform in the status, or else in the spec, if it is one that this release knows.
+    pub fn platform(&self) -> Option<Platform> {
+        let status = self.status.as_ref();
+        let names = [
+            status.and_then(|status| non_empty(&status.platform_status.as_ref()?.type_)),
+            status.and_then(|status| non_empty(&status.platform)),
+            self.spec.as_ref().and_then(|spec| non_empty(&spec.platform_spec.as_ref()?.type_)),
+        ];
+        names.into_iter().flatten().next()?.parse().ok()
+    }
+
+    /// The region, on AWS and IBM Cloud.
+    pub fn region(&self) -> Option<&str> {
+        let status = self.status.as_ref()?.platform_status.as_ref()?;
+        match self.platform()? {
+            Platform::Aws => non_empty(&status.aws.as_ref()?.region),
+            Platform::IbmCloud => non_empty(&status.ibmcloud.as_ref()?.location),
+            _ => None,
+        }
+    }
+}
+
+/// The settings of an Infrastructure that may change after the installation.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct InfrastructureSpec {
+    /// The cloud provider's configuration file, in the `openshift-config` namespace.
+    pub cloud_config: Option<ConfigMapFileReference>,
+    /// The topology to move to. The one possible move is from `SingleReplica` to `HighlyAvailable`.
+    #[wire(one_of = ["HighlyAvailable", "SingleReplica"], gate = MutableTopology)]
+    pub control_plane_topology: Option<TopologyMode>,
+    /// The settings of the platform.
+    pub platform_spec: Option<PlatformSpec>,
+    pub(crate) rest: Rest,
+}
+
+/// One file in a ConfigMap.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct ConfigMapFileReference {
+    /// The ConfigMap's name.
+    pub name: Option<String>,
+    /// The file's key in it.
+    pub key: Option<String>,
+    pub(crate) rest: Rest,
+}
+
+/// What the installer settled for a cluster.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct InfrastructureStatus {
+    /// The cluster's ID, with which the names of its cloud resources begin.
+    pub infrastructure_name: Option<String>,
+    /// The older place of `platformStatus.type`.
+    pub platform: Option<PlatformType>,
+    /// The platform, and what is known of it.
+    pub platform_status: Option<PlatformStatus>,
+    /// No longer used.
+    pub etcd_discovery_domain: Option<String>,
+    /// Where clients outside the cluster reach its API.
+    #[wire(name = "apiServerURL")]
+    pub api_server_url: Option<String>,
+    /// Where the cluster's nodes reach its API.
+    #[wire(name = "apiServerInternalURI")]
+    pub api_server_internal_uri: Option<String>,
+    /// The shape of the control plane; `HighlyAvailable` when unset. Once there is a status, it
+    /// cannot become `DualReplica` or stop being that.
+    pub control_plane_topology: Option<TopologyMode>,
+    /// Whether services outside the control plane run on several nodes; `HighlyAvailable` when
+    /// unset.
+    #[wire(one_of = ["HighlyAvailable", "SingleReplica"])]
+    pub infrastructure_topology: Option<TopologyMode>,
+    /// Whether nodes keep some CPUs for the cluster's own workloads; `None` when unset.
+    pub cpu_partitioning: Option<CpuPartitioningMode>,
+    pub(crate) rest: Rest,
+}
+
+wire_enum! {
+    /// Which nodes keep CPUs for the cluster's own workloads.
+    closed enum CpuPartitioningMode {
+        /// No node.
+        None = "None",
+        /// Every node.
+        AllNodes = "AllNodes",
+    }
+}

@@ -1,0 +1,125 @@
+//! An Infrastructure on bare metal or OpenStack, where the cluster has virtual addresses.
+
+use crate::wire::{Rest, Wire, wire_enum};
+
+/// The settings of a cluster on bare metal or OpenStack.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct OnPremisesPlatformSpec {
+    /// The API's virtual addresses, one for each IP version. Once set, it cannot be removed.
+    #[wire(name = "apiServerInternalIPs", length = 0..=2)]
+    pub api_server_internal_ips: Option<Vec<String>>,
+    /// Ingress's virtual addresses, one for each IP version. Once set, it cannot be removed.
+    #[wire(name = "ingressIPs", length = 0..=2)]
+    pub ingress_ips: Option<Vec<String>>,
+    /// The nodes' networks, as CIDR ranges.
+    #[wire(length = 0..=32)]
+    pub machine_networks: Option<Vec<String>>,
+    pub(crate) rest: Rest,
+}
+
+/// What is known of a cluster on bare metal.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct BareMetalPlatformStatus {
+    /// The older place of the first of `apiServerInternalIPs`.
+    #[wire(name = "apiServerInternalIP")]
+    pub api_server_internal_ip: Option<String>,
+    /// The API's virtual addresses, one for each IP version.
+    #[wire(name = "apiServerInternalIPs", length = 0..=2)]
+    pub api_server_internal_ips: Option<Vec<String>>,
+    /// The older place of the first of `ingressIPs`.
+    #[wire(name = "ingressIP")]
+    pub ingress_ip: Option<String>,
+    /// Ingress's virtual addresses, one for each IP version.
+    #[wire(name = "ingressIPs", length = 0..=2)]
+    pub ingress_ips: Option<Vec<String>>,
+    /// The address of the DNS server that the nodes use.
+    #[wire(name = "nodeDNSIP")]
+    pub node_dns_ip: Option<String>,
+    /// Who runs the load balancers; the cluster when unset.
+    pub load_balancer: Option<PlatformLoadBalancer>,
+    /// Who has the DNS records of the API and ingress. `External` needs a `UserManaged` load
+    /// balancer.
+    #[wire(gate = OnPremDnsRecords)]
+    pub dns_records_type: Option<DnsRecordsType>,
+    /// The nodes' networks, as CIDR ranges.
+    #[wire(length = 0..=32)]
+    pub machine_networks: Option<Vec<String>>,
+    /// How the virtual addresses are announced. It cannot change.
+    #[wire(gate = BgpBasedVipManagement)]
+    pub vip_management: Option<VipManagement>,
+    pub(crate) rest: Rest,
+}
+
+/// What is known of a cluster on OpenStack.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct OpenStackPlatformStatus {
+    /// The entry of `clouds.yaml` that the cluster uses.
+    pub cloud_name: Option<String>,
+    /// The older place of the first of `apiServerInternalIPs`.
+    #[wire(name = "apiServerInternalIP")]
+    pub api_server_internal_ip: Option<String>,
+    /// The API's virtual addresses, one for each IP version.
+    #[wire(name = "apiServerInternalIPs", length = 0..=2)]
+    pub api_server_internal_ips: Option<Vec<String>>,
+    /// The older place of the first of `ingressIPs`.
+    #[wire(name = "ingressIP")]
+    pub ingress_ip: Option<String>,
+    /// Ingress's virtual addresses, one for each IP version.
+    #[wire(name = "ingressIPs", length = 0..=2)]
+    pub ingress_ips: Option<Vec<String>>,
+    /// The address of the DNS server that the nodes use.
+    #[wire(name = "nodeDNSIP")]
+    pub node_dns_ip: Option<String>,
+    /// Who runs the load balancers; the cluster when unset.
+    pub load_balancer: Option<PlatformLoadBalancer>,
+    /// Who has the DNS records of the API and ingress. `External` needs a `UserManaged` load
+    /// balancer.
+    #[wire(gate = OnPremDnsRecords)]
+    pub dns_records_type: Option<DnsRecordsType>,
+    /// The nodes' networks, as CIDR ranges.
+    #[wire(length = 0..=32)]
+    pub machine_networks: Option<Vec<String>>,
+    pub(crate) rest: Rest,
+}
+
+/// The load balancers of the API and ingress.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct PlatformLoadBalancer {
+    /// Who runs them; `OpenShiftManagedDefault` when unset. It cannot change.
+    pub type_: Option<PlatformLoadBalancerType>,
+    pub(crate) rest: Rest,
+}
+
+wire_enum! {
+    /// Who runs the load balancers of the API and ingress.
+    closed enum PlatformLoadBalancerType {
+        /// The cluster, on its own nodes.
+        OpenShiftManagedDefault = "OpenShiftManagedDefault",
+        /// The user.
+        UserManaged = "UserManaged",
+    }
+}
+
+wire_enum! {
+    /// Who has the DNS records of the API and ingress.
+    closed enum DnsRecordsType {
+        /// The cluster.
+        Internal = "Internal",
+        /// The user.
+        External = "External",
+    }
+}
+
+wire_enum! {
+    /// How virtual addresses are announced.
+    closed enum VipManagement {
+        /// By VRRP, on the local network.
+        Keepalived = "Keepalived",
+        /// To routers.
+        Bgp = "BGP",
+    }
+}

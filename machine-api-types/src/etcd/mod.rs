@@ -1,0 +1,4 @@
+//! The `etcd.openshift.io` API group.
+
+pub mod v1;
+pub mod v1alpha1;

@@ -1,0 +1,162 @@
+//! `etcd.openshift.io/v1alpha1`.
+
+use crate::core::v1::NodeAddressType;
+use crate::meta::v1::{Condition, ObjectMeta, Time};
+use crate::object::resource;
+use crate::wire::{Rest, Wire, wire_enum};
+
+/// What Pacemaker reports of a two-node cluster. A cluster has one, named `cluster`.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(root)]
+#[non_exhaustive]
+pub struct PacemakerCluster {
+    /// The object's name, labels and annotations.
+    pub metadata: ObjectMeta,
+    /// The last report.
+    pub status: Option<PacemakerClusterStatus>,
+    pub(crate) rest: Rest,
+}
+
+resource!(
+    PacemakerCluster,
+    "etcd.openshift.io",
+    "v1alpha1",
+    "pacemakerclusters",
+    ClusterResourceScope
+);
+
+/// One report from Pacemaker.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct PacemakerClusterStatus {
+    /// The cluster's state: at least `Healthy`, `InService` and `NodeCountAsExpected`.
+    #[wire(required, length = 0..=8)]
+    pub conditions: Option<Vec<Condition>>,
+    /// When the report was made. It never goes back.
+    #[wire(required)]
+    pub last_updated: Option<Time>,
+    /// The nodes, of which a healthy cluster has two.
+    #[wire(required, length = 0..=5)]
+    pub nodes: Option<Vec<PacemakerNodeStatus>>,
+    pub(crate) rest: Rest,
+}
+
+impl PacemakerClusterStatus {
+    /// The conditions that every report has. All are true in a healthy cluster.
+    pub const CONDITIONS: &[&str] = &["Healthy", "InService", "NodeCountAsExpected"];
+}
+
+/// What Pacemaker reports of one node.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct PacemakerNodeStatus {
+    /// The name of its Node.
+    #[wire(required)]
+    pub node_name: Option<String>,
+    /// The addresses at which its peer reaches it.
+    #[wire(required, length = 1..=8)]
+    pub addresses: Option<Vec<PacemakerNodeAddress>>,
+    /// Its state: at least `Healthy`, `Online`, `InService`, `Active`, `Ready`, `Clean`, `Member`,
+    /// `FencingAvailable` and `FencingHealthy`.
+    #[wire(required, length = 0..=16)]
+    pub conditions: Option<Vec<Condition>>,
+    /// What Pacemaker runs on it: `Kubelet` and `Etcd`.
+    #[wire(required, length = 0..=8)]
+    pub resources: Option<Vec<PacemakerResourceStatus>>,
+    /// The devices that can power it off.
+    #[wire(required, length = 0..=8)]
+    pub fencing_agents: Option<Vec<FencingAgentStatus>>,
+    pub(crate) rest: Rest,
+}
+
+impl PacemakerNodeStatus {
+    /// The conditions that every node has. All are true on a healthy one.
+    pub const CONDITIONS: &[&str] = &[
+        "Healthy",
+        "Online",
+        "InService",
+        "Active",
+        "Ready",
+        "Clean",
+        "Member",
+        "FencingAvailable",
+        "FencingHealthy",
+    ];
+}
+
+/// An address of a node.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct PacemakerNodeAddress {
+    /// What kind of address this is.
+    #[wire(required, one_of = ["InternalIP"])]
+    pub type_: Option<NodeAddressType>,
+    /// A routable IP address, in its shortest form and in lower case.
+    #[wire(required)]
+    pub address: Option<String>,
+    pub(crate) rest: Rest,
+}
+
+/// What Pacemaker reports of a service on one node.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct PacemakerResourceStatus {
+    /// The service.
+    #[wire(required)]
+    pub name: Option<PacemakerResourceName>,
+    /// Its state: at least `Healthy`, `InService`, `Managed`, `Enabled`, `Operational`, `Active`,
+    /// `Started` and `Schedulable`.
+    #[wire(required, length = 0..=16)]
+    pub conditions: Option<Vec<Condition>>,
+    pub(crate) rest: Rest,
+}
+
+impl PacemakerResourceStatus {
+    /// The conditions that every service and every fencing device has.
+    pub const CONDITIONS: &[&str] = &[
+        "Healthy",
+        "InService",
+        "Managed",
+        "Enabled",
+        "Operational",
+        "Active",
+        "Started",
+        "Schedulable",
+    ];
+}
+
+wire_enum! {
+    /// A service that Pacemaker runs.
+    closed enum PacemakerResourceName {
+        /// The kubelet.
+        Kubelet = "Kubelet",
+        /// The etcd member.
+        Etcd = "Etcd",
+    }
+}
+
+/// What Pacemaker reports of a device that can power a node off.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[non_exhaustive]
+pub struct FencingAgentStatus {
+    /// The device's name, of letters, digits, `.`, `_` and `-`.
+    #[wire(required, length = 1..=300)]
+    pub name: Option<String>,
+    /// How it reaches the BMC.
+    #[wire(required)]
+    pub method: Option<FencingMethod>,
+    /// Its state, with the conditions of a service.
+    #[wire(required, length = 0..=16)]
+    pub conditions: Option<Vec<Condition>>,
+    pub(crate) rest: Rest,
+}
+
+wire_enum! {
+    /// How a fencing device reaches a BMC.
+    closed enum FencingMethod {
+        /// By Redfish.
+        Redfish = "Redfish",
+        /// By IPMI.
+        Ipmi = "IPMI",
+    }
+}

@@ -1,0 +1,147 @@
+//! The root of an install-config, and the topologies that follow from its pools.
+
+use super::{Fencing, FencingCredential, InstallPlatform, SecretText};
+use crate::config::v1::TopologyMode;
+use crate::meta::v1::ObjectMeta;
+use crate::text::non_empty;
+use crate::wire::{Rest, Wire, wire_enum};
+use crate::{FeatureGates, FeatureSet};
+
+/// The size of the control plane, and of the workers' pool, when it is not stated.
+const DEFAULT_REPLICAS: i64 = 3;
+
+/// The installer's description of a cluster. It is a file, and no object of an API server.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(lenient, partial)]
+#[non_exhaustive]
+pub struct InstallConfig {
+    /// The version of the file's format, `v1`.
+    #[wire(required)]
+    pub api_version: Option<String>,
+    /// The cluster's name.
+    pub metadata: ObjectMeta,
+    /// The DNS domain under which the cluster's name stands.
+    #[wire(required)]
+    pub base_domain: Option<String>,
+    /// The control-plane nodes; three when unset.
+    pub control_plane: Option<MachinePool>,
+    /// The nodes that only add a vote to etcd; none when unset.
+    pub arbiter: Option<MachinePool>,
+    /// The workers; three when unset.
+    pub compute: Option<Vec<MachinePool>>,
+    /// What the cluster runs on.
+    #[wire(required)]
+    pub platform: Option<InstallPlatform>,
+    /// The cluster's feature set; the default one when unset.
+    pub feature_set: Option<InstallFeatureSet>,
+    /// Gates to switch, each as `Name=true` or `Name=false`. Needs the `CustomNoUpgrade` feature
+    /// set.
+    pub feature_gates: Option<Vec<String>>,
+    /// The credentials for image registries.
+    pub pull_secret: Option<SecretText>,
+    pub(crate) rest: Rest,
+}
+
+impl InstallConfig {
+    /// The one version of the format.
+    pub const API_VERSION: &str = "v1";
+    /// What we call it. The file has no `kind`.
+    pub const KIND: &str = "InstallConfig";
+
+    /// The number of control-plane nodes.
+    pub fn control_plane_replicas(&self) -> i64 {
+        self.control_plane.as_ref().and_then(|pool| pool.replicas).unwrap_or(DEFAULT_REPLICAS)
+    }
+
+    /// The number of arbiter nodes.
+    pub fn arbiter_replicas(&self) -> i64 {
+        self.arbiter.as_ref().and_then(|pool| pool.replicas).unwrap_or_default()
+    }
+
+    /// The number of workers in all pools.
+    pub fn compute_replicas(&self) -> i64 {
+        let default = |pool: &MachinePool| {
+            if pool.name.as_deref() == Some("edge") { 0 } else { DEFAULT_REPLICAS }
+        };
+        let sizes =
+            self.compute.iter().flatten().map(|pool| pool.replicas.unwrap_or(default(pool)));
+        sizes.reduce(i64::saturating_add).unwrap_or(DEFAULT_REPLICAS)
+    }
+
+    /// The `controlPlaneTopology` that the cluster will have.
+    pub fn control_plane_topology(&self) -> TopologyMode {
+        match (self.control_plane_replicas(), self.arbiter_replicas()) {
+            (..=1, _) => TopologyMode::SingleReplica,
+            (_, 1..) => TopologyMode::HighlyAvailableArbiter,
+            (2, _) => TopologyMode::DualReplica,
+            _ => TopologyMode::HighlyAvailable,
+        }
+    }
+
+    /// The `infrastructureTopology` that the cluster will have. With no workers, the control
+    /// plane's nodes do their work.
+    pub fn infrastructure_topology(&self) -> TopologyMode {
+        match (self.compute_replicas(), self.control_plane_replicas()) {
+            (1, _) | (..=0, ..=1) => TopologyMode::SingleReplica,
+            _ => TopologyMode::HighlyAvailable,
+        }
+    }
+
+    /// The entries of `controlPlane.fencing.credentials`.
+    pub fn fencing_credentials(&self) -> &[FencingCredential] {
+        let fencing = self.control_plane.as_ref().and_then(|pool| pool.fencing.as_ref());
+        fencing.and_then(|fencing| fencing.credentials.as_deref()).unwrap_or_default()
+    }
+
+    /// The gates that the cluster will have, among those that this release knows.
+    pub fn gates(&self) -> FeatureGates {
+        if self.feature_set != Some(InstallFeatureSet::CustomNoUpgrade) {
+            let set = non_empty(&self.feature_set).and_then(|name| name.parse().ok());
+            return set.unwrap_or(FeatureSet::Default).into();
+        }
+        let settings = self.feature_gates.iter().flatten().filter_map(|setting| {
+            let (name, value) = Self::gate_setting(setting)?;
+            Some((name.parse().ok()?, value))
+        });
+        settings.fold(FeatureGates::default(), |gates, (gate, on)| gates.with(gate, on))
+    }
+
+    /// An item of `featureGates`, with Go's spellings of a boolean.
+    #[doc(hidden)]
+    pub fn gate_setting(setting: &str) -> Option<(&str, bool)> {
+        match setting.split_once('=')? {
+            (name, "1" | "t" | "T" | "true" | "True" | "TRUE") => Some((name, true)),
+            (name, "0" | "f" | "F" | "false" | "False" | "FALSE") => Some((name, false)),
+            _ => None,
+        }
+    }
+}
+
+/// Nodes of one role.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(lenient, partial)]
+#[non_exhaustive]
+pub struct MachinePool {
+    /// The role: `master`, `arbiter`, `worker` or `edge`.
+    pub name: Option<String>,
+    /// How many nodes; three when unset, and none for an arbiter or edge pool.
+    #[wire(range = 0..=i64::MAX)]
+    pub replicas: Option<i64>,
+    /// How each node powers the other off. Only for a control plane of two nodes.
+    pub fencing: Option<Fencing>,
+    pub(crate) rest: Rest,
+}
+
+wire_enum! {
+    /// A feature set other than the default one.
+    open enum InstallFeatureSet {
+        /// What OKD has.
+        Okd = "OKD",
+        /// Adds the technology previews.
+        TechPreviewNoUpgrade = "TechPreviewNoUpgrade",
+        /// Adds the technology and developer previews.
+        DevPreviewNoUpgrade = "DevPreviewNoUpgrade",
+        /// The default gates, changed by `featureGates`.
+        CustomNoUpgrade = "CustomNoUpgrade",
+    }
+}

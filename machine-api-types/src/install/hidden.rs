@@ -1,0 +1,92 @@
+//! Strings that stay out of `Debug` and of messages.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{AddressError, BmcAddress};
+use crate::wire::{Dialect, Inexact, Shape, View, Wire, exact, keep, scalar_as_text};
+
+macro_rules! hidden_text {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Default, PartialEq, Eq, Serialize)]
+        #[serde(transparent)]
+        pub struct $name(String);
+
+        impl $name {
+            /// The text as it was written. Keep it out of logs.
+            pub fn expose(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl From<String> for $name {
+            fn from(text: String) -> Self {
+                Self(text)
+            }
+        }
+
+        impl From<&str> for $name {
+            fn from(text: &str) -> Self {
+                Self(text.to_owned())
+            }
+        }
+
+        impl Wire for $name {
+            const SHAPE: Shape = Shape::Secret;
+
+            fn as_view(&self) -> View<'_> {
+                if self.0.is_empty() { View::Text("") } else { View::Opaque }
+            }
+
+            fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> Inexact {
+                exact(slot, Self(text.into_owned()))
+            }
+
+            fn read_scalar(slot: &mut Option<Self>, scalar: Value, dialect: Dialect) -> Inexact {
+                *slot = scalar_as_text(&scalar, dialect).map(Self);
+                keep(scalar)
+            }
+        }
+    };
+}
+
+hidden_text! {
+    /// A password or the like. It is serialized, and `Debug` does not show it.
+    SecretText
+}
+
+impl fmt::Debug for SecretText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("<hidden>")
+    }
+}
+
+hidden_text! {
+    /// A BMC's address as it was written, which may have a password in it. `Debug` shows only what
+    /// [`parse`](Self::parse) makes of it.
+    AddressText
+}
+
+impl AddressText {
+    /// Reads it as a Redfish address.
+    ///
+    /// # Errors
+    ///
+    /// When it is none.
+    pub fn parse(&self) -> Result<BmcAddress, AddressError> {
+        self.0.parse()
+    }
+}
+
+impl fmt::Debug for AddressText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.parse() {
+            Ok(address) => write!(f, "{address}"),
+            Err(_) => f.write_str("<hidden>"),
+        }
+    }
+}

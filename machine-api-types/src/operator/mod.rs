@@ -1,0 +1,3 @@
+//! The `operator.openshift.io` API group.
+
+pub mod v1;

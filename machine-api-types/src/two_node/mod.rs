@@ -1,0 +1,8 @@
+//! Two decisions in a two-node cluster, as pure functions: how a node starts etcd, and whether an
+//! upgrade may begin.
+
+mod start;
+mod upgrade;
+
+pub use start::{EtcdData, PeerState, Start, decide_start};
+pub use upgrade::{STALE_AFTER, UpgradeBlocker, check_upgrade};

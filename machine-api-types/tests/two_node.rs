@@ -1,0 +1,136 @@
+//! The decisions of a two-node cluster.
+
+#![cfg(test)]
+
+use machine_api_types::config::v1::TopologyMode;
+use machine_api_types::meta::v1::Time;
+use machine_api_types::operator::v1::{Etcd, HandOver, ManagedEtcdKind};
+use machine_api_types::two_node::PeerState::*;
+use machine_api_types::two_node::Start::*;
+use machine_api_types::two_node::{EtcdData, check_upgrade, decide_start};
+use proptest::prelude::*;
+use proptest::sample::select;
+use serde_json::{Value, json};
+use testkit::two_node::pacemaker_cluster;
+
+fn data() -> impl Strategy<Value = EtcdData> {
+    let revision = prop_oneof![0..3_u64, Just(u64::MAX), any::<u64>()];
+    (proptest::option::of("[ab]"), proptest::option::of(revision)).prop_map(|parts| {
+        let mut data = EtcdData::default();
+        (data.cluster_id, data.revision) = parts;
+        data
+    })
+}
+
+proptest! {
+    #![proptest_config(testkit::strategies::seeded(5000))]
+
+    #[test]
+    fn nodes_that_start_together_make_matching_moves(one in data(), other in data()) {
+        let moves = [decide_start(&one, &other, Starting), decide_start(&other, &one, Starting)];
+        let matching = [[ForceNewCluster, DiscardAndRejoin], [DiscardAndRejoin, ForceNewCluster], [Normally; 2], [WaitForPeer; 2], [WaitForPerson; 2]];
+        prop_assert!(matching.contains(&moves), "{moves:?}");
+    }
+
+    #[test]
+    fn newer_data_is_never_discarded_or_overruled(one in data(), other in data(), state in select(vec![Unreachable, Stopped, Starting, Learner, Running])) {
+        if one.revision.zip(other.revision).is_some_and(|(one, other)| one > other) {
+            prop_assert_ne!(decide_start(&one, &other, state), DiscardAndRejoin);
+            prop_assert_ne!(decide_start(&other, &one, state), ForceNewCluster);
+        }
+    }
+}
+
+#[test]
+fn each_state_of_the_peer_has_its_moves() {
+    // For a peer that is behind, level, level in another cluster, ahead, and unknown.
+    let cases = [
+        (Unreachable, [WaitForPeer; 5]),
+        (Stopped, [ForceNewCluster, ForceNewCluster, ForceNewCluster, WaitForPeer, WaitForPeer]),
+        (Starting, [ForceNewCluster, Normally, WaitForPerson, DiscardAndRejoin, WaitForPeer]),
+        (Learner, [Normally; 5]),
+        (
+            Running,
+            [WaitForPerson, DiscardAndRejoin, DiscardAndRejoin, DiscardAndRejoin, DiscardAndRejoin],
+        ),
+    ];
+    let peers = [
+        EtcdData::new("a", 4),
+        EtcdData::new("a", 5),
+        EtcdData::new("b", 5),
+        EtcdData::new("a", 6),
+        EtcdData::default(),
+    ];
+    for (state, expected) in cases {
+        assert_eq!(
+            peers.each_ref().map(|peer| decide_start(&EtcdData::new("a", 5), peer, state)),
+            expected,
+            "{state:?}"
+        );
+    }
+}
+
+#[test]
+fn an_upgrade_needs_a_fresh_report_of_two_healthy_nodes() {
+    let one_node = json!([pacemaker_cluster()["status"]["nodes"][0]]);
+    let cases = [
+        ("/status/lastUpdated", json!("2026-01-31T11:56:00Z"), ""),
+        ("/status/lastUpdated", json!("2026-01-31T11:55:59Z"), "no report"),
+        ("/status/lastUpdated", json!("2026-01-31T13:00:00Z"), "no report"),
+        ("/status", Value::Null, "no report"),
+        ("/status/nodes", one_node, "reports 1"),
+        ("/status/nodes/1/conditions/8/status", json!("Unknown"), "`node-1` is not FencingHealthy"),
+        ("/status/conditions/1/status", json!("False"), "cluster is not InService"),
+    ];
+    for (place, value, blocker) in cases {
+        let mut cluster = pacemaker_cluster();
+        *cluster.pointer_mut(place).unwrap() = value;
+        let now = Time("2026-01-31T12:01:00Z".parse().unwrap());
+        let said = check_upgrade(&serde_json::from_value(cluster).unwrap(), &now)
+            .err()
+            .map(|blocker| blocker.to_string());
+        assert!(
+            said.as_ref()
+                .map_or(blocker.is_empty(), |said| !blocker.is_empty() && said.contains(blocker)),
+            "{place}: {said:?}"
+        );
+    }
+}
+
+#[test]
+fn etcd_is_external_only_on_two_nodes_and_handed_over_by_its_conditions() {
+    let etcd = |ready: &str, completed: &str| -> Etcd {
+        let conditions = json!([{"type": Etcd::READY_FOR_TRANSITION, "status": ready}, {"type": Etcd::COMPLETED_TRANSITION, "status": completed}]);
+        serde_json::from_value(
+            json!({"spec": {"managedEtcdKind": "External"}, "status": {"conditions": conditions}}),
+        )
+        .unwrap()
+    };
+    let all = [etcd("False", "Unknown"), etcd("True", "False"), etcd("True", "True")];
+    assert_eq!(
+        all.each_ref().map(Etcd::hand_over),
+        [HandOver::NotReady, HandOver::Ready, HandOver::Completed]
+    );
+    assert_eq!(all[0].managed_etcd_kind(&TopologyMode::DualReplica), ManagedEtcdKind::External);
+    assert_eq!(all[0].managed_etcd_kind(&TopologyMode::HighlyAvailable), ManagedEtcdKind::Cluster);
+    assert_eq!(
+        Etcd::default().managed_etcd_kind(&TopologyMode::DualReplica),
+        ManagedEtcdKind::Cluster
+    );
+}
+
+#[test]
+fn each_topology_answers_as_the_manual_says() {
+    let word = |answer| if answer { "yes" } else { "no" };
+    let manual = include_str!("../../docs/two-node.md").replace(" or more", "");
+    for name in
+        ["HighlyAvailable", "HighlyAvailableArbiter", "DualReplica", "SingleReplica", "External"]
+    {
+        let topology = TopologyMode::from(name);
+        let (nodes, manager) = topology.control_plane_nodes().zip(topology.etcd_manager()).unwrap();
+        let [fencing, machine_set] =
+            [topology.needs_fencing(), topology.uses_control_plane_machine_set()].map(word);
+        let row = format!("| `{name}` | {nodes} | {fencing} | `{manager:?}` | {machine_set} |");
+        assert!(manual.contains(&row), "{row}");
+    }
+}

@@ -1,0 +1,149 @@
+//! The rules of an Infrastructure on AWS and IBM Cloud.
+
+use machine_api_types::config::v1::{
+    AwsPlatformStatus, AwsServiceEndpoint, DnsType, IbmCloudServiceEndpoint, PlatformSpec,
+    PlatformStatus,
+};
+use machine_api_types::text::non_empty;
+use machine_api_types::{Cursor, FeatureGate};
+
+use super::on_premises::check_addresses;
+use super::{PLATFORM_SPEC, PLATFORM_STATUS};
+use crate::finding::{ADDRESS_SYNTAX, CONFLICT, Rule, error};
+use crate::lists::{check_set, check_unique, indexed};
+use crate::{Context, Reason, Report};
+
+const ENDPOINT: Rule = error(Reason::Invalid, "endpoint");
+
+pub(super) fn check_spec(spec: &PlatformSpec, context: &Context, report: &mut Report) {
+    if let Some(aws) = &spec.aws {
+        check_aws_endpoints(&aws.service_endpoints, &PLATFORM_SPEC.field("aws"), report);
+    }
+    if let Some(ibm) = &spec.ibmcloud
+        && context.feature_gates.is_enabled(FeatureGate::DynamicServiceEndpointIbmCloud)
+    {
+        let form = "https://HOST/v1 or https://HOST/api/v1, with any version";
+        check_ibm_endpoints(
+            &ibm.service_endpoints,
+            is_versioned_https_url,
+            form,
+            &PLATFORM_SPEC,
+            report,
+        );
+    }
+}
+
+pub(super) fn check_status(status: &PlatformStatus, report: &mut Report) {
+    if let Some(aws) = &status.aws {
+        let at = &PLATFORM_STATUS.field("aws");
+        check_aws_endpoints(&aws.service_endpoints, at, report);
+        check_aws_tags(aws, &at.field("resourceTags"), report);
+        check_hosted_dns(aws, &at.field("cloudLoadBalancerConfig").field("clusterHosted"), report);
+    }
+    if let Some(ibm) = &status.ibmcloud {
+        check_ibm_endpoints(
+            &ibm.service_endpoints,
+            is_url,
+            "a URL such as https://HOST/v1",
+            &PLATFORM_STATUS,
+            report,
+        );
+    }
+}
+
+fn check_aws_endpoints(
+    endpoints: &Option<Vec<AwsServiceEndpoint>>,
+    holder: &Cursor<'_>,
+    report: &mut Report,
+) {
+    let all = holder.field("serviceEndpoints");
+    for (index, endpoint) in indexed(endpoints) {
+        let is_name = |name: &str| {
+            !name.is_empty()
+                && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+        };
+        if endpoint.name.as_deref().is_some_and(|name| !is_name(name)) {
+            report.push(ENDPOINT.at(
+                &all.index(index).field("name"),
+                "must be a service's name in lower case, such as `ec2`",
+            ));
+        }
+        if endpoint.url.as_deref().is_some_and(|url| !url.starts_with("https://")) {
+            report.push(ENDPOINT.at(&all.index(index).field("url"), "must begin with https://"));
+        }
+    }
+}
+
+fn check_aws_tags(aws: &AwsPlatformStatus, at: &Cursor<'_>, report: &mut Report) {
+    // Upstream's pattern has the range from `+` to `@`, which lets in more than it seems to.
+    let is_allowed = |c: char| c.is_ascii_alphabetic() || matches!(c, '+'..='@' | '_' | ' ');
+    for (index, tag) in indexed(&aws.resource_tags) {
+        for (name, text) in [("key", &tag.key), ("value", &tag.value)] {
+            if text.as_deref().is_some_and(|text| !text.chars().all(is_allowed)) {
+                report.push(error(Reason::Invalid, "tag-syntax").at(
+                    &at.index(index).field(name),
+                    "must have only letters, digits, spaces and `_.:/=+-@`",
+                ));
+            }
+        }
+    }
+}
+
+fn check_hosted_dns(aws: &AwsPlatformStatus, at: &Cursor<'_>, report: &mut Report) {
+    let Some(config) = &aws.cloud_load_balancer_config else { return };
+    let Some(hosted) = &config.cluster_hosted else { return };
+    if config.dns_type == Some(DnsType::PlatformDefault) {
+        report.push(CONFLICT.at(at, "needs the dnsType ClusterHosted; set that, or remove this"));
+    }
+    for (name, list) in [
+        ("apiIntLoadBalancerIPs", &hosted.api_int_load_balancer_ips),
+        ("apiLoadBalancerIPs", &hosted.api_load_balancer_ips),
+        ("ingressLoadBalancerIPs", &hosted.ingress_load_balancer_ips),
+    ] {
+        check_addresses(list, ADDRESS_SYNTAX, &at.field(name), report);
+        check_set(list, &at.field(name), report);
+    }
+}
+
+fn check_ibm_endpoints(
+    endpoints: &Option<Vec<IbmCloudServiceEndpoint>>,
+    has_form: fn(&str) -> bool,
+    form: &str,
+    platform: &Cursor<'_>,
+    report: &mut Report,
+) {
+    let holder = platform.field("ibmcloud");
+    let at = &holder.field("serviceEndpoints");
+    check_unique(endpoints, "name", |endpoint| non_empty(&endpoint.name), at, report);
+    for (index, endpoint) in indexed(endpoints) {
+        if endpoint.url.as_deref().is_some_and(|url| !has_form(url)) {
+            report.push(ENDPOINT.at(&at.index(index).field("url"), format!("must be {form}")));
+        }
+    }
+}
+
+/// As an API server takes one: it has a scheme, or is an absolute path.
+fn is_url(text: &str) -> bool {
+    let has_scheme = text.split_once(':').is_some_and(|(scheme, _)| {
+        scheme.starts_with(|c: char| c.is_ascii_alphabetic())
+            && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
+    });
+    let host = text.split_once("://").and_then(|(_, rest)| rest.split(['/', '?']).next());
+    (has_scheme || text.starts_with('/'))
+        && !text.contains(char::is_control)
+        && !host.is_some_and(|host| host.contains(' '))
+}
+
+fn is_versioned_https_url(text: &str) -> bool {
+    let version = || {
+        let (_, rest) =
+            text.split_once("://").filter(|(scheme, _)| scheme.eq_ignore_ascii_case("https"))?;
+        let (_, path) = rest.split(['?', '#']).next()?.split_once('/')?;
+        let path = path.strip_suffix('/').unwrap_or(path);
+        path.strip_prefix("api/").unwrap_or(path).strip_prefix('v')
+    };
+    is_url(text)
+        && version().is_some_and(|digits| {
+            !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit())
+        })
+}

@@ -1,0 +1,101 @@
+//! Holds the fencing entries against the bare-metal hosts, which name the same BMCs.
+
+use machine_api_types::Cursor;
+use machine_api_types::install::{BareMetalHost, BmcAddress, FencingCredential, InstallConfig};
+use machine_api_types::text::{non_empty, quote};
+
+use super::CREDENTIALS;
+use super::credentials::{MOST_COMPARED, address_of};
+use crate::finding::{Rule, warning};
+use crate::{Reason, Report};
+
+const MISMATCH: Rule = warning(Reason::Invalid, "bmc-mismatch");
+
+pub(super) fn check(config: &InstallConfig, report: &mut Report) {
+    let platform = config.platform.as_ref().and_then(|platform| platform.baremetal.as_ref());
+    let hosts = platform.and_then(|platform| platform.hosts.as_deref()).unwrap_or_default();
+    for (index, entry) in config.fencing_credentials().iter().enumerate().take(MOST_COMPARED) {
+        let at = &CREDENTIALS.index(index);
+        let own = hosts.iter().find(|host| is_node_of(host, entry));
+        let address = address_of(entry);
+        let behind_address = hosts.iter().find(|host| {
+            bmc_of(host)
+                .zip(address.as_ref())
+                .is_some_and(|(bmc, address)| is_same_bmc(&bmc, address))
+        });
+        match (own, behind_address) {
+            (Some(own), Some(other)) if !std::ptr::eq(own, other) => {
+                let message = format!(
+                    "is the BMC of the host {}, so fencing {} would power off the wrong machine; swap or mend the addresses",
+                    name_of(other),
+                    name_of(own)
+                );
+                report.push(MISMATCH.at(&at.field("address"), message));
+            }
+            (Some(own), None) if let Some((bmc, _)) = bmc_of(own).zip(address) => {
+                report.push(MISMATCH.at(
+                    &at.field("address"),
+                    format!(
+                        "is not the BMC of the host {}, which is {bmc}; mend one of the two",
+                        name_of(own)
+                    ),
+                ));
+            }
+            (_, Some(host)) => logins_agree(host, entry, at, report),
+            _ => {}
+        }
+    }
+}
+
+/// A host's name may be the first part of its node's.
+fn is_node_of(host: &BareMetalHost, entry: &FencingCredential) -> bool {
+    let short_name = non_empty(&entry.host_name).and_then(|name| name.split('.').next());
+    [&host.name, &host.boot_mac_address]
+        .into_iter()
+        .filter_map(non_empty)
+        .any(|name| entry.is_for(name) || short_name == Some(name))
+}
+
+fn bmc_of(host: &BareMetalHost) -> Option<BmcAddress> {
+    host.bmc.as_ref()?.address.as_ref()?.parse().ok()
+}
+
+/// Either may leave the system out, where its BMC has only one.
+fn is_same_bmc(one: &BmcAddress, other: &BmcAddress) -> bool {
+    let is_same_system =
+        one.system_id().zip(other.system_id()).is_none_or(|(one, other)| one == other);
+    let is_same_port = one.port() == other.port()
+        || one.stated_transport() != other.stated_transport()
+            && one.stated_port().or(other.stated_port()).is_none();
+    one.host() == other.host() && is_same_port && is_same_system
+}
+
+/// Another account is no contradiction: fencing may have one of its own.
+fn logins_agree(
+    host: &BareMetalHost,
+    entry: &FencingCredential,
+    at: &Cursor<'_>,
+    report: &mut Report,
+) {
+    let Some(bmc) = &host.bmc else { return };
+    if bmc.username == entry.username && bmc.password.is_some() && bmc.password != entry.password {
+        report.push(MISMATCH.at(
+            &at.field("password"),
+            format!(
+                "is not what the host {} has for the same account; mend one of the two",
+                name_of(host)
+            ),
+        ));
+    }
+    if bmc.disable_certificate_verification == Some(true) && entry.verifies_certificate() {
+        let message = format!(
+            "is Enabled, but the host {} does not check this BMC's certificate; make sure that the nodes trust it, or set Disabled",
+            name_of(host)
+        );
+        report.push(MISMATCH.at(&at.field("certificateVerification"), message));
+    }
+}
+
+fn name_of(host: &BareMetalHost) -> String {
+    quote(non_empty(&host.name).or(non_empty(&host.boot_mac_address)).unwrap_or_default())
+}
