@@ -45,6 +45,7 @@ fn each_fault_in_an_address_is_named() {
         ("redfish://192.0.2.1/redfish/v1/Systems/1 ", AddressError::Space),
         ("redfish://2001:db8::1/", AddressError::Host),
         ("redfish:///redfish/v1", AddressError::Host),
+        ("redfish://192.0.2", AddressError::Host),
         ("redfish://bmc:65536", AddressError::Port),
         ("redfish://root:12/34@bmc", AddressError::Login),
     ];

@@ -132,9 +132,13 @@ pub(crate) fn between(range: &RangeInclusive<impl Display>) -> String {
 pub(crate) fn unknown_value(text: &str, values: &[&'static str]) -> String {
     let named: Vec<_> = values.iter().copied().filter(|value| !value.is_empty()).collect();
     let (found, all) = (quote(text), named.join(", "));
-    match suggest(text, values.iter().copied()) {
+    match suggest(text, values.iter().copied()).filter(|_| !text.contains(':')) {
         Some(meant) => format!("{found} is not one of {all}; did you mean `{meant}`?"),
         None if is_placeholder(text) => unfilled(text),
+        // The next line has run into it, and that may be a password.
+        None if text.contains(':') && text.contains(' ') => {
+            format!("must be one of {all}; check the indentation of the next line")
+        }
         None => format!("{found} is not supported; use one of {all}"),
     }
 }
@@ -143,6 +147,7 @@ pub(crate) fn unknown_value(text: &str, values: &[&'static str]) -> String {
 fn missing(shape: &Shape, at: &Cursor<'_>) -> Finding {
     let expected = match shape {
         Shape::Enum { values, .. } => format!("one of {}", values.join(", ")),
+        Shape::Secret => "a string, in quotes if it begins with a symbol".to_owned(),
         _ => shape.to_string(),
     };
     REQUIRED.at(at, format!("is required; set it to {expected}"))
@@ -162,7 +167,8 @@ fn describe(oddity: Oddity<'_>, at: &Cursor<'_>) -> Finding {
                 format!("is not a field, and has no effect; {}", instead_of(key, fields, at));
             warning(Reason::NotSupported, "unknown-field").at(at, message).on_key()
         }
-        Oddity::Respelt(name) => {
+        Oddity::Stray => warning(Reason::NotSupported, "unknown-field").at(at, "has text that is no field, and may be part of a password; put the password in quotes, after `: `"),
+Oddity::Respelt(name) => {
             KEY_CASE.at(at, format!("is read as `{name}`; spell it that way")).on_key()
         }
         Oddity::Shadowed(winner) => {

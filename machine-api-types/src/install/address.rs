@@ -1,7 +1,7 @@
 //! The address of a system behind a Redfish BMC.
 
 use std::fmt;
-use std::net::Ipv6Addr;
+use std::net::{Ipv4Addr, Ipv6Addr};
 use std::str::FromStr;
 
 /// The address of a system behind a Redfish BMC. It keeps no login, query or fragment, and so is
@@ -164,7 +164,11 @@ fn host_and_port(text: &str) -> Result<(String, Option<u16>), AddressError> {
                 address.parse::<Ipv6Addr>().ok().filter(|_| zone.chars().skip(1).all(is_in_name));
             format!("[{}{zone}]", address.ok_or(AddressError::Host)?)
         }
-        None if !host.is_empty() && host.chars().all(is_in_name) => host.to_lowercase(),
+        // Some clients would read `192.0.2` as another machine's address.
+        None if host.chars().all(|c| c.is_ascii_digit() || c == '.') => {
+            host.parse::<Ipv4Addr>().map_err(|_| AddressError::Host)?.to_string()
+        }
+        None if host.chars().all(is_in_name) => host.to_lowercase(),
         None => return Err(AddressError::Host),
     };
     let number = port.parse().ok().filter(|number| *number != 0 && !port.starts_with('+'));

@@ -1,5 +1,6 @@
 //! How the nodes of a two-node cluster reach each other's BMC.
 
+use super::secret::mac_digest;
 use super::{AddressText, SecretText};
 use crate::text::non_empty;
 use crate::wire::{Rest, Wire, wire_enum};
@@ -46,7 +47,9 @@ impl FencingCredential {
     /// Whether `node` is this entry's host name in any case, or its MAC address in any form.
     pub fn is_for(&self, node: &str) -> bool {
         non_empty(&self.host_name).is_some_and(|name| name.eq_ignore_ascii_case(node))
-            || self.mac().is_some_and(|mac| parse_mac(node) == Some(mac))
+            || parse_mac(node).is_some_and(|mac| {
+                self.mac() == Some(mac) || self.host_name == Some(mac_digest(mac))
+            })
     }
 
     /// The bytes of `macAddress`, if it has one of the forms that the installer takes.

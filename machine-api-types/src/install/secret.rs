@@ -52,7 +52,7 @@ impl FencingCredential {
     pub fn to_secret(&self) -> Option<FencingSecret> {
         let (node, named_by) = match non_empty(&self.host_name) {
             Some(name) => (name.to_owned(), "hostname"),
-            None => (hex(&Sha256::digest(hex(&self.mac()?))), "mac-address"),
+            None => (mac_digest(self.mac()?), "mac-address"),
         };
         // The operator refuses a Secret that leaves this to its default.
         let verification = if self.verifies_certificate() {
@@ -95,6 +95,11 @@ impl FencingCredential {
             ..Self::default().with_host_name(node)
         })
     }
+}
+
+/// What a Secret is named for, where its node has no name.
+pub(super) fn mac_digest(mac: [u8; 6]) -> String {
+    hex(&Sha256::digest(hex(&mac)))
 }
 
 fn hex(bytes: &[u8]) -> String {

@@ -19,6 +19,8 @@ pub enum Oddity<'a> {
         /// The fields that the struct does have.
         fields: &'static [Field],
     },
+    /// Text beside a secret that was read as a key, and may be a part of that secret.
+    Stray,
     /// A key that is read as this field, though its case differs.
     Respelt(&'static str),
     /// A key that has no effect beside this other spelling of it.
@@ -57,11 +59,24 @@ pub fn for_each_oddity(record: &dyn Record, at: &Cursor<'_>, sink: Sink<'_>) {
             sink(&at.field(key), Oddity::Shadowed(&kept.key));
         }
     }
-    for (key, _) in record.rest().unknown() {
-        if !record.is_partial() || suggest(key, fields.iter().map(|field| field.name)).is_some() {
+    let holds_secret = fields.iter().any(|field| matches!(field.shape, Shape::Secret));
+    for (key, value) in record.rest().unknown() {
+        if record.is_partial() && !is_near_a_field(key, fields) {
+            continue;
+        }
+        let is_word = key.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+        if holds_secret && (value.is_null() || !is_word) {
+            sink(at, Oddity::Stray);
+        } else {
             sink(&at.field(key), Oddity::Unknown { key, fields });
         }
     }
+}
+
+/// Whether `key` looks like one of `fields`, or is a field of one of them.
+fn is_near_a_field(key: &str, fields: &[Field]) -> bool {
+    let holds_key = |field: &Field| matches!(field.shape, Shape::Struct(inner) if inner.iter().any(|field| field.name == key));
+    suggest(key, fields.iter().map(|field| field.name)).is_some() || fields.iter().any(holds_key)
 }
 
 /// Whether `record` kept a value of the wrong type at `path` or on the way to it. Its field then

@@ -1,6 +1,7 @@
 //! `mapictl fence`, on scripted BMCs and the emulator.
 
 use serde_json::json;
+use testkit::fixtures::patched;
 use testkit::http::{Reply, Server};
 use testkit::lab;
 use testkit::two_node::{SYSTEM, at, bmc, install_config, system};
@@ -61,6 +62,21 @@ fn a_clusters_secrets_serve_as_input() {
     let nodes = [node("a", &["On"]), node("b", &["Off"])];
     let secrets = run(&["fence", "secrets", "-"], &config(&nodes)).out;
     assert_eq!(run(&["fence", "status", "-"], &secrets).out, "node-0: On\nnode-1: Off\n");
+    let broken = run(&["fence", "status", "-"], &secrets.replace("password:", "pasword:"));
+    assert!(
+        broken.status == 1 && broken.err.contains("`node-1`: password: is required"),
+        "{}",
+        broken.err
+    );
+
+    let by_mac = patched(json!({"hostName": null, "macAddress": "0200.0000.000a"}), at(&nodes[1]));
+    let secrets =
+        run(&["fence", "secrets", "-"], &install_config(at(&nodes[0]), by_mac).to_string()).out;
+    assert!(
+        run(&["fence", "status", "-", "--node", "02:00:00:00:00:0A"], &secrets)
+            .out
+            .ends_with(": Off\n")
+    );
 }
 
 #[test]

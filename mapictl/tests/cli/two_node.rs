@@ -50,6 +50,9 @@ fn a_line_is_quoted_only_where_it_can_hold_no_password() {
         ("https://", "https://root:ses/sesame@"),
         ("https://127.0.0.1:15098", "https://root:sesame"),
         ("redfish+https://", "ipmi://root:sesame@"),
+        ("- hostname: node-0", "- {password: a,sesame}\n    - hostname: node-0"),
+        ("username: fencer", "certificateVerification: Disabled\n        password:sesame"),
+        ("username: fencer", "macAddress: https://root:sesame@bmc"),
         ("replicas: 2", "replicas: two # sesame"),
         ("- hostname: node-0", "- {password: sesame}\n    - hostname: node-0"),
     ];

@@ -2,9 +2,8 @@
 
 use machine_api_types::Cursor;
 use machine_api_types::install::{BmcAddress, FencingCredential, Transport};
-use machine_api_types::text::{non_empty, quote};
+use machine_api_types::text::non_empty;
 
-use super::CREDENTIALS;
 use crate::finding::{ADDRESS_SYNTAX, DUPLICATE, REQUIRED, Rule, error, warning};
 use crate::structure::is_placeholder;
 use crate::syntax::is_dns_subdomain;
@@ -15,9 +14,9 @@ const BMC_ADDRESS: Rule = error(Reason::Invalid, "bmc-address");
 /// Bounds the search for a repeat. With more entries than two there is an error already.
 pub(super) const MOST_COMPARED: usize = 16;
 
-pub(super) fn check(entries: &[FencingCredential], report: &mut Report) {
+pub(super) fn check(entries: &[FencingCredential], list: &Cursor<'_>, report: &mut Report) {
     for (index, entry) in entries.iter().enumerate() {
-        let at = &CREDENTIALS.index(index);
+        let at = &list.index(index);
         check_node(entry, at, report);
         match entry
             .address
@@ -56,18 +55,21 @@ fn check_node(entry: &FencingCredential, at: &Cursor<'_>, report: &mut Report) {
                 .at(at, "does not say which node it powers off; set `hostName` or `macAddress`"),
         );
     }
-    if non_empty(&entry.host_name)
-        .is_some_and(|name| !is_dns_subdomain(name) && !is_placeholder(name))
-    {
+    let name = non_empty(&entry.host_name).filter(|name| !is_placeholder(name));
+    // No value is quoted here: an address or the next line may have got into it, with a password.
+    if name.is_some_and(|name| name.contains([':', '/', '@'])) {
+        report.push(error(Reason::Invalid, "name-syntax").at(
+            &at.field("hostName"),
+            "is not a host name; check its value, and the indentation of the next line",
+        ));
+    } else if name.is_some_and(|name| !is_dns_subdomain(name)) {
         report.push(warning(Reason::Invalid, "name-syntax").at(
             &at.field("hostName"),
             "can name neither a node nor its Secret; use lower-case letters, digits, `-` and `.`",
         ));
     }
     let fault = match (non_empty(&entry.mac_address), entry.mac()) {
-        (Some(text), None) => {
-            format!("{} is not a MAC address such as 52:54:00:12:34:56", quote(text))
-        }
+        (Some(_), None) => "is not a MAC address such as 52:54:00:12:34:56".to_owned(),
         (_, Some([first, ..])) if first & 1 == 1 => {
             "is a multicast address; use that of one of the node's interfaces".to_owned()
         }
@@ -78,7 +80,7 @@ fn check_node(entry: &FencingCredential, at: &Cursor<'_>, report: &mut Report) {
 
 /// All but the first of these pass the installer, and show only when a node has to be fenced.
 fn check_address(address: &BmcAddress, at: &Cursor<'_>, report: &mut Report) {
-    let scheme = address.scheme();
+    let scheme = address.scheme().split('+').next().unwrap_or_default();
     let has_no_port = address.stated_port().is_none() && address.stated_transport().is_none();
     if has_no_port && !scheme.contains("redfish") && !scheme.contains("http") {
         return report.push(
@@ -103,6 +105,9 @@ fn check_address(address: &BmcAddress, at: &Cursor<'_>, report: &mut Report) {
             "bmc-system",
             "names no system, so there is nothing to power off; end it with /redfish/v1/Systems/ID",
         );
+    }
+    if is_placeholder(address.path()) {
+        warn("placeholder", "has an unfilled placeholder; substitute it first");
     }
     if address.had_login() {
         warn(

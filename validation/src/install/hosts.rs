@@ -1,5 +1,7 @@
 //! Holds the fencing entries against the bare-metal hosts, which name the same BMCs.
 
+use std::ptr;
+
 use machine_api_types::Cursor;
 use machine_api_types::install::{BareMetalHost, BmcAddress, FencingCredential, InstallConfig};
 use machine_api_types::text::{non_empty, quote};
@@ -14,35 +16,56 @@ const MISMATCH: Rule = warning(Reason::Invalid, "bmc-mismatch");
 pub(super) fn check(config: &InstallConfig, report: &mut Report) {
     let platform = config.platform.as_ref().and_then(|platform| platform.baremetal.as_ref());
     let hosts = platform.and_then(|platform| platform.hosts.as_deref()).unwrap_or_default();
+    let mut taken: Vec<&BareMetalHost> = Vec::new();
     for (index, entry) in config.fencing_credentials().iter().enumerate().take(MOST_COMPARED) {
-        let at = &CREDENTIALS.index(index);
+        let (Some(address), at) = (address_of(entry), &CREDENTIALS.index(index)) else { continue };
+        let is_behind = |host: &&BareMetalHost| is_bmc_of(host, &address) == Some(true);
         let own = hosts.iter().find(|host| is_node_of(host, entry));
-        let address = address_of(entry);
-        let behind_address = hosts.iter().find(|host| {
-            bmc_of(host)
-                .zip(address.as_ref())
-                .is_some_and(|(bmc, address)| is_same_bmc(&bmc, address))
-        });
-        match (own, behind_address) {
-            (Some(own), Some(other)) if !std::ptr::eq(own, other) => {
-                let message = format!(
+        let mut warn = |field, message: String| report.push(MISMATCH.at(&at.field(field), message));
+        match (own, own.filter(is_behind).or_else(|| hosts.iter().find(is_behind))) {
+            (Some(own), Some(other)) if !ptr::eq(own, other) => warn(
+                "address",
+                format!(
                     "is the BMC of the host {}, so fencing {} would power off the wrong machine; swap or mend the addresses",
                     name_of(other),
                     name_of(own)
-                );
-                report.push(MISMATCH.at(&at.field("address"), message));
-            }
-            (Some(own), None) if let Some((bmc, _)) = bmc_of(own).zip(address) => {
-                report.push(MISMATCH.at(
-                    &at.field("address"),
+                ),
+            ),
+            (Some(own), None) if is_bmc_of(own, &address).is_some() => warn(
+                "address",
+                format!("is not the BMC that the host {} has; mend one of the two", name_of(own)),
+            ),
+            (Some(host), _) | (_, Some(host))
+                if taken.iter().any(|other| ptr::eq(*other, host)) =>
+            {
+                warn(
+                    "address",
                     format!(
-                        "is not the BMC of the host {}, which is {bmc}; mend one of the two",
-                        name_of(own)
+                        "is for the host {}, as an earlier entry is; each node needs its own entry",
+                        name_of(host)
                     ),
-                ));
+                )
             }
-            (_, Some(host)) => logins_agree(host, entry, at, report),
-            _ => {}
+            (Some(host), _) | (_, Some(host)) if host.role.as_deref() == Some("worker") => warn(
+                "address",
+                format!(
+                    "is for the host {}, which is a worker; fence the two control-plane nodes",
+                    name_of(host)
+                ),
+            ),
+            (None, None)
+                if hosts.iter().filter(|host| is_bmc_of(host, &address).is_some()).count() >= 2 =>
+            {
+                warn(
+                    "address",
+                    "is the BMC of none of the hosts, and the entry names none of them; mend it"
+                        .to_owned(),
+                )
+            }
+            (own, behind_address) => {
+                behind_address.into_iter().for_each(|host| logins_agree(host, entry, at, report));
+                taken.extend(own);
+            }
         }
     }
 }
@@ -56,8 +79,15 @@ fn is_node_of(host: &BareMetalHost, entry: &FencingCredential) -> bool {
         .any(|name| entry.is_for(name) || short_name == Some(name))
 }
 
-fn bmc_of(host: &BareMetalHost) -> Option<BmcAddress> {
-    host.bmc.as_ref()?.address.as_ref()?.parse().ok()
+/// `None` when the host has no address that can be read.
+fn is_bmc_of(host: &BareMetalHost, address: &BmcAddress) -> Option<bool> {
+    let text = host.bmc.as_ref()?.address.as_ref()?;
+    if let Ok(own) = text.parse() {
+        return Some(is_same_bmc(&own, address));
+    }
+    // Under another protocol, only the host can be compared.
+    let rest = text.expose().split_once("://").map_or(text.expose(), |(_, rest)| rest);
+    Some(format!("redfish://{rest}").parse::<BmcAddress>().ok()?.host() == address.host())
 }
 
 /// Either may leave the system out, where its BMC has only one.

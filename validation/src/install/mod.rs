@@ -5,7 +5,7 @@ mod hosts;
 mod shape;
 
 use machine_api_types::Cursor;
-use machine_api_types::install::{InstallConfig, InstallFeatureSet};
+use machine_api_types::install::{Fencing, InstallConfig, InstallFeatureSet};
 use machine_api_types::text::{non_empty, quote};
 
 use crate::finding::{CONFLICT, REQUIRED, UNKNOWN_VALUE, error};
@@ -27,8 +27,24 @@ impl Rules for InstallConfig {
         check_heading(self, report);
         check_gate_settings(self, report);
         shape::check(self, context, report);
-        credentials::check(self.fencing_credentials(), report);
+        credentials::check(self.fencing_credentials(), &CREDENTIALS, report);
         hosts::check(self, report);
+    }
+
+    fn check_change(&self, _: &Self, _: &Context, _: &mut Report) {}
+}
+
+/// Entries on their own, as they are read from a cluster's Secrets.
+impl Rules for Fencing {
+    fn fill_defaults(&mut self, _: &Context) {}
+
+    fn check(&self, context: &Context, report: &mut Report) {
+        structure::check(self, context, report);
+        credentials::check(
+            self.credentials.as_deref().unwrap_or_default(),
+            &Cursor::ROOT.field("credentials"),
+            report,
+        );
     }
 
     fn check_change(&self, _: &Self, _: &Context, _: &mut Report) {}

@@ -9,9 +9,11 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use machine_api::__text::quote;
-use machine_api::prelude::{Context, Object};
-use machine_api::types::install::{FencingCredential, FencingSecret};
+use machine_api::__text::{non_empty, quote};
+use machine_api::prelude::{Context, Object, Valid, validate};
+use machine_api::types::install::{Fencing, FencingCredential, FencingSecret};
+use machine_api::types::{FieldPath, PathStep};
+use machine_api::validation::Severity;
 
 use super::convert::write;
 use crate::cli::Inputs;
@@ -122,7 +124,7 @@ fn read_entries(
     context: &Context,
     console: &mut Console,
 ) -> io::Result<Vec<FencingCredential>> {
-    let mut entries = Vec::new();
+    let (mut entries, mut of_secrets) = (Vec::new(), Vec::new());
     for_each_readable(paths, console, |Item { document, object }, console| {
         if let Some(Object::InstallConfig(config)) = object {
             let valid = checked(*config, &document, context, console);
@@ -132,7 +134,7 @@ fn read_entries(
         {
             // The decoder's own message may quote a value.
             match document.decode() {
-                Ok(secret) => entries.extend(FencingCredential::from_secret(&secret)),
+                Ok(secret) => of_secrets.extend(FencingCredential::from_secret(&secret)),
                 Err(_) => console.error(
                     Status::Refused,
                     format!(
@@ -144,10 +146,41 @@ fn read_entries(
         }
         Ok(())
     })?;
+    entries.extend(check_secrets(of_secrets, context, console));
     if entries.is_empty() && console.status() == Status::Fine {
         console.error(Status::Refused, "the input has no fencing entry; give the install-config of a two-node cluster, or its fencing Secrets");
     }
     Ok(entries)
+}
+
+/// The entries, unless one has an error.
+fn check_secrets(
+    entries: Vec<FencingCredential>,
+    context: &Context,
+    console: &mut Console,
+) -> Vec<FencingCredential> {
+    let subject = |entry: &FencingCredential| {
+        format!("the Secret of {}", quote(entry.node().unwrap_or_default()))
+    };
+    for entry in entries.iter().filter(|entry| non_empty(&entry.certificate_verification).is_none())
+    {
+        console.warning(format!("{} has no certificateVerification, so the etcd operator refuses it; set Enabled or Disabled", subject(entry)));
+    }
+    let result = validate(Fencing::default().with_credentials(entries.clone()), context);
+    for finding in result.as_ref().map_or_else(|report| report, Valid::warnings) {
+        let [_, PathStep::Index(index), key @ ..] = finding.field().steps() else { continue };
+        let text = format!(
+            "{}: {}: {}",
+            subject(&entries[*index]),
+            FieldPath::from_iter(key.to_vec()),
+            finding.message()
+        );
+        match finding.severity() {
+            Severity::Error => console.error(Status::Refused, text),
+            Severity::Warning => console.warning(text),
+        }
+    }
+    if result.is_ok() { entries } else { Vec::new() }
 }
 
 /// Two clusters' nodes often have the same names, so a name must fit exactly one entry.

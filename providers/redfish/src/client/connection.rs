@@ -57,17 +57,9 @@ impl Connection {
             unusable(&format!("{address} cannot be called: {fault}; mend its host"))
         })?;
 
-        let home = system.origin();
-        let at_home = Policy::custom(move |step| {
-            if step.url().origin() == home && step.previous().len() <= MAX_REDIRECTS {
-                step.follow()
-            } else {
-                step.stop()
-            }
-        });
         let client = Client::builder()
             .no_proxy()
-            .redirect(at_home)
+            .redirect(Policy::none())
             .connect_timeout(CONNECT_TIMEOUT)
             .timeout(CALL_TIMEOUT);
         let client = match ca_bundle.map(Certificate::from_pem_bundle) {
@@ -123,17 +115,31 @@ impl Connection {
     }
 
     pub(super) async fn get(&self, url: &Url) -> Result<Reply, Error> {
-        self.send(self.client.get(url.clone())).await
+        self.exchange(url, |url| self.client.get(url)).await
     }
 
     pub(super) async fn post(&self, url: &Url, body: &Value) -> Result<Reply, Error> {
-        self.send(
-            self.client
-                .post(url.clone())
-                .header(CONTENT_TYPE, "application/json")
-                .body(body.to_string()),
-        )
+        self.exchange(url, |url| {
+            self.client.post(url).header(CONTENT_TYPE, "application/json").body(body.to_string())
+        })
         .await
+    }
+
+    /// Follows redirects by hand: a client would turn a redirected reset into a read.
+    async fn exchange(
+        &self,
+        url: &Url,
+        request: impl Fn(Url) -> RequestBuilder,
+    ) -> Result<Reply, Error> {
+        let mut url = url.clone();
+        for _ in 0..=MAX_REDIRECTS {
+            let reply = self.send(request(url)).await?;
+            match (reply.status.as_u16(), &reply.location) {
+                (301 | 302 | 307 | 308, Some(location)) => url = self.follow(location)?,
+                _ => return Ok(reply),
+            }
+        }
+        Err(self.error(ErrorKind::BadReply, "redirects without end; check the address's path"))
     }
 
     /// The reply, unless its status is that of a failure.
@@ -142,11 +148,7 @@ impl Connection {
         let user = quote(&self.username);
         let is_busy = BUSY_MESSAGES.iter().any(|id| reply.body["error"].to_string().contains(id));
         Err(match status {
-            200..=299 => return Ok(reply),
-            300..=399 => {
-                self.follow(reply.location.as_deref().unwrap_or_default())?;
-                self.error(ErrorKind::BadReply, "redirects without end; check the address's path")
-            }
+            200..=299 | 303 => return Ok(reply),
             401 => self.error(
                 ErrorKind::Unauthorized,
                 format!("refuses the login of {user} (401); check `username` and `password`"),
@@ -215,10 +217,12 @@ impl Connection {
             );
             return self.error(ErrorKind::UntrustedCertificate, what);
         }
-        self.error(
-            ErrorKind::Unreachable,
-            format!("does not answer ({cause}); check the address and the network"),
-        )
+        let advice = if cause.contains("InvalidContentType") {
+            "that port does not speak TLS"
+        } else {
+            "check the address and the network"
+        };
+        self.error(ErrorKind::Unreachable, format!("does not answer ({cause}); {advice}"))
     }
 }
 

@@ -67,6 +67,9 @@ pub trait PowerControl: Send + Sync {
     /// show that the machine was off.
     async fn restart(&self, timeout: Duration) -> Result<(), Error> {
         self.power_off(timeout).await?;
-        self.power_on(timeout).await.map(drop)
+        let left_off = |error: Error| {
+            Error::new(error.kind(), format!("the machine was powered off, but {error}"))
+        };
+        self.power_on(timeout).await.map(drop).map_err(left_off)
     }
 }

@@ -3,13 +3,15 @@
 use std::time::Duration;
 
 use reqwest::{StatusCode, Url};
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
 use super::connection::{Connection, Reply};
 use super::{Error, ErrorKind, Power, Switched, system};
 
 const POLL_PERIOD: Duration = Duration::from_secs(1);
+/// A BMC that is not there at all is reported after these, and not only when the time is up.
+const FIRST_READ_TRIES: usize = 3;
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
 pub(super) async fn to(
@@ -59,11 +61,16 @@ struct Switch<'a> {
 
 impl Switch<'_> {
     async fn run(&mut self) -> Result<Switched, Error> {
-        let resource = system::read(self.bmc).await?;
-        if *self.seen.insert(system::power_of(self.bmc, &resource)?) == self.wanted {
-            return Ok(Switched::Already);
+        let mut found = self.find_reset().await;
+        for _ in 1..FIRST_READ_TRIES {
+            let Some(error) = found.as_ref().err().filter(|error| error.is_retryable()) else {
+                break;
+            };
+            self.setback = Some(error.clone());
+            sleep(POLL_PERIOD).await;
+            found = self.find_reset().await;
         }
-        let (target, reset_type) = system::reset_for(self.bmc, &resource, &self.wanted).await?;
+        let Some((target, reset_type)) = found? else { return Ok(Switched::Already) };
         loop {
             let pushed = self.push(&target, reset_type).await;
             // Also after a refusal, which may mean only that the system got there first.
@@ -81,8 +88,19 @@ impl Switch<'_> {
         }
     }
 
+    /// `None` when the system is there already.
+    async fn find_reset(&mut self) -> Result<Option<(Url, &'static str)>, Error> {
+        let resource = system::read(self.bmc).await?;
+        if *self.seen.insert(system::power_of(self.bmc, &resource)?) == self.wanted {
+            return Ok(None);
+        }
+        system::reset_for(self.bmc, &resource, &self.wanted).await.map(Some)
+    }
+
     async fn has_arrived(&mut self) -> Result<bool, Error> {
-        let power = system::power_of(self.bmc, &system::read(self.bmc).await?)?;
+        // Some BMCs have no state to report in the middle of a change.
+        let power =
+            system::power_of(self.bmc, &system::read(self.bmc).await?).unwrap_or(Power::Unknown);
         Ok(*self.seen.insert(power) == self.wanted)
     }
 
@@ -94,27 +112,36 @@ impl Switch<'_> {
             Stage::Task(monitor) => self.bmc.get(monitor).await?,
         };
         self.due = Instant::now() + reply.retry_after.unwrap_or_default().min(LONGEST_PAUSE);
-        if matches!(self.stage, Stage::Task(_))
-            && matches!(reply.status, StatusCode::NOT_FOUND | StatusCode::GONE)
-        {
-            // A monitor may vanish when its task ends.
-            self.stage = Stage::Accepted;
-            return Ok(());
+        match (&self.stage, reply.status.as_u16()) {
+            // A monitor may vanish when its task ends, or be closed to this account.
+            (Stage::Task(_), 403..=405 | 410) => {
+                self.stage = Stage::Accepted;
+                return Ok(());
+            }
+            // A monitor's last reply is that of the change itself.
+            (Stage::Task(_), 500) => return Err(self.gave_up("500", &reply.body["error"])),
+            _ => {}
         }
         let reply = self.bmc.accepted(reply)?;
+        // Beside a 200 it may tell of success, so it is shown only if the state does not follow.
+        if reply.body["error"].is_object() {
+            let what = format!("said{}", self.bmc.reason(&reply.body["error"]));
+            self.setback = Some(self.bmc.error(ErrorKind::Refused, what));
+        }
         self.advance(&reply)
+    }
+
+    fn gave_up(&self, state: &str, details: &Value) -> Error {
+        self.bmc.error(
+            ErrorKind::Refused,
+            format!("gave up on the change ({state}{}); see its log", self.bmc.reason(details)),
+        )
     }
 
     fn advance(&mut self, reply: &Reply) -> Result<(), Error> {
         let state = reply.body["TaskState"].as_str();
         if let Some(state @ ("Exception" | "Killed" | "Cancelled")) = state {
-            return Err(self.bmc.error(
-                ErrorKind::Refused,
-                format!(
-                    "gave up on the change ({state}{}); see its log",
-                    self.bmc.reason(&reply.body)
-                ),
-            ));
+            return Err(self.gave_up(state, &reply.body));
         }
         let is_running =
             reply.status == StatusCode::ACCEPTED || state.is_some_and(|state| state != "Completed");

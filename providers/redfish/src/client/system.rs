@@ -151,8 +151,13 @@ pub(super) async fn reset_for(
         |name: &&&str| allowed.as_ref().is_none_or(|all| all.iter().any(|one| one == **name));
     // Some BMCs list only what can be done from the present state.
     let is_there = power_of(bmc, resource).is_ok_and(|power| power == *wanted);
-    let lists_by_state =
-        is_there && allowed.iter().flatten().all(|one| one == "On" || one == "ForceOn");
+    let lists_by_state = is_there
+        && allowed
+            .iter()
+            .flatten()
+            .map(|one| one == "On" || one == "ForceOn")
+            .reduce(|a, b| a && b)
+            == Some(true);
     match candidates.iter().find(is_allowed).or(candidates.first().filter(|_| lists_by_state)) {
         Some(reset_type) => Ok((target, reset_type)),
         None => {
@@ -168,7 +173,11 @@ async fn allowed_types(bmc: &Connection, action: &Value) -> Result<Option<Vec<Va
         return Ok(Some(allowed.clone()));
     }
     let Some(link) = action["@Redfish.ActionInfo"].as_str() else { return Ok(None) };
-    let info = bmc.get(&bmc.follow(link)?).await?.body;
+    let reply = bmc.get(&bmc.follow(link)?).await?;
+    if reply.status == StatusCode::NOT_FOUND {
+        return Ok(None);
+    }
+    let info = bmc.accepted(reply)?.body;
     let mut parameters = info["Parameters"].as_array().into_iter().flatten();
     let reset_type = parameters.find(|parameter| parameter["Name"] == "ResetType");
     Ok(reset_type.and_then(|parameter| parameter["AllowableValues"].as_array().cloned()))

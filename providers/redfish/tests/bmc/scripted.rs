@@ -53,7 +53,7 @@ async fn a_bmc_that_accepts_and_never_reports_off_has_not_fenced() {
     for last in ["On", "PoweringOff", "off", "Standby"] {
         let server = bmc([states(last), ("/reset", vec![done()])]);
         assert_fails(
-            client(&server).power_off(Duration::from_millis(1200)).await,
+            client(&server).power_off(Duration::from_secs(2)).await,
             ErrorKind::Timeout,
             "not fenced",
         );
@@ -226,4 +226,55 @@ fn what_cannot_work_is_refused_before_any_call() {
         "no password",
     );
     assert_fails(Bmc::with_ca_bundle(&entry(json!({})), b"text"), ErrorKind::Configuration, "PEM");
+}
+
+#[tokio::test]
+async fn a_fault_beside_the_change_does_not_end_the_fence() {
+    let [on, off_] = ["On", "Off"].map(|power| system(power, json!({})));
+    let blank = system("On", json!({"PowerState": null}));
+    let shaky = bmc([
+        (SYSTEM, vec![reply(503, json!({})), Reply::Lost, on, blank, off_]),
+        ("/reset", vec![done()]),
+    ]);
+    assert_eq!(off(&shaky).await, Ok(Switched::Now));
+    let closed = bmc([
+        states("On On On Off"),
+        ("/reset", vec![leading_to(202, "/task")]),
+        ("/task", vec![reply(403, json!({}))]),
+    ]);
+    assert_eq!(off(&closed).await, Ok(Switched::Now));
+    let moved = bmc([
+        states("On Off"),
+        ("/reset", vec![leading_to(302, "/reset/")]),
+        ("/reset/", vec![done()]),
+    ]);
+    assert_eq!(off(&moved).await, Ok(Switched::Now));
+    assert_eq!(resets(&moved), ["ForceOff"; 2]);
+}
+
+#[tokio::test]
+async fn a_failure_says_what_the_bmc_said_and_how_the_machine_was_left() {
+    let refusal = |status| reply(status, json!({"error": {"message": "No licence."}}));
+    let task = bmc([
+        states("On"),
+        ("/reset", vec![leading_to(202, "/task")]),
+        ("/task", vec![refusal(500)]),
+    ]);
+    assert_fails(off(&task).await, ErrorKind::Refused, "No licence.");
+    let hidden = bmc([states("On"), ("/reset", vec![refusal(200)])]);
+    assert_fails(
+        client(&hidden).power_off(Duration::from_secs(2)).await,
+        ErrorKind::Timeout,
+        "No licence.",
+    );
+    let half = bmc([states("On Off"), ("/reset", vec![done(), refusal(400)])]);
+    assert_fails(client(&half).restart(PATIENCE).await, ErrorKind::Refused, "was powered off");
+    let by_info = with_reset(
+        json!({"ResetType@Redfish.AllowableValues": null, "@Redfish.ActionInfo": "/info"}),
+    );
+    assert_fails(
+        client(&bmc([by_info, ("/info", vec![refusal(503)])])).check().await,
+        ErrorKind::Busy,
+        "No licence.",
+    );
 }
