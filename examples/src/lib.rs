@@ -34,6 +34,9 @@ mod openstack {}
 #[doc = include_str!("../../docs/two-node.md")]
 mod two_node {}
 
+#[doc = include_str!("../../docs/ibmcloud.md")]
+mod ibmcloud {}
+
 #[cfg(feature = "redfish")]
 #[doc = include_str!("../../docs/redfish.md")]
 mod redfish {}

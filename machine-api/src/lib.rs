@@ -27,6 +27,7 @@
 //! | none | Types, manifests, validation, the provider trait and the in-memory provider |
 //! | `aws-plan` | `aws::plan`, with no SDK |
 //! | `aws` | That, and `aws::AwsProvider` |
+//! | `ibmcloud-plan` | `ibmcloud::machine_sets`, offline |
 //! | `openstack-plan` | `openstack::plan`, with no SDK |
 //! | `openstack` | That, and `openstack::OpenStackProvider` |
 //! | `redfish-plan` | `redfish::plan`, with no HTTP client |
@@ -38,6 +39,9 @@
 #[cfg(feature = "aws-plan")]
 #[doc(inline)]
 pub use machine_api_aws as aws;
+#[cfg(feature = "ibmcloud-plan")]
+#[doc(inline)]
+pub use machine_api_ibmcloud as ibmcloud;
 #[doc(inline)]
 pub use machine_api_manifest as manifest;
 #[cfg(feature = "openstack-plan")]

@@ -122,7 +122,7 @@ fn corpus_manifests_round_trip_with_no_false_error() {
 fn corpus_nonconforming_manifests_get_a_finding_on_each_known_problem() {
     let is_ours = |source: &&Value| {
         let name = source["file"].as_str().unwrap().trim_start_matches("manifests/nonconforming/");
-        ["aws-", "capo-", "infrastructure-", "openstack-"]
+        ["aws-", "capo-", "ibmcloud-", "infrastructure-", "openstack-"]
             .iter()
             .any(|prefix| name.starts_with(prefix))
     };
@@ -151,7 +151,7 @@ fn corpus_cases_get_their_expected_verdicts() {
         .unwrap()
         .iter()
         .filter(|(name, _)| {
-            ["aws-", "capo-", "infra-", "install-", "osp-"]
+            ["aws-", "capo-", "ibm-", "infra-", "install-", "osp-"]
                 .iter()
                 .any(|prefix| name.starts_with(prefix))
         })
@@ -227,11 +227,11 @@ fn corpus_install_configs_get_what_their_headers_say() {
         let path = entry.unwrap().path();
         let (report, text) = (check_file(&path), fs::read_to_string(&path).unwrap());
         let header: Vec<_> = text.lines().map_while(|line| line.strip_prefix('#')).collect();
-        // Those of a platform that we pass through cite no rule of the two-node list.
+
         let listed =
             header.iter().filter_map(
                 |line| match line.split_whitespace().collect::<Vec<_>>()[..] {
-                    [_, field, rule, ..] if line.starts_with("  ") && rule.starts_with('V') => {
+                    [_, field, ..] if line.starts_with("  ") => {
                         let field =
                             field.replace("[CertificateVerification]", ".certificateVerification");
                         Some(field.strip_prefix('C').map_or(field.clone(), |rest| {

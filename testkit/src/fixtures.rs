@@ -80,3 +80,12 @@ pub fn full_machine_set() -> Value {
     });
     patched(machine_set(&full_machine()), more)
 }
+
+/// A valid install-config on IBM Cloud, with `changes`.
+pub fn ibm_install_config(changes: Value) -> Value {
+    let platform = json!({"ibmcloud": {"region": "eu-de"}});
+    patched(
+        json!({"apiVersion": "v1", "baseDomain": "example.com", "metadata": {"name": "mill"}, "platform": platform}),
+        changes,
+    )
+}

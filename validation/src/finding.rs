@@ -132,6 +132,7 @@ pub(crate) const NO_EFFECT: Rule = warning(Reason::Invalid, "no-effect");
 pub(crate) const PROVIDER_KIND: Rule = warning(Reason::Invalid, "provider-kind");
 pub(crate) const STATUS_SYNTAX: Rule = error(Reason::Invalid, "status-syntax");
 pub(crate) const ADDRESS_SYNTAX: Rule = error(Reason::Invalid, "address-syntax");
+pub(crate) const ENDPOINT: Rule = error(Reason::Invalid, "endpoint");
 pub(crate) const GATE_OFF: Rule = error(Reason::Forbidden, "feature-gate-off");
 pub(crate) const UNSET: Rule = warning(Reason::Required, "unset");
 pub(crate) const WRONG_TYPE: Rule = error(Reason::TypeInvalid, "wrong-type");

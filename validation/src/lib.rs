@@ -18,6 +18,7 @@ mod context;
 mod defaults;
 mod etcd;
 mod finding;
+mod ibmcloud;
 mod infrastructure;
 mod install;
 mod inventory;

@@ -80,6 +80,15 @@ pub(crate) fn is_ip_range(text: &str) -> bool {
     })
 }
 
+/// What follows the host and its `/` in an endpoint of IBM Cloud: `v1` or `api/v1`, with any number.
+pub(crate) fn is_version_path(path: &str) -> bool {
+    let path = path.strip_suffix('/').unwrap_or(path);
+    let number = path.strip_prefix("api/").unwrap_or(path).strip_prefix('v');
+    number.is_some_and(|digits| {
+        !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit())
+    })
+}
+
 fn name_after_prefix(text: &str) -> Option<&str> {
     // Nearly every label of a Machine has this one.
     if let Some(name) = text.strip_prefix("machine.openshift.io/") {

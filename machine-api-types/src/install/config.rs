@@ -1,6 +1,6 @@
 //! The root of an install-config, and the topologies that follow from its pools.
 
-use super::{Fencing, FencingCredential, InstallPlatform, SecretText};
+use super::{Fencing, FencingCredential, IbmCloudPool, InstallPlatform, PoolPlatform, SecretText};
 use crate::config::v1::TopologyMode;
 use crate::meta::v1::ObjectMeta;
 use crate::text::non_empty;
@@ -37,6 +37,10 @@ pub struct InstallConfig {
     /// Gates to switch, each as `Name=true` or `Name=false`. Needs the `CustomNoUpgrade` feature
     /// set.
     pub feature_gates: Option<Vec<String>>,
+    /// How operators get their cloud credentials; the platform's way when unset.
+    pub credentials_mode: Option<CredentialsMode>,
+    /// From where the API and ingress can be reached; `External` when unset.
+    pub publish: Option<Publish>,
     /// The credentials for image registries.
     pub pull_secret: Option<SecretText>,
     pub(crate) rest: Rest,
@@ -60,11 +64,7 @@ impl InstallConfig {
 
     /// The number of workers in all pools.
     pub fn compute_replicas(&self) -> i64 {
-        let default = |pool: &MachinePool| {
-            if pool.name.as_deref() == Some("edge") { 0 } else { DEFAULT_REPLICAS }
-        };
-        let sizes =
-            self.compute.iter().flatten().map(|pool| pool.replicas.unwrap_or(default(pool)));
+        let sizes = self.compute.iter().flatten().map(MachinePool::workers);
         sizes.reduce(i64::saturating_add).unwrap_or(DEFAULT_REPLICAS)
     }
 
@@ -129,7 +129,49 @@ pub struct MachinePool {
     pub replicas: Option<i64>,
     /// How each node powers the other off. Only for a control plane of two nodes.
     pub fencing: Option<Fencing>,
+    /// The pool's settings for the cluster's platform.
+    pub platform: Option<PoolPlatform>,
     pub(crate) rest: Rest,
+}
+
+impl MachinePool {
+    /// The number of its nodes, if it is a pool of workers.
+    pub fn workers(&self) -> i64 {
+        self.replicas.unwrap_or(if self.name.as_deref() == Some("edge") {
+            0
+        } else {
+            DEFAULT_REPLICAS
+        })
+    }
+
+    /// Its own settings on IBM Cloud.
+    pub fn ibmcloud(&self) -> Option<&IbmCloudPool> {
+        self.platform.as_ref()?.ibmcloud.as_ref()
+    }
+}
+
+wire_enum! {
+    /// How operators get their cloud credentials.
+    open enum CredentialsMode {
+        /// The user provides them.
+        Manual = "Manual",
+        /// They are made from an administrator's.
+        Mint = "Mint",
+        /// They are copies of the installer's.
+        Passthrough = "Passthrough",
+    }
+}
+
+wire_enum! {
+    /// From where a cluster's API and ingress can be reached.
+    closed enum Publish {
+        /// From the internet.
+        External = "External",
+        /// From its own network alone.
+        Internal = "Internal",
+        /// One of the two from the internet.
+        Mixed = "Mixed",
+    }
 }
 
 wire_enum! {

@@ -6,6 +6,7 @@ mod address;
 mod config;
 mod fencing;
 mod hidden;
+mod ibmcloud;
 mod platform;
 mod secret;
 
@@ -13,5 +14,6 @@ pub use address::{AddressError, BmcAddress, Transport};
 pub use config::*;
 pub use fencing::*;
 pub use hidden::{AddressText, SecretText};
+pub use ibmcloud::*;
 pub use platform::*;
 pub use secret::FencingSecret;

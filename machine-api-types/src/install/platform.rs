@@ -1,6 +1,6 @@
 //! The platform of an install-config.
 
-use super::{AddressText, SecretText};
+use super::{AddressText, IbmCloudPlatform, SecretText};
 use crate::wire::{Rest, Wire, fields_of};
 
 /// What a cluster is installed on. Exactly one platform is set; those that are not listed pass
@@ -15,6 +15,8 @@ pub struct InstallPlatform {
     pub baremetal: Option<BareMetalPlatform>,
     /// A platform whose integration the user brings.
     pub external: Option<ExternalPlatform>,
+    /// IBM Cloud VPC.
+    pub ibmcloud: Option<IbmCloudPlatform>,
     pub(crate) rest: Rest,
 }
 

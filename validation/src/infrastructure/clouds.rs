@@ -9,11 +9,10 @@ use machine_api_types::{Cursor, FeatureGate};
 
 use super::on_premises::check_addresses;
 use super::{PLATFORM_SPEC, PLATFORM_STATUS};
-use crate::finding::{ADDRESS_SYNTAX, CONFLICT, Rule, error};
+use crate::finding::{ADDRESS_SYNTAX, CONFLICT, ENDPOINT, error};
 use crate::lists::{check_set, check_unique, indexed};
+use crate::syntax::is_version_path;
 use crate::{Context, Reason, Report};
-
-const ENDPOINT: Rule = error(Reason::Invalid, "endpoint");
 
 pub(super) fn check_spec(spec: &PlatformSpec, context: &Context, report: &mut Report) {
     if let Some(aws) = &spec.aws {
@@ -135,15 +134,9 @@ fn is_url(text: &str) -> bool {
 }
 
 fn is_versioned_https_url(text: &str) -> bool {
-    let version = || {
-        let (_, rest) =
-            text.split_once("://").filter(|(scheme, _)| scheme.eq_ignore_ascii_case("https"))?;
-        let (_, path) = rest.split(['?', '#']).next()?.split_once('/')?;
-        let path = path.strip_suffix('/').unwrap_or(path);
-        path.strip_prefix("api/").unwrap_or(path).strip_prefix('v')
-    };
-    is_url(text)
-        && version().is_some_and(|digits| {
-            !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit())
-        })
+    let after_scheme =
+        text.split_once("://").filter(|(scheme, _)| scheme.eq_ignore_ascii_case("https"));
+    let host_and_path =
+        after_scheme.and_then(|(_, rest)| rest.split(['?', '#']).next()?.split_once('/'));
+    is_url(text) && host_and_path.is_some_and(|(_, path)| is_version_path(path))
 }

@@ -2,6 +2,7 @@
 
 mod credentials;
 mod hosts;
+mod ibmcloud;
 mod shape;
 
 use machine_api_types::Cursor;
@@ -13,6 +14,7 @@ use crate::lists::indexed;
 use crate::valid::Rules;
 use crate::{Context, Reason, Report, structure};
 
+const COMPUTE: Cursor<'_> = Cursor::ROOT.field("compute");
 const CONTROL_PLANE: Cursor<'_> = Cursor::ROOT.field("controlPlane");
 const FENCING: Cursor<'_> = CONTROL_PLANE.field("fencing");
 const CREDENTIALS: Cursor<'_> = FENCING.field("credentials");
@@ -29,6 +31,7 @@ impl Rules for InstallConfig {
         shape::check(self, context, report);
         credentials::check(self.fencing_credentials(), &CREDENTIALS, report);
         hosts::check(self, report);
+        ibmcloud::check(self, context, report);
     }
 
     fn check_change(&self, _: &Self, _: &Context, _: &mut Report) {}

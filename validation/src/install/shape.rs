@@ -5,13 +5,12 @@ use machine_api_types::install::{InstallConfig, MachinePool};
 use machine_api_types::text::quote;
 use machine_api_types::{Cursor, FeatureGate};
 
-use super::{CONTROL_PLANE, CREDENTIALS, FENCING, PLATFORM};
+use super::{COMPUTE, CONTROL_PLANE, CREDENTIALS, FENCING, PLATFORM};
 use crate::finding::{GATE_OFF, NO_EFFECT, OUT_OF_RANGE, Rule, error, warning};
 use crate::lists::indexed;
 use crate::{Context, Reason, Report};
 
 const ARBITER: Cursor<'_> = Cursor::ROOT.field("arbiter");
-const COMPUTE: Cursor<'_> = Cursor::ROOT.field("compute");
 const ENTRY_COUNT: Rule = error(Reason::Forbidden, "fencing-count");
 const ELSEWHERE: &str = "belongs only to the control plane; remove it";
 

@@ -26,6 +26,9 @@ impl Rules for Machine {
     fn check(&self, context: &Context, report: &mut Report) {
         structure::check(self, context, report);
         metadata::check(&self.metadata, report);
+        if self.ibmcloud().is_some() {
+            crate::ibmcloud::check_instance_name(&self.metadata, false, report);
+        }
         let surroundings = Surroundings { labels: self.metadata.labels.as_ref(), context };
         spec::check(self.spec.as_ref(), surroundings, &Cursor::ROOT, report);
         if let Some(status) = &self.status {

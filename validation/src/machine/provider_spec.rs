@@ -6,7 +6,7 @@ use machine_api_types::{Cursor, Platform};
 
 use super::Surroundings;
 use crate::finding::{PROVIDER_KIND, REQUIRED};
-use crate::{Context, Report, aws, openstack};
+use crate::{Context, Report, aws, ibmcloud, openstack};
 
 pub(super) fn fill_defaults(value: &mut ProviderSpecValue, context: &Context) {
     if let Some(platform) = context.platform {
@@ -28,6 +28,9 @@ pub(super) fn check(
         Some(ProviderSpecValue::Aws(config)) => aws::check(config, surroundings, at, report),
         Some(ProviderSpecValue::OpenStack(spec)) => {
             openstack::check_provider_spec(spec, at, report)
+        }
+        Some(ProviderSpecValue::IbmCloud(spec)) => {
+            ibmcloud::check(spec, surroundings.context, at, report)
         }
         Some(other) => {
             if let Some(message) = why_unchecked(other.kind(), surroundings.context.platform) {

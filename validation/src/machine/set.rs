@@ -32,6 +32,9 @@ impl Rules for MachineSet {
     fn check(&self, context: &Context, report: &mut Report) {
         structure::check(self, context, report);
         metadata::check(&self.metadata, report);
+        if self.ibmcloud().is_some() {
+            crate::ibmcloud::check_instance_name(&self.metadata, true, report);
+        }
         check_spec(self.spec.as_ref(), context, report);
         if let Some(status) = &self.status {
             status::check_conditions(&status.conditions, report);

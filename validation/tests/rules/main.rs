@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod aws;
+mod ibmcloud;
 mod infrastructure;
 mod install;
 mod machines;

@@ -6,6 +6,8 @@ pub const CLUSTER_ID: &str = "machine.openshift.io/cluster-api-cluster";
 pub const ROLE: &str = "machine.openshift.io/cluster-api-machine-role";
 /// A second label for the role, normally equal to [`ROLE`].
 pub const TYPE: &str = "machine.openshift.io/cluster-api-machine-type";
+/// The name of the MachineSet that the machine belongs to.
+pub const MACHINE_SET: &str = "machine.openshift.io/cluster-api-machineset";
 /// The region that the instance runs in. Set by the provider.
 pub const REGION: &str = "machine.openshift.io/region";
 /// The zone that the instance runs in. Set by the provider.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::aws::AwsMachineProviderConfig;
+use super::ibmcloud::IbmCloudMachineProviderSpec;
 use super::{MachineStatus, ProviderSpec, ProviderSpecValue};
 use crate::core::v1::Taint;
 use crate::machine::v1alpha1::openstack::OpenstackProviderSpec;
@@ -50,6 +51,16 @@ impl Machine {
     /// The provider spec, if it is for OpenStack, to edit in place.
     pub fn openstack_mut(&mut self) -> Option<&mut OpenstackProviderSpec> {
         self.provider_spec_mut()?.as_openstack_mut()
+    }
+
+    /// The provider spec, if it is for IBM Cloud.
+    pub fn ibmcloud(&self) -> Option<&IbmCloudMachineProviderSpec> {
+        self.provider_spec()?.as_ibmcloud()
+    }
+
+    /// The provider spec, if it is for IBM Cloud, to edit in place.
+    pub fn ibmcloud_mut(&mut self) -> Option<&mut IbmCloudMachineProviderSpec> {
+        self.provider_spec_mut()?.as_ibmcloud_mut()
     }
 
     pub(crate) fn provider_spec_mut(&mut self) -> Option<&mut ProviderSpecValue> {

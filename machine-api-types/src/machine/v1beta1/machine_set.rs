@@ -1,6 +1,7 @@
 //! The MachineSet and its spec.
 
 use super::aws::AwsMachineProviderConfig;
+use super::ibmcloud::IbmCloudMachineProviderSpec;
 use super::{
     AuthoritativeApi, Machine, MachineSetStatus, MachineSpec, ProviderSpecValue, TemplateMetadata,
 };
@@ -49,6 +50,16 @@ impl MachineSet {
     /// The template's provider spec, if it is for OpenStack, to edit in place.
     pub fn openstack_mut(&mut self) -> Option<&mut OpenstackProviderSpec> {
         self.provider_spec_mut()?.as_openstack_mut()
+    }
+
+    /// The template's provider spec, if it is for IBM Cloud.
+    pub fn ibmcloud(&self) -> Option<&IbmCloudMachineProviderSpec> {
+        self.provider_spec()?.as_ibmcloud()
+    }
+
+    /// The template's provider spec, if it is for IBM Cloud, to edit in place.
+    pub fn ibmcloud_mut(&mut self) -> Option<&mut IbmCloudMachineProviderSpec> {
+        self.provider_spec_mut()?.as_ibmcloud_mut()
     }
 
     pub(crate) fn provider_spec_mut(&mut self) -> Option<&mut ProviderSpecValue> {

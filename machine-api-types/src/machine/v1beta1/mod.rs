@@ -1,6 +1,7 @@
 //! `machine.openshift.io/v1beta1`: Machines, MachineSets and their provider specs.
 
 pub mod aws;
+pub mod ibmcloud;
 pub mod labels;
 mod machine;
 mod machine_set;

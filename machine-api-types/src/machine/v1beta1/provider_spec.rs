@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 use super::aws::AwsMachineProviderConfig;
+use super::ibmcloud::IbmCloudMachineProviderSpec;
 use crate::machine::v1alpha1::openstack::OpenstackProviderSpec;
 use crate::wire::{
     self, Dialect, Field, Inexact, Inspector, Peeked, Rest, Shape, Struct, Wire, exact, fields_of,
@@ -120,6 +121,8 @@ provider_specs! {
     Aws(AwsMachineProviderConfig): "AWS", as_aws, as_aws_mut;
     /// An `OpenstackProviderSpec`.
     OpenStack(OpenstackProviderSpec): "OpenStack", as_openstack, as_openstack_mut;
+    /// An `IBMCloudMachineProviderSpec`.
+    IbmCloud(IbmCloudMachineProviderSpec): "IBM Cloud", as_ibmcloud, as_ibmcloud_mut;
 }
 
 impl ProviderSpecValue {
@@ -143,6 +146,7 @@ impl ProviderSpecValue {
         kind.and_then(platform_of_kind).or_else(|| match api_version?.split_once('/')?.0 {
             "awsproviderconfig.openshift.io" => Some(Platform::Aws),
             "openstackproviderconfig.openshift.io" => Some(Platform::OpenStack),
+            "ibmcloudproviderconfig.openshift.io" => Some(Platform::IbmCloud),
             _ => None,
         })
     }

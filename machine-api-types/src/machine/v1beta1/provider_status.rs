@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::aws::AwsMachineProviderStatus;
+use super::ibmcloud::IbmCloudMachineProviderStatus;
 use crate::wire::{Dialect, Inexact, Shape, Wire, exact, fields_of};
 
 /// What a provider remembers about a machine.
@@ -22,6 +23,11 @@ impl ProviderStatus {
         AwsMachineProviderStatus::deserialize(&self.0).unwrap_or_default()
     }
 
+    /// The status as the IBM Cloud provider's. Converting that back loses nothing.
+    pub fn to_ibmcloud(&self) -> IbmCloudMachineProviderStatus {
+        IbmCloudMachineProviderStatus::deserialize(&self.0).unwrap_or_default()
+    }
+
     /// The status as JSON, for any platform.
     pub fn as_json(&self) -> &Map<String, Value> {
         &self.0
@@ -36,6 +42,12 @@ impl From<Map<String, Value>> for ProviderStatus {
 
 impl From<AwsMachineProviderStatus> for ProviderStatus {
     fn from(status: AwsMachineProviderStatus) -> Self {
+        Self(fields_of(&status))
+    }
+}
+
+impl From<IbmCloudMachineProviderStatus> for ProviderStatus {
+    fn from(status: IbmCloudMachineProviderStatus) -> Self {
         Self(fields_of(&status))
     }
 }

@@ -1,0 +1,7 @@
+//! The provider spec and status of a machine on IBM Cloud VPC.
+
+mod spec;
+mod status;
+
+pub use spec::*;
+pub use status::*;
