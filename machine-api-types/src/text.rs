@@ -53,6 +53,11 @@ pub fn suggest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     near.min_by_key(|(edits, _)| *edits).map(|(_, name)| name)
 }
 
+/// Two lower-case digits for each byte.
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// A float as Kubernetes' YAML library writes it where it needs a string: at 32-bit precision,
 /// and with an exponent when it is very small or large.
 pub fn go_float(float: f64) -> String {

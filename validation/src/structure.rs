@@ -167,8 +167,12 @@ fn describe(oddity: Oddity<'_>, at: &Cursor<'_>) -> Finding {
                 format!("is not a field, and has no effect; {}", instead_of(key, fields, at));
             warning(Reason::NotSupported, "unknown-field").at(at, message).on_key()
         }
-        Oddity::Stray => warning(Reason::NotSupported, "unknown-field").at(at, "has text that is no field, and may be part of a password; put the password in quotes, after `: `"),
-Oddity::Respelt(name) => {
+        Oddity::Stray => warning(Reason::NotSupported, "unknown-field").at(
+            at,
+            "has text that is no field, and may be part of a password; \
+             put the password in quotes, after `: `",
+        ),
+        Oddity::Respelt(name) => {
             KEY_CASE.at(at, format!("is read as `{name}`; spell it that way")).on_key()
         }
         Oddity::Shadowed(winner) => {

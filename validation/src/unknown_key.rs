@@ -34,8 +34,8 @@ const OTHER_NAMES: [(&str, &str); 20] = [
 pub(crate) fn instead_of(key: &str, fields: &'static [Field], at: &Cursor<'_>) -> String {
     let has = |fields: &[Field], name: &str| fields.iter().any(|field| field.name == name);
     let other_name = OTHER_NAMES.iter().find(|(typed, ours)| *typed == key && has(fields, ours));
-    let holds_key = |field: &&Field| matches!(field.shape, Shape::Struct(inner) if has(inner, key));
-    let mut holders: Vec<_> = fields.iter().filter(holds_key).collect();
+
+    let mut holders: Vec<_> = fields.iter().filter(|field| field.holds(key)).collect();
     if holders.first().is_some_and(|holder| holder.name == "filter") {
         holders.truncate(1);
     }

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 use super::{CertificateVerification, FencingCredential};
 use crate::meta::v1::ObjectMeta;
-use crate::text::non_empty;
+use crate::text::{hex, non_empty};
 
 const PREFIX: &str = "fencing-credentials-";
 const NAMED_BY: &str = "openshift.io/fencing-credentials";
@@ -100,8 +100,4 @@ impl FencingCredential {
 /// What a Secret is named for, where its node has no name.
 pub(super) fn mac_digest(mac: [u8; 6]) -> String {
     hex(&Sha256::digest(hex(&mac)))
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

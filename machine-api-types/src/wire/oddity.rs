@@ -75,8 +75,8 @@ pub fn for_each_oddity(record: &dyn Record, at: &Cursor<'_>, sink: Sink<'_>) {
 
 /// Whether `key` looks like one of `fields`, or is a field of one of them.
 fn is_near_a_field(key: &str, fields: &[Field]) -> bool {
-    let holds_key = |field: &Field| matches!(field.shape, Shape::Struct(inner) if inner.iter().any(|field| field.name == key));
-    suggest(key, fields.iter().map(|field| field.name)).is_some() || fields.iter().any(holds_key)
+    suggest(key, fields.iter().map(|field| field.name)).is_some()
+        || fields.iter().any(|field| field.holds(key))
 }
 
 /// Whether `record` kept a value of the wrong type at `path` or on the way to it. Its field then

@@ -28,6 +28,13 @@ pub struct Field {
     pub gate: Option<FeatureGate>,
 }
 
+impl Field {
+    /// Whether it holds one of our structs that has a field of this name.
+    pub fn holds(&self, name: &str) -> bool {
+        matches!(self.shape, Shape::Struct(inner) if inner.iter().any(|field| field.name == name))
+    }
+}
+
 /// What belongs in a place on the wire.
 #[derive(Debug)]
 pub enum Shape {
