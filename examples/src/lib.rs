@@ -34,6 +34,7 @@ mod openstack {}
 #[doc = include_str!("../../docs/two-node.md")]
 mod two_node {}
 
+#[cfg(feature = "ibmcloud")]
 #[doc = include_str!("../../docs/ibmcloud.md")]
 mod ibmcloud {}
 

@@ -27,7 +27,8 @@
 //! | none | Types, manifests, validation, the provider trait and the in-memory provider |
 //! | `aws-plan` | `aws::plan`, with no SDK |
 //! | `aws` | That, and `aws::AwsProvider` |
-//! | `ibmcloud-plan` | `ibmcloud::machine_sets`, offline |
+//! | `ibmcloud-plan` | `ibmcloud::plan`, `plan_cluster` and `machine_sets`, with no HTTP client |
+//! | `ibmcloud` | Those, and `ibmcloud::IbmCloudProvider` |
 //! | `openstack-plan` | `openstack::plan`, with no SDK |
 //! | `openstack` | That, and `openstack::OpenStackProvider` |
 //! | `redfish-plan` | `redfish::plan`, with no HTTP client |

@@ -18,6 +18,7 @@ Examples:
   mapictl plan machineset.yaml
   mapictl apply machine.yaml --user-data worker.ign
   mapictl apply groups-and-machines.yaml --cloud edge --cluster-id demo
+  mapictl apply install-config.yaml --cluster-id demo-x7k2p --image rhcos.qcow2
   mapictl fence check install-config.yaml --ca-bundle bmc-ca.pem
 
 Exit status:
@@ -30,7 +31,9 @@ AWS credentials and the endpoint come from the standard chain: AWS_PROFILE, AWS_
 AWS_ENDPOINT_URL, ~/.aws and so on. So does the region, unless the machine or --region names one.
 
 OpenStack credentials come from clouds.yaml: the file in OS_CLIENT_CONFIG_FILE, or the first in \
-this folder, ~/.config/openstack and /etc/openstack.";
+this folder, ~/.config/openstack and /etc/openstack.
+
+IBM Cloud's API key comes from IBMCLOUD_API_KEY. An install-config for it needs --cluster-id.";
 
 /// Validates, converts, plans and applies Kubernetes machine manifests.
 #[derive(Parser)]
@@ -72,15 +75,18 @@ pub(crate) enum Command {
     Convert(ConvertArgs),
     /// Show the calls for each machine, server group and install-config, and one replica of each set
     Plan(PlanArgs),
-    /// Create each server group and machine unless it exists, and wait until it is ready
+    /// Create each cluster, server group and machine unless it exists, and wait until it is ready
     #[command(after_help = CLOUD_HELP)]
     Apply(ApplyArgs),
-    /// Show each server group and machine, and change nothing
+    /// Show each cluster, server group and machine, and change nothing
     #[command(after_help = CLOUD_HELP)]
     Status(StatusArgs),
-    /// Remove each machine, what was made for it, and each server group, and wait until all is gone
+    /// Remove each machine, server group and cluster with what was made for it, and wait until all is gone
     #[command(after_help = CLOUD_HELP)]
     Delete(DeleteArgs),
+    /// Print the workers' MachineSets of an install-config for IBM Cloud
+    #[command(name = "machinesets", after_help = CLOUD_HELP)]
+    MachineSets(Inputs),
     /// Check a two-node cluster's fencing entries against its BMCs, and power its nodes off and on
     #[command(subcommand)]
     Fence(FenceCommand),
@@ -160,6 +166,18 @@ pub(crate) struct ApplyArgs {
     #[arg(long, value_name = "FILE")]
     pub(crate) user_data: Option<PathBuf>,
 
+    /// On IBM Cloud, have an Ignition config over 64 KiB fetched from Object Storage, with a token of the API key
+    #[arg(long)]
+    pub(crate) pointer_ignition: bool,
+
+    /// An uncompressed RHCOS qcow2 file, to upload as the boot image of a cluster on IBM Cloud
+    #[arg(long, value_name = "FILE")]
+    pub(crate) image: Option<PathBuf>,
+
+    /// The checksum that the image file must have
+    #[arg(long, value_name = "HEX", requires = "image")]
+    pub(crate) image_sha256: Option<String>,
+
     #[command(flatten)]
     pub(crate) zone: Zone,
 
@@ -184,6 +202,10 @@ pub(crate) struct DeleteArgs {
     #[command(flatten)]
     pub(crate) inputs: Inputs,
 
+    /// Go ahead with a cluster's deletion, and do not only list what would go
+    #[arg(short, long)]
+    pub(crate) yes: bool,
+
     #[command(flatten)]
     pub(crate) openstack: OpenStack,
 
@@ -207,9 +229,9 @@ pub(crate) struct Zone {
 
 #[derive(Args, Clone, Copy)]
 pub(crate) struct Wait {
-    /// How long to wait for the cloud before failing
-    #[arg(long, value_name = "SECONDS", default_value_t = 900)]
-    pub(crate) timeout: u32,
+    /// How long to wait for the cloud before failing [default: 900, or 3600 with a cluster]
+    #[arg(long, value_name = "SECONDS")]
+    pub(crate) timeout: Option<u32>,
 
     /// Take one step and return; run the command again to finish
     #[arg(long)]

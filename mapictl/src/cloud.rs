@@ -1,11 +1,14 @@
 //! Gives each object the provider of its cloud, among those that this build has.
 
 #![cfg_attr(
-    not(all(feature = "aws", feature = "openstack")),
+    not(all(feature = "aws", feature = "ibmcloud", feature = "openstack")),
     allow(dead_code, reason = "a build may lack a cloud")
 )]
 
+use std::path::Path;
+
 use machine_api::prelude::{Context, Machine, Object, Platform};
+use machine_api::types::install::InstallConfig;
 
 use crate::target::Target;
 
@@ -13,17 +16,47 @@ use crate::target::Target;
 pub(crate) fn no_provider(machine: &Machine) -> String {
     match machine.provider_spec().and_then(|spec| spec.kind()) {
         Some(kind) => format!(
-            "there is no provider for {kind}; if it is for AWS or OpenStack, pass --platform"
+            "there is no provider for {kind}; if it is for AWS, OpenStack or IBM Cloud, pass --platform"
         ),
         None => "its provider spec has no kind; set one, or pass --platform".to_owned(),
     }
 }
 
-/// The platform of a machine or a server group, if we have a provider for it.
+/// The platform of an object that one of our providers runs.
 pub(crate) fn platform_of(object: &Object, context: &Context) -> Option<Platform> {
-    let Object::Machine(machine) = object else { return Some(Platform::OpenStack) };
-    let platform = machine.provider_spec().and_then(|spec| spec.platform()).or(context.platform);
-    platform.filter(|platform| matches!(platform, Platform::Aws | Platform::OpenStack))
+    match object {
+        Object::Machine(machine) => {
+            let platform =
+                machine.provider_spec().and_then(|spec| spec.platform()).or(context.platform);
+            platform
+                .filter(|it| matches!(it, Platform::Aws | Platform::OpenStack | Platform::IbmCloud))
+        }
+        Object::InstallConfig(config) => is_on_ibmcloud(config).then_some(Platform::IbmCloud),
+        Object::OpenStackMachineV1Alpha6(_)
+        | Object::OpenStackMachineV1Alpha7(_)
+        | Object::OpenStackMachineV1Beta1(_)
+        | Object::OpenStackMachineV1Beta2(_)
+        | Object::OpenStackServerGroupV1Beta1(_)
+        | Object::OpenStackServerGroupV1Beta2(_) => Some(Platform::OpenStack),
+        _ => None,
+    }
+}
+
+pub(crate) fn is_on_ibmcloud(config: &InstallConfig) -> bool {
+    config.platform.as_ref().is_some_and(|platform| platform.ibmcloud.is_some())
+}
+
+pub(crate) const NEEDS_CLUSTER_ID: &str = "its resources are named for the cluster's ID; pass --cluster-id, \
+    with the cluster's name and a random ending, such as demo-x7k2p, and keep it for later commands";
+
+/// What only IBM Cloud is told.
+#[derive(Default)]
+pub(crate) struct IbmCloudOptions<'a> {
+    /// The install-config of the run, whose endpoints serve its machines too.
+    pub(crate) cluster: Option<Object>,
+    pub(crate) pointer_ignition: bool,
+    pub(crate) image: Option<&'a Path>,
+    pub(crate) image_sha256: Option<&'a str>,
 }
 
 /// The providers of one run. Making one calls no cloud.
@@ -31,6 +64,9 @@ pub(crate) struct Clouds<'a> {
     pub(crate) context: &'a Context,
     /// The entry of `clouds.yaml` for every object, instead of each one's own.
     openstack_cloud: Option<&'a str>,
+    pub(crate) ibmcloud_options: IbmCloudOptions<'a>,
+    #[cfg(feature = "ibmcloud")]
+    ibmcloud: crate::ibmcloud::Account,
     #[cfg(feature = "aws")]
     aws: Option<machine_api::aws::AwsProvider>,
     /// By the cloud's name and the region.
@@ -46,6 +82,9 @@ impl<'a> Clouds<'a> {
         Self {
             context,
             openstack_cloud: openstack_cloud.filter(|name| !name.is_empty()),
+            ibmcloud_options: IbmCloudOptions::default(),
+            #[cfg(feature = "ibmcloud")]
+            ibmcloud: Default::default(),
             #[cfg(feature = "aws")]
             aws: None,
             #[cfg(feature = "openstack")]
@@ -59,6 +98,11 @@ impl<'a> Clouds<'a> {
             (Some(Platform::Aws), Object::Machine(machine)) => Ok(self.on_aws(*machine).await),
             #[cfg(feature = "openstack")]
             (Some(Platform::OpenStack), object) => self.on_openstack(object),
+            #[cfg(feature = "ibmcloud")]
+            (Some(Platform::IbmCloud), object) => self
+                .ibmcloud
+                .bind(object, &self.ibmcloud_options, self.context)
+                .map_err(|error| error.to_string()),
             (platform, _) => {
                 let feature =
                     platform.map(|platform| platform.as_str().to_lowercase()).unwrap_or_default();

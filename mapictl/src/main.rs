@@ -5,6 +5,8 @@ mod cloud;
 mod commands;
 mod console;
 mod diagnostic;
+#[cfg(feature = "ibmcloud")]
+mod ibmcloud;
 mod input;
 mod target;
 mod user_data;
@@ -15,7 +17,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::cli::{Cli, Command};
-use crate::commands::{convert, fence, plan, run, validate};
+use crate::commands::{convert, fence, machine_sets, plan, run, validate};
 use crate::console::{Console, Status};
 
 fn main() -> ExitCode {
@@ -40,6 +42,7 @@ fn dispatch(cli: &Cli, console: &mut Console) -> io::Result<()> {
         Command::Apply(args) => run::apply(args, context, console),
         Command::Status(args) => run::status(args, context, console),
         Command::Delete(args) => run::delete(args, context, console),
+        Command::MachineSets(inputs) => machine_sets::run(inputs, context, console),
         Command::Fence(command) => fence::run(command, context, console),
         Command::Completions { shell } => {
             // The generator panics when it cannot write.

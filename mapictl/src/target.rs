@@ -1,15 +1,16 @@
 //! An object together with its provider, whatever its kind.
 
 #![cfg_attr(
-    not(any(feature = "aws", feature = "openstack")),
-    allow(dead_code, reason = "a build may lack every cloud")
+    not(all(feature = "aws", feature = "ibmcloud", feature = "openstack")),
+    allow(dead_code, reason = "a build may lack a cloud")
 )]
 
-use machine_api::prelude::{Context, Handle, Progress, Provider, Request, validate};
+use machine_api::prelude::{Context, Handle, Progress, Provider, Request, Valid, validate};
 use machine_api::provider::{Error, ErrorKind, Recordable, UserData, async_trait};
 use machine_api::types::k8s_openapi::Metadata;
 use machine_api::types::meta::v1::ObjectMeta;
 use machine_api::validation::Validate;
+use serde::Serialize;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Goal {
@@ -41,6 +42,18 @@ pub(crate) trait Target {
         extras: &Extras,
         context: &Context,
     ) -> Result<Progress, Error>;
+
+    /// All that a deletion would take, where that is more than the object says.
+    async fn belongings(&self) -> Result<Vec<Belonging>, Error> {
+        Ok(Vec::new())
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Belonging {
+    pub(crate) kind: &'static str,
+    pub(crate) name: String,
+    pub(crate) id: String,
 }
 
 pub(crate) fn bind<R>(object: R, provider: impl Provider<R> + 'static) -> Box<dyn Target>
@@ -48,6 +61,11 @@ where
     R: Validate + Recordable + Metadata<Ty = ObjectMeta> + Sync + 'static,
 {
     Box::new(Bound { object, provider: Box::new(provider) })
+}
+
+pub(crate) fn valid<R: Validate>(object: &R, context: &Context) -> Result<Valid<R>, Error> {
+    validate(object.clone(), context)
+        .map_err(|report| Error::new(ErrorKind::Configuration, report.to_string()))
 }
 
 struct Bound<R> {
@@ -68,8 +86,7 @@ impl<R: Validate + Recordable + Metadata<Ty = ObjectMeta> + Sync> Target for Bou
             Goal::Delete => self.provider.delete(&Handle::of(&self.object, context)?).await?,
             Goal::Ensure => {
                 // Again each time, since recording progress edits the object.
-                let valid = validate(self.object.clone(), context)
-                    .map_err(|report| Error::new(ErrorKind::Configuration, report.to_string()))?;
+                let valid = valid(&self.object, context)?;
                 self.provider.ensure(&extras.add_to(Request::new(&valid))).await?
             }
         };

@@ -77,6 +77,9 @@ pub(crate) fn secret_of(machine: &Object) -> Option<(Option<&String>, &str)> {
     if let Some(config) = spec.as_aws() {
         return Some((own, config.user_data_secret.as_ref()?.name.as_deref()?));
     }
+    if let Some(config) = spec.as_ibmcloud() {
+        return Some((own, config.user_data_secret.as_ref()?.name.as_deref()?));
+    }
     let secret = spec.as_openstack()?.user_data_secret.as_ref()?;
     Some((
         secret.namespace.as_ref().filter(|name| !name.is_empty()).or(own),

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use machine_api_provider::{Error, Progress};
+
 use crate::http::{Call, Reply};
 
 /// What goes wrong with a call.
@@ -36,12 +38,27 @@ pub enum Outcome {
     },
 }
 
+impl From<Result<Progress, Error>> for Outcome {
+    fn from(result: Result<Progress, Error>) -> Self {
+        match result {
+            Ok(Progress::Ready(_) | Progress::Absent) => Self::Done,
+            Ok(_) => Self::Pending,
+            Err(error) => {
+                Self::Failed { is_retryable: error.is_retryable(), why: error.to_string() }
+            }
+        }
+    }
+}
+
 /// Objects whose resources are one of each kind, under names that nothing else uses.
 ///
 /// Each step starts from the objects as they were written and from a new provider, as after a crash
 /// in which nothing was recorded.
 #[allow(async_fn_in_trait, reason = "no test needs its futures to be Send")]
 pub trait Scenario {
+    /// How long to wait after a step that is pending.
+    const PAUSE: Duration = Duration::from_millis(300);
+
     /// One step of `ensure`.
     async fn ensure(&self) -> Outcome;
     /// One step of `delete`.
@@ -92,7 +109,7 @@ impl Injector {
     }
 
     /// Repeats `step` until it is done, or with `stops_at_fault` until it fails.
-    async fn repeat(
+    async fn repeat<S: Scenario>(
         &self,
         step: impl AsyncFn() -> Outcome,
         fault: Fault,
@@ -108,7 +125,7 @@ impl Injector {
                 assert!(*is_retryable || fault == Fault::Status(401), "{fault:?}: {why}");
             }
             match outcome {
-                Outcome::Pending => std::thread::sleep(Duration::from_millis(300)),
+                Outcome::Pending => std::thread::sleep(S::PAUSE),
                 Outcome::Failed { .. } if !stops_at_fault => {}
                 _ => return outcome,
             }
@@ -123,7 +140,9 @@ impl Injector {
 
 impl State {
     fn fault_for(&mut self, call: &Call) -> Option<Fault> {
-        let this = format!("{} {} {}", call.method, call.target, call.body);
+        // A token in a body is new each time, and the call is still the same.
+        let body = call.body.split("Bearer ").next().unwrap_or_default();
+        let this = format!("{} {} {body}", call.method, call.target);
         let place = (std::mem::replace(&mut self.previous, this.clone()), this);
         self.writes += usize::from(call.is_write());
         let fault = match self.mode {
@@ -152,12 +171,12 @@ pub async fn assert_survives_every_fault<S: Scenario>(
     for fault in FAULTS {
         let scenario = new_scenario();
         injector.set(Mode::EachInTurn(fault));
-        injector.repeat(async || scenario.ensure().await, fault, false).await;
+        injector.repeat::<S>(async || scenario.ensure().await, fault, false).await;
         assert_each(&scenario, 1, &format!("after ensure with {fault:?}"));
         let in_ensure = injector.failed();
 
         injector.set(Mode::EachInTurn(fault));
-        injector.repeat(async || scenario.delete().await, fault, false).await;
+        injector.repeat::<S>(async || scenario.delete().await, fault, false).await;
         assert_each(&scenario, 0, &format!("after delete with {fault:?}"));
         assert!(in_ensure > 1 && injector.failed() > 1, "the calls do not pass the injector");
         println!("{fault:?}: at {in_ensure} calls of ensure, and {} of delete", injector.failed());
@@ -165,9 +184,9 @@ pub async fn assert_survives_every_fault<S: Scenario>(
     for write in 1.. {
         let (scenario, fault) = (new_scenario(), Fault::LostReply);
         injector.set(Mode::AtWrite(write));
-        let outcome = injector.repeat(async || scenario.ensure().await, fault, true).await;
+        let outcome = injector.repeat::<S>(async || scenario.ensure().await, fault, true).await;
         injector.set(Mode::Off);
-        injector.repeat(async || scenario.delete().await, fault, false).await;
+        injector.repeat::<S>(async || scenario.delete().await, fault, false).await;
         assert_each(&scenario, 0, &format!("after ensure was broken off at write {write}"));
         if outcome == Outcome::Done {
             println!("broken off at each of {} writes", write - 1);

@@ -6,7 +6,7 @@ use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 
 /// One request.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Call {
     /// Such as `GET`.
     pub method: String,
@@ -14,16 +14,18 @@ pub struct Call {
     pub target: String,
     /// The headers, with names in lower case.
     pub headers: BTreeMap<String, String>,
-    /// The bytes of the body.
+    /// The body, if it is text.
     pub body: String,
+    /// The body, if it is not.
+    pub binary: Vec<u8>,
 }
 
 impl Call {
     /// Whether it changes anything. AWS posts its reads too, and a login changes nothing.
     pub fn is_write(&self) -> bool {
-        self.method != "GET"
+        !["GET", "HEAD"].contains(&&*self.method)
             && !self.body.contains("Action=Describe")
-            && !self.target.contains("/auth/tokens")
+            && !["/auth/tokens", "/identity/token"].iter().any(|login| self.target.contains(login))
     }
 }
 
@@ -46,15 +48,20 @@ pub struct Server {
 
 impl Server {
     /// Listens on a free loopback port.
-    pub fn start(mut answer: impl FnMut(&Call) -> Reply + Send + 'static) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    pub fn start(answer: impl FnMut(&Call) -> Reply + Send + 'static) -> Self {
+        Self::start_on(0, answer)
+    }
+
+    /// Listens on this loopback port.
+    pub fn start_on(port: u16, mut answer: impl FnMut(&Call) -> Reply + Send + 'static) -> Self {
+        let listener = TcpListener::bind(("127.0.0.1", port)).unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         let calls = Arc::<Mutex<Vec<_>>>::default();
         let record = calls.clone();
         std::thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
                 serve(&mut stream, |call| {
-                    record.lock().unwrap().push(call.clone());
+                    record.lock().unwrap().push(Call { binary: Vec::new(), ..call.clone() });
                     answer(call)
                 });
             }
@@ -67,7 +74,7 @@ impl Server {
         &self.url
     }
 
-    /// The calls since this was last asked.
+    /// The calls since this was last asked, without their binary bodies.
     pub fn take_calls(&self) -> Vec<Call> {
         std::mem::take(&mut self.calls.lock().unwrap())
     }
@@ -90,15 +97,15 @@ pub(crate) fn serve(stream: &mut (impl Read + Write), answer: impl FnOnce(&Call)
         stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes()).and_then(|()| stream.flush());
 }
 
-/// Sends `call` to the server at `url`, which must be on loopback. Of the reply's headers, those
-/// that begin with `x-` are kept.
+/// Sends `call` to the server at `url`, which must be on loopback. Of the reply's headers, `ETag`
+/// and those that begin with `x-` are kept.
 pub fn forward(url: &str, call: &Call) -> (u16, Vec<String>, String) {
     let address = url.trim_start_matches("http://");
     assert!(address.starts_with("127.0.0.1:"), "{url} is not on loopback");
-    let Call { method, target, headers, body } = call;
+    let Call { method, target, headers, body, binary } = call;
     let mut request = format!(
         "{method} {target} HTTP/1.0\r\nHost: {address}\r\nContent-Length: {}\r\n",
-        body.len()
+        body.len() + binary.len()
     );
     for (name, value) in headers {
         if !["host", "content-length", "connection", "accept-encoding"].contains(&&**name) {
@@ -107,10 +114,13 @@ pub fn forward(url: &str, call: &Call) -> (u16, Vec<String>, String) {
     }
     let mut stream = TcpStream::connect(address).unwrap();
     stream.write_all(format!("{request}\r\n{body}").as_bytes()).unwrap();
+    stream.write_all(binary).unwrap();
     let mut response = String::new();
     stream.read_to_string(&mut response).unwrap();
     let (head, body) = response.split_once("\r\n\r\n").unwrap();
-    let kept = head.lines().filter(|line| line.to_lowercase().starts_with("x-")).map(str::to_owned);
+    let is_kept =
+        |line: &&str| ["x-", "etag:"].iter().any(|start| line.to_lowercase().starts_with(start));
+    let kept = head.lines().filter(is_kept).map(str::to_owned);
     (head.split(' ').nth(1).unwrap().parse().unwrap(), kept.collect(), body.to_owned())
 }
 
@@ -123,7 +133,7 @@ impl From<(u16, Vec<String>, String)> for Reply {
 fn read_call(stream: &mut impl Read) -> Option<Call> {
     let mut bytes = Vec::new();
     loop {
-        let mut block = [0; 4096];
+        let mut block = [0; 1 << 16];
         let read = stream.read(&mut block).ok().filter(|read| *read > 0)?;
         bytes.extend(&block[..read]);
         let mut slots = [httparse::EMPTY_HEADER; 32];
@@ -136,11 +146,16 @@ fn read_call(stream: &mut impl Read) -> Option<Call> {
             .collect();
         let length = headers.get("content-length").map_or(Some(0), |length| length.parse().ok())?;
         if bytes.len() >= head + length {
+            let (body, binary) = match String::from_utf8(bytes[head..].to_vec()) {
+                Ok(text) => (text, Vec::new()),
+                Err(other) => (String::new(), other.into_bytes()),
+            };
             return Some(Call {
                 method: request.method?.to_owned(),
                 target: request.path?.to_owned(),
                 headers,
-                body: String::from_utf8_lossy(&bytes[head..]).into_owned(),
+                body,
+                binary,
             });
         }
     }

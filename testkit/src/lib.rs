@@ -6,6 +6,8 @@ pub mod aws;
 pub mod faults;
 pub mod fixtures;
 pub mod http;
+pub mod ibmcloud;
+pub mod memory;
 pub mod openstack;
 pub mod strategies;
 #[cfg(feature = "tls")]

@@ -3,30 +3,43 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use machine_api::__text::printable;
 use machine_api::prelude::{Object, Progress};
 use machine_api::provider::{Error, ErrorKind};
 use machine_api::validation::{Inventory, Reference};
-use serde_json::{Value, json};
 
-use crate::cli::{Format, Wait};
+use super::results::report;
+use crate::cli::Wait;
 use crate::cloud::Clouds;
 use crate::console::{Console, Status};
-use crate::target::{Extras, Goal};
+use crate::target::{Belonging, Extras, Goal, Target};
 
 /// How long to wait after each of the passing faults in a row that an object is allowed.
 const BACK_OFF: [Duration; 3] =
     [Duration::from_secs(1), Duration::from_secs(3), Duration::from_secs(9)];
 
+const TIMEOUT: u32 = 900;
+/// Load balancers and an image's import take many minutes each.
+const CLUSTER_TIMEOUT: u32 = 3600;
+
+/// What the command line asks for.
+#[derive(Clone, Copy)]
+pub(super) struct Order {
+    pub(super) goal: Goal,
+    pub(super) wait: Wait,
+    /// Whether a cluster may be deleted.
+    pub(super) is_confirmed: bool,
+}
+
 pub(super) struct Job {
     pub(super) subject: String,
     pub(super) object: Object,
     pub(super) extras: Extras,
-    outcome: Result<Progress, Error>,
+    pub(super) outcome: Result<Progress, Error>,
     /// When to call next; none once the job is over.
-    due: Option<Instant>,
+    pub(super) due: Option<Instant>,
     faults: usize,
-    warnings: Vec<String>,
+    pub(super) warnings: Vec<String>,
+    pub(super) belongings: Vec<Belonging>,
 }
 
 impl Job {
@@ -40,26 +53,47 @@ impl Job {
             due: None,
             faults: 0,
             warnings: Vec::new(),
+            belongings: Vec::new(),
         }
     }
 
-    pub(super) fn is_group(&self) -> bool {
-        self.object.kind() == "OpenStackServerGroup"
+    pub(super) fn is_cluster(&self) -> bool {
+        matches!(self.object, Object::InstallConfig(_))
+    }
+
+    /// A cluster or a server group, which is made before its machines and deleted after them.
+    pub(super) fn holds_machines(&self) -> bool {
+        self.is_cluster() || self.object.kind() == "OpenStackServerGroup"
+    }
+
+    fn is_ready(&self) -> bool {
+        matches!(self.outcome, Ok(Progress::Ready(_)))
     }
 
     /// Whether this is a group that `other` names, and that will not become ready in this run.
     fn holds_up(&self, other: &Self) -> bool {
-        if !self.is_group() || self.due.is_some() || matches!(self.outcome, Ok(Progress::Ready(_)))
-        {
-            return false;
-        }
-        other.is_member_of(self)
+        self.due.is_none() && !self.is_ready() && other.is_member_of(self)
     }
 
     fn is_member_of(&self, group: &Self) -> bool {
         let mut only_this = Inventory::default();
         only_this.add(&group.object);
-        Reference::all_in(&self.object).iter().any(|reference| only_this.has(reference))
+        group.holds_machines()
+            && Reference::all_in(&self.object).iter().any(|reference| only_this.has(reference))
+    }
+
+    /// What stands for the call of a machine whose cluster is not ready, as its lookups would fail.
+    fn behind_cluster(&self, jobs: &[Self]) -> Option<Result<Progress, Error>> {
+        self.object.provider_spec()?.as_ibmcloud()?;
+        let cluster = jobs.iter().find(|job| job.is_cluster() && !job.is_ready())?;
+        Some(match (&cluster.outcome, cluster.due) {
+            (Err(_), None) => Err(not_created_without(cluster)),
+            _ => Ok(Progress::pending(
+                Duration::from_secs(1),
+                format!("it waits for {}", cluster.subject),
+                None,
+            )),
+        })
     }
 
     fn take_in(&mut self, outcome: Result<Progress, Error>, wait: Wait, console: &mut Console) {
@@ -77,7 +111,9 @@ impl Job {
             // Capacity takes longer to come back than anyone waits at a prompt.
             Err(error) if error.is_retryable() && error.kind() != ErrorKind::Capacity => {
                 self.faults += 1;
-                BACK_OFF.get(self.faults - 1).copied()
+                BACK_OFF
+                    .get(self.faults - 1)
+                    .map(|pause| error.retry_after().unwrap_or_default().max(*pause))
             }
             Err(_) => None,
         };
@@ -85,7 +121,7 @@ impl Job {
         self.outcome = outcome;
     }
 
-    fn state(&self) -> String {
+    pub(super) fn state(&self) -> String {
         match &self.outcome {
             Ok(progress) => format!("{}: {progress}", self.subject),
             Err(error) => format!("{}: {error}", self.subject),
@@ -93,11 +129,17 @@ impl Job {
     }
 }
 
+fn not_created_without(holder: &Job) -> Error {
+    Error::new(
+        ErrorKind::Configuration,
+        format!("it is not created, since {} failed", holder.subject),
+    )
+}
+
 /// Does nothing at all if any input was refused.
 pub(super) fn drive(
-    goal: Goal,
+    order: Order,
     mut jobs: Vec<Job>,
-    wait: Wait,
     clouds: Clouds<'_>,
     console: &mut Console,
 ) -> io::Result<()> {
@@ -107,40 +149,46 @@ pub(super) fn drive(
     } else if jobs.is_empty() {
         console.remark("no Machines found");
     } else {
-        // A group is made before its members, and deleted after them.
-        jobs.sort_by_key(|job| job.is_group() == (goal == Goal::Delete));
+        jobs.sort_by_key(|job| job.holds_machines() == (order.goal == Goal::Delete));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        runtime.block_on(work(goal, &mut jobs, wait, clouds, console))?;
+        runtime.block_on(work(order, &mut jobs, clouds, console))?;
     }
-    report(goal, &jobs, console)
+    report(order.goal, &jobs, console)
 }
 
 async fn work(
-    goal: Goal,
+    Order { goal, wait, is_confirmed }: Order,
     jobs: &mut [Job],
-    wait: Wait,
     mut clouds: Clouds<'_>,
     console: &mut Console,
 ) -> io::Result<()> {
     let (mut targets, start) = (Vec::new(), Instant::now());
+    clouds.ibmcloud_options.cluster =
+        jobs.iter().find(|job| job.is_cluster()).map(|job| job.object.clone());
     for job in jobs.iter_mut() {
         let target = clouds.bind(job.object.clone()).await;
         targets.push(target.map_err(|why| io::Error::other(format!("{}: {why}", job.subject)))?);
         job.due = Some(start);
     }
-    let deadline = start + Duration::from_secs(wait.timeout.into());
+    if goal == Goal::Delete && !may_delete(jobs, &targets, is_confirmed, console).await {
+        return Ok(());
+    }
+    let usual = if jobs.iter().any(Job::is_cluster) { CLUSTER_TIMEOUT } else { TIMEOUT };
+    let deadline = Instant::now() + Duration::from_secs(wait.timeout.unwrap_or(usual).into());
     let next = |jobs: &[Job]| {
         let due = jobs.iter().enumerate().filter_map(|(index, job)| Some((job.due?, index)));
         due.filter(|(due, _)| *due <= deadline).min()
     };
     while let Some((due, index)) = next(jobs) {
         tokio::time::sleep_until(due.into()).await;
-        let mut outcome = targets[index].call(goal, &jobs[index].extras, clouds.context).await;
+        let mut outcome = match jobs[index].behind_cluster(jobs).filter(|_| goal == Goal::Ensure) {
+            Some(outcome) => outcome,
+            None => targets[index].call(goal, &jobs[index].extras, clouds.context).await,
+        };
         if let (Goal::Ensure, Ok(Progress::Pending { observed: None, .. })) = (goal, &outcome)
             && let Some(group) = jobs.iter().find(|group| group.holds_up(&jobs[index]))
         {
-            let message = format!("it is not created, since {} failed", group.subject);
-            outcome = Err(Error::new(ErrorKind::Configuration, message));
+            outcome = Err(not_created_without(group));
         }
         let has_failed = |job: &&Job| job.due.is_none() && job.outcome.is_err();
         if let (Goal::Delete, Ok(Progress::Pending { .. })) = (goal, &outcome)
@@ -152,78 +200,44 @@ async fn work(
         }
         let job = &mut jobs[index];
         job.take_in(outcome, wait, console);
-        if job.due.is_some() {
-            console.wait_for(&job.state());
+        if job.due.is_some()
+            && !(goal == Goal::Ensure && jobs[index].behind_cluster(jobs).is_some())
+        {
+            console.wait_for(&jobs[index].state());
         }
     }
     Ok(())
 }
 
-fn report(goal: Goal, jobs: &[Job], console: &mut Console) -> io::Result<()> {
-    for job in jobs {
-        match &job.outcome {
-            Err(_) => console.error(Status::Refused, job.state()),
-            Ok(_) if job.due.is_some() => {
-                console.error(
-                    Status::Refused,
-                    format!("{}; the time is up, so run this again to go on", job.state()),
-                );
+/// Lists what each cluster owns. Nothing at all is deleted unless the user has agreed to that.
+async fn may_delete(
+    jobs: &mut [Job],
+    targets: &[Box<dyn Target>],
+    is_confirmed: bool,
+    console: &mut Console,
+) -> bool {
+    let mut is_stopped = false;
+    for (job, target) in jobs.iter_mut().zip(targets).filter(|(job, _)| job.is_cluster()) {
+        match target.belongings().await {
+            Ok(all) if all.is_empty() => {}
+            Ok(all) => {
+                console.remark(format!(
+                    "{} owns these, which {} deleted:",
+                    job.subject,
+                    if is_confirmed { "are now" } else { "would be" }
+                ));
+                all.iter()
+                    .for_each(|one| console.remark(format!("  {:<24} {}", one.kind, one.name)));
+                job.belongings = all;
+                if !is_confirmed {
+                    let message = "nothing was deleted; pass --yes to delete all that is listed";
+                    job.outcome = Err(Error::new(ErrorKind::Configuration, message));
+                }
             }
-            Ok(Progress::Lost { .. }) if goal == Goal::Ensure => {
-                console
-                    .error(Status::Refused, format!("{}; it is not launched again", job.state()));
-            }
-            Ok(progress) if console.format == Format::Text => {
-                console.print(&text(job, progress))?
-            }
-            Ok(_) => {}
+            Err(error) => job.outcome = Err(error),
         }
+        is_stopped |= job.outcome.is_err();
     }
-    if console.format == Format::Json {
-        console.print_json(&json!({"results": jobs.iter().map(as_json).collect::<Vec<_>>()}))?;
-        console.print("\n")?;
-    }
-    Ok(())
-}
-
-fn text(job: &Job, progress: &Progress) -> String {
-    let mut lines = vec![job.state()];
-    if let Some(observed) = progress.observed() {
-        lines.extend(observed.provider_id.iter().map(|id| format!("  {:<12} {id}", "providerID")));
-        lines.extend(observed.addresses.iter().filter_map(|address| {
-            Some(format!("  {:<12} {}", address.type_.as_ref()?, address.address.as_ref()?))
-        }));
-    }
-    lines.iter().map(|line| format!("{}\n", printable(line))).collect()
-}
-
-fn as_json(job: &Job) -> Value {
-    let (state, message) = match &job.outcome {
-        Ok(Progress::Ready(_)) => ("ready", None),
-        Ok(Progress::Absent) => ("absent", None),
-        Ok(Progress::Lost { reason, .. }) => ("lost", Some(reason.clone())),
-        Ok(Progress::Pending { reason, .. }) => ("pending", Some(reason.clone())),
-        Ok(other) => ("pending", Some(other.to_string())),
-        Err(error) => ("error", Some(error.to_string())),
-    };
-    let observed = job.outcome.as_ref().map_or_else(Error::observed, Progress::observed);
-    let error = job.outcome.as_ref().err().map(|error| {
-        json!({
-            "kind": format!("{:?}", error.kind()),
-            "field": error.field(),
-            "code": error.code(),
-            "requestID": error.request_id(),
-        })
-    });
-    json!({
-        "kind": job.object.kind(),
-        "name": job.object.metadata().name,
-        "state": state,
-        "message": message,
-        "id": observed.map(|observed| &observed.id),
-        "providerID": observed.and_then(|observed| observed.provider_id.as_ref()),
-        "addresses": observed.map_or(&[][..], |observed| &observed.addresses),
-        "warnings": job.warnings,
-        "error": error,
-    })
+    jobs.iter_mut().filter(|_| is_stopped).for_each(|job| job.due = None);
+    !is_stopped
 }

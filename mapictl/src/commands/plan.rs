@@ -2,15 +2,17 @@
 
 use std::io;
 
+use machine_api::ibmcloud;
 use machine_api::manifest::Document;
 use machine_api::openstack::{self, Plannable};
 use machine_api::prelude::{Context, Machine, Object, Request, validate};
 use machine_api::provider::Plan;
+use machine_api::types::install::InstallConfig;
 use machine_api::validation::Validate;
 use serde::Serialize;
 
 use crate::cli::{Format, PlanArgs};
-use crate::cloud::no_provider;
+use crate::cloud::{is_on_ibmcloud, no_provider};
 use crate::console::{Console, Status};
 use crate::input::{Item, checked, for_each_readable, subject_of};
 use crate::target::Extras;
@@ -33,7 +35,7 @@ pub(crate) fn run(args: &PlanArgs, context: &Context, console: &mut Console) -> 
         console.remark("nothing to plan");
     }
     // In the order of `apply`.
-    plans.sort_by_key(|plan| plan.kind != "OpenStackServerGroup");
+    plans.sort_by_key(|plan| ![InstallConfig::KIND, "OpenStackServerGroup"].contains(&&*plan.kind));
     match console.format {
         Format::Json => console.print_json(&Plans { plans }).and_then(|()| console.print("\n")),
         Format::Text => {
@@ -73,6 +75,7 @@ impl Planner<'_> {
             Object::OpenStackMachineTemplateV1Beta2(it) => {
                 self.of_replica(it.replica(name), OF_TEMPLATE)
             }
+            Object::InstallConfig(config) if is_on_ibmcloud(&config) => self.of_cluster(*config),
             Object::InstallConfig(config) => Some(machine_api::redfish::plan(
                 &self.unless_refused(validate(*config, self.context))?,
             )),
@@ -99,6 +102,10 @@ impl Planner<'_> {
         if machine.openstack().is_some() {
             return self.on_openstack(machine);
         }
+        if machine.ibmcloud().is_some() {
+            let valid = self.unless_refused(validate(machine, self.context))?;
+            return self.unless_refused(ibmcloud::plan(&valid));
+        }
         if machine.aws().is_none() {
             self.console.warning(format!(
                 "{} is skipped: {}",
@@ -109,6 +116,18 @@ impl Planner<'_> {
         }
         let valid = self.unless_refused(validate(machine, self.context))?;
         self.unless_refused(machine_api::aws::plan(&valid))
+    }
+
+    fn of_cluster(&mut self, config: InstallConfig) -> Option<Plan> {
+        const STAND_IN: &str = "cluster-id";
+        let valid = self.unless_refused(validate(config, self.context))?;
+        let id = self.context.cluster_id.as_deref();
+        let mut plan =
+            self.unless_refused(ibmcloud::plan_cluster(&valid, id.unwrap_or(STAND_IN)))?;
+        plan.notes.extend(
+            id.is_none().then(|| format!("`{STAND_IN}` stands for the value of --cluster-id.")),
+        );
+        Some(plan)
     }
 
     fn on_openstack(&mut self, object: impl Validate + Plannable) -> Option<Plan> {

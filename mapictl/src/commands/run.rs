@@ -8,9 +8,11 @@ use machine_api::prelude::{Context, Handle, Object, Platform, apply_defaults};
 use machine_api::types::infrastructure::CLUSTER_NAME_LABEL;
 use machine_api::types::machine::v1beta1::labels;
 
-use super::drive::{Job, drive};
+use super::drive::{Job, Order, drive};
 use crate::cli::{ApplyArgs, DeleteArgs, Inputs, StatusArgs, Wait};
-use crate::cloud::{Clouds, no_provider, platform_of};
+use crate::cloud::{
+    Clouds, IbmCloudOptions, NEEDS_CLUSTER_ID, is_on_ibmcloud, no_provider, platform_of,
+};
 use crate::console::{Console, Status};
 use crate::input::{Item, checked, for_each_readable, subject_of};
 use crate::target::Goal;
@@ -28,13 +30,20 @@ pub(crate) fn apply(args: &ApplyArgs, context: &Context, console: &mut Console) 
         read_jobs(&args.inputs, context, console, &mut secrets, |object, document, console| {
             checked(object, document, context, console).map(|valid| valid.into_inner())
         })?;
-    if jobs.iter().any(|job| cluster_of(&job.object).is_none()) {
+    if args.image.is_some() && !jobs.iter().any(Job::is_cluster) && console.status() == Status::Fine
+    {
+        console.error(
+            Status::Unusable,
+            "--image needs an install-config for IBM Cloud among the inputs",
+        );
+    }
+    if jobs.iter().any(|job| !job.is_cluster() && cluster_of(&job.object).is_none()) {
         console.warning(format!(
             "an object without the label {CLUSTER_NAME_LABEL} is told from others by its namespace and name alone; \
              set it or pass --cluster-id, if clusters share this project"
         ));
     }
-    for job in jobs.iter_mut().filter(|job| !job.is_group()) {
+    for job in jobs.iter_mut().filter(|job| !job.holds_machines()) {
         job.extras.failure_domain.clone_from(&args.zone.failure_domain);
         match for_all.clone().map_or_else(|| secrets.user_data(&job.object), |data| Ok(Some(data)))
         {
@@ -51,13 +60,14 @@ pub(crate) fn apply(args: &ApplyArgs, context: &Context, console: &mut Console) 
             Err(error) => console.error(Status::Refused, error),
         }
     }
-    drive(
-        Goal::Ensure,
-        jobs,
-        args.wait,
-        Clouds::new(context, args.openstack.cloud.as_deref()),
-        console,
-    )
+    let mut clouds = Clouds::new(context, args.openstack.cloud.as_deref());
+    clouds.ibmcloud_options = IbmCloudOptions {
+        cluster: None,
+        pointer_ignition: args.pointer_ignition,
+        image: args.image.as_deref(),
+        image_sha256: args.image_sha256.as_deref(),
+    };
+    drive(Order { goal: Goal::Ensure, wait: args.wait, is_confirmed: false }, jobs, clouds, console)
 }
 
 pub(crate) fn status(
@@ -67,7 +77,8 @@ pub(crate) fn status(
 ) -> io::Result<()> {
     let jobs = read_unchecked(&args.inputs, context, console)?;
     let clouds = Clouds::new(context, args.openstack.cloud.as_deref());
-    drive(Goal::Observe, jobs, Wait { timeout: 60, no_wait: true }, clouds, console)
+    let wait = Wait { timeout: Some(60), no_wait: true };
+    drive(Order { goal: Goal::Observe, wait, is_confirmed: false }, jobs, clouds, console)
 }
 
 pub(crate) fn delete(
@@ -76,11 +87,13 @@ pub(crate) fn delete(
     console: &mut Console,
 ) -> io::Result<()> {
     let jobs = read_unchecked(&args.inputs, context, console)?;
+    let mut clouds = Clouds::new(context, args.openstack.cloud.as_deref());
+    // So that a config in Object Storage goes with its machine.
+    clouds.ibmcloud_options.pointer_ignition = true;
     drive(
-        Goal::Delete,
+        Order { goal: Goal::Delete, wait: args.wait, is_confirmed: args.yes },
         jobs,
-        args.wait,
-        Clouds::new(context, args.openstack.cloud.as_deref()),
+        clouds,
         console,
     )
 }
@@ -135,15 +148,15 @@ fn read_jobs(
                     object.kind()
                 ))
             }
-            Some(Object::InstallConfig(_)) => {
+            Some(Object::InstallConfig(config)) if !is_on_ibmcloud(&config) => {
                 console.warning(format!(
                     "{subject} is skipped: the installer builds that cluster; see `mapictl fence`"
                 ));
                 return Ok(());
             }
             Some(object)
-                if !["Machine", "OpenStackMachine", "OpenStackServerGroup"]
-                    .contains(&object.kind()) =>
+                if !matches!(object, Object::Machine(_))
+                    && platform_of(&object, context).is_none() =>
             {
                 return Ok(());
             }
@@ -166,7 +179,7 @@ fn read_jobs(
     Ok(jobs)
 }
 
-/// What finds an object's resources: the platform, whether it is a group, and its cluster,
+/// What finds an object's resources: the platform, whether it holds machines, and its cluster,
 /// namespace and name.
 type Owner = (Option<Platform>, bool, [Option<String>; 3]);
 
@@ -177,6 +190,17 @@ fn check_can_run(job: &Job, context: &Context, owners: &mut HashSet<Owner>) -> R
         Object::Machine(machine) => {
             Handle::of(&**machine, context).map_err(|error| error.to_string())?;
         }
+        Object::InstallConfig(_) if context.cluster_id.is_none() => {
+            return Err(NEEDS_CLUSTER_ID.to_owned());
+        }
+        Object::InstallConfig(_) => {
+            let is_first = owners.insert((platform, true, Default::default()));
+            return if is_first {
+                Ok(())
+            } else {
+                Err("--cluster-id names one cluster; give one install-config".to_owned())
+            };
+        }
         _ if metadata.name.is_none() => {
             return Err("it needs a metadata.name to be found again; set one".to_owned());
         }
@@ -185,10 +209,10 @@ fn check_can_run(job: &Job, context: &Context, owners: &mut HashSet<Owner>) -> R
     let namespace = metadata
         .namespace
         .clone()
-        .filter(|name| platform != Some(Platform::Aws) && name != "default");
+        .filter(|name| platform == Some(Platform::OpenStack) && name != "default");
     if !owners.insert((
         platform,
-        job.is_group(),
+        job.holds_machines(),
         [cluster_of(&job.object).cloned(), namespace, metadata.name.clone()],
     )) {
         return Err(

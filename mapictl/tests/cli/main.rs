@@ -6,6 +6,8 @@
 mod cloud;
 #[cfg(feature = "redfish")]
 mod fence;
+#[cfg(feature = "ibmcloud")]
+mod ibmcloud;
 mod offline;
 mod openstack;
 #[cfg(feature = "openstack")]

@@ -8,7 +8,7 @@ mod plan;
 #[cfg(feature = "sdk")]
 mod provider;
 
-use machine_api_provider::{Error, ErrorKind};
+use machine_api_provider::Error;
 use machine_api_types::FieldPath;
 use machine_api_types::machine::v1beta1::aws::AwsMachineProviderConfig as Config;
 pub use plan::plan;
@@ -22,7 +22,7 @@ fn spec_field(names: &[&str]) -> FieldPath {
 
 /// An error that only a change to that field, or to what it names, will mend.
 fn misconfigured(names: &[&str], message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Configuration, message).with_field(spec_field(names))
+    Error::misconfigured(spec_field(names), message)
 }
 
 fn not_for_aws() -> Error {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 use machine_api_types::FieldPath;
 use machine_api_types::text::printable;
@@ -36,6 +37,7 @@ struct Details {
     field: Option<FieldPath>,
     code: Option<String>,
     request_id: Option<String>,
+    retry_after: Option<Duration>,
     observed: Option<Observed>,
     source: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
@@ -50,9 +52,15 @@ impl Error {
             field: None,
             code: None,
             request_id: None,
+            retry_after: None,
             observed: None,
             source: None,
         }))
+    }
+
+    /// An error that only a change to `field`, or to what it names, will mend.
+    pub fn misconfigured(field: FieldPath, message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Configuration, message).with_field(field)
     }
 
     /// Puts it in another class.
@@ -87,6 +95,13 @@ impl Error {
     #[must_use]
     pub fn with_request_id(mut self, request_id: &str) -> Self {
         self.0.request_id = Some(printable(request_id).into_owned());
+        self
+    }
+
+    /// Keeps how long the cloud asked to be left alone.
+    #[must_use]
+    pub fn with_retry_after(mut self, pause: Duration) -> Self {
+        self.0.retry_after = Some(pause);
         self
     }
 
@@ -130,6 +145,11 @@ impl Error {
     /// Whether the same call may succeed later, with nothing changed on your side.
     pub fn is_retryable(&self) -> bool {
         matches!(self.kind(), ErrorKind::Capacity | ErrorKind::Throttled | ErrorKind::Transient)
+    }
+
+    /// The least time to wait before the next call, where the cloud has said so.
+    pub fn retry_after(&self) -> Option<Duration> {
+        self.0.retry_after
     }
 
     /// The field to change, where one is at fault.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use machine_api_provider::{Error, ErrorKind};
-use machine_api_types::install::{IbmCloudPlatform, IbmCloudPool, InstallConfig, MachinePool};
+use machine_api_types::install::{IbmCloudPool, InstallConfig, MachinePool};
 use machine_api_types::machine::v1beta1::ibmcloud::{
     IbmCloudMachineProviderSpec, NetworkInterface,
 };
@@ -13,6 +13,11 @@ use machine_api_types::machine::v1beta1::{
 use machine_api_types::meta::v1::{LabelSelector, ObjectMeta};
 use machine_api_types::text::{non_empty, quote};
 use machine_api_validation::{Context, Valid, validate};
+
+use crate::cluster::rules::{CLUSTER_WIDE, OPENSHIFT_NET};
+use crate::cluster::{Cluster, host_of};
+use crate::names::Role;
+use crate::{in_config, in_platform};
 
 const WORKER: &str = "worker";
 
@@ -31,14 +36,8 @@ pub fn machine_sets(
     cluster_id: &str,
     subnet_zones: &BTreeMap<String, String>,
 ) -> Result<Vec<Valid<MachineSet>>, Error> {
-    let platform = config.platform.as_ref().and_then(|all| all.ibmcloud.as_ref());
-    let platform = platform.ok_or_else(|| {
-        misconfigured(
-            &["platform"],
-            "has no `ibmcloud`; give an install-config for IBM Cloud".to_owned(),
-        )
-    })?;
-    let cluster = Cluster { id: cluster_id, platform, subnet_zones };
+    let cluster = Cluster::new(config, cluster_id)?;
+    let (platform, workers_of) = (cluster.platform, Workers { cluster, subnet_zones });
     let default_pools = [MachinePool::default()];
     let mut sets = Vec::new();
     for pool in
@@ -50,33 +49,35 @@ pub fn machine_sets(
         for (index, zone) in zones.iter().enumerate() {
             let replicas = workers / zones.len() + usize::from(index < workers % zones.len());
             let replicas = i32::try_from(replicas).map_err(|_| {
-                misconfigured(
-                    &["compute"],
-                    "has more replicas than a MachineSet can; use fewer".to_owned(),
-                )
+                in_config(&["compute"], "has more replicas than a MachineSet can; use fewer")
             })?;
-            let number =
-                zone.strip_prefix(non_empty(&platform.region).unwrap_or_default()).unwrap_or(zone);
+            let number = zone.strip_prefix(cluster.region).unwrap_or(zone);
             let name = format!("{cluster_id}-{}{number}", non_empty(&pool.name).unwrap_or(WORKER));
-            let set = cluster.set(&name, replicas, cluster.spec(&settings, index, zone)?);
+            let set = workers_of.set(&name, replicas, workers_of.spec(&settings, index, zone)?);
             sets.push(validate(set, &Context::default()).map_err(|report| {
                 let first = report.errors().next().map(ToString::to_string).unwrap_or_default();
-                Error::new(ErrorKind::Configuration, format!("the MachineSet {} would not be valid; check the cluster's ID and the pool's name. {first}", quote(&name)))
+                Error::new(
+                    ErrorKind::Configuration,
+                    format!(
+                        "the MachineSet {} would not be valid; check the pool's name. {first}",
+                        quote(&name)
+                    ),
+                )
             })?);
         }
     }
     Ok(sets)
 }
 
-struct Cluster<'a> {
-    id: &'a str,
-    platform: &'a IbmCloudPlatform,
+struct Workers<'a> {
+    cluster: Cluster<'a>,
     subnet_zones: &'a BTreeMap<String, String>,
 }
 
-impl Cluster<'_> {
+impl Workers<'_> {
     fn set(&self, name: &str, replicas: i32, spec: IbmCloudMachineProviderSpec) -> MachineSet {
-        let selected = [(labels::CLUSTER_ID, self.id), (labels::MACHINE_SET, name)];
+        let id = self.cluster.names.0;
+        let selected = [(labels::CLUSTER_ID, id), (labels::MACHINE_SET, name)];
         let all_labels =
             selected.into_iter().chain([(labels::ROLE, WORKER), (labels::TYPE, WORKER)]);
         let template = MachineTemplateSpec::default()
@@ -85,7 +86,7 @@ impl Cluster<'_> {
         let metadata = ObjectMeta {
             name: Some(name.to_owned()),
             namespace: Some("openshift-machine-api".to_owned()),
-            labels: Some([(labels::CLUSTER_ID.to_owned(), self.id.to_owned())].into()),
+            labels: Some([(labels::CLUSTER_ID.to_owned(), id.to_owned())].into()),
             ..ObjectMeta::default()
         };
         let spec = MachineSetSpec::default()
@@ -101,12 +102,12 @@ impl Cluster<'_> {
         index: usize,
         zone: &str,
     ) -> Result<IbmCloudMachineProviderSpec, Error> {
-        let Self { id, platform, .. } = *self;
-        let groups = ["cluster-wide", "openshift-net"].map(|group| format!("{id}-sg-{group}"));
+        let Cluster { names, platform, .. } = self.cluster;
+        let groups = [CLUSTER_WIDE, OPENSHIFT_NET].map(|purpose| names.security_group(purpose));
         let mut spec = IbmCloudMachineProviderSpec::default()
-            .with_vpc(non_empty(&platform.vpc_name).map_or(format!("{id}-vpc"), str::to_owned))
-            .with_resource_group(non_empty(&platform.resource_group_name).unwrap_or(id))
-            .with_image(format!("{id}-rhcos"))
+            .with_vpc(self.cluster.existing_vpc().map_or(names.vpc(), str::to_owned))
+            .with_resource_group(self.cluster.group())
+            .with_image(names.image())
             .with_zone(zone)
             .with_primary_network_interface(
                 NetworkInterface::default()
@@ -119,37 +120,26 @@ impl Cluster<'_> {
         spec.network_resource_group.clone_from(&platform.network_resource_group_name);
         spec.profile.clone_from(&pool.type_);
         spec.boot_volume.clone_from(&pool.boot_volume);
-        // As in the installer, the default's hosts do not count for a pool with more or fewer zones.
-        let hosts = pool
-            .dedicated_hosts
-            .as_ref()
-            .filter(|hosts| Some(hosts.len()) == pool.zones.as_ref().map(Vec::len));
-        spec.dedicated_host = hosts.and_then(|hosts| hosts.get(index)).map(|host| {
-            non_empty(&host.name).map_or(format!("{id}-dhost-compute-{zone}"), str::to_owned)
+        spec.dedicated_host = host_of(pool, index).map(|host| {
+            non_empty(&host.name).map_or(names.host(Role::Compute, zone), str::to_owned)
         });
         Ok(spec)
     }
 
     fn subnet(&self, zone: &str) -> Result<String, Error> {
-        let Some(existing) = self.platform.compute_subnets.as_ref().filter(|all| !all.is_empty())
-        else {
-            return Ok(format!("{}-subnet-compute-{zone}", self.id));
-        };
-        let in_zone = existing
-            .iter()
-            .find(|name| self.subnet_zones.get(*name).is_some_and(|own| own == zone));
-        in_zone.cloned().ok_or_else(|| {
-            misconfigured(
-                &["platform", "ibmcloud", "computeSubnets"],
-                format!(
-                    "has no subnet in the zone {}; add one, or leave that zone out",
-                    quote(zone)
-                ),
-            )
-        })
+        let (field, existing) = self.cluster.existing_subnets(Role::Compute);
+        if existing.is_empty() {
+            return Ok(self.cluster.names.subnet(Role::Compute, zone));
+        }
+        let is_in_zone =
+            |name: &&String| self.subnet_zones.get(*name).is_some_and(|own| own == zone);
+        existing.iter().find(is_in_zone).cloned().ok_or_else(|| no_subnet_in(zone, field))
     }
 }
 
-fn misconfigured(field: &[&str], message: String) -> Error {
-    Error::new(ErrorKind::Configuration, message).with_field(field.iter().copied().collect())
+pub(crate) fn no_subnet_in(zone: &str, field: &str) -> Error {
+    in_platform(
+        field,
+        format!("has no subnet in the zone {}; add one, or leave that zone out", quote(zone)),
+    )
 }

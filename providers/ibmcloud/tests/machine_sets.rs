@@ -81,6 +81,6 @@ fn a_pool_overrides_the_default_and_existing_subnets_go_by_their_zones() {
 #[test]
 fn a_cluster_id_that_gives_bad_names_is_refused() {
     for id in ["My_Cluster", &"x".repeat(50)] {
-        assert!(sets(id, json!({})).unwrap_err().message().contains("cluster's ID"));
+        assert!(sets(id, json!({})).unwrap_err().message().contains("cluster ID"));
     }
 }

@@ -14,7 +14,7 @@ mod plan;
 #[cfg(feature = "sdk")]
 mod provider;
 
-use machine_api_provider::{Error, ErrorKind};
+use machine_api_provider::Error;
 use machine_api_types::Cursor;
 pub use plan::{Plannable, plan};
 #[cfg(feature = "sdk")]
@@ -24,7 +24,7 @@ use serde_json::Value;
 /// An error that only a change to that field, or to what it names, will mend. The field is one of
 /// the hub's spec, until the kind of the object says where that is.
 fn misconfigured(field: &Cursor<'_>, message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Configuration, message).with_field(field.to_path())
+    Error::misconfigured(field.to_path(), message)
 }
 
 /// A string of a reply; empty when it is missing or of another type.

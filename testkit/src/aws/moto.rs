@@ -112,7 +112,13 @@ impl Moto {
         let headers =
             [("authorization", &*scope), ("content-type", "application/x-www-form-urlencoded")];
         let headers = headers.map(|(name, value)| (name.to_owned(), value.to_owned())).into();
-        let call = Call { method: "POST".into(), target: "/".into(), headers, body: body.finish() };
+        let call = Call {
+            method: "POST".into(),
+            target: "/".into(),
+            headers,
+            body: body.finish(),
+            ..Call::default()
+        };
         match forward(&self.endpoint, &call) {
             (200, _, body) => body,
             refusal => panic!("{action}: {refusal:?}"),

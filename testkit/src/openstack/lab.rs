@@ -112,6 +112,7 @@ impl Lab {
             target: format!("{target}/auth/tokens"),
             headers,
             body: String::new(),
+            ..Call::default()
         };
         assert_eq!(forward(url, &call).0, 204);
     }
@@ -239,6 +240,7 @@ fn send(url: &str, method: &str, token_id: &str, body: &Value) -> (Vec<String>, 
         target: target.to_owned(),
         headers: headers.map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
         body: if body.is_null() { String::new() } else { body.to_string() },
+        ..Call::default()
     };
     let (status, headers, reply) = forward(server, &call);
     assert!(status < 300, "{method} {url}: {status} {reply}");

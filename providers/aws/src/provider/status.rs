@@ -1,10 +1,9 @@
 //! What a machine's status has recorded, and what it should record next.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use aws_sdk_ec2::types::{Instance, InstanceLifecycleType};
-use machine_api_provider::Observed;
-use machine_api_types::k8s_openapi::jiff::Timestamp;
+use machine_api_provider::{Observed, now};
 use machine_api_types::machine::v1beta1::aws::{AwsMachineProviderStatus, InstanceState};
 use machine_api_types::machine::v1beta1::{Machine, ProviderStatus, labels};
 use machine_api_types::meta::v1::{Condition, ConditionStatus, Time};
@@ -66,11 +65,6 @@ fn creation(status: &AwsMachineProviderStatus) -> Option<&Condition> {
 /// Whether less than `period` has passed since `time`.
 pub(super) fn is_within(period: Duration, time: &Time) -> bool {
     now().0.as_second() - time.0.as_second() < period.as_secs().cast_signed()
-}
-
-fn now() -> Time {
-    let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-    Time(Timestamp::from_second(seconds.cast_signed()).unwrap_or_default())
 }
 
 impl Scope<'_> {

@@ -62,7 +62,7 @@ impl State<'_> {
         }
         for condition in conditions.iter_mut().filter(|condition| is_ours(condition)) {
             if condition.status != status {
-                condition.last_transition_time = now();
+                condition.last_transition_time = Some(now());
             }
             condition.status.clone_from(&status);
             condition.reason = Some(reason.to_owned());
@@ -72,7 +72,9 @@ impl State<'_> {
     }
 }
 
-fn now() -> Option<Time> {
-    let seconds = SystemTime::UNIX_EPOCH.elapsed().ok()?.as_secs();
-    Timestamp::from_second(seconds.try_into().ok()?).ok().map(Time)
+/// In whole seconds, as Kubernetes stores it.
+#[doc(hidden)]
+pub fn now() -> Time {
+    let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    Time(Timestamp::from_second(seconds.cast_signed()).unwrap_or_default())
 }

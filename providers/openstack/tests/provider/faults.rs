@@ -30,23 +30,13 @@ impl Cluster {
     }
 }
 
-fn outcome(result: Result<Progress, Error>) -> Outcome {
-    match result {
-        Ok(Progress::Ready(_) | Progress::Absent) => Outcome::Done,
-        Ok(_) => Outcome::Pending,
-        Err(error) => {
-            Outcome::Failed { is_retryable: error.is_retryable(), why: error.to_string() }
-        }
-    }
-}
-
 impl Scenario for Cluster {
     async fn ensure(&self) -> Outcome {
-        outcome(self.step(true).await)
+        Outcome::from(self.step(true).await)
     }
 
     async fn delete(&self) -> Outcome {
-        outcome(self.step(false).await)
+        Outcome::from(self.step(false).await)
     }
 
     fn census(&self) -> Vec<(&'static str, usize)> {

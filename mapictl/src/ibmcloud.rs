@@ -1,0 +1,100 @@
+//! Machines and clusters on IBM Cloud, as targets.
+
+use machine_api::ibmcloud::{Endpoints, IbmCloudProvider, ImageFile};
+use machine_api::prelude::{Context, Object, Progress};
+use machine_api::provider::{Error, ErrorKind, async_trait};
+use machine_api::types::install::InstallConfig;
+
+use crate::cloud::IbmCloudOptions;
+use crate::target::{self, Belonging, Extras, Goal, Target};
+
+/// The one provider of a run, so that all objects share its token.
+#[derive(Default)]
+pub(crate) struct Account {
+    provider: Option<IbmCloudProvider>,
+}
+
+impl Account {
+    pub(crate) fn bind(
+        &mut self,
+        object: Object,
+        options: &IbmCloudOptions<'_>,
+        context: &Context,
+    ) -> Result<Box<dyn Target>, Error> {
+        let provider = match &self.provider {
+            Some(provider) => provider.clone(),
+            None => self.provider.insert(connect(options)?).clone(),
+        };
+        match object {
+            Object::InstallConfig(config) => Ok(Box::new(Cluster {
+                provider,
+                config: *config,
+                id: context.cluster_id.clone().unwrap_or_default(),
+                image: options
+                    .image
+                    .map(|path| ImageFile::open(path, options.image_sha256))
+                    .transpose()?,
+            })),
+            Object::Machine(machine) => Ok(target::bind(*machine, provider)),
+            other => Err(Error::new(
+                ErrorKind::Configuration,
+                format!("there is no provider for {}", other.kind()),
+            )),
+        }
+    }
+}
+
+fn connect(options: &IbmCloudOptions<'_>) -> Result<IbmCloudProvider, Error> {
+    let platform = match &options.cluster {
+        Some(Object::InstallConfig(config)) => {
+            config.platform.as_ref().and_then(|all| all.ibmcloud.as_ref())
+        }
+        _ => None,
+    };
+    let provider =
+        IbmCloudProvider::from_env(platform.map(Endpoints::of).transpose()?.unwrap_or_default())?;
+    Ok(if options.pointer_ignition { provider.with_pointer_ignition() } else { provider })
+}
+
+struct Cluster {
+    provider: IbmCloudProvider,
+    config: InstallConfig,
+    id: String,
+    image: Option<ImageFile>,
+}
+
+#[async_trait(?Send)]
+impl Target for Cluster {
+    async fn call(&mut self, goal: Goal, _: &Extras, context: &Context) -> Result<Progress, Error> {
+        let Self { provider, config, id, image } = self;
+        match goal {
+            Goal::Observe => provider.observe_cluster(config, id).await,
+            Goal::Delete => provider.delete_cluster(config, id).await,
+            Goal::Ensure => {
+                let config = &target::valid(config, context)?;
+                let cluster = provider.ensure_cluster(config, id).await?;
+                let Some(file) = image else { return Ok(cluster) };
+                // The upload and the import go on beside the load balancers, which are as slow.
+                match (cluster, provider.ensure_image(config, id, file).await?) {
+                    (Progress::Ready(mut cluster), Progress::Ready(image)) => {
+                        cluster.warnings.extend(image.warnings);
+                        Ok(Progress::Ready(cluster))
+                    }
+                    (Progress::Ready(_), image) => Ok(image),
+                    (_, image) if image.retry_after().is_some_and(|pause| pause.is_zero()) => {
+                        Ok(image)
+                    }
+                    (cluster, _) => Ok(cluster),
+                }
+            }
+        }
+    }
+
+    async fn belongings(&self) -> Result<Vec<Belonging>, Error> {
+        let all = self.provider.owned_resources(&self.config, &self.id).await?;
+        Ok(all
+            .into_iter()
+            .map(|one| Belonging { kind: one.kind, name: one.name, id: one.id })
+            .collect())
+    }
+}

@@ -1,0 +1,90 @@
+//! One exchange, bounded in time and in memory.
+
+use std::time::Duration;
+
+use machine_api_provider::{Error, ErrorKind};
+use reqwest::header::HeaderMap;
+use reqwest::redirect::Policy;
+use reqwest::{Client, RequestBuilder};
+use url::Url;
+
+use super::Endpoints;
+use super::failure::unreadable;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const CALL_TIMEOUT: Duration = Duration::from_secs(60);
+const MAX_REPLY_BYTES: usize = 16 << 20;
+
+pub(super) struct Reply {
+    pub(super) status: u16,
+    headers: HeaderMap,
+    pub(super) body: Vec<u8>,
+}
+
+impl Reply {
+    pub(super) fn is_success(&self) -> bool {
+        (200..300).contains(&self.status)
+    }
+
+    pub(super) fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+}
+
+pub(super) fn client(endpoints: &Endpoints) -> Result<Client, Error> {
+    let builder = Client::builder()
+        .user_agent(concat!("machine-api/", env!("CARGO_PKG_VERSION")))
+        .redirect(Policy::none())
+        .connect_timeout(CONNECT_TIMEOUT)
+        .timeout(CALL_TIMEOUT);
+    // A proxy would see plain HTTP, and its loopback is not ours.
+    let builder = if endpoints.are_on_loopback() { builder.no_proxy() } else { builder };
+    builder.build().map_err(|fault| {
+        let message = format!(
+            "TLS cannot be set up: {}; install the system's CA certificates",
+            cause(&fault)
+        );
+        Error::new(ErrorKind::Configuration, message)
+    })
+}
+
+/// Each of `segments` stays one segment, whatever it holds.
+pub(super) fn joined<'a>(
+    mut base: Url,
+    segments: impl IntoIterator<Item = &'a str>,
+) -> Result<Url, Error> {
+    let segments: Vec<_> = segments.into_iter().collect();
+    // A URL would drop these, and so name another resource.
+    if segments.iter().any(|segment| ["", ".", ".."].contains(segment)) {
+        let message = "a resource's ID or name is empty or a dot, and cannot be asked for; mend it";
+        return Err(Error::new(ErrorKind::Configuration, message));
+    }
+    if let Ok(mut path) = base.path_segments_mut() {
+        path.pop_if_empty().extend(segments);
+    }
+    Ok(base)
+}
+
+pub(super) async fn exchange(operation: &str, request: RequestBuilder) -> Result<Reply, Error> {
+    let no_reply = |fault: reqwest::Error| {
+        let host = fault.url().map_or("IBM Cloud", Url::authority);
+        let message = format!(
+            "{operation} got no reply from {host} ({}); check the network and the region, and try again",
+            cause(&fault)
+        );
+        Error::new(ErrorKind::Transient, message)
+    };
+    let mut response = request.send().await.map_err(no_reply)?;
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(no_reply)? {
+        body.extend(chunk);
+        if body.len() > MAX_REPLY_BYTES {
+            return Err(unreadable(operation, "is larger than 16 MiB"));
+        }
+    }
+    Ok(Reply { status: response.status().as_u16(), headers: response.headers().clone(), body })
+}
+
+fn cause(fault: &(dyn std::error::Error + 'static)) -> String {
+    std::iter::successors(Some(fault), |fault| fault.source()).last().unwrap_or(fault).to_string()
+}

@@ -1,0 +1,127 @@
+//! Finds what exists of a cluster's infrastructure, from its ID and its install-config alone.
+
+use machine_api_provider::Error;
+use serde::de::DeserializeOwned;
+
+use super::resolve;
+use crate::client::Session;
+use crate::cluster::Cluster;
+use crate::cluster::dns::{self, DnsZone};
+use crate::cluster::rules::GROUPS;
+use crate::operations::{self as op, Operation};
+use crate::resource::{
+    Balancer, Host, Permission, Record, Resource, SecurityGroup, ServiceInstance, Subnet,
+};
+
+/// What is ours: it is in the cluster's resource group, and has a name that we give.
+#[derive(Default)]
+pub(super) struct Survey {
+    /// Ours or the user's.
+    pub(super) group: Option<Resource>,
+    pub(super) vpc: Option<Resource>,
+    pub(super) gateways: Vec<Resource>,
+    pub(super) subnets: Vec<Resource<Subnet>>,
+    pub(super) security_groups: Vec<Resource<SecurityGroup>>,
+    pub(super) balancers: Vec<Resource<Balancer>>,
+    pub(super) hosts: Vec<Resource<Host>>,
+}
+
+/// A zone of the base domain, with all that is in it, whoever's it is.
+pub(super) struct Dns {
+    pub(super) zone: DnsZone,
+    pub(super) records: Vec<Resource<Record>>,
+    pub(super) permissions: Vec<Resource<Permission>>,
+}
+
+/// Those of a resource group that `is_ours` picks by name.
+pub(super) async fn owned<T: DeserializeOwned>(
+    session: &Session<'_>,
+    list: &'static Operation,
+    group: &Resource,
+    is_ours: impl Fn(&str) -> bool,
+) -> Result<Vec<Resource<T>>, Error> {
+    // Load balancers have no such filter.
+    let call = if list == op::LIST_BALANCERS {
+        list.call()
+    } else {
+        list.with("resource_group.id", &*group.id)
+    };
+    let mut all = session.list(call).await?;
+    all.retain(|one| one.resource_group.id == group.id && is_ours(&one.name));
+    Ok(all)
+}
+
+impl Survey {
+    pub(super) async fn take(session: &Session<'_>, cluster: Cluster<'_>) -> Result<Self, Error> {
+        let (names, mut survey) = (cluster.names, Self::default());
+        let Some(group) = &resolve::cluster_group(session, cluster).await? else {
+            return Ok(survey);
+        };
+        if cluster.existing_vpc().is_none() {
+            survey.vpc =
+                owned(session, op::LIST_VPCS, group, |name| name == names.vpc()).await?.pop();
+        }
+        if let Some(vpc) = &survey.vpc {
+            survey.gateways =
+                owned(session, op::LIST_GATEWAYS, group, |name| names.has_stem(name, "pgateway-"))
+                    .await?;
+            survey.gateways.retain(|gateway| gateway.vpc.id == vpc.id);
+            survey.subnets =
+                owned(session, op::LIST_SUBNETS, group, |name| names.has_stem(name, "subnet-"))
+                    .await?;
+            survey.subnets.retain(|subnet| subnet.vpc.id == vpc.id);
+        }
+        let is_group =
+            |name: &str| GROUPS.iter().any(|purpose| name == names.security_group(purpose));
+        survey.security_groups = owned(session, op::LIST_SECURITY_GROUPS, group, is_group).await?;
+        let is_balancer =
+            |name: &str| names.is_api_balancer(name) || names.is_service_balancer(name);
+        survey.balancers = owned(session, op::LIST_BALANCERS, group, is_balancer).await?;
+        survey.hosts =
+            owned(session, op::LIST_HOSTS, group, |name| names.has_stem(name, "dhost-")).await?;
+        survey.group = Some(group.clone());
+        Ok(survey)
+    }
+
+    /// A record is ours when it points at a load balancer of ours.
+    pub(super) fn owns(&self, record: &Resource<Record>) -> bool {
+        let mut hostnames =
+            self.balancers.iter().filter_map(|balancer| balancer.details.hostname.as_deref());
+        record
+            .details
+            .target()
+            .is_some_and(|target| hostnames.any(|name| name.eq_ignore_ascii_case(target)))
+    }
+}
+
+impl Dns {
+    /// In Internet Services for a public zone, and in DNS Services for a private one.
+    pub(super) async fn find(
+        session: &Session<'_>,
+        cluster: Cluster<'_>,
+        is_public: bool,
+    ) -> Result<Option<Self>, Error> {
+        for service in session.list::<ServiceInstance>(dns::list_instances(is_public)).await? {
+            let instance = if is_public { service.crn } else { service.details.guid };
+            let zones: Vec<Resource> = session.list(dns::list_zones(is_public, &instance)).await?;
+            let is_wanted =
+                |zone: &Resource| zone.name == cluster.base_domain() && zone.state() != "deleted";
+            let Some(found) = zones.into_iter().find(is_wanted) else { continue };
+            let zone = DnsZone { is_public, instance, id: found.id };
+            let records = session.list(zone.list_records()).await?;
+            let permissions = if is_public {
+                Vec::new()
+            } else {
+                session.list(zone.call(op::LIST_PERMISSIONS)).await?
+            };
+            return Ok(Some(Self { zone, records, permissions }));
+        }
+        Ok(None)
+    }
+
+    pub(super) fn permission_of(&self, vpc: &Resource) -> Option<&Resource<Permission>> {
+        self.permissions
+            .iter()
+            .find(|permission| permission.details.permitted_network.vpc_crn == vpc.crn)
+    }
+}
