@@ -31,6 +31,10 @@ mod aws {}
 #[doc = include_str!("../../docs/openstack.md")]
 mod openstack {}
 
+#[cfg(feature = "controller")]
+#[doc = include_str!("../../docs/kubernetes.md")]
+mod kubernetes {}
+
 #[doc = include_str!("../../docs/two-node.md")]
 mod two_node {}
 

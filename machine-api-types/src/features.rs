@@ -70,10 +70,9 @@ impl From<FeatureSet> for FeatureGates {
     fn from(set: FeatureSet) -> Self {
         let has_previews = !matches!(set, FeatureSet::Default | FeatureSet::Okd);
         let enabled = |gate: &FeatureGate| match gate {
-            FeatureGate::DualReplica => true,
+            FeatureGate::AwsDualStackInstall | FeatureGate::DualReplica => true,
             FeatureGate::MachineApiMigration
             | FeatureGate::AwsDedicatedHosts
-            | FeatureGate::AwsDualStackInstall
             | FeatureGate::DynamicServiceEndpointIbmCloud
             | FeatureGate::OnPremDnsRecords => has_previews,
             FeatureGate::BgpBasedVipManagement | FeatureGate::MutableTopology => {

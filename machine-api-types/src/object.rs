@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
 use crate::machine::v1beta1::{Machine, MachineSet, ProviderSpecValue};
-use crate::wire::{Inspector, Wire};
+use crate::wire::{About, Inspector, Shape, Wire};
 use crate::{Cursor, config, etcd, install, operator};
 
 /// Lists each root kind once.
@@ -21,6 +21,10 @@ macro_rules! objects {
         impl Object {
             /// The `apiVersion` and `kind` of everything that this can hold.
             pub const TYPES: &[(&str, &str)] = &[$((<$kind>::API_VERSION, <$kind>::KIND)),+];
+
+            /// For each of [`Self::TYPES`], what its schema is made from.
+            #[doc(hidden)]
+            pub const SHAPES: &[(Shape, &About)] = &[$((<$kind>::SHAPE, <$kind>::ABOUT)),+];
 
             /// Decodes `input` as the type with this `apiVersion` and `kind`, if we have one.
             #[doc(hidden)]

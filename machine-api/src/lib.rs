@@ -29,6 +29,8 @@
 //! | `aws` | That, and `aws::AwsProvider` |
 //! | `ibmcloud-plan` | `ibmcloud::plan`, `plan_cluster` and `machine_sets`, with no HTTP client |
 //! | `ibmcloud` | Those, and `ibmcloud::IbmCloudProvider` |
+//! | `kube` | CRDs, JSON Schemas and webhook handlers in `kube`, with no client |
+//! | `controller` | Those, and `kube::Reconciler` |
 //! | `openstack-plan` | `openstack::plan`, with no SDK |
 //! | `openstack` | That, and `openstack::OpenStackProvider` |
 //! | `redfish-plan` | `redfish::plan`, with no HTTP client |
@@ -43,6 +45,9 @@ pub use machine_api_aws as aws;
 #[cfg(feature = "ibmcloud-plan")]
 #[doc(inline)]
 pub use machine_api_ibmcloud as ibmcloud;
+#[cfg(feature = "kube")]
+#[doc(inline)]
+pub use machine_api_kube as kube;
 #[doc(inline)]
 pub use machine_api_manifest as manifest;
 #[cfg(feature = "openstack-plan")]

@@ -8,7 +8,10 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 use machine_api::types::{FeatureGate, FeatureGates, FeatureSet, Object, Platform};
 use machine_api::validation::Context;
 
+use crate::commands::crd::CrdArgs;
 use crate::commands::fence::FenceCommand;
+use crate::commands::schema::SchemaArgs;
+use crate::commands::webhook::WebhookCommand;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -20,6 +23,7 @@ Examples:
   mapictl apply groups-and-machines.yaml --cloud edge --cluster-id demo
   mapictl apply install-config.yaml --cluster-id demo-x7k2p --image rhcos.qcow2
   mapictl fence check install-config.yaml --ca-bundle bmc-ca.pem
+  mapictl crd machines machinesets | kubectl apply --server-side -f -
 
 Exit status:
   0  fine
@@ -90,6 +94,13 @@ pub(crate) enum Command {
     /// Check a two-node cluster's fencing entries against its BMCs, and power its nodes off and on
     #[command(subcommand)]
     Fence(FenceCommand),
+    /// Print the CRDs of some kinds, or of all, for the cluster's feature set
+    Crd(CrdArgs),
+    /// Print or write JSON Schemas that type provider specs too, for editors and kubeconform
+    Schema(SchemaArgs),
+    /// Serve the admission and conversion webhooks, or print what registers them
+    #[command(subcommand)]
+    Webhook(WebhookCommand),
     /// Print a completion script, as in: source <(mapictl completions bash)
     #[command(alias = "completion")]
     Completions {

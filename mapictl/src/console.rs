@@ -10,6 +10,7 @@ use anstream::AutoStream;
 use clap::ColorChoice;
 use indicatif::ProgressBar;
 use machine_api::__text::{acts_on_terminal, printable};
+use machine_api::manifest::to_yaml;
 use serde::Serialize;
 
 use crate::cli::Format;
@@ -81,6 +82,16 @@ impl Console {
             json = json.replace(found, &format!("\\u{:04x}", u32::from(found)));
         }
         self.print(&json)
+    }
+
+    /// Prints one document of a stream: in YAML, or on a line of JSON.
+    pub(crate) fn print_document(&mut self, document: &impl Serialize) -> io::Result<()> {
+        match self.format {
+            Format::Json => self.print_json(document).and_then(|()| self.print("\n")),
+            Format::Text => {
+                self.print(&format!("---\n{}", to_yaml(document).map_err(io::Error::other)?))
+            }
+        }
     }
 
     pub(crate) fn print_diagnostic(

@@ -17,7 +17,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::cli::{Cli, Command};
-use crate::commands::{convert, fence, machine_sets, plan, run, validate};
+use crate::commands::{convert, crd, fence, machine_sets, plan, run, schema, validate, webhook};
 use crate::console::{Console, Status};
 
 fn main() -> ExitCode {
@@ -44,6 +44,9 @@ fn dispatch(cli: &Cli, console: &mut Console) -> io::Result<()> {
         Command::Delete(args) => run::delete(args, context, console),
         Command::MachineSets(inputs) => machine_sets::run(inputs, context, console),
         Command::Fence(command) => fence::run(command, context, console),
+        Command::Crd(args) => crd::run(args, context, console),
+        Command::Schema(args) => schema::run(args, context, console),
+        Command::Webhook(command) => webhook::run(command, context, console),
         Command::Completions { shell } => {
             // The generator panics when it cannot write.
             let mut script = Vec::new();

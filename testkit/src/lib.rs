@@ -7,6 +7,7 @@ pub mod faults;
 pub mod fixtures;
 pub mod http;
 pub mod ibmcloud;
+pub mod kube;
 pub mod memory;
 pub mod openstack;
 pub mod strategies;

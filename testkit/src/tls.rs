@@ -27,3 +27,9 @@ pub fn start(answer: impl Fn(&Call) -> Reply + Send + 'static) -> (String, Strin
     });
     (url, own.cert.pem())
 }
+
+/// A new certificate for `127.0.0.1` that signs itself, and its key, both in PEM.
+pub fn self_signed() -> (String, String) {
+    let own = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+    (own.cert.pem(), own.signing_key.serialize_pem())
+}

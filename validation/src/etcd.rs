@@ -4,6 +4,7 @@ use machine_api_types::Cursor;
 use machine_api_types::operator::v1::{Etcd, ManagedEtcdKind};
 
 use crate::finding::NO_EFFECT;
+use crate::lists::check_unique;
 use crate::valid::Rules;
 use crate::{Context, Report, metadata, structure};
 
@@ -14,6 +15,16 @@ impl Rules for Etcd {
     fn check(&self, context: &Context, report: &mut Report) {
         structure::check(self, context, report);
         metadata::check_singleton(&self.metadata, report);
+        if let Some(status) = &self.status {
+            let at = Cursor::ROOT.field("status");
+            check_unique(
+                &status.conditions,
+                "type",
+                |one| one.type_.as_deref(),
+                &at.field("conditions"),
+                report,
+            );
+        }
         let asked = self.spec.as_ref().and_then(|spec| spec.managed_etcd_kind.as_ref());
         if let Some(topology) = &context.control_plane_topology
             && asked == Some(&ManagedEtcdKind::External)

@@ -41,6 +41,6 @@ pub use finding::{Finding, Reason, Severity};
 pub use inventory::{Inventory, Reference};
 pub use report::Report;
 #[doc(hidden)]
-pub use syntax::is_label_value;
+pub use syntax::{is_dns_subdomain, is_label_value};
 pub use update::validate_update;
 pub use valid::{Valid, Validate, apply_defaults, validate};

@@ -30,10 +30,11 @@ impl Inspector for Checker<'_> {
     fn record(&mut self, record: &dyn Record, at: &Cursor<'_>) {
         if !record.rest().is_empty() {
             for_each_oddity(record, at, &mut |at, oddity| {
-                // The installer's own manual spells these two in lower case.
-                if !matches!(oddity, Oddity::Respelt("hostName" | "macAddress"))
-                    || record.fields().iter().all(|field| field.name != "hostName")
-                {
+                let is_usual = |name| {
+                    let field = record.fields().iter().find(|field| field.name == name);
+                    field.is_some_and(|field| field.other_spelling().is_some())
+                };
+                if !matches!(oddity, Oddity::Respelt(name) if is_usual(name)) {
                     self.report.push(describe(oddity, at));
                 }
             });

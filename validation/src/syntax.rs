@@ -13,7 +13,8 @@ pub(crate) fn is_dns_label(text: &str) -> bool {
     text.len() <= MAX_LABEL_CHARS && has_dns_label_form(text.as_bytes())
 }
 
-pub(crate) fn is_dns_subdomain(text: &str) -> bool {
+/// Whether `text` can name a Kubernetes object.
+pub fn is_dns_subdomain(text: &str) -> bool {
     text.len() <= MAX_SUBDOMAIN_CHARS
         && text.as_bytes().split(|byte| *byte == b'.').all(has_dns_label_form)
 }

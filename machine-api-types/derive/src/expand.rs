@@ -6,7 +6,8 @@ use quote::{ToTokens, format_ident, quote};
 use crate::model::{Field, Record, argument_of};
 
 pub(crate) fn record(record: &Record) -> TokenStream {
-    let Record { ident, parameters, partial, .. } = record;
+    let Record { ident, parameters, partial, doc, .. } = record;
+    let marks = marks(record.schema.as_ref());
     let bounded = quote!(#(#parameters: wire::Struct),*);
     let ty = quote!(#ident<#(#parameters),*>);
     let dialect = if record.lenient { quote!(Lenient) } else { quote!(Strict) };
@@ -29,6 +30,8 @@ pub(crate) fn record(record: &Record) -> TokenStream {
             const FIELDS: &'static [wire::Field] = &[#(#rows),*];
             const DIALECT: wire::Dialect = wire::Dialect::#dialect;
             const PARTIAL: bool = #partial;
+            const DOC: &'static str = #doc;
+            const MARKS: &'static [wire::Mark] = #marks;
             const TYPE_META: Option<(&'static str, &'static str)> = #type_meta;
 
             fn index_of(key: &str) -> Option<usize> {
@@ -84,7 +87,8 @@ pub(crate) fn record(record: &Record) -> TokenStream {
 }
 
 fn table_row(field: &Field) -> TokenStream {
-    let Field { wire_name, value, required, ignored, .. } = field;
+    let Field { wire_name, value, required, ignored, doc, .. } = field;
+    let marks = marks(field.schema.as_ref());
     let range = optional(field.range.as_ref());
     let length = optional(field.length.as_ref());
     let one_of = optional(field.one_of.as_ref().map(|values| quote!(&#values)));
@@ -99,8 +103,24 @@ fn table_row(field: &Field) -> TokenStream {
             length: #length,
             one_of: #one_of,
             gate: #gate,
+            doc: #doc,
+            marks: #marks,
+            about: <#value as wire::Wire>::ABOUT,
         }
     }
+}
+
+fn marks(list: Option<&syn::Expr>) -> TokenStream {
+    list.map_or_else(
+        || quote!(&[]),
+        |list| {
+            quote!({
+                #[allow(unused_imports)]
+                use wire::{Mark::*, marks::*};
+                &#list
+            })
+        },
+    )
 }
 
 fn setter(field: &Field) -> TokenStream {

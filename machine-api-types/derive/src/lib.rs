@@ -25,6 +25,7 @@ use proc_macro::TokenStream;
 /// | `length = a..=b` | field | Bounds on the characters of a string or the items of a list |
 /// | `one_of = ["…"]` | field | The values of its enum that the field takes, where it does not take all |
 /// | `gate = Name` | field | The `FeatureGate` without which the field does not exist |
+/// | `schema = [Mark, …]` | either | What only a schema needs: list keys, defaults, patterns and CEL. See `wire::marks` |
 #[proc_macro_derive(Wire, attributes(wire))]
 pub fn derive_wire(input: TokenStream) -> TokenStream {
     syn::parse(input)

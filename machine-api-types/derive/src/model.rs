@@ -2,8 +2,8 @@
 
 use syn::meta::ParseNestedMeta;
 use syn::{
-    Attribute, Data, DeriveInput, Error, Expr, GenericArgument, Ident, LitStr, PathArguments,
-    Result, Type, Visibility,
+    Attribute, Data, DeriveInput, Error, Expr, ExprLit, GenericArgument, Ident, Lit, LitStr,
+    PathArguments, Result, Type, Visibility,
 };
 
 /// The decoder notes the fields that it has seen in one `u64`.
@@ -16,6 +16,8 @@ pub(crate) struct Record {
     pub(crate) root: bool,
     pub(crate) lenient: bool,
     pub(crate) partial: bool,
+    pub(crate) doc: String,
+    pub(crate) schema: Option<Expr>,
     pub(crate) fields: Vec<Field>,
 }
 
@@ -31,6 +33,8 @@ pub(crate) struct Field {
     pub(crate) length: Option<Expr>,
     pub(crate) one_of: Option<Expr>,
     pub(crate) gate: Option<Ident>,
+    pub(crate) doc: String,
+    pub(crate) schema: Option<Expr>,
 }
 
 impl Record {
@@ -55,6 +59,8 @@ impl Record {
             root: false,
             lenient: false,
             partial: false,
+            doc: doc_of(&input.attrs),
+            schema: None,
             fields,
         };
         for_each_option(&input.attrs, |name, option| {
@@ -62,7 +68,8 @@ impl Record {
                 "root" => record.root = true,
                 "lenient" => record.lenient = true,
                 "partial" => record.partial = true,
-                _ => return Err(option.error("expected root, lenient or partial")),
+                "schema" => record.schema = Some(option.value()?.parse()?),
+                _ => return Err(option.error("expected root, lenient, partial or schema")),
             }
             Ok(())
         })?;
@@ -86,6 +93,8 @@ impl Field {
             length: None,
             one_of: None,
             gate: None,
+            doc: doc_of(&input.attrs),
+            schema: None,
         };
         for_each_option(&input.attrs, |name, option| {
             match name {
@@ -95,10 +104,12 @@ impl Field {
                 "range" => field.range = Some(option.value()?.parse()?),
                 "length" => field.length = Some(option.value()?.parse()?),
                 "one_of" => field.one_of = Some(option.value()?.parse()?),
+                "schema" => field.schema = Some(option.value()?.parse()?),
                 "gate" => field.gate = Some(option.value()?.parse()?),
                 _ => {
-                    return Err(option
-                        .error("expected name, required, ignored, range, length, one_of or gate"));
+                    return Err(option.error(
+                        "expected name, required, ignored, range, length, one_of, gate or schema",
+                    ));
                 }
             }
             Ok(())
@@ -114,6 +125,16 @@ fn for_each_option(
     attributes.iter().filter(|attribute| attribute.path().is_ident("wire")).try_for_each(|wire| {
         wire.parse_nested_meta(|option| read(&option.path.require_ident()?.to_string(), &option))
     })
+}
+
+/// The doc comment on one line.
+fn doc_of(attributes: &[Attribute]) -> String {
+    let lines = attributes.iter().filter(|attribute| attribute.path().is_ident("doc"));
+    let text = |line: &Attribute| match &line.meta.require_name_value().ok()?.value {
+        Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => Some(text.value().trim().to_owned()),
+        _ => None,
+    };
+    lines.filter_map(text).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// The last type argument of `ty`, when `ty` is a `container<…>`.

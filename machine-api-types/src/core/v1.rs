@@ -73,6 +73,7 @@ wire_enum! {
 
 /// Points to any object in the cluster.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [Atomic])]
 #[non_exhaustive]
 pub struct ObjectReference {
     /// The object's `apiVersion`.
@@ -122,6 +123,7 @@ pub struct SecretReference {
 
 /// Points to an object of any kind in the same namespace.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [Atomic])]
 #[non_exhaustive]
 pub struct TypedLocalObjectReference {
     /// The object's API group; the core group when unset.

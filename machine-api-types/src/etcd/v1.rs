@@ -12,6 +12,7 @@ use crate::wire::{Rest, Wire};
 /// What Pacemaker reports of a two-node cluster. A cluster has one, named `cluster`.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(root)]
+#[wire(schema = ONE_PACEMAKER_REPORT)]
 #[non_exhaustive]
 pub struct PacemakerCluster {
     /// The object's name, labels and annotations.

@@ -8,6 +8,7 @@ use crate::wire::{Rest, Wire, wire_enum};
 /// What Pacemaker reports of a two-node cluster. A cluster has one, named `cluster`.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(root)]
+#[wire(schema = ONE_PACEMAKER_REPORT)]
 #[non_exhaustive]
 pub struct PacemakerCluster {
     /// The object's name, labels and annotations.
@@ -31,12 +32,13 @@ resource!(
 pub struct PacemakerClusterStatus {
     /// The cluster's state: at least `Healthy`, `InService` and `NodeCountAsExpected`.
     #[wire(required, length = 0..=8)]
+    #[wire(schema = [KeyedBy("type"), HasEach("type", PacemakerClusterStatus::CONDITIONS)])]
     pub conditions: Option<Vec<Condition>>,
     /// When the report was made. It never goes back.
-    #[wire(required)]
+    #[wire(required, schema = [Rule("self >= oldSelf", "cannot go back")])]
     pub last_updated: Option<Time>,
     /// The nodes, of which a healthy cluster has two.
-    #[wire(required, length = 0..=5)]
+    #[wire(required, length = 0..=5, schema = [KeyedBy("nodeName")])]
     pub nodes: Option<Vec<PacemakerNodeStatus>>,
     pub(crate) rest: Rest,
 }
@@ -52,6 +54,13 @@ impl PacemakerClusterStatus {
 pub struct PacemakerNodeStatus {
     /// The name of its Node.
     #[wire(required)]
+    #[wire(schema = [
+        Longest(253),
+        Rule(
+            "!format.dns1123Subdomain().validate(self).hasValue()",
+            "must be the name of a Node",
+        ),
+    ])]
     pub node_name: Option<String>,
     /// The addresses at which its peer reaches it.
     #[wire(required, length = 1..=8)]
@@ -59,12 +68,14 @@ pub struct PacemakerNodeStatus {
     /// Its state: at least `Healthy`, `Online`, `InService`, `Active`, `Ready`, `Clean`, `Member`,
     /// `FencingAvailable` and `FencingHealthy`.
     #[wire(required, length = 0..=16)]
+    #[wire(schema = [KeyedBy("type"), HasEach("type", PacemakerNodeStatus::CONDITIONS)])]
     pub conditions: Option<Vec<Condition>>,
     /// What Pacemaker runs on it: `Kubelet` and `Etcd`.
     #[wire(required, length = 0..=8)]
+    #[wire(schema = [KeyedBy("name"), HasEach("name", &["Kubelet", "Etcd"])])]
     pub resources: Option<Vec<PacemakerResourceStatus>>,
     /// The devices that can power it off.
-    #[wire(required, length = 0..=8)]
+    #[wire(required, length = 0..=8, schema = [KeyedBy("name")])]
     pub fencing_agents: Option<Vec<FencingAgentStatus>>,
     pub(crate) rest: Rest,
 }
@@ -93,6 +104,13 @@ pub struct PacemakerNodeAddress {
     pub type_: Option<NodeAddressType>,
     /// A routable IP address, in its shortest form and in lower case.
     #[wire(required)]
+    #[wire(schema = [
+        Longest(39),
+        Rule(
+            "isIP(self) && ip(self).isGlobalUnicast() && ip.isCanonical(self)",
+            "must be a routable IP address, in its shortest form",
+        ),
+    ])]
     pub address: Option<String>,
     pub(crate) rest: Rest,
 }
@@ -107,6 +125,7 @@ pub struct PacemakerResourceStatus {
     /// Its state: at least `Healthy`, `InService`, `Managed`, `Enabled`, `Operational`, `Active`,
     /// `Started` and `Schedulable`.
     #[wire(required, length = 0..=16)]
+    #[wire(schema = [KeyedBy("type"), HasEach("type", PacemakerResourceStatus::CONDITIONS)])]
     pub conditions: Option<Vec<Condition>>,
     pub(crate) rest: Rest,
 }
@@ -140,13 +159,14 @@ wire_enum! {
 #[non_exhaustive]
 pub struct FencingAgentStatus {
     /// The device's name, of letters, digits, `.`, `_` and `-`.
-    #[wire(required, length = 1..=300)]
+    #[wire(required, length = 1..=300, schema = [Pattern("^[A-Za-z0-9._-]+$")])]
     pub name: Option<String>,
     /// How it reaches the BMC.
     #[wire(required)]
     pub method: Option<FencingMethod>,
     /// Its state, with the conditions of a service.
     #[wire(required, length = 0..=16)]
+    #[wire(schema = [KeyedBy("type"), HasEach("type", PacemakerResourceStatus::CONDITIONS)])]
     pub conditions: Option<Vec<Condition>>,
     pub(crate) rest: Rest,
 }

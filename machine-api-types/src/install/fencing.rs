@@ -21,8 +21,10 @@ pub struct Fencing {
 #[non_exhaustive]
 pub struct FencingCredential {
     /// The node's name. Also written `hostname`.
+    #[wire(schema = [AlsoSpelt("hostname")])]
     pub host_name: Option<String>,
     /// A MAC address of the node, where its name is not known beforehand.
+    #[wire(schema = [AlsoSpelt("macaddress")])]
     pub mac_address: Option<String>,
     /// The node's system in Redfish, such as `redfish+https://192.0.2.10/redfish/v1/Systems/1`.
     #[wire(required)]

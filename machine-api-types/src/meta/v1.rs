@@ -9,6 +9,7 @@ use crate::wire::{Rest, Wire, wire_enum};
 
 /// Picks objects by their labels. Every part must match; an empty selector picks everything.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [Atomic])]
 #[non_exhaustive]
 pub struct LabelSelector {
     /// Labels that must be there, with these values.
@@ -49,6 +50,7 @@ wire_enum! {
 
 /// Names an object whose deletion also deletes this one.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [Atomic])]
 #[non_exhaustive]
 pub struct OwnerReference {
     /// The owner's `apiVersion`.
@@ -75,10 +77,10 @@ pub struct OwnerReference {
 #[non_exhaustive]
 pub struct Condition {
     /// The aspect, such as `Ready`.
-    #[wire(required, length = 1..=316)]
+    #[wire(required, length = 1..=316, schema = [QUALIFIED_NAME])]
     pub type_: Option<String>,
     /// Whether it holds.
-    #[wire(required)]
+    #[wire(required, schema = [Pattern("^(True|False|Unknown)$")])]
     pub status: Option<ConditionStatus>,
     /// The `metadata.generation` that this was worked out from.
     #[wire(range = 0..=i64::MAX)]
@@ -88,6 +90,7 @@ pub struct Condition {
     pub last_transition_time: Option<Time>,
     /// The cause, as one word for programs.
     #[wire(required, length = 1..=1024)]
+    #[wire(schema = [Pattern("^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$")])]
     pub reason: Option<String>,
     /// The cause, for people.
     #[wire(required, length = 0..=32768)]

@@ -95,6 +95,7 @@ wire_enum! {
 #[non_exhaustive]
 pub struct EtcdStatus {
     /// The aspects of its state.
+    #[wire(schema = [KeyedBy("type")])]
     pub conditions: Option<Vec<OperatorCondition>>,
     pub(crate) rest: Rest,
 }

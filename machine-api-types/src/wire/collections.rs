@@ -9,11 +9,12 @@ use serde::de::{MapAccess, SeqAccess};
 use serde_json::Value;
 
 use super::decode::AnyValue;
-use super::{Dialect, Inexact, Inspector, Shape, View, Wire, to_json};
+use super::{About, Dialect, Inexact, Inspector, Shape, View, Wire, to_json};
 use crate::Cursor;
 
 impl<T: Wire + Default> Wire for Vec<T> {
     const SHAPE: Shape = Shape::List(&T::SHAPE);
+    const ABOUT: &'static About = T::ABOUT;
 
     fn as_view(&self) -> View<'_> {
         View::List(self.len())

@@ -27,14 +27,14 @@ macro_rules! wire_enum {
     (
         $(#[$meta:meta])*
         $openness:ident enum $name:ident {
-            $($(#[$variant_meta:meta])* $variant:ident = $text:literal $(if $gate:ident)?,)+
+            $($(#[$key:ident $(= $doc:literal)?])* $variant:ident = $text:literal $(if $gate:ident)?,)+
         }
     ) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum $name {
-            $($(#[$variant_meta])* #[doc = concat!("\n\nWritten `", $text, "`.")] $variant,)+
+            $($(#[$key $(= $doc)?])* #[doc = concat!("\n\nWritten `", $text, "`.")] $variant,)+
             /// Any other value.
             Unknown($crate::UnknownValue),
         }
@@ -92,6 +92,10 @@ macro_rules! wire_enum {
                 values: &[$($text),+],
                 closed: $crate::wire::wire_enum!(@closed $openness),
                 gated: &[$($(($text, $crate::FeatureGate::$gate),)?)+],
+            };
+            const ABOUT: &'static $crate::wire::About = &$crate::wire::About {
+                value_docs: &[$(concat!($($($doc,)?)*)),+],
+                ..$crate::wire::About::NOTHING
             };
 
             fn as_view(&self) -> $crate::wire::View<'_> {

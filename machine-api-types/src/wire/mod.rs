@@ -10,6 +10,7 @@ mod collections;
 mod decode;
 mod encode;
 mod enums;
+pub(crate) mod marks;
 mod metadata;
 mod oddity;
 mod peek;
@@ -24,6 +25,7 @@ pub(crate) use encode::{fields_of, to_json, write_field, write_struct};
 pub use enums::UnknownValue;
 pub(crate) use enums::wire_enum;
 pub(crate) use machine_api_derive::Wire;
+pub use marks::{About, Mark};
 pub use oddity::{Oddity, for_each_oddity, is_malformed};
 pub(crate) use peek::Peeked;
 pub use rest::Rest;
@@ -47,6 +49,8 @@ pub type Inexact = Option<Box<Value>>;
 pub trait Wire: Serialize + Sized {
     /// What belongs on the wire.
     const SHAPE: Shape;
+    /// What else a schema needs.
+    const ABOUT: &'static About = &About::NOTHING;
 
     /// What a field's bounds apply to.
     fn as_view(&self) -> View<'_> {
@@ -104,6 +108,10 @@ pub trait Struct: Serialize + Default {
     const DIALECT: Dialect;
     /// Whether upstream has more fields, which pass through.
     const PARTIAL: bool;
+    /// The struct's doc comment.
+    const DOC: &'static str;
+    /// What else a schema says of it.
+    const MARKS: &'static [Mark];
     /// The `apiVersion` and `kind` of a root kind.
     const TYPE_META: Option<(&'static str, &'static str)>;
 
@@ -129,6 +137,13 @@ pub trait Struct: Serialize + Default {
 
 impl<T: Struct> Wire for T {
     const SHAPE: Shape = Shape::Struct(T::FIELDS);
+    const ABOUT: &'static About = &About {
+        doc: T::DOC,
+        marks: T::MARKS,
+        dialect: T::DIALECT,
+        partial: T::PARTIAL,
+        ..About::NOTHING
+    };
 
     fn inspect(&self, at: &Cursor<'_>, inspector: &mut impl Inspector) {
         inspector.record(self, at);

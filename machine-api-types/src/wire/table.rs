@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
-use super::{Rest, Struct, Wire};
+use super::{About, Mark, Rest, Struct, Wire};
 use crate::{Cursor, FeatureGate};
 
 /// One row of a field table.
@@ -26,9 +26,22 @@ pub struct Field {
     pub one_of: Option<&'static [&'static str]>,
     /// The gate without which the field does not exist.
     pub gate: Option<FeatureGate>,
+    /// Its doc comment.
+    pub doc: &'static str,
+    /// What else a schema says of it.
+    pub marks: &'static [Mark],
+    /// The same for its type, or for that of its items.
+    pub about: &'static About,
 }
 
 impl Field {
+    /// The spelling of its key that is as usual as its name.
+    pub fn other_spelling(&self) -> Option<&'static str> {
+        self.marks
+            .iter()
+            .find_map(|mark| if let Mark::AlsoSpelt(key) = mark { Some(*key) } else { None })
+    }
+
     /// Whether it holds one of our structs that has a field of this name.
     pub fn holds(&self, name: &str) -> bool {
         matches!(self.shape, Shape::Struct(inner) if inner.iter().any(|field| field.name == name))

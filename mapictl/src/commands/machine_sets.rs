@@ -2,11 +2,11 @@
 
 use std::io;
 
-use machine_api::prelude::{Context, MachineSet, Object, Valid, manifest};
+use machine_api::prelude::{Context, MachineSet, Object, Valid};
 use machine_api::provider::Error;
 use machine_api::types::install::InstallConfig;
 
-use crate::cli::{Format, Inputs};
+use crate::cli::Inputs;
 use crate::cloud::NEEDS_CLUSTER_ID;
 use crate::console::{Console, Status};
 use crate::input::{Item, checked, for_each_readable, subject_of};
@@ -24,7 +24,7 @@ pub(crate) fn run(inputs: &Inputs, context: &Context, console: &mut Console) -> 
             None => Err(NEEDS_CLUSTER_ID.to_owned()),
         };
         match sets {
-            Ok(sets) => sets.iter().try_for_each(|set| print(set, console)),
+            Ok(sets) => sets.iter().try_for_each(|set| console.print_document(&**set)),
             Err(why) => {
                 console.error(Status::Refused, format!("{}: {why}", subject_of(&document)));
                 Ok(())
@@ -57,13 +57,4 @@ fn derive(
         return Ok(runtime.block_on(provider.machine_sets(&config, id)));
     }
     Ok(machine_api::ibmcloud::machine_sets(&config, id, &Default::default()))
-}
-
-fn print(set: &MachineSet, console: &mut Console) -> io::Result<()> {
-    match console.format {
-        Format::Json => console.print_json(set).and_then(|()| console.print("\n")),
-        Format::Text => {
-            console.print(&format!("---\n{}", manifest::to_yaml(set).map_err(io::Error::other)?))
-        }
-    }
 }

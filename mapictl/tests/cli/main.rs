@@ -8,11 +8,14 @@ mod cloud;
 mod fence;
 #[cfg(feature = "ibmcloud")]
 mod ibmcloud;
+mod kube;
 mod offline;
 mod openstack;
 #[cfg(feature = "openstack")]
 mod openstack_cloud;
 mod two_node;
+#[cfg(feature = "webhook")]
+mod webhook;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

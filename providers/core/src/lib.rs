@@ -1,5 +1,6 @@
 //! What every provider has in common, and one that runs in memory for your tests.
 
+mod credentials;
 mod error;
 mod handle;
 mod memory;
@@ -10,6 +11,7 @@ mod request;
 
 /// For implementing [`Provider`] yourself.
 pub use async_trait::async_trait;
+pub use credentials::Credentials;
 pub use error::{Error, ErrorKind};
 pub use handle::Handle;
 pub use memory::MemoryProvider;

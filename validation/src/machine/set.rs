@@ -58,6 +58,7 @@ fn check_spec(set: Option<&MachineSetSpec>, context: &Context, report: &mut Repo
     let metadata = template.and_then(|template| template.metadata.as_ref());
     let labels = metadata.and_then(|metadata| metadata.labels.as_ref());
     if let Some(metadata) = metadata {
+        spec::check_owners(metadata, &TEMPLATE_METADATA, report);
         check_labels(&metadata.labels, LABEL_SYNTAX, &TEMPLATE_METADATA.field("labels"), report);
         check_annotations(&metadata.annotations, &TEMPLATE_METADATA.field("annotations"), report);
     }

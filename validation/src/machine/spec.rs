@@ -1,13 +1,15 @@
 //! A machine's spec, in a Machine or in a MachineSet's template.
 
-use machine_api_types::machine::v1beta1::{AuthoritativeApi, MachineSpec, labels};
+use machine_api_types::machine::v1beta1::{
+    AuthoritativeApi, MachineSpec, TemplateMetadata, labels,
+};
 use machine_api_types::text::{non_empty, quote};
 use machine_api_types::{Cursor, FeatureGate};
 
 use super::{hooks, provider_spec};
 use crate::defaults::fill;
 use crate::finding::warning;
-use crate::lists::indexed;
+use crate::lists::{check_unique, indexed};
 use crate::metadata::{Labels, bad_key, check_labels};
 use crate::syntax::is_label_key;
 use crate::{Context, Reason, Report};
@@ -66,6 +68,7 @@ pub(super) fn check(
     let on_node = warning(Reason::Invalid, "label-syntax");
     if let Some(node) = &spec.metadata {
         check_labels(&node.labels, on_node, &at.field("metadata").field("labels"), report);
+        check_owners(node, &at.field("metadata"), report);
     }
     for (index, taint) in indexed(&spec.taints) {
         if let Some(key) = taint.key.as_deref().filter(|key| !is_label_key(key)) {
@@ -93,4 +96,9 @@ fn cluster_label_names_the_cluster(
         _ => return,
     };
     report.push(warning(Reason::Invalid, "cluster-label").at(&at.key(labels::CLUSTER_ID), message));
+}
+
+pub(super) fn check_owners(metadata: &TemplateMetadata, at: &Cursor<'_>, report: &mut Report) {
+    let at = &at.field("ownerReferences");
+    check_unique(&metadata.owner_references, "uid", |owner| owner.uid.as_deref(), at, report);
 }

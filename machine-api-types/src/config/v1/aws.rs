@@ -23,9 +23,10 @@ pub struct AwsPlatformStatus {
     #[wire(length = 0..=25)]
     pub resource_tags: Option<Vec<AwsResourceTag>>,
     /// Who answers DNS queries for the load balancers; the platform when unset.
+    #[wire(schema = [DefaultJson(r#"{"dnsType": "PlatformDefault"}"#), Nullable])]
     pub cloud_load_balancer_config: Option<CloudLoadBalancerConfig>,
     /// The IP versions of the cluster's network; `IPv4` when unset. It cannot change.
-    #[wire(gate = AwsDualStackInstall)]
+    #[wire(gate = AwsDualStackInstall, schema = [DefaultText("IPv4"), UNCHANGING])]
     pub ip_family: Option<IpFamily>,
     pub(crate) rest: Rest,
 }
@@ -35,8 +36,10 @@ pub struct AwsPlatformStatus {
 #[non_exhaustive]
 pub struct AwsServiceEndpoint {
     /// The service, such as `ec2`.
+    #[wire(schema = [Pattern("^[a-z0-9-]+$")])]
     pub name: Option<String>,
     /// Its address, which begins with `https://`.
+    #[wire(schema = [Pattern("^https://")])]
     pub url: Option<String>,
     pub(crate) rest: Rest,
 }
@@ -46,19 +49,26 @@ pub struct AwsServiceEndpoint {
 #[non_exhaustive]
 pub struct AwsResourceTag {
     /// The tag's name.
-    #[wire(required, length = 1..=128)]
+    #[wire(required, length = 1..=128, schema = [Pattern("^[A-Za-z0-9_ +-@]+$")])]
     pub key: Option<String>,
     /// The tag's value.
-    #[wire(required, length = 1..=256)]
+    #[wire(required, length = 1..=256, schema = [Pattern("^[A-Za-z0-9_ +-@]+$")])]
     pub value: Option<String>,
     pub(crate) rest: Rest,
 }
 
 /// How the names of a cluster's load balancers are resolved.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [
+    Rule(
+        "!has(self.clusterHosted) || self.?dnsType.orValue('ClusterHosted') == 'ClusterHosted'",
+        "clusterHosted needs the dnsType ClusterHosted",
+    ),
+])]
 #[non_exhaustive]
 pub struct CloudLoadBalancerConfig {
     /// Who resolves them; `PlatformDefault` when unset. It cannot change.
+    #[wire(schema = [DefaultText("PlatformDefault"), UNCHANGING])]
     pub dns_type: Option<DnsType>,
     /// The addresses to answer with. Needs the `ClusterHosted` type.
     pub cluster_hosted: Option<CloudLoadBalancerIps>,
@@ -70,13 +80,13 @@ pub struct CloudLoadBalancerConfig {
 #[non_exhaustive]
 pub struct CloudLoadBalancerIps {
     /// Those of the internal API.
-    #[wire(name = "apiIntLoadBalancerIPs", length = 0..=16)]
+    #[wire(name = "apiIntLoadBalancerIPs", length = 0..=16, schema = [Set, IP_ADDRESSES])]
     pub api_int_load_balancer_ips: Option<Vec<String>>,
     /// Those of the public API.
-    #[wire(name = "apiLoadBalancerIPs", length = 0..=16)]
+    #[wire(name = "apiLoadBalancerIPs", length = 0..=16, schema = [Set, IP_ADDRESSES])]
     pub api_load_balancer_ips: Option<Vec<String>>,
     /// Those of ingress.
-    #[wire(name = "ingressLoadBalancerIPs", length = 0..=16)]
+    #[wire(name = "ingressLoadBalancerIPs", length = 0..=16, schema = [Set, IP_ADDRESSES])]
     pub ingress_load_balancer_ips: Option<Vec<String>>,
     pub(crate) rest: Rest,
 }

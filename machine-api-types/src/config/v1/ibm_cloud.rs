@@ -9,6 +9,13 @@ pub struct IbmCloudPlatformSpec {
     /// Endpoints to use instead of IBM's own. Each is HTTPS, and its path is a version such as
     /// `/v1` or `/api/v1`.
     #[wire(length = 0..=13, gate = DynamicServiceEndpointIbmCloud)]
+    #[wire(schema = [
+        KeyedBy("name"),
+        Each(&[Rule(
+            "self.url.matches('^(?i:https)://[^/?#]+(/api)?/v[0-9]+/?([?#].*)?$')",
+            "url must be in HTTPS, with a path such as /v1 or /api/v1",
+        )]),
+    ])]
     pub service_endpoints: Option<Vec<IbmCloudServiceEndpoint>>,
     pub(crate) rest: Rest,
 }
@@ -30,7 +37,7 @@ pub struct IbmCloudPlatformStatus {
     #[wire(name = "dnsInstanceCRN")]
     pub dns_instance_crn: Option<String>,
     /// The endpoints in use instead of IBM's own.
-    #[wire(length = 0..=13)]
+    #[wire(length = 0..=13, schema = [KeyedBy("name")])]
     pub service_endpoints: Option<Vec<IbmCloudServiceEndpoint>>,
     pub(crate) rest: Rest,
 }
@@ -43,7 +50,7 @@ pub struct IbmCloudServiceEndpoint {
     #[wire(required)]
     pub name: Option<IbmCloudService>,
     /// Its address.
-    #[wire(required, length = 0..=300)]
+    #[wire(required, length = 0..=300, schema = [Rule("isURL(self)", "must be a URL")])]
     pub url: Option<String>,
     pub(crate) rest: Rest,
 }

@@ -10,6 +10,14 @@ use crate::wire::{Rest, Wire, wire_enum};
 /// What a cluster runs on, and its shape. A cluster has one, named `cluster`.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(root)]
+#[wire(schema = [With(crate::FeatureGate::MutableTopology, &[Rule(
+    "!has(self.spec.controlPlaneTopology) \
+     || self.spec.controlPlaneTopology == oldSelf.spec.?controlPlaneTopology.orValue('') \
+     || self.spec.controlPlaneTopology == self.?status.controlPlaneTopology.orValue('') \
+     || (self.spec.controlPlaneTopology == 'HighlyAvailable' \
+     && self.?status.controlPlaneTopology.orValue('') == 'SingleReplica')",
+    "spec.controlPlaneTopology must be the topology in the status, or HighlyAvailable where that is SingleReplica",
+)])])]
 #[non_exhaustive]
 pub struct Infrastructure {
     /// The object's name, labels and annotations.
@@ -98,12 +106,15 @@ pub struct InfrastructureStatus {
     pub api_server_internal_uri: Option<String>,
     /// The shape of the control plane; `HighlyAvailable` when unset. Once there is a status, it
     /// cannot become `DualReplica` or stop being that.
+    #[wire(schema = [DefaultText("HighlyAvailable")])]
     pub control_plane_topology: Option<TopologyMode>,
     /// Whether services outside the control plane run on several nodes; `HighlyAvailable` when
     /// unset.
     #[wire(one_of = ["HighlyAvailable", "SingleReplica"])]
+    #[wire(schema = [DefaultText("HighlyAvailable")])]
     pub infrastructure_topology: Option<TopologyMode>,
     /// Whether nodes keep some CPUs for the cluster's own workloads; `None` when unset.
+    #[wire(schema = [DefaultText("None")])]
     pub cpu_partitioning: Option<CpuPartitioningMode>,
     pub(crate) rest: Rest,
 }

@@ -4,56 +4,70 @@ use crate::wire::{Rest, Wire, wire_enum};
 
 /// The settings of a cluster on bare metal or OpenStack.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [
+    Rule(
+        "has(self.apiServerInternalIPs) || !has(oldSelf.apiServerInternalIPs)",
+        "apiServerInternalIPs cannot be removed once it is set",
+    ),
+    Rule(
+        "has(self.ingressIPs) || !has(oldSelf.ingressIPs)",
+        "ingressIPs cannot be removed once it is set",
+    ),
+])]
 #[non_exhaustive]
 pub struct OnPremisesPlatformSpec {
     /// The API's virtual addresses, one for each IP version. Once set, it cannot be removed.
     #[wire(name = "apiServerInternalIPs", length = 0..=2)]
+    #[wire(schema = [IP_ADDRESSES, ONE_OF_EACH_FAMILY])]
     pub api_server_internal_ips: Option<Vec<String>>,
     /// Ingress's virtual addresses, one for each IP version. Once set, it cannot be removed.
-    #[wire(name = "ingressIPs", length = 0..=2)]
+    #[wire(name = "ingressIPs", length = 0..=2, schema = [IP_ADDRESSES, ONE_OF_EACH_FAMILY])]
     pub ingress_ips: Option<Vec<String>>,
     /// The nodes' networks, as CIDR ranges.
-    #[wire(length = 0..=32)]
+    #[wire(length = 0..=32, schema = NETWORKS)]
     pub machine_networks: Option<Vec<String>>,
     pub(crate) rest: Rest,
 }
 
 /// What is known of a cluster on bare metal.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [EXTERNAL_RECORDS_NEED_A_BALANCER])]
 #[non_exhaustive]
 pub struct BareMetalPlatformStatus {
     /// The older place of the first of `apiServerInternalIPs`.
     #[wire(name = "apiServerInternalIP")]
     pub api_server_internal_ip: Option<String>,
     /// The API's virtual addresses, one for each IP version.
-    #[wire(name = "apiServerInternalIPs", length = 0..=2)]
+    #[wire(name = "apiServerInternalIPs", length = 0..=2, schema = [ONE_OF_EACH_FAMILY])]
     pub api_server_internal_ips: Option<Vec<String>>,
     /// The older place of the first of `ingressIPs`.
     #[wire(name = "ingressIP")]
     pub ingress_ip: Option<String>,
     /// Ingress's virtual addresses, one for each IP version.
-    #[wire(name = "ingressIPs", length = 0..=2)]
+    #[wire(name = "ingressIPs", length = 0..=2, schema = [ONE_OF_EACH_FAMILY])]
     pub ingress_ips: Option<Vec<String>>,
     /// The address of the DNS server that the nodes use.
     #[wire(name = "nodeDNSIP")]
     pub node_dns_ip: Option<String>,
     /// Who runs the load balancers; the cluster when unset.
+    #[wire(schema = [DefaultJson(r#"{"type": "OpenShiftManagedDefault"}"#)])]
     pub load_balancer: Option<PlatformLoadBalancer>,
     /// Who has the DNS records of the API and ingress. `External` needs a `UserManaged` load
     /// balancer.
     #[wire(gate = OnPremDnsRecords)]
     pub dns_records_type: Option<DnsRecordsType>,
     /// The nodes' networks, as CIDR ranges.
-    #[wire(length = 0..=32)]
+    #[wire(length = 0..=32, schema = NETWORKS)]
     pub machine_networks: Option<Vec<String>>,
     /// How the virtual addresses are announced. It cannot change.
-    #[wire(gate = BgpBasedVipManagement)]
+    #[wire(gate = BgpBasedVipManagement, schema = [UNCHANGING])]
     pub vip_management: Option<VipManagement>,
     pub(crate) rest: Rest,
 }
 
 /// What is known of a cluster on OpenStack.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [EXTERNAL_RECORDS_NEED_A_BALANCER])]
 #[non_exhaustive]
 pub struct OpenStackPlatformStatus {
     /// The entry of `clouds.yaml` that the cluster uses.
@@ -62,25 +76,26 @@ pub struct OpenStackPlatformStatus {
     #[wire(name = "apiServerInternalIP")]
     pub api_server_internal_ip: Option<String>,
     /// The API's virtual addresses, one for each IP version.
-    #[wire(name = "apiServerInternalIPs", length = 0..=2)]
+    #[wire(name = "apiServerInternalIPs", length = 0..=2, schema = [ONE_OF_EACH_FAMILY])]
     pub api_server_internal_ips: Option<Vec<String>>,
     /// The older place of the first of `ingressIPs`.
     #[wire(name = "ingressIP")]
     pub ingress_ip: Option<String>,
     /// Ingress's virtual addresses, one for each IP version.
-    #[wire(name = "ingressIPs", length = 0..=2)]
+    #[wire(name = "ingressIPs", length = 0..=2, schema = [ONE_OF_EACH_FAMILY])]
     pub ingress_ips: Option<Vec<String>>,
     /// The address of the DNS server that the nodes use.
     #[wire(name = "nodeDNSIP")]
     pub node_dns_ip: Option<String>,
     /// Who runs the load balancers; the cluster when unset.
+    #[wire(schema = [DefaultJson(r#"{"type": "OpenShiftManagedDefault"}"#)])]
     pub load_balancer: Option<PlatformLoadBalancer>,
     /// Who has the DNS records of the API and ingress. `External` needs a `UserManaged` load
     /// balancer.
     #[wire(gate = OnPremDnsRecords)]
     pub dns_records_type: Option<DnsRecordsType>,
     /// The nodes' networks, as CIDR ranges.
-    #[wire(length = 0..=32)]
+    #[wire(length = 0..=32, schema = NETWORKS)]
     pub machine_networks: Option<Vec<String>>,
     pub(crate) rest: Rest,
 }
@@ -90,6 +105,7 @@ pub struct OpenStackPlatformStatus {
 #[non_exhaustive]
 pub struct PlatformLoadBalancer {
     /// Who runs them; `OpenShiftManagedDefault` when unset. It cannot change.
+    #[wire(schema = [DefaultText("OpenShiftManagedDefault"), UNCHANGING])]
     pub type_: Option<PlatformLoadBalancerType>,
     pub(crate) rest: Rest,
 }

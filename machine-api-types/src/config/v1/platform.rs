@@ -91,12 +91,25 @@ wire_enum! {
 #[non_exhaustive]
 pub struct ExternalPlatformSpec {
     /// Its name, for reports alone; `Unknown` when unset. Any other name cannot change.
+    #[wire(schema = [
+        DefaultText("Unknown"),
+        Rule(
+            "oldSelf in [self, 'Unknown']",
+            "cannot change once it is set",
+        ),
+    ])]
     pub platform_name: Option<String>,
     pub(crate) rest: Rest,
 }
 
 /// What is known of an external platform.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [
+    Rule(
+        "has(self.cloudControllerManager) == has(oldSelf.cloudControllerManager)",
+        "cloudControllerManager cannot be added or removed after the installation",
+    ),
+])]
 #[non_exhaustive]
 pub struct ExternalPlatformStatus {
     /// Whether nodes wait for a cloud controller manager. It cannot be added, removed or changed.
@@ -106,6 +119,12 @@ pub struct ExternalPlatformStatus {
 
 /// Whether an external platform has a cloud controller manager.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [
+    Rule(
+        "has(oldSelf.state) ? has(self.state) && self.state == oldSelf.state : self.?state.orValue('') != 'External'",
+        "state cannot change after the installation",
+    ),
+])]
 #[non_exhaustive]
 pub struct CloudControllerManagerStatus {
     /// Whether there is one; there is none when unset.

@@ -90,6 +90,7 @@ pub struct MachineSpec {
     pub provider_id: Option<String>,
     /// Which API's controllers should manage the machine; `MachineAPI` when unset.
     #[wire(name = "authoritativeAPI", gate = MachineApiMigration)]
+    #[wire(schema = [DefaultText("MachineAPI")])]
     pub authoritative_api: Option<AuthoritativeApi>,
     pub(crate) rest: Rest,
 }
@@ -121,6 +122,7 @@ pub struct TemplateMetadata {
     /// Annotations to put on the object.
     pub annotations: Option<BTreeMap<String, String>>,
     /// Owners for the object.
+    #[wire(schema = [KeyedBy("uid")])]
     pub owner_references: Option<Vec<OwnerReference>>,
     pub(crate) rest: Rest,
 }
@@ -130,8 +132,10 @@ pub struct TemplateMetadata {
 #[non_exhaustive]
 pub struct LifecycleHooks {
     /// The node is not drained while any of these is present.
+    #[wire(schema = [KeyedBy("name")])]
     pub pre_drain: Option<Vec<LifecycleHook>>,
     /// The instance is not terminated while any of these is present.
+    #[wire(schema = [KeyedBy("name")])]
     pub pre_terminate: Option<Vec<LifecycleHook>>,
     pub(crate) rest: Rest,
 }
@@ -142,7 +146,7 @@ pub struct LifecycleHooks {
 pub struct LifecycleHook {
     /// Unique within its list: a word such as `MigrateDatabase`, which may follow a prefix such as
     /// `example.com/`.
-    #[wire(required, length = 3..=256)]
+    #[wire(required, length = 3..=256, schema = [QUALIFIED_NAME])]
     pub name: Option<String>,
     /// The controller or person that will remove the hook.
     #[wire(required, length = 3..=512)]

@@ -91,7 +91,7 @@ impl MachineSet {
 #[non_exhaustive]
 pub struct MachineSetSpec {
     /// How many machines to keep; one when unset.
-    #[wire(range = 0..=i32::MAX as i64)]
+    #[wire(range = 0..=i32::MAX as i64, schema = [DefaultJson("1")])]
     pub replicas: Option<i32>,
     /// How long a machine's node must be ready before it counts as available; no time when unset.
     pub min_ready_seconds: Option<i32>,
@@ -103,6 +103,7 @@ pub struct MachineSetSpec {
     pub template: Option<MachineTemplateSpec>,
     /// Which API's controllers should manage the set; `MachineAPI` when unset.
     #[wire(name = "authoritativeAPI", gate = MachineApiMigration)]
+    #[wire(schema = [DefaultText("MachineAPI")])]
     pub authoritative_api: Option<AuthoritativeApi>,
     pub(crate) rest: Rest,
 }

@@ -9,8 +9,8 @@ use super::aws::AwsMachineProviderConfig;
 use super::ibmcloud::IbmCloudMachineProviderSpec;
 use crate::machine::v1alpha1::openstack::OpenstackProviderSpec;
 use crate::wire::{
-    self, Dialect, Field, Inexact, Inspector, Peeked, Rest, Shape, Struct, Wire, exact, fields_of,
-    read_struct,
+    self, About, Dialect, Field, Inexact, Inspector, Peeked, Rest, Shape, Struct, Wire, exact,
+    fields_of, read_struct,
 };
 use crate::{Cursor, Platform};
 
@@ -175,6 +175,7 @@ fn text_in_any_case<'a>(fields: &'a Map<String, Value>, name: &str) -> Option<&'
 
 impl Wire for ProviderSpecValue {
     const SHAPE: Shape = Shape::Map(&Shape::Any);
+    const ABOUT: &'static About = &About { is_provider_spec: true, ..About::NOTHING };
 
     fn inspect(&self, at: &Cursor<'_>, inspector: &mut impl Inspector) {
         self.inspect_spec(at, inspector);

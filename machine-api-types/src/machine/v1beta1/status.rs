@@ -7,6 +7,7 @@ use crate::wire::{Rest, Wire, wire_enum};
 
 /// What the controllers last saw of a machine.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [HAND_OVER])]
 #[non_exhaustive]
 pub struct MachineStatus {
     /// The machine's node, once it has joined.
@@ -26,9 +27,10 @@ pub struct MachineStatus {
     /// How far the machine is in its life.
     pub phase: Option<MachinePhase>,
     /// Aspects of the machine's state, one for each type.
+    #[wire(schema = [KeyedBy("type")])]
     pub conditions: Option<Vec<Condition>>,
     /// Which API's controllers manage the machine now.
-    #[wire(name = "authoritativeAPI", gate = MachineApiMigration)]
+    #[wire(name = "authoritativeAPI", gate = MachineApiMigration, schema = [BY_WAY_OF_MIGRATING])]
     pub authoritative_api: Option<AuthoritativeApiStatus>,
     /// The API that `synchronizedGeneration` refers to.
     #[wire(name = "synchronizedAPI", gate = MachineApiMigration)]
@@ -41,9 +43,11 @@ pub struct MachineStatus {
 
 /// What its controller last saw of a MachineSet.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [HAND_OVER])]
 #[non_exhaustive]
 pub struct MachineSetStatus {
     /// How many machines the set has.
+    #[wire(range = 0..=i32::MAX as i64)]
     pub replicas: Option<i32>,
     /// How many of them have all the template's labels.
     pub fully_labeled_replicas: Option<i32>,
@@ -61,9 +65,10 @@ pub struct MachineSetStatus {
     /// For people: the failure behind `errorReason`.
     pub error_message: Option<String>,
     /// Aspects of the set's state, one for each type.
+    #[wire(schema = [KeyedBy("type")])]
     pub conditions: Option<Vec<Condition>>,
     /// Which API's controllers manage the set now.
-    #[wire(name = "authoritativeAPI", gate = MachineApiMigration)]
+    #[wire(name = "authoritativeAPI", gate = MachineApiMigration, schema = [BY_WAY_OF_MIGRATING])]
     pub authoritative_api: Option<AuthoritativeApiStatus>,
     /// The API that `synchronizedGeneration` refers to.
     #[wire(name = "synchronizedAPI", gate = MachineApiMigration)]

@@ -20,9 +20,10 @@ use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use aws_sdk_ec2::config::SharedCredentialsProvider;
 use aws_types::SdkConfig;
 use aws_types::region::Region;
-use machine_api_provider::{Error, Handle, Progress, Provider, Request, async_trait};
+use machine_api_provider::{Credentials, Error, Handle, Progress, Provider, Request, async_trait};
 use machine_api_types::Platform;
 use machine_api_types::machine::v1beta1::Machine;
 use machine_api_types::text::{non_empty, quote};
@@ -58,6 +59,20 @@ impl AwsProvider {
     pub fn in_region(&self, region: impl Into<String>) -> Self {
         let config = self.config.to_builder().region(Region::new(region.into())).build();
         Self { config, by_region: self.by_region.clone() }
+    }
+
+    /// The same provider with the `aws_access_key_id` and `aws_secret_access_key` of a Secret.
+    ///
+    /// # Errors
+    ///
+    /// When the Secret lacks one of them.
+    pub fn with_credentials(&self, credentials: &Credentials) -> Result<Self, Error> {
+        let [id, secret] =
+            ["aws_access_key_id", "aws_secret_access_key"].map(|key| credentials.text(key));
+        let keys = aws_sdk_ec2::config::Credentials::new(id?, secret?, None, None, "Secret");
+        let config =
+            self.config.to_builder().credentials_provider(SharedCredentialsProvider::new(keys));
+        Ok(Self::new(&config.build()))
     }
 
     fn clients(&self, region: Option<&str>) -> Result<Clients, Error> {

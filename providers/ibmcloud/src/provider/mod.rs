@@ -17,7 +17,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use image_file::ImageFile;
-use machine_api_provider::{Error, ErrorKind, Handle, Progress, Provider, Request, async_trait};
+use machine_api_provider::{
+    Credentials, Error, ErrorKind, Handle, Progress, Provider, Request, async_trait,
+};
 use machine_api_types::install::{InstallConfig, SecretText};
 use machine_api_types::machine::v1beta1::{Machine, MachineSet};
 use machine_api_validation::Valid;
@@ -68,6 +70,18 @@ impl IbmCloudProvider {
             )
         })?;
         Self::new(api_key, Endpoints::from_env()?.or(endpoints))
+    }
+
+    /// A provider with the `ibmcloud_api_key` of a Secret.
+    ///
+    /// # Errors
+    ///
+    /// When the Secret lacks that key.
+    pub fn from_credentials(
+        credentials: &Credentials,
+        endpoints: Endpoints,
+    ) -> Result<Self, Error> {
+        Self::new(credentials.text("ibmcloud_api_key")?, endpoints)
     }
 
     /// Puts an Ignition config over 64 KiB into the cluster's Object Storage instead of refusing it,

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use cloud::Cloud;
-use machine_api_provider::{Error, Handle, Progress, Provider, Request, async_trait};
+use machine_api_provider::{Credentials, Error, Handle, Progress, Provider, Request, async_trait};
 use machine_api_types::Cursor;
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
 use machine_api_types::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
@@ -50,6 +50,19 @@ impl OpenStackProvider {
             cluster_network: None,
             creating_group: Arc::default(),
         }
+    }
+
+    /// A provider for the entry of a Secret's `clouds.yaml` that the object names, which trusts the
+    /// Secret's `cacert` if it has one.
+    ///
+    /// # Errors
+    ///
+    /// When the Secret lacks the file or the entry.
+    pub fn from_credentials(credentials: &Credentials) -> Result<Self, Error> {
+        let name = credentials.cloud.as_deref().unwrap_or("openstack");
+        let cloud = Cloud::from_yaml(credentials.text("clouds.yaml")?.as_bytes(), name)?;
+        let cloud = credentials.text("cacert").into_iter().fold(cloud, Cloud::with_ca_bundle);
+        Ok(Self::new(credentials.region.iter().fold(cloud, Cloud::with_region)))
     }
 
     /// Sets the network of a port that names no network and no subnet. Without it, that is the

@@ -83,6 +83,7 @@ pub struct OpenStackMachineSpec {
     pub trunk: Option<bool>,
     /// Tags for the server and its ports: at most 50, each of up to 60 characters without `/` or
     /// `,`.
+    #[wire(schema = [Set])]
     pub tags: Option<Vec<String>>,
     /// Whether metadata and user data also come on a drive; false when unset.
     pub config_drive: Option<bool>,

@@ -42,6 +42,7 @@ pub struct Port {
     /// What follows the machine's name and `-` in the port's name; its index when unset.
     pub name_suffix: Option<String>,
     /// The IDs of groups for the port. With neither these nor filters it has the machine's.
+    #[wire(schema = [Set])]
     pub security_groups: Option<Vec<String>>,
     /// Further groups for the port.
     pub security_group_filters: Option<Vec<SecurityGroup>>,
@@ -56,6 +57,7 @@ pub struct Port {
     /// Whether Neutron lets all traffic through; as the network says when unset.
     pub disable_port_security: Option<bool>,
     /// Tags for the port, beside the machine's.
+    #[wire(schema = [Set])]
     pub tags: Option<Vec<String>>,
     /// Whether the port is the parent of a trunk; as the machine says when unset.
     pub trunk: Option<bool>,
@@ -70,6 +72,7 @@ pub struct Port {
     /// An older name for `projectId`.
     pub tenant_id: Option<String>,
     /// Further attributes for the port, for Neutron's extensions.
+    #[wire(schema = [KeyedBy("name")])]
     pub value_specs: Option<Vec<ValueSpec>>,
     pub(crate) rest: Rest,
 }

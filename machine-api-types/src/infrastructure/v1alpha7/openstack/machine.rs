@@ -82,12 +82,14 @@ pub struct OpenStackMachineSpec {
     pub trunk: Option<bool>,
     /// Tags for the server and its ports: at most 50, each of up to 60 characters without `/` or
     /// `,`.
+    #[wire(schema = [Set])]
     pub tags: Option<Vec<String>>,
     /// Whether metadata and user data also come on a drive; false when unset.
     pub config_drive: Option<bool>,
     /// A volume to boot from; the flavor's own disk when unset.
     pub root_volume: Option<RootVolume>,
     /// Further disks, each with a name of its own.
+    #[wire(schema = [KeyedBy("name")])]
     pub additional_block_devices: Option<Vec<AdditionalBlockDevice>>,
     /// Metadata for the server. Keys and values have up to 255 characters.
     pub server_metadata: Option<BTreeMap<String, String>>,

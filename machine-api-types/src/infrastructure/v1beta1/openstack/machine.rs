@@ -52,6 +52,13 @@ replica!(OpenStackMachineTemplate, OpenStackMachine);
 /// What a server should be. Only `providerID`, `identityRef` and the ports' `allowedAddressPairs`
 /// can change.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [
+    ONE_SERVER_GROUP,
+    Rule(
+        "has(self.flavor) || has(self.flavorID)",
+        "needs flavor or flavorID",
+    ),
+])]
 #[non_exhaustive]
 pub struct OpenStackMachineSpec {
     /// The server's identity, equal to its node's `providerID`. The controller sets it.
@@ -81,20 +88,24 @@ pub struct OpenStackMachineSpec {
     pub trunk: Option<bool>,
     /// Tags for the server and its ports: at most 50, each of up to 60 characters without `/` or
     /// `,`.
+    #[wire(schema = [Set])]
     pub tags: Option<Vec<String>>,
     /// Whether metadata and user data also come on a drive; false when unset.
     pub config_drive: Option<bool>,
     /// A volume to boot from; the flavor's own disk when unset.
     pub root_volume: Option<RootVolume>,
     /// Further disks, each with a name of its own.
+    #[wire(schema = [KeyedBy("name")])]
     pub additional_block_devices: Option<Vec<AdditionalBlockDevice>>,
     /// Metadata for the server, each entry with a key of its own.
+    #[wire(schema = [KeyedBy("key")])]
     pub server_metadata: Option<Vec<ServerMetadata>>,
     /// An existing server group to join. It takes precedence over `serverGroupRef`.
     pub server_group: Option<IdOrFilter<NameFilter>>,
     /// An OpenStackServerGroup in the machine's namespace to join.
     pub server_group_ref: Option<ResourceReference>,
     /// Hints for Nova's scheduler, each with a name of its own.
+    #[wire(schema = [KeyedBy("name")])]
     pub scheduler_hint_additional_properties: Option<Vec<SchedulerHint>>,
     pub(crate) rest: Rest,
 }

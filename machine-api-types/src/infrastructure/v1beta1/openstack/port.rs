@@ -29,6 +29,7 @@ pub struct Port {
     /// Whether Neutron lets all traffic through; as the network says when unset.
     pub disable_port_security: Option<bool>,
     /// Tags for the port, beside the machine's.
+    #[wire(schema = [Set])]
     pub tags: Option<Vec<String>>,
     /// Whether the port is the parent of a trunk; as the machine says when unset.
     pub trunk: Option<bool>,
@@ -43,6 +44,7 @@ pub struct Port {
     /// when unset.
     pub propagate_uplink_status: Option<bool>,
     /// Further attributes for the port, for Neutron's extensions.
+    #[wire(schema = [KeyedBy("name")])]
     pub value_specs: Option<Vec<ValueSpec>>,
     pub(crate) rest: Rest,
 }

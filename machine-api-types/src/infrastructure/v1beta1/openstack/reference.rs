@@ -4,6 +4,7 @@ use crate::wire::{Rest, Wire, wire_enum};
 
 /// Names an OpenStack resource. Exactly one of the two is set.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [OneField])]
 #[non_exhaustive]
 pub struct IdOrFilter<F> {
     /// The resource's ID.
@@ -27,9 +28,11 @@ impl<F> IdOrFilter<F> {
 
 /// Names an image. Exactly one of the three is set.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [OneField])]
 #[non_exhaustive]
 pub struct Image {
     /// The image's ID.
+    #[wire(schema = [Format("uuid")])]
     pub id: Option<String>,
     /// Conditions that the image must all meet. At least one is set.
     pub filter: Option<ImageFilter>,
@@ -46,6 +49,7 @@ impl From<IdOrFilter<ImageFilter>> for Image {
 
 /// Picks a flavor or a server group.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [NotEmpty])]
 #[non_exhaustive]
 pub struct NameFilter {
     /// Its name.
@@ -55,17 +59,20 @@ pub struct NameFilter {
 
 /// Picks an image.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [NotEmpty])]
 #[non_exhaustive]
 pub struct ImageFilter {
     /// The image's name.
     pub name: Option<String>,
     /// Tags that it must all have.
+    #[wire(schema = [Set])]
     pub tags: Option<Vec<String>>,
     pub(crate) rest: Rest,
 }
 
 /// Picks a network, or security groups.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [NotEmpty])]
 #[non_exhaustive]
 pub struct NeutronFilter {
     /// The resource's name.
@@ -76,18 +83,23 @@ pub struct NeutronFilter {
     #[wire(name = "projectID")]
     pub project_id: Option<String>,
     /// Tags that the resource must all have.
+    #[wire(schema = NEUTRON_TAGS)]
     pub tags: Option<Vec<String>>,
     /// Tags of which it must have one.
+    #[wire(schema = NEUTRON_TAGS)]
     pub tags_any: Option<Vec<String>>,
     /// Tags that it must not all have.
+    #[wire(schema = NEUTRON_TAGS)]
     pub not_tags: Option<Vec<String>>,
     /// Tags of which it must have none.
+    #[wire(schema = NEUTRON_TAGS)]
     pub not_tags_any: Option<Vec<String>>,
     pub(crate) rest: Rest,
 }
 
 /// Picks a subnet.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [NotEmpty])]
 #[non_exhaustive]
 pub struct SubnetFilter {
     /// The subnet's name.
@@ -110,12 +122,16 @@ pub struct SubnetFilter {
     #[wire(name = "ipv6RAMode")]
     pub ipv6_ra_mode: Option<String>,
     /// Tags that the subnet must all have.
+    #[wire(schema = NEUTRON_TAGS)]
     pub tags: Option<Vec<String>>,
     /// Tags of which it must have one.
+    #[wire(schema = NEUTRON_TAGS)]
     pub tags_any: Option<Vec<String>>,
     /// Tags that it must not all have.
+    #[wire(schema = NEUTRON_TAGS)]
     pub not_tags: Option<Vec<String>>,
     /// Tags of which it must have none.
+    #[wire(schema = NEUTRON_TAGS)]
     pub not_tags_any: Option<Vec<String>>,
     pub(crate) rest: Rest,
 }
@@ -143,9 +159,14 @@ from_name!(NameFilter, ImageFilter, NeutronFilter, SubnetFilter, ResourceReferen
 
 /// Points to credentials.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [Rule(
+    "has(self.region) ? has(oldSelf.region) && self.region == oldSelf.region : !has(oldSelf.region)",
+    "region cannot change",
+)])]
 #[non_exhaustive]
 pub struct IdentityReference {
     /// What `name` names; `Secret` when unset.
+    #[wire(schema = [DefaultText("Secret")])]
     pub type_: Option<IdentityType>,
     /// The name of the Secret or the identity.
     #[wire(required, length = 1..=usize::MAX)]

@@ -37,6 +37,13 @@ pub struct SchedulerHint {
 
 /// The value of a hint, in the one field that `type` names.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [
+    Rule(
+        "has(self.bool) == (self.type == 'Bool') && has(self.number) == (self.type == 'Number') \
+         && has(self.string) == (self.type == 'String')",
+        "must have the field that its type names, and no other",
+    ),
+])]
 #[non_exhaustive]
 pub struct SchedulerHintValue {
     /// Which field holds the value.

@@ -29,10 +29,20 @@ resource!(
 
 /// What a server group should be. Nova cannot change a group, so only `identityRef` can change.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [
+    Rule(
+        "self.policy == 'anti-affinity' || !self.?rules.maxServerPerHost.hasValue()",
+        "rules.maxServerPerHost needs the policy anti-affinity",
+    ),
+    Rule(
+        "self.?rules.maxServerPerHost.orValue(0) == oldSelf.?rules.maxServerPerHost.orValue(0)",
+        "rules cannot change",
+    ),
+])]
 #[non_exhaustive]
 pub struct OpenStackServerGroupSpec {
     /// Where members may run. When no host fits, only a soft policy still boots the server.
-    #[wire(required)]
+    #[wire(required, schema = [UNCHANGING])]
     pub policy: Option<ServerGroupPolicy>,
     /// Details of the policy.
     pub rules: Option<ServerGroupRules>,
@@ -96,6 +106,7 @@ pub struct OpenStackServerGroupStatus {
     /// Whether machines can join it.
     pub ready: Option<bool>,
     /// Aspects of the group's state.
+    #[wire(schema = [KeyedBy("type")])]
     pub conditions: Option<Vec<Condition>>,
     pub(crate) rest: Rest,
 }

@@ -79,6 +79,7 @@ pub struct ResolvedPort {
     /// Whether Neutron lets all traffic through; as the network says when unset.
     pub disable_port_security: Option<bool>,
     /// Its tags, the machine's among them.
+    #[wire(schema = [Set])]
     pub tags: Option<Vec<String>>,
     /// Whether the port is the parent of a trunk.
     pub trunk: Option<bool>,
@@ -93,6 +94,7 @@ pub struct ResolvedPort {
     /// when unset.
     pub propagate_uplink_status: Option<bool>,
     /// Further attributes for the port, for Neutron's extensions.
+    #[wire(schema = [KeyedBy("name")])]
     pub value_specs: Option<Vec<ValueSpec>>,
     pub(crate) rest: Rest,
 }

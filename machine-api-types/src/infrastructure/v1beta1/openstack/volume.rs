@@ -58,12 +58,19 @@ pub struct BlockDeviceVolume {
 
 /// A volume's zone in Cinder.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(schema = [
+    Rule(
+        "has(self.name) == (self.?from.orValue('Name') == 'Name')",
+        "must have a name when from is Name, and only then",
+    ),
+])]
 #[non_exhaustive]
 pub struct VolumeZone {
     /// Where the zone's name comes from; `Name` when unset.
+    #[wire(schema = [DefaultText("Name")])]
     pub from: Option<VolumeZoneSource>,
     /// The zone's name, without spaces. It is set exactly when `from` is `Name`.
-    #[wire(length = 1..=usize::MAX)]
+    #[wire(length = 1..=usize::MAX, schema = [Pattern("^[^ ]+$")])]
     pub name: Option<String>,
     pub(crate) rest: Rest,
 }

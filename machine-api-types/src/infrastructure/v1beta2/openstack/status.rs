@@ -28,6 +28,7 @@ pub struct OpenStackMachineStatus {
     /// What was made for the server.
     pub resources: Option<MachineResources>,
     /// Aspects of the machine's state.
+    #[wire(schema = [KeyedBy("type")])]
     pub conditions: Option<Vec<Condition>>,
     pub(crate) rest: Rest,
 }
@@ -76,6 +77,7 @@ pub struct ResolvedPort {
     /// Whether Neutron filters the port's traffic; as the network says when unset.
     pub enable_port_security: Option<bool>,
     /// Its tags, the machine's among them.
+    #[wire(schema = [Set])]
     pub tags: Option<Vec<String>>,
     /// Whether the port is the parent of a trunk.
     pub trunk: Option<bool>,
@@ -90,6 +92,7 @@ pub struct ResolvedPort {
     /// when unset.
     pub propagate_uplink_status: Option<bool>,
     /// Further attributes for the port, for Neutron's extensions.
+    #[wire(schema = [KeyedBy("name")])]
     pub value_specs: Option<Vec<ValueSpec>>,
     pub(crate) rest: Rest,
 }
@@ -103,6 +106,7 @@ pub struct OpenStackMachineTemplateStatus {
     /// What its node runs.
     pub node_info: Option<NodeInfo>,
     /// Aspects of the template's state.
+    #[wire(schema = [KeyedBy("type")])]
     pub conditions: Option<Vec<Condition>>,
     pub(crate) rest: Rest,
 }

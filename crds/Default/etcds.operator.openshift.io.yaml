@@ -1,0 +1,88 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: etcds.operator.openshift.io
+spec:
+  group: operator.openshift.io
+  names:
+    kind: Etcd
+    listKind: EtcdList
+    plural: etcds
+    singular: etcd
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: ".metadata.creationTimestamp"
+      name: Age
+      type: date
+    name: v1
+    schema:
+      openAPIV3Schema:
+        description: "The etcd operator's settings and state. A cluster has one, named `cluster`."
+        properties:
+          apiVersion:
+            description: "`operator.openshift.io/v1`."
+            type: string
+          kind:
+            description: "`Etcd`."
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: "The operator's settings."
+            properties:
+              managedEtcdKind:
+                description: |-
+                  Who is to run etcd; `Cluster` when unset. `External` counts only under the `DualReplica` topology. Upstream does not have this field.
+                  - Cluster: The etcd operator.
+                  - External: Something outside the cluster's API, such as Pacemaker.
+                enum:
+                - Cluster
+                - External
+                type: string
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+          status:
+            description: "The operator's state."
+            properties:
+              conditions:
+                description: The aspects of its state.
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: "When `status` last changed."
+                      format: date-time
+                      type: string
+                    message:
+                      description: "The cause, for people."
+                      type: string
+                    reason:
+                      description: "The cause, as one word for programs."
+                      type: string
+                    status:
+                      description: |-
+                        Whether it holds.
+                        - True: It holds.
+                        - False: It does not hold.
+                        - Unknown: The controller cannot tell.
+                      type: string
+                    type:
+                      description: The aspect.
+                      type: string
+                  required:
+                  - type
+                  - status
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+            type: object
+            x-kubernetes-preserve-unknown-fields: true
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

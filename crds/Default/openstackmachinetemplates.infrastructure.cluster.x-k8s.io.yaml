@@ -1,0 +1,2418 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  labels:
+    cluster.x-k8s.io/v1beta1: v1beta1
+    cluster.x-k8s.io/v1beta2: v1beta2
+  name: openstackmachinetemplates.infrastructure.cluster.x-k8s.io
+spec:
+  conversion:
+    strategy: Webhook
+    webhook:
+      clientConfig:
+        service:
+          name: machine-api-webhook
+          namespace: machine-api
+          path: /convert
+      conversionReviewVersions:
+      - v1
+  group: infrastructure.cluster.x-k8s.io
+  names:
+    categories:
+    - cluster-api
+    kind: OpenStackMachineTemplate
+    listKind: OpenStackMachineTemplateList
+    plural: openstackmachinetemplates
+    shortNames:
+    - osmt
+    singular: openstackmachinetemplate
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: ".metadata.creationTimestamp"
+      name: Age
+      type: date
+    name: v1alpha6
+    schema:
+      openAPIV3Schema:
+        description: What a control plane or a MachineDeployment makes its OpenStackMachines from.
+        properties:
+          apiVersion:
+            description: "`infrastructure.cluster.x-k8s.io/v1alpha6`."
+            type: string
+          kind:
+            description: "`OpenStackMachineTemplate`."
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The template.
+            properties:
+              template:
+                description: What each machine is made from.
+                properties:
+                  spec:
+                    description: The spec of each machine.
+                    properties:
+                      cloudName:
+                        description: "The entry of that `clouds.yaml` to use."
+                        type: string
+                      configDrive:
+                        description: "Whether metadata and user data also come on a drive; false when unset."
+                        type: boolean
+                      flavor:
+                        description: The name of the flavor.
+                        type: string
+                      floatingIP:
+                        description: A floating IP for the server. Only a bastion gets it.
+                        type: string
+                      identityRef:
+                        description: "The Secret with a `clouds.yaml`; the cluster's when unset."
+                        properties:
+                          kind:
+                            description: "`Secret`, which is the default in a machine but not in a template."
+                            type: string
+                          name:
+                            description: "The Secret's name."
+                            type: string
+                        required:
+                        - kind
+                        - name
+                        type: object
+                      image:
+                        description: The name of the image to boot.
+                        type: string
+                      imageUUID:
+                        description: "The ID of the image to boot. It takes precedence over `image`."
+                        type: string
+                      instanceID:
+                        description: "The server's ID in Nova. The controller sets it."
+                        type: string
+                      networks:
+                        description: "Networks to attach, ahead of `ports`."
+                        items:
+                          properties:
+                            filter:
+                              description: Conditions on the network.
+                              properties:
+                                description:
+                                  description: Its description.
+                                  type: string
+                                id:
+                                  description: "The network's ID. When it is set, the rest has no effect."
+                                  type: string
+                                name:
+                                  description: "The network's name."
+                                  type: string
+                                notTags:
+                                  description: Tags that it must not all have.
+                                  type: string
+                                notTagsAny:
+                                  description: Tags of which it must have none.
+                                  type: string
+                                projectId:
+                                  description: The ID of its project.
+                                  type: string
+                                tags:
+                                  description: Tags that the network must all have.
+                                  type: string
+                                tagsAny:
+                                  description: Tags of which it must have one.
+                                  type: string
+                              type: object
+                            fixedIP:
+                              description: Has no effect.
+                              type: string
+                            subnets:
+                              description: The subnets to take addresses from.
+                              items:
+                                properties:
+                                  filter:
+                                    description: Conditions on the subnet.
+                                    properties:
+                                      cidr:
+                                        description: "Its range of addresses, such as `192.0.2.0/24`."
+                                        type: string
+                                      description:
+                                        description: Its description.
+                                        type: string
+                                      gateway_ip:
+                                        description: The address of its gateway.
+                                        type: string
+                                      id:
+                                        description: "The subnet's ID. When it is set, the rest has no effect."
+                                        type: string
+                                      ipVersion:
+                                        description: "4 or 6."
+                                        format: int32
+                                        type: integer
+                                      ipv6AddressMode:
+                                        description: "How it hands out IPv6 addresses, such as `slaac`."
+                                        type: string
+                                      ipv6RaMode:
+                                        description: How its router advertises them.
+                                        type: string
+                                      name:
+                                        description: "The subnet's name."
+                                        type: string
+                                      notTags:
+                                        description: Tags that it must not all have.
+                                        type: string
+                                      notTagsAny:
+                                        description: Tags of which it must have none.
+                                        type: string
+                                      projectId:
+                                        description: The ID of its project.
+                                        type: string
+                                      tags:
+                                        description: Tags that the subnet must all have.
+                                        type: string
+                                      tagsAny:
+                                        description: Tags of which it must have one.
+                                        type: string
+                                    type: object
+                                  uuid:
+                                    description: "The subnet's ID. It takes precedence over `filter`."
+                                    type: string
+                                type: object
+                              type: array
+                            uuid:
+                              description: "The network's ID. It takes precedence over `filter`."
+                              type: string
+                          type: object
+                        type: array
+                      ports:
+                        description: "The server's network interfaces, in order; one on the cluster's network when there are none."
+                        items:
+                          properties:
+                            adminStateUp:
+                              description: "Whether the port is up; true when unset."
+                              type: boolean
+                            allowedAddressPairs:
+                              description: Further addresses that the port may send from. They need port security.
+                              items:
+                                properties:
+                                  ipAddress:
+                                    description: "An IP address, or a range such as `192.0.2.0/28`."
+                                    type: string
+                                  macAddress:
+                                    description: "The MAC address that goes with it; the port's when unset."
+                                    type: string
+                                required:
+                                - ipAddress
+                                type: object
+                              type: array
+                            description:
+                              description: "The port's description."
+                              type: string
+                            disablePortSecurity:
+                              description: "Whether Neutron lets all traffic through; as the network says when unset."
+                              type: boolean
+                            fixedIPs:
+                              description: "The port's addresses; Neutron picks them when there are none."
+                              items:
+                                properties:
+                                  ipAddress:
+                                    description: "The address; a free one when unset."
+                                    type: string
+                                  subnet:
+                                    description: The subnet to take it from.
+                                    properties:
+                                      cidr:
+                                        description: "Its range of addresses, such as `192.0.2.0/24`."
+                                        type: string
+                                      description:
+                                        description: Its description.
+                                        type: string
+                                      gateway_ip:
+                                        description: The address of its gateway.
+                                        type: string
+                                      id:
+                                        description: "The subnet's ID. When it is set, the rest has no effect."
+                                        type: string
+                                      ipVersion:
+                                        description: "4 or 6."
+                                        format: int32
+                                        type: integer
+                                      ipv6AddressMode:
+                                        description: "How it hands out IPv6 addresses, such as `slaac`."
+                                        type: string
+                                      ipv6RaMode:
+                                        description: How its router advertises them.
+                                        type: string
+                                      name:
+                                        description: "The subnet's name."
+                                        type: string
+                                      notTags:
+                                        description: Tags that it must not all have.
+                                        type: string
+                                      notTagsAny:
+                                        description: Tags of which it must have none.
+                                        type: string
+                                      projectId:
+                                        description: The ID of its project.
+                                        type: string
+                                      tags:
+                                        description: Tags that the subnet must all have.
+                                        type: string
+                                      tagsAny:
+                                        description: Tags of which it must have one.
+                                        type: string
+                                    type: object
+                                required:
+                                - subnet
+                                type: object
+                              type: array
+                            hostId:
+                              description: The hypervisor to bind the port to. Nova overwrites it when it places the server.
+                              type: string
+                            macAddress:
+                              description: "The port's MAC address; Neutron picks one when unset."
+                              type: string
+                            nameSuffix:
+                              description: "What follows the machine's name and `-` in the port's name; its index when unset."
+                              type: string
+                            network:
+                              description: "The port's network; when unset, that of its first subnet, or else the cluster's."
+                              properties:
+                                description:
+                                  description: Its description.
+                                  type: string
+                                id:
+                                  description: "The network's ID. When it is set, the rest has no effect."
+                                  type: string
+                                name:
+                                  description: "The network's name."
+                                  type: string
+                                notTags:
+                                  description: Tags that it must not all have.
+                                  type: string
+                                notTagsAny:
+                                  description: Tags of which it must have none.
+                                  type: string
+                                projectId:
+                                  description: The ID of its project.
+                                  type: string
+                                tags:
+                                  description: Tags that the network must all have.
+                                  type: string
+                                tagsAny:
+                                  description: Tags of which it must have one.
+                                  type: string
+                              type: object
+                            profile:
+                              additionalProperties:
+                                type: string
+                              description: "Neutron's `binding:profile`."
+                              type: object
+                            projectId:
+                              description: "The project to own the port; the caller's when unset."
+                              type: string
+                            securityGroupFilters:
+                              description: Further groups for the port.
+                              items:
+                                properties:
+                                  filter:
+                                    description: Further conditions on the groups.
+                                    properties:
+                                      description:
+                                        description: Its description.
+                                        type: string
+                                      id:
+                                        description: "The group's ID. When it is set, the rest has no effect."
+                                        type: string
+                                      limit:
+                                        description: The size of a page of results.
+                                        format: int64
+                                        type: integer
+                                      marker:
+                                        description: The ID after which results begin.
+                                        type: string
+                                      name:
+                                        description: "The group's name."
+                                        type: string
+                                      notTags:
+                                        description: Tags that it must not all have.
+                                        type: string
+                                      notTagsAny:
+                                        description: Tags of which it must have none.
+                                        type: string
+                                      projectId:
+                                        description: The ID of its project.
+                                        type: string
+                                      sortDir:
+                                        description: The direction of that sort.
+                                        type: string
+                                      sortKey:
+                                        description: The attribute to sort results by.
+                                        type: string
+                                      tags:
+                                        description: Tags that the group must all have.
+                                        type: string
+                                      tagsAny:
+                                        description: Tags of which it must have one.
+                                        type: string
+                                      tenantId:
+                                        description: "An older name for `projectId`, which takes precedence."
+                                        type: string
+                                    type: object
+                                  name:
+                                    description: "The group's name. It takes precedence over `filter.name`."
+                                    type: string
+                                  uuid:
+                                    description: "The group's ID. It takes precedence over `filter.id`."
+                                    type: string
+                                type: object
+                              type: array
+                            securityGroups:
+                              description: "The IDs of groups for the port. With neither these nor filters it has the machine's."
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: set
+                            tags:
+                              description: "Tags for the port, beside the machine's."
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: set
+                            tenantId:
+                              description: "An older name for `projectId`."
+                              type: string
+                            trunk:
+                              description: "Whether the port is the parent of a trunk; as the machine says when unset."
+                              type: boolean
+                            valueSpecs:
+                              description: "Further attributes for the port, for Neutron's extensions."
+                              items:
+                                properties:
+                                  key:
+                                    description: "The attribute's name in Neutron."
+                                    type: string
+                                  name:
+                                    description: Tells this entry from the others. It is not sent.
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                required:
+                                - name
+                                - key
+                                - value
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
+                            vnicType:
+                              description: |-
+                                How the port is attached; `normal` when unset.
+                                - normal: Through the hypervisor's virtual switch.
+                                - direct: As an SR-IOV virtual function.
+                                - macvtap: Through a macvtap device on a virtual function.
+                                - direct-physical: As a whole physical function.
+                                - baremetal: As a bare-metal node's own interface.
+                                - virtio-forwarder: Through a virtio relay to a virtual function.
+                                - smart-nic: Through a bare-metal node's SmartNIC.
+                                - vdpa: As a vDPA device on a virtual function.
+                                - accelerator-direct: As a virtual function that Cyborg manages.
+                                - accelerator-direct-physical: As a physical function that Cyborg manages.
+                                - remote-managed: As a virtual function whose switch runs on a DPU.
+                              type: string
+                          type: object
+                        type: array
+                      providerID:
+                        description: "The server's identity, equal to its node's `providerID`. The controller sets it."
+                        type: string
+                      rootVolume:
+                        description: "A volume to boot from; the flavor's own disk when unset."
+                        properties:
+                          availabilityZone:
+                            description: "Its zone in Cinder; the one named like the machine's when unset."
+                            type: string
+                          diskSize:
+                            description: "Its size in GiB. When that is 0 or unset, there is no volume."
+                            format: int32
+                            type: integer
+                          volumeType:
+                            description: "Its type; Cinder's default when unset."
+                            type: string
+                        type: object
+                      securityGroups:
+                        description: The groups of each port that names none of its own.
+                        items:
+                          properties:
+                            filter:
+                              description: Further conditions on the groups.
+                              properties:
+                                description:
+                                  description: Its description.
+                                  type: string
+                                id:
+                                  description: "The group's ID. When it is set, the rest has no effect."
+                                  type: string
+                                limit:
+                                  description: The size of a page of results.
+                                  format: int64
+                                  type: integer
+                                marker:
+                                  description: The ID after which results begin.
+                                  type: string
+                                name:
+                                  description: "The group's name."
+                                  type: string
+                                notTags:
+                                  description: Tags that it must not all have.
+                                  type: string
+                                notTagsAny:
+                                  description: Tags of which it must have none.
+                                  type: string
+                                projectId:
+                                  description: The ID of its project.
+                                  type: string
+                                sortDir:
+                                  description: The direction of that sort.
+                                  type: string
+                                sortKey:
+                                  description: The attribute to sort results by.
+                                  type: string
+                                tags:
+                                  description: Tags that the group must all have.
+                                  type: string
+                                tagsAny:
+                                  description: Tags of which it must have one.
+                                  type: string
+                                tenantId:
+                                  description: "An older name for `projectId`, which takes precedence."
+                                  type: string
+                              type: object
+                            name:
+                              description: "The group's name. It takes precedence over `filter.name`."
+                              type: string
+                            uuid:
+                              description: "The group's ID. It takes precedence over `filter.id`."
+                              type: string
+                          type: object
+                        type: array
+                      serverGroupID:
+                        description: "The ID of a server group to join; none when unset."
+                        type: string
+                      serverMetadata:
+                        additionalProperties:
+                          type: string
+                        description: Metadata for the server. Keys and values have up to 255 characters.
+                        type: object
+                      sshKeyName:
+                        description: "The Nova key pair for SSH; none when unset."
+                        type: string
+                      subnet:
+                        description: The ID of the subnet whose address the machine is reached at.
+                        type: string
+                      tags:
+                        description: "Tags for the server and its ports: at most 50, each of up to 60 characters without `/` or `,`."
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: set
+                      trunk:
+                        description: "Whether each port that does not say otherwise is the parent of a trunk; false when unset."
+                        type: boolean
+                    required:
+                    - flavor
+                    type: object
+                required:
+                - spec
+                type: object
+            required:
+            - template
+            type: object
+        type: object
+    served: true
+    storage: false
+  - additionalPrinterColumns:
+    - jsonPath: ".metadata.creationTimestamp"
+      name: Age
+      type: date
+    name: v1alpha7
+    schema:
+      openAPIV3Schema:
+        description: What a control plane or a MachineDeployment makes its OpenStackMachines from.
+        properties:
+          apiVersion:
+            description: "`infrastructure.cluster.x-k8s.io/v1alpha7`."
+            type: string
+          kind:
+            description: "`OpenStackMachineTemplate`."
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The template.
+            properties:
+              template:
+                description: What each machine is made from.
+                properties:
+                  spec:
+                    description: The spec of each machine.
+                    properties:
+                      additionalBlockDevices:
+                        description: "Further disks, each with a name of its own."
+                        items:
+                          properties:
+                            name:
+                              description: "The disk's tag within the server, and the end of its volume's name. It cannot be `root`."
+                              type: string
+                            sizeGiB:
+                              description: Its size in GiB.
+                              format: int32
+                              minimum: 1.0
+                              type: integer
+                            storage:
+                              description: Where it is stored.
+                              properties:
+                                type:
+                                  description: |-
+                                    On the hypervisor, or in Cinder.
+                                    - Local: On the hypervisor, out of the flavor's ephemeral space.
+                                    - Volume: In a Cinder volume.
+                                  enum:
+                                  - Local
+                                  - Volume
+                                  type: string
+                                volume:
+                                  description: "Options for the `Volume` type."
+                                  properties:
+                                    availabilityZone:
+                                      description: "Its zone in Cinder; the one named like the machine's when unset."
+                                      type: string
+                                    type:
+                                      description: "Its type; Cinder's default when unset."
+                                      type: string
+                                  type: object
+                              required:
+                              - type
+                              type: object
+                          required:
+                          - name
+                          - sizeGiB
+                          - storage
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                      cloudName:
+                        description: "The entry of that `clouds.yaml` to use."
+                        type: string
+                      configDrive:
+                        description: "Whether metadata and user data also come on a drive; false when unset."
+                        type: boolean
+                      flavor:
+                        description: The name of the flavor.
+                        type: string
+                      floatingIP:
+                        description: A floating IP for the server. Only a bastion gets it.
+                        type: string
+                      identityRef:
+                        description: "The Secret with a `clouds.yaml`; the cluster's when unset."
+                        properties:
+                          kind:
+                            description: "`Secret`, which is the default in a machine but not in a template."
+                            type: string
+                          name:
+                            description: "The Secret's name."
+                            type: string
+                        required:
+                        - kind
+                        - name
+                        type: object
+                      image:
+                        description: The name of the image to boot.
+                        type: string
+                      imageUUID:
+                        description: "The ID of the image to boot. It takes precedence over `image`."
+                        type: string
+                      instanceID:
+                        description: "The server's ID in Nova. The controller sets it."
+                        type: string
+                      ports:
+                        description: "The server's network interfaces, in order; one on the cluster's network when there are none."
+                        items:
+                          properties:
+                            adminStateUp:
+                              description: "Whether the port is up; true when unset."
+                              type: boolean
+                            allowedAddressPairs:
+                              description: Further addresses that the port may send from. They need port security.
+                              items:
+                                properties:
+                                  ipAddress:
+                                    description: "An IP address, or a range such as `192.0.2.0/28`."
+                                    type: string
+                                  macAddress:
+                                    description: "The MAC address that goes with it; the port's when unset."
+                                    type: string
+                                required:
+                                - ipAddress
+                                type: object
+                              type: array
+                            description:
+                              description: "The port's description."
+                              type: string
+                            disablePortSecurity:
+                              description: "Whether Neutron lets all traffic through; as the network says when unset."
+                              type: boolean
+                            fixedIPs:
+                              description: "The port's addresses; Neutron picks them when there are none."
+                              items:
+                                properties:
+                                  ipAddress:
+                                    description: "The address; a free one when unset."
+                                    type: string
+                                  subnet:
+                                    description: The subnet to take it from.
+                                    properties:
+                                      cidr:
+                                        description: "Its range of addresses, such as `192.0.2.0/24`."
+                                        type: string
+                                      description:
+                                        description: Its description.
+                                        type: string
+                                      gateway_ip:
+                                        description: The address of its gateway.
+                                        type: string
+                                      id:
+                                        description: "The subnet's ID. When it is set, the rest has no effect."
+                                        type: string
+                                      ipVersion:
+                                        description: "4 or 6."
+                                        format: int32
+                                        type: integer
+                                      ipv6AddressMode:
+                                        description: "How it hands out IPv6 addresses, such as `slaac`."
+                                        type: string
+                                      ipv6RaMode:
+                                        description: How its router advertises them.
+                                        type: string
+                                      name:
+                                        description: "The subnet's name."
+                                        type: string
+                                      notTags:
+                                        description: Tags that it must not all have.
+                                        type: string
+                                      notTagsAny:
+                                        description: Tags of which it must have none.
+                                        type: string
+                                      projectId:
+                                        description: The ID of its project.
+                                        type: string
+                                      tags:
+                                        description: Tags that the subnet must all have.
+                                        type: string
+                                      tagsAny:
+                                        description: Tags of which it must have one.
+                                        type: string
+                                    type: object
+                                required:
+                                - subnet
+                                type: object
+                              type: array
+                            hostId:
+                              description: The hypervisor to bind the port to. Nova overwrites it when it places the server.
+                              type: string
+                            macAddress:
+                              description: "The port's MAC address; Neutron picks one when unset."
+                              type: string
+                            nameSuffix:
+                              description: "What follows the machine's name and `-` in the port's name; its index when unset."
+                              type: string
+                            network:
+                              description: "The port's network; when unset, that of its first subnet, or else the cluster's."
+                              properties:
+                                description:
+                                  description: Its description.
+                                  type: string
+                                id:
+                                  description: "The network's ID. When it is set, the rest has no effect."
+                                  type: string
+                                name:
+                                  description: "The network's name."
+                                  type: string
+                                notTags:
+                                  description: Tags that it must not all have.
+                                  type: string
+                                notTagsAny:
+                                  description: Tags of which it must have none.
+                                  type: string
+                                projectId:
+                                  description: The ID of its project.
+                                  type: string
+                                tags:
+                                  description: Tags that the network must all have.
+                                  type: string
+                                tagsAny:
+                                  description: Tags of which it must have one.
+                                  type: string
+                              type: object
+                            profile:
+                              description: "SR-IOV options; none when unset."
+                              properties:
+                                ovsHWOffload:
+                                  description: "Whether Open vSwitch hands the port's traffic to the network card; false when unset. It needs a `vnicType` such as `direct`."
+                                  type: boolean
+                                trustedVF:
+                                  description: "Whether the virtual function may change its MAC address and see others' traffic; false when unset. It needs a `vnicType` such as `direct`."
+                                  type: boolean
+                              type: object
+                            propagateUplinkStatus:
+                              description: "Whether a virtual function's link follows that of its physical function; Neutron decides when unset."
+                              type: boolean
+                            securityGroupFilters:
+                              description: "The port's groups; the machine's when unset or empty. They need port security."
+                              items:
+                                properties:
+                                  description:
+                                    description: Its description.
+                                    type: string
+                                  id:
+                                    description: "The group's ID. When it is set, the rest has no effect."
+                                    type: string
+                                  name:
+                                    description: "The group's name."
+                                    type: string
+                                  notTags:
+                                    description: Tags that it must not all have.
+                                    type: string
+                                  notTagsAny:
+                                    description: Tags of which it must have none.
+                                    type: string
+                                  projectId:
+                                    description: The ID of its project.
+                                    type: string
+                                  tags:
+                                    description: Tags that the group must all have.
+                                    type: string
+                                  tagsAny:
+                                    description: Tags of which it must have one.
+                                    type: string
+                                type: object
+                              type: array
+                            tags:
+                              description: "Tags for the port, beside the machine's."
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: set
+                            trunk:
+                              description: "Whether the port is the parent of a trunk; as the machine says when unset."
+                              type: boolean
+                            valueSpecs:
+                              description: "Further attributes for the port, for Neutron's extensions."
+                              items:
+                                properties:
+                                  key:
+                                    description: "The attribute's name in Neutron."
+                                    type: string
+                                  name:
+                                    description: Tells this entry from the others. It is not sent.
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                required:
+                                - name
+                                - key
+                                - value
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
+                            vnicType:
+                              description: |-
+                                How the port is attached; `normal` when unset.
+                                - normal: Through the hypervisor's virtual switch.
+                                - direct: As an SR-IOV virtual function.
+                                - macvtap: Through a macvtap device on a virtual function.
+                                - direct-physical: As a whole physical function.
+                                - baremetal: As a bare-metal node's own interface.
+                                - virtio-forwarder: Through a virtio relay to a virtual function.
+                                - smart-nic: Through a bare-metal node's SmartNIC.
+                                - vdpa: As a vDPA device on a virtual function.
+                                - accelerator-direct: As a virtual function that Cyborg manages.
+                                - accelerator-direct-physical: As a physical function that Cyborg manages.
+                                - remote-managed: As a virtual function whose switch runs on a DPU.
+                              type: string
+                          type: object
+                        type: array
+                      providerID:
+                        description: "The server's identity, equal to its node's `providerID`. The controller sets it."
+                        type: string
+                      rootVolume:
+                        description: "A volume to boot from; the flavor's own disk when unset."
+                        properties:
+                          availabilityZone:
+                            description: "Its zone in Cinder; the one named like the machine's when unset."
+                            type: string
+                          diskSize:
+                            description: "Its size in GiB. When that is 0 or unset, there is no volume."
+                            format: int32
+                            type: integer
+                          volumeType:
+                            description: "Its type; Cinder's default when unset."
+                            type: string
+                        type: object
+                      securityGroups:
+                        description: The groups of each port that names none of its own.
+                        items:
+                          properties:
+                            description:
+                              description: Its description.
+                              type: string
+                            id:
+                              description: "The group's ID. When it is set, the rest has no effect."
+                              type: string
+                            name:
+                              description: "The group's name."
+                              type: string
+                            notTags:
+                              description: Tags that it must not all have.
+                              type: string
+                            notTagsAny:
+                              description: Tags of which it must have none.
+                              type: string
+                            projectId:
+                              description: The ID of its project.
+                              type: string
+                            tags:
+                              description: Tags that the group must all have.
+                              type: string
+                            tagsAny:
+                              description: Tags of which it must have one.
+                              type: string
+                          type: object
+                        type: array
+                      serverGroupID:
+                        description: "The ID of a server group to join; none when unset."
+                        type: string
+                      serverMetadata:
+                        additionalProperties:
+                          type: string
+                        description: Metadata for the server. Keys and values have up to 255 characters.
+                        type: object
+                      sshKeyName:
+                        description: "The Nova key pair for SSH; none when unset."
+                        type: string
+                      tags:
+                        description: "Tags for the server and its ports: at most 50, each of up to 60 characters without `/` or `,`."
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: set
+                      trunk:
+                        description: "Whether each port that does not say otherwise is the parent of a trunk; false when unset."
+                        type: boolean
+                    required:
+                    - flavor
+                    type: object
+                required:
+                - spec
+                type: object
+            required:
+            - template
+            type: object
+        type: object
+    served: true
+    storage: false
+  - additionalPrinterColumns:
+    - jsonPath: ".metadata.creationTimestamp"
+      name: Age
+      type: date
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: What a control plane or a MachineDeployment makes its OpenStackMachines from.
+        properties:
+          apiVersion:
+            description: "`infrastructure.cluster.x-k8s.io/v1beta1`."
+            type: string
+          kind:
+            description: "`OpenStackMachineTemplate`."
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The template.
+            properties:
+              template:
+                description: What each machine is made from.
+                properties:
+                  spec:
+                    description: The spec of each machine.
+                    properties:
+                      additionalBlockDevices:
+                        description: "Further disks, each with a name of its own."
+                        items:
+                          properties:
+                            name:
+                              description: "The disk's tag within the server, and the end of its volume's name. It cannot be `root`."
+                              type: string
+                            sizeGiB:
+                              description: Its size in GiB.
+                              format: int32
+                              minimum: 1.0
+                              type: integer
+                            storage:
+                              description: Where it is stored.
+                              properties:
+                                type:
+                                  description: |-
+                                    On the hypervisor, or in Cinder.
+                                    - Local: On the hypervisor, out of the flavor's ephemeral space.
+                                    - Volume: In a Cinder volume.
+                                  enum:
+                                  - Local
+                                  - Volume
+                                  type: string
+                                volume:
+                                  description: "Options for the `Volume` type."
+                                  properties:
+                                    availabilityZone:
+                                      description: "Its zone in Cinder; Cinder's default when unset."
+                                      properties:
+                                        from:
+                                          default: Name
+                                          description: |-
+                                            Where the zone's name comes from; `Name` when unset.
+                                            - Name: From the `name` beside it.
+                                            - Machine: From the machine's failure domain.
+                                          enum:
+                                          - Name
+                                          - Machine
+                                          type: string
+                                        name:
+                                          description: "The zone's name, without spaces. It is set exactly when `from` is `Name`."
+                                          minLength: 1
+                                          pattern: "^[^ ]+$"
+                                          type: string
+                                      type: object
+                                      x-kubernetes-validations:
+                                      - message: "must have a name when from is Name, and only then"
+                                        rule: "has(self.name) == (self.?from.orValue('Name') == 'Name')"
+                                    type:
+                                      description: "Its type; Cinder's default when unset."
+                                      type: string
+                                  type: object
+                              required:
+                              - type
+                              type: object
+                          required:
+                          - name
+                          - sizeGiB
+                          - storage
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                      configDrive:
+                        description: "Whether metadata and user data also come on a drive; false when unset."
+                        type: boolean
+                      flavor:
+                        description: "The name of the flavor. This or `flavorID` is required."
+                        minLength: 1
+                        type: string
+                      flavorID:
+                        description: "The ID of the flavor. It takes precedence over `flavor`."
+                        minLength: 1
+                        type: string
+                      floatingIPPoolRef:
+                        description: "A pool to claim a floating IP from; none when unset."
+                        properties:
+                          apiGroup:
+                            description: "The object's API group; the core group when unset."
+                            type: string
+                          kind:
+                            description: "The object's `kind`."
+                            type: string
+                          name:
+                            description: "The object's name."
+                            type: string
+                        required:
+                        - kind
+                        - name
+                        type: object
+                        x-kubernetes-map-type: atomic
+                      identityRef:
+                        description: "The credentials to use; the cluster's when unset."
+                        properties:
+                          cloudName:
+                            description: "The entry of its `clouds.yaml` to use."
+                            minLength: 1
+                            type: string
+                          name:
+                            description: The name of the Secret or the identity.
+                            minLength: 1
+                            type: string
+                          region:
+                            description: "The region to use; that of the entry when unset. It cannot change."
+                            type: string
+                          type:
+                            default: Secret
+                            description: |-
+                              What `name` names; `Secret` when unset.
+                              - Secret: In a Secret in the same namespace, under the key `clouds.yaml`.
+                              - ClusterIdentity: Behind an OpenStackClusterIdentity.
+                            enum:
+                            - Secret
+                            - ClusterIdentity
+                            type: string
+                        required:
+                        - name
+                        - cloudName
+                        type: object
+                        x-kubernetes-validations:
+                        - message: region cannot change
+                          rule: "has(self.region) ? has(oldSelf.region) && self.region == oldSelf.region : !has(oldSelf.region)"
+                      image:
+                        description: The image to boot.
+                        maxProperties: 1
+                        minProperties: 1
+                        properties:
+                          filter:
+                            description: Conditions that the image must all meet. At least one is set.
+                            minProperties: 1
+                            properties:
+                              name:
+                                description: "The image's name."
+                                type: string
+                              tags:
+                                description: Tags that it must all have.
+                                items:
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: set
+                            type: object
+                          id:
+                            description: "The image's ID."
+                            format: uuid
+                            type: string
+                          imageRef:
+                            description: "An `Image` of the OpenStack Resource Controller, in the machine's namespace."
+                            properties:
+                              name:
+                                description: "The object's name."
+                                type: string
+                            required:
+                            - name
+                            type: object
+                        type: object
+                      ports:
+                        description: "The server's network interfaces, in order; one on the cluster's network when there are none."
+                        items:
+                          properties:
+                            adminStateUp:
+                              description: "Whether the port is up; true when unset."
+                              type: boolean
+                            allowedAddressPairs:
+                              description: Further addresses that the port may send from. They need port security.
+                              items:
+                                properties:
+                                  ipAddress:
+                                    description: "An IP address, or a range such as `192.0.2.0/28`."
+                                    type: string
+                                  macAddress:
+                                    description: "The MAC address that goes with it; the port's when unset."
+                                    type: string
+                                required:
+                                - ipAddress
+                                type: object
+                              type: array
+                            description:
+                              description: "The port's description."
+                              type: string
+                            disablePortSecurity:
+                              description: "Whether Neutron lets all traffic through; as the network says when unset."
+                              type: boolean
+                            fixedIPs:
+                              description: "The port's addresses; Neutron picks them when there are none."
+                              items:
+                                properties:
+                                  ipAddress:
+                                    description: "The address; a free one when unset."
+                                    type: string
+                                  subnet:
+                                    description: "The subnet to take it from; the one that holds `ipAddress` when unset."
+                                    maxProperties: 1
+                                    minProperties: 1
+                                    properties:
+                                      filter:
+                                        description: Conditions that the resource must all meet. At least one is set.
+                                        minProperties: 1
+                                        properties:
+                                          cidr:
+                                            description: "Its range of addresses, such as `192.0.2.0/24`."
+                                            type: string
+                                          description:
+                                            description: Its description.
+                                            type: string
+                                          gatewayIP:
+                                            description: The address of its gateway.
+                                            type: string
+                                          ipVersion:
+                                            description: "4 or 6."
+                                            format: int32
+                                            type: integer
+                                          ipv6AddressMode:
+                                            description: "How it hands out IPv6 addresses, such as `slaac`."
+                                            type: string
+                                          ipv6RAMode:
+                                            description: How its router advertises them.
+                                            type: string
+                                          name:
+                                            description: "The subnet's name."
+                                            type: string
+                                          notTags:
+                                            description: Tags that it must not all have.
+                                            items:
+                                              pattern: "^[^,]+$"
+                                              type: string
+                                            type: array
+                                            x-kubernetes-list-type: set
+                                          notTagsAny:
+                                            description: Tags of which it must have none.
+                                            items:
+                                              pattern: "^[^,]+$"
+                                              type: string
+                                            type: array
+                                            x-kubernetes-list-type: set
+                                          projectID:
+                                            description: The ID of its project.
+                                            type: string
+                                          tags:
+                                            description: Tags that the subnet must all have.
+                                            items:
+                                              pattern: "^[^,]+$"
+                                              type: string
+                                            type: array
+                                            x-kubernetes-list-type: set
+                                          tagsAny:
+                                            description: Tags of which it must have one.
+                                            items:
+                                              pattern: "^[^,]+$"
+                                              type: string
+                                            type: array
+                                            x-kubernetes-list-type: set
+                                        type: object
+                                      id:
+                                        description: "The resource's ID."
+                                        type: string
+                                    type: object
+                                type: object
+                              type: array
+                            hostID:
+                              description: The hypervisor to bind the port to. Nova overwrites it when it places the server.
+                              type: string
+                            macAddress:
+                              description: "The port's MAC address; Neutron picks one when unset."
+                              type: string
+                            nameSuffix:
+                              description: "What follows the machine's name and `-` in the port's name; its index when unset."
+                              type: string
+                            network:
+                              description: "The port's network; when unset, that of its first subnet, or else the cluster's."
+                              maxProperties: 1
+                              minProperties: 1
+                              properties:
+                                filter:
+                                  description: Conditions that the resource must all meet. At least one is set.
+                                  minProperties: 1
+                                  properties:
+                                    description:
+                                      description: Its description.
+                                      type: string
+                                    name:
+                                      description: "The resource's name."
+                                      type: string
+                                    notTags:
+                                      description: Tags that it must not all have.
+                                      items:
+                                        pattern: "^[^,]+$"
+                                        type: string
+                                      type: array
+                                      x-kubernetes-list-type: set
+                                    notTagsAny:
+                                      description: Tags of which it must have none.
+                                      items:
+                                        pattern: "^[^,]+$"
+                                        type: string
+                                      type: array
+                                      x-kubernetes-list-type: set
+                                    projectID:
+                                      description: The ID of its project.
+                                      type: string
+                                    tags:
+                                      description: Tags that the resource must all have.
+                                      items:
+                                        pattern: "^[^,]+$"
+                                        type: string
+                                      type: array
+                                      x-kubernetes-list-type: set
+                                    tagsAny:
+                                      description: Tags of which it must have one.
+                                      items:
+                                        pattern: "^[^,]+$"
+                                        type: string
+                                      type: array
+                                      x-kubernetes-list-type: set
+                                  type: object
+                                id:
+                                  description: "The resource's ID."
+                                  type: string
+                              type: object
+                            profile:
+                              description: "SR-IOV options; none when unset."
+                              properties:
+                                ovsHWOffload:
+                                  description: "Whether Open vSwitch hands the port's traffic to the network card; false when unset. It needs a `vnicType` such as `direct`."
+                                  type: boolean
+                                trustedVF:
+                                  description: "Whether the virtual function may change its MAC address and see others' traffic; false when unset. It needs a `vnicType` such as `direct`."
+                                  type: boolean
+                              type: object
+                            propagateUplinkStatus:
+                              description: "Whether a virtual function's link follows that of its physical function; Neutron decides when unset."
+                              type: boolean
+                            securityGroups:
+                              description: "The port's groups; the machine's when unset or empty. They need port security."
+                              items:
+                                maxProperties: 1
+                                minProperties: 1
+                                properties:
+                                  filter:
+                                    description: Conditions that the resource must all meet. At least one is set.
+                                    minProperties: 1
+                                    properties:
+                                      description:
+                                        description: Its description.
+                                        type: string
+                                      name:
+                                        description: "The resource's name."
+                                        type: string
+                                      notTags:
+                                        description: Tags that it must not all have.
+                                        items:
+                                          pattern: "^[^,]+$"
+                                          type: string
+                                        type: array
+                                        x-kubernetes-list-type: set
+                                      notTagsAny:
+                                        description: Tags of which it must have none.
+                                        items:
+                                          pattern: "^[^,]+$"
+                                          type: string
+                                        type: array
+                                        x-kubernetes-list-type: set
+                                      projectID:
+                                        description: The ID of its project.
+                                        type: string
+                                      tags:
+                                        description: Tags that the resource must all have.
+                                        items:
+                                          pattern: "^[^,]+$"
+                                          type: string
+                                        type: array
+                                        x-kubernetes-list-type: set
+                                      tagsAny:
+                                        description: Tags of which it must have one.
+                                        items:
+                                          pattern: "^[^,]+$"
+                                          type: string
+                                        type: array
+                                        x-kubernetes-list-type: set
+                                    type: object
+                                  id:
+                                    description: "The resource's ID."
+                                    type: string
+                                type: object
+                              type: array
+                            tags:
+                              description: "Tags for the port, beside the machine's."
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: set
+                            trunk:
+                              description: "Whether the port is the parent of a trunk; as the machine says when unset."
+                              type: boolean
+                            valueSpecs:
+                              description: "Further attributes for the port, for Neutron's extensions."
+                              items:
+                                properties:
+                                  key:
+                                    description: "The attribute's name in Neutron."
+                                    type: string
+                                  name:
+                                    description: Tells this entry from the others. It is not sent.
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                required:
+                                - name
+                                - key
+                                - value
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
+                            vnicType:
+                              description: |-
+                                How the port is attached; `normal` when unset.
+                                - normal: Through the hypervisor's virtual switch.
+                                - direct: As an SR-IOV virtual function.
+                                - macvtap: Through a macvtap device on a virtual function.
+                                - direct-physical: As a whole physical function.
+                                - baremetal: As a bare-metal node's own interface.
+                                - virtio-forwarder: Through a virtio relay to a virtual function.
+                                - smart-nic: Through a bare-metal node's SmartNIC.
+                                - vdpa: As a vDPA device on a virtual function.
+                                - accelerator-direct: As a virtual function that Cyborg manages.
+                                - accelerator-direct-physical: As a physical function that Cyborg manages.
+                                - remote-managed: As a virtual function whose switch runs on a DPU.
+                              type: string
+                          type: object
+                        type: array
+                      providerID:
+                        description: "The server's identity, equal to its node's `providerID`. The controller sets it."
+                        type: string
+                      rootVolume:
+                        description: "A volume to boot from; the flavor's own disk when unset."
+                        properties:
+                          availabilityZone:
+                            description: "Its zone in Cinder; Cinder's default when unset."
+                            properties:
+                              from:
+                                default: Name
+                                description: |-
+                                  Where the zone's name comes from; `Name` when unset.
+                                  - Name: From the `name` beside it.
+                                  - Machine: From the machine's failure domain.
+                                enum:
+                                - Name
+                                - Machine
+                                type: string
+                              name:
+                                description: "The zone's name, without spaces. It is set exactly when `from` is `Name`."
+                                minLength: 1
+                                pattern: "^[^ ]+$"
+                                type: string
+                            type: object
+                            x-kubernetes-validations:
+                            - message: "must have a name when from is Name, and only then"
+                              rule: "has(self.name) == (self.?from.orValue('Name') == 'Name')"
+                          sizeGiB:
+                            description: Its size in GiB.
+                            format: int32
+                            minimum: 1.0
+                            type: integer
+                          type:
+                            description: "Its type; Cinder's default when unset."
+                            type: string
+                        required:
+                        - sizeGiB
+                        type: object
+                      schedulerHintAdditionalProperties:
+                        description: "Hints for Nova's scheduler, each with a name of its own."
+                        items:
+                          properties:
+                            name:
+                              description: "The hint's name."
+                              minLength: 1
+                              type: string
+                            value:
+                              description: Its value.
+                              properties:
+                                bool:
+                                  description: "The value, for the type `Bool`."
+                                  type: boolean
+                                number:
+                                  description: "The value, for the type `Number`. From `v1beta2` on it has 32 bits."
+                                  format: int64
+                                  type: integer
+                                string:
+                                  description: "The value, for the type `String`."
+                                  maxLength: 255
+                                  minLength: 1
+                                  type: string
+                                type:
+                                  description: |-
+                                    Which field holds the value.
+                                    - Bool: True or false.
+                                    - String: Text.
+                                    - Number: A whole number.
+                                  enum:
+                                  - Bool
+                                  - String
+                                  - Number
+                                  type: string
+                              required:
+                              - type
+                              type: object
+                              x-kubernetes-validations:
+                              - message: "must have the field that its type names, and no other"
+                                rule: "has(self.bool) == (self.type == 'Bool') && has(self.number) == (self.type == 'Number') && has(self.string) == (self.type == 'String')"
+                          required:
+                          - name
+                          - value
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                      securityGroups:
+                        description: The groups of each port that names none of its own.
+                        items:
+                          maxProperties: 1
+                          minProperties: 1
+                          properties:
+                            filter:
+                              description: Conditions that the resource must all meet. At least one is set.
+                              minProperties: 1
+                              properties:
+                                description:
+                                  description: Its description.
+                                  type: string
+                                name:
+                                  description: "The resource's name."
+                                  type: string
+                                notTags:
+                                  description: Tags that it must not all have.
+                                  items:
+                                    pattern: "^[^,]+$"
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: set
+                                notTagsAny:
+                                  description: Tags of which it must have none.
+                                  items:
+                                    pattern: "^[^,]+$"
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: set
+                                projectID:
+                                  description: The ID of its project.
+                                  type: string
+                                tags:
+                                  description: Tags that the resource must all have.
+                                  items:
+                                    pattern: "^[^,]+$"
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: set
+                                tagsAny:
+                                  description: Tags of which it must have one.
+                                  items:
+                                    pattern: "^[^,]+$"
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: set
+                              type: object
+                            id:
+                              description: "The resource's ID."
+                              type: string
+                          type: object
+                        type: array
+                      serverGroup:
+                        description: "An existing server group to join. It takes precedence over `serverGroupRef`."
+                        maxProperties: 1
+                        minProperties: 1
+                        properties:
+                          filter:
+                            description: Conditions that the resource must all meet. At least one is set.
+                            minProperties: 1
+                            properties:
+                              name:
+                                description: Its name.
+                                type: string
+                            type: object
+                          id:
+                            description: "The resource's ID."
+                            type: string
+                        type: object
+                      serverGroupRef:
+                        description: "An OpenStackServerGroup in the machine's namespace to join."
+                        properties:
+                          name:
+                            description: "The object's name."
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      serverMetadata:
+                        description: "Metadata for the server, each entry with a key of its own."
+                        items:
+                          properties:
+                            key:
+                              description: "Letters, digits, spaces, `-`, `_`, `:` and `.`."
+                              maxLength: 255
+                              type: string
+                            value:
+                              description: "Any text. From `v1beta2` on it cannot be empty."
+                              maxLength: 255
+                              type: string
+                          required:
+                          - key
+                          - value
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - key
+                        x-kubernetes-list-type: map
+                      sshKeyName:
+                        description: "The Nova key pair for SSH; none when unset."
+                        type: string
+                      tags:
+                        description: "Tags for the server and its ports: at most 50, each of up to 60 characters without `/` or `,`."
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: set
+                      trunk:
+                        description: "Whether each port that does not say otherwise is the parent of a trunk; false when unset."
+                        type: boolean
+                    required:
+                    - image
+                    type: object
+                    x-kubernetes-validations:
+                    - message: must not have both serverGroup and serverGroupRef
+                      rule: "!has(self.serverGroup) || !has(self.serverGroupRef)"
+                    - message: needs flavor or flavorID
+                      rule: "has(self.flavor) || has(self.flavorID)"
+                required:
+                - spec
+                type: object
+            required:
+            - template
+            type: object
+          status:
+            description: "What a machine from this template offers, for an autoscaler."
+            properties:
+              capacity:
+                additionalProperties:
+                  anyOf:
+                  - type: integer
+                  - type: string
+                  x-kubernetes-int-or-string: true
+                description: "Its resources, such as `cpu` and `memory`."
+                type: object
+              conditions:
+                description: "Aspects of the template's state."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: "When `status` last changed."
+                      format: date-time
+                      type: string
+                    message:
+                      description: "The cause, for people."
+                      maxLength: 10240
+                      minLength: 1
+                      type: string
+                    reason:
+                      description: "The cause, as one word for programs."
+                      maxLength: 256
+                      minLength: 1
+                      type: string
+                    severity:
+                      description: |-
+                        How much it matters when it does not hold.
+                        - Error: Something is broken.
+                        - Warning: Something may need attention.
+                        - Info: Nothing needs doing.
+                      maxLength: 32
+                      type: string
+                    status:
+                      description: |-
+                        Whether it holds.
+                        - True: It holds.
+                        - False: It does not hold.
+                        - Unknown: The controller cannot tell.
+                      type: string
+                    type:
+                      description: "The aspect, such as `InstanceReady`."
+                      maxLength: 256
+                      minLength: 1
+                      type: string
+                  required:
+                  - type
+                  - status
+                  - lastTransitionTime
+                  type: object
+                type: array
+              nodeInfo:
+                description: What its node runs.
+                properties:
+                  operatingSystem:
+                    description: "Its operating system, such as `linux`."
+                    type: string
+                type: object
+            type: object
+        type: object
+    served: true
+    storage: false
+    subresources:
+      status: {}
+  - additionalPrinterColumns:
+    - jsonPath: ".metadata.creationTimestamp"
+      name: Age
+      type: date
+    name: v1beta2
+    schema:
+      openAPIV3Schema:
+        description: What a control plane or a MachineDeployment makes its OpenStackMachines from.
+        properties:
+          apiVersion:
+            description: "`infrastructure.cluster.x-k8s.io/v1beta2`."
+            type: string
+          kind:
+            description: "`OpenStackMachineTemplate`."
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: The template.
+            properties:
+              template:
+                description: What each machine is made from.
+                properties:
+                  spec:
+                    description: The spec of each machine.
+                    properties:
+                      additionalBlockDevices:
+                        description: "Further disks, each with a name of its own."
+                        items:
+                          properties:
+                            name:
+                              description: "The disk's tag within the server, and the end of its volume's name. It cannot be `root`."
+                              type: string
+                            sizeGiB:
+                              description: Its size in GiB.
+                              format: int32
+                              minimum: 1.0
+                              type: integer
+                            storage:
+                              description: Where it is stored.
+                              properties:
+                                type:
+                                  description: |-
+                                    On the hypervisor, or in Cinder.
+                                    - Local: On the hypervisor, out of the flavor's ephemeral space.
+                                    - Volume: In a Cinder volume.
+                                  enum:
+                                  - Local
+                                  - Volume
+                                  type: string
+                                volume:
+                                  description: "Options for the `Volume` type."
+                                  properties:
+                                    availabilityZone:
+                                      description: "Its zone in Cinder; Cinder's default when unset."
+                                      properties:
+                                        from:
+                                          default: Name
+                                          description: |-
+                                            Where the zone's name comes from; `Name` when unset.
+                                            - Name: From the `name` beside it.
+                                            - Machine: From the machine's failure domain.
+                                          enum:
+                                          - Name
+                                          - Machine
+                                          type: string
+                                        name:
+                                          description: "The zone's name, without spaces. It is set exactly when `from` is `Name`."
+                                          minLength: 1
+                                          pattern: "^[^ ]+$"
+                                          type: string
+                                      type: object
+                                      x-kubernetes-validations:
+                                      - message: "must have a name when from is Name, and only then"
+                                        rule: "has(self.name) == (self.?from.orValue('Name') == 'Name')"
+                                    type:
+                                      description: "Its type; Cinder's default when unset."
+                                      type: string
+                                  type: object
+                              required:
+                              - type
+                              type: object
+                          required:
+                          - name
+                          - sizeGiB
+                          - storage
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                      configDrive:
+                        description: "Whether metadata and user data also come on a drive; false when unset."
+                        type: boolean
+                      flavor:
+                        description: The flavor.
+                        maxProperties: 1
+                        minProperties: 1
+                        properties:
+                          filter:
+                            description: Conditions that the resource must all meet. At least one is set.
+                            minProperties: 1
+                            properties:
+                              name:
+                                description: Its name.
+                                type: string
+                            type: object
+                          id:
+                            description: "The resource's ID."
+                            type: string
+                        type: object
+                      floatingIPPoolRef:
+                        description: "A pool to claim a floating IP from; none when unset."
+                        properties:
+                          apiGroup:
+                            description: "The object's API group; the core group when unset."
+                            type: string
+                          kind:
+                            description: "The object's `kind`."
+                            type: string
+                          name:
+                            description: "The object's name."
+                            type: string
+                        required:
+                        - kind
+                        - name
+                        type: object
+                        x-kubernetes-map-type: atomic
+                      identityRef:
+                        description: "The credentials to use; the cluster's when unset."
+                        properties:
+                          cloudName:
+                            description: "The entry of its `clouds.yaml` to use."
+                            minLength: 1
+                            type: string
+                          name:
+                            description: The name of the Secret or the identity.
+                            minLength: 1
+                            type: string
+                          region:
+                            description: "The region to use; that of the entry when unset. It cannot change."
+                            type: string
+                          type:
+                            default: Secret
+                            description: |-
+                              What `name` names; `Secret` when unset.
+                              - Secret: In a Secret in the same namespace, under the key `clouds.yaml`.
+                              - ClusterIdentity: Behind an OpenStackClusterIdentity.
+                            enum:
+                            - Secret
+                            - ClusterIdentity
+                            type: string
+                        required:
+                        - name
+                        - cloudName
+                        type: object
+                        x-kubernetes-validations:
+                        - message: region cannot change
+                          rule: "has(self.region) ? has(oldSelf.region) && self.region == oldSelf.region : !has(oldSelf.region)"
+                      image:
+                        description: The image to boot.
+                        maxProperties: 1
+                        minProperties: 1
+                        properties:
+                          filter:
+                            description: Conditions that the image must all meet. At least one is set.
+                            minProperties: 1
+                            properties:
+                              name:
+                                description: "The image's name."
+                                type: string
+                              tags:
+                                description: Tags that it must all have.
+                                items:
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: set
+                            type: object
+                          id:
+                            description: "The image's ID."
+                            format: uuid
+                            type: string
+                          imageRef:
+                            description: "An `Image` of the OpenStack Resource Controller, in the machine's namespace."
+                            properties:
+                              name:
+                                description: "The object's name."
+                                type: string
+                            required:
+                            - name
+                            type: object
+                        type: object
+                      ports:
+                        description: "The server's network interfaces, in order; one on the cluster's network when there are none."
+                        items:
+                          properties:
+                            adminStateUp:
+                              description: "Whether the port is up; true when unset."
+                              type: boolean
+                            allowedAddressPairs:
+                              description: Further addresses that the port may send from. They need port security.
+                              items:
+                                properties:
+                                  ipAddress:
+                                    description: "An IP address, or a range such as `192.0.2.0/28`."
+                                    type: string
+                                  macAddress:
+                                    description: "The MAC address that goes with it; the port's when unset."
+                                    type: string
+                                required:
+                                - ipAddress
+                                type: object
+                              type: array
+                            description:
+                              description: "The port's description."
+                              type: string
+                            enablePortSecurity:
+                              description: "Whether Neutron filters the port's traffic; as the network says when unset."
+                              type: boolean
+                            fixedIPs:
+                              description: "The port's addresses; Neutron picks them when there are none."
+                              items:
+                                properties:
+                                  ipAddress:
+                                    description: "The address; a free one when unset."
+                                    type: string
+                                  subnet:
+                                    description: "The subnet to take it from; the one that holds `ipAddress` when unset."
+                                    maxProperties: 1
+                                    minProperties: 1
+                                    properties:
+                                      filter:
+                                        description: Conditions that the resource must all meet. At least one is set.
+                                        minProperties: 1
+                                        properties:
+                                          cidr:
+                                            description: "Its range of addresses, such as `192.0.2.0/24`."
+                                            type: string
+                                          description:
+                                            description: Its description.
+                                            type: string
+                                          gatewayIP:
+                                            description: The address of its gateway.
+                                            type: string
+                                          ipVersion:
+                                            description: "4 or 6."
+                                            format: int32
+                                            type: integer
+                                          ipv6AddressMode:
+                                            description: "How it hands out IPv6 addresses, such as `slaac`."
+                                            type: string
+                                          ipv6RAMode:
+                                            description: How its router advertises them.
+                                            type: string
+                                          name:
+                                            description: "The subnet's name."
+                                            type: string
+                                          notTags:
+                                            description: Tags that it must not all have.
+                                            items:
+                                              pattern: "^[^,]+$"
+                                              type: string
+                                            type: array
+                                            x-kubernetes-list-type: set
+                                          notTagsAny:
+                                            description: Tags of which it must have none.
+                                            items:
+                                              pattern: "^[^,]+$"
+                                              type: string
+                                            type: array
+                                            x-kubernetes-list-type: set
+                                          projectID:
+                                            description: The ID of its project.
+                                            type: string
+                                          tags:
+                                            description: Tags that the subnet must all have.
+                                            items:
+                                              pattern: "^[^,]+$"
+                                              type: string
+                                            type: array
+                                            x-kubernetes-list-type: set
+                                          tagsAny:
+                                            description: Tags of which it must have one.
+                                            items:
+                                              pattern: "^[^,]+$"
+                                              type: string
+                                            type: array
+                                            x-kubernetes-list-type: set
+                                        type: object
+                                      id:
+                                        description: "The resource's ID."
+                                        type: string
+                                    type: object
+                                type: object
+                              type: array
+                            hostID:
+                              description: The hypervisor to bind the port to. Nova overwrites it when it places the server.
+                              type: string
+                            macAddress:
+                              description: "The port's MAC address; Neutron picks one when unset."
+                              type: string
+                            nameSuffix:
+                              description: "What follows the machine's name and `-` in the port's name; its index when unset."
+                              type: string
+                            network:
+                              description: "The port's network; when unset, that of its first subnet, or else the cluster's."
+                              maxProperties: 1
+                              minProperties: 1
+                              properties:
+                                filter:
+                                  description: Conditions that the resource must all meet. At least one is set.
+                                  minProperties: 1
+                                  properties:
+                                    description:
+                                      description: Its description.
+                                      type: string
+                                    name:
+                                      description: "The resource's name."
+                                      type: string
+                                    notTags:
+                                      description: Tags that it must not all have.
+                                      items:
+                                        pattern: "^[^,]+$"
+                                        type: string
+                                      type: array
+                                      x-kubernetes-list-type: set
+                                    notTagsAny:
+                                      description: Tags of which it must have none.
+                                      items:
+                                        pattern: "^[^,]+$"
+                                        type: string
+                                      type: array
+                                      x-kubernetes-list-type: set
+                                    projectID:
+                                      description: The ID of its project.
+                                      type: string
+                                    tags:
+                                      description: Tags that the resource must all have.
+                                      items:
+                                        pattern: "^[^,]+$"
+                                        type: string
+                                      type: array
+                                      x-kubernetes-list-type: set
+                                    tagsAny:
+                                      description: Tags of which it must have one.
+                                      items:
+                                        pattern: "^[^,]+$"
+                                        type: string
+                                      type: array
+                                      x-kubernetes-list-type: set
+                                  type: object
+                                id:
+                                  description: "The resource's ID."
+                                  type: string
+                              type: object
+                            profile:
+                              description: "SR-IOV options; none when unset."
+                              properties:
+                                ovsHWOffload:
+                                  description: "Whether Open vSwitch hands the port's traffic to the network card; false when unset. It needs a `vnicType` such as `direct`."
+                                  type: boolean
+                                trustedVF:
+                                  description: "Whether the virtual function may change its MAC address and see others' traffic; false when unset. It needs a `vnicType` such as `direct`."
+                                  type: boolean
+                              type: object
+                            propagateUplinkStatus:
+                              description: "Whether a virtual function's link follows that of its physical function; Neutron decides when unset."
+                              type: boolean
+                            securityGroups:
+                              description: "The port's groups; the machine's when unset or empty. They need port security."
+                              items:
+                                maxProperties: 1
+                                minProperties: 1
+                                properties:
+                                  filter:
+                                    description: Conditions that the resource must all meet. At least one is set.
+                                    minProperties: 1
+                                    properties:
+                                      description:
+                                        description: Its description.
+                                        type: string
+                                      name:
+                                        description: "The resource's name."
+                                        type: string
+                                      notTags:
+                                        description: Tags that it must not all have.
+                                        items:
+                                          pattern: "^[^,]+$"
+                                          type: string
+                                        type: array
+                                        x-kubernetes-list-type: set
+                                      notTagsAny:
+                                        description: Tags of which it must have none.
+                                        items:
+                                          pattern: "^[^,]+$"
+                                          type: string
+                                        type: array
+                                        x-kubernetes-list-type: set
+                                      projectID:
+                                        description: The ID of its project.
+                                        type: string
+                                      tags:
+                                        description: Tags that the resource must all have.
+                                        items:
+                                          pattern: "^[^,]+$"
+                                          type: string
+                                        type: array
+                                        x-kubernetes-list-type: set
+                                      tagsAny:
+                                        description: Tags of which it must have one.
+                                        items:
+                                          pattern: "^[^,]+$"
+                                          type: string
+                                        type: array
+                                        x-kubernetes-list-type: set
+                                    type: object
+                                  id:
+                                    description: "The resource's ID."
+                                    type: string
+                                type: object
+                              type: array
+                            tags:
+                              description: "Tags for the port, beside the machine's."
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: set
+                            trunk:
+                              description: "Whether the port is the parent of a trunk; as the machine says when unset."
+                              type: boolean
+                            valueSpecs:
+                              description: "Further attributes for the port, for Neutron's extensions."
+                              items:
+                                properties:
+                                  key:
+                                    description: "The attribute's name in Neutron."
+                                    type: string
+                                  name:
+                                    description: Tells this entry from the others. It is not sent.
+                                    type: string
+                                  value:
+                                    description: Its value.
+                                    type: string
+                                required:
+                                - name
+                                - key
+                                - value
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - name
+                              x-kubernetes-list-type: map
+                            vnicType:
+                              description: |-
+                                How the port is attached; `normal` when unset.
+                                - normal: Through the hypervisor's virtual switch.
+                                - direct: As an SR-IOV virtual function.
+                                - macvtap: Through a macvtap device on a virtual function.
+                                - direct-physical: As a whole physical function.
+                                - baremetal: As a bare-metal node's own interface.
+                                - virtio-forwarder: Through a virtio relay to a virtual function.
+                                - smart-nic: Through a bare-metal node's SmartNIC.
+                                - vdpa: As a vDPA device on a virtual function.
+                                - accelerator-direct: As a virtual function that Cyborg manages.
+                                - accelerator-direct-physical: As a physical function that Cyborg manages.
+                                - remote-managed: As a virtual function whose switch runs on a DPU.
+                              type: string
+                          type: object
+                        type: array
+                      providerID:
+                        description: "The server's identity, equal to its node's `providerID`. The controller sets it."
+                        type: string
+                      rootVolume:
+                        description: "A volume to boot from; the flavor's own disk when unset."
+                        properties:
+                          availabilityZone:
+                            description: "Its zone in Cinder; Cinder's default when unset."
+                            properties:
+                              from:
+                                default: Name
+                                description: |-
+                                  Where the zone's name comes from; `Name` when unset.
+                                  - Name: From the `name` beside it.
+                                  - Machine: From the machine's failure domain.
+                                enum:
+                                - Name
+                                - Machine
+                                type: string
+                              name:
+                                description: "The zone's name, without spaces. It is set exactly when `from` is `Name`."
+                                minLength: 1
+                                pattern: "^[^ ]+$"
+                                type: string
+                            type: object
+                            x-kubernetes-validations:
+                            - message: "must have a name when from is Name, and only then"
+                              rule: "has(self.name) == (self.?from.orValue('Name') == 'Name')"
+                          sizeGiB:
+                            description: Its size in GiB.
+                            format: int32
+                            minimum: 1.0
+                            type: integer
+                          type:
+                            description: "Its type; Cinder's default when unset."
+                            type: string
+                        required:
+                        - sizeGiB
+                        type: object
+                      schedulerHintAdditionalProperties:
+                        description: "Hints for Nova's scheduler, each with a name of its own."
+                        items:
+                          properties:
+                            name:
+                              description: "The hint's name."
+                              minLength: 1
+                              type: string
+                            value:
+                              description: Its value.
+                              properties:
+                                bool:
+                                  description: "The value, for the type `Bool`."
+                                  type: boolean
+                                number:
+                                  description: "The value, for the type `Number`. From `v1beta2` on it has 32 bits."
+                                  format: int64
+                                  type: integer
+                                string:
+                                  description: "The value, for the type `String`."
+                                  maxLength: 255
+                                  minLength: 1
+                                  type: string
+                                type:
+                                  description: |-
+                                    Which field holds the value.
+                                    - Bool: True or false.
+                                    - String: Text.
+                                    - Number: A whole number.
+                                  enum:
+                                  - Bool
+                                  - String
+                                  - Number
+                                  type: string
+                              required:
+                              - type
+                              type: object
+                              x-kubernetes-validations:
+                              - message: "must have the field that its type names, and no other"
+                                rule: "has(self.bool) == (self.type == 'Bool') && has(self.number) == (self.type == 'Number') && has(self.string) == (self.type == 'String')"
+                          required:
+                          - name
+                          - value
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                      securityGroups:
+                        description: The groups of each port that names none of its own.
+                        items:
+                          maxProperties: 1
+                          minProperties: 1
+                          properties:
+                            filter:
+                              description: Conditions that the resource must all meet. At least one is set.
+                              minProperties: 1
+                              properties:
+                                description:
+                                  description: Its description.
+                                  type: string
+                                name:
+                                  description: "The resource's name."
+                                  type: string
+                                notTags:
+                                  description: Tags that it must not all have.
+                                  items:
+                                    pattern: "^[^,]+$"
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: set
+                                notTagsAny:
+                                  description: Tags of which it must have none.
+                                  items:
+                                    pattern: "^[^,]+$"
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: set
+                                projectID:
+                                  description: The ID of its project.
+                                  type: string
+                                tags:
+                                  description: Tags that the resource must all have.
+                                  items:
+                                    pattern: "^[^,]+$"
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: set
+                                tagsAny:
+                                  description: Tags of which it must have one.
+                                  items:
+                                    pattern: "^[^,]+$"
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: set
+                              type: object
+                            id:
+                              description: "The resource's ID."
+                              type: string
+                          type: object
+                        type: array
+                      serverGroup:
+                        description: "An existing server group to join. It takes precedence over `serverGroupRef`."
+                        maxProperties: 1
+                        minProperties: 1
+                        properties:
+                          filter:
+                            description: Conditions that the resource must all meet. At least one is set.
+                            minProperties: 1
+                            properties:
+                              name:
+                                description: Its name.
+                                type: string
+                            type: object
+                          id:
+                            description: "The resource's ID."
+                            type: string
+                        type: object
+                      serverGroupRef:
+                        description: "An OpenStackServerGroup in the machine's namespace to join."
+                        properties:
+                          name:
+                            description: "The object's name."
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      serverMetadata:
+                        description: "Metadata for the server, each entry with a key of its own."
+                        items:
+                          properties:
+                            key:
+                              description: "Letters, digits, spaces, `-`, `_`, `:` and `.`."
+                              maxLength: 255
+                              type: string
+                            value:
+                              description: "Any text. From `v1beta2` on it cannot be empty."
+                              maxLength: 255
+                              type: string
+                          required:
+                          - key
+                          - value
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - key
+                        x-kubernetes-list-type: map
+                      sshKeyName:
+                        description: "The Nova key pair for SSH; none when unset."
+                        type: string
+                      tags:
+                        description: "Tags for the server and its ports: at most 50, each of up to 60 characters without `/` or `,`."
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: set
+                      trunk:
+                        description: "Whether each port that does not say otherwise is the parent of a trunk; false when unset."
+                        type: boolean
+                    required:
+                    - flavor
+                    - image
+                    type: object
+                    x-kubernetes-validations:
+                    - message: must not have both serverGroup and serverGroupRef
+                      rule: "!has(self.serverGroup) || !has(self.serverGroupRef)"
+                required:
+                - spec
+                type: object
+            required:
+            - template
+            type: object
+          status:
+            description: "What a machine from this template offers, for an autoscaler."
+            properties:
+              capacity:
+                additionalProperties:
+                  anyOf:
+                  - type: integer
+                  - type: string
+                  x-kubernetes-int-or-string: true
+                description: "Its resources, such as `cpu` and `memory`."
+                type: object
+              conditions:
+                description: "Aspects of the template's state."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: "When `status` last changed."
+                      format: date-time
+                      type: string
+                    message:
+                      description: "The cause, for people."
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: "The `metadata.generation` that this was worked out from."
+                      format: int64
+                      minimum: 0.0
+                      type: integer
+                    reason:
+                      description: "The cause, as one word for programs."
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: "^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$"
+                      type: string
+                    status:
+                      description: |-
+                        Whether it holds.
+                        - True: It holds.
+                        - False: It does not hold.
+                        - Unknown: The controller cannot tell.
+                      pattern: "^(True|False|Unknown)$"
+                      type: string
+                    type:
+                      description: "The aspect, such as `Ready`."
+                      maxLength: 316
+                      minLength: 1
+                      pattern: "^([a-z0-9]([a-z0-9-]*[a-z0-9])?(\\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$"
+                      type: string
+                  required:
+                  - type
+                  - status
+                  - lastTransitionTime
+                  - reason
+                  - message
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              nodeInfo:
+                description: What its node runs.
+                properties:
+                  operatingSystem:
+                    description: "Its operating system, such as `linux`."
+                    type: string
+                type: object
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

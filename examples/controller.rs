@@ -1,0 +1,101 @@
+//! A controller for Machines, OpenStackMachines and OpenStackServerGroups.
+//!
+//! ```sh
+//! mapictl crd | kubectl apply --server-side -f -
+//! cargo run --features controller --example controller -- [NAMESPACE]
+//! ```
+//!
+//! Run as many copies as you like: the one that holds the Lease works, and another takes over
+//! when it stops. `manifests/controller-rbac.yaml` has the permissions that it needs.
+
+use std::sync::Arc;
+
+use kube::Client;
+use kube_lease_manager::LeaseManagerBuilder;
+use machine_api::aws::AwsProvider;
+use machine_api::ibmcloud::{Endpoints, IbmCloudProvider};
+use machine_api::kube::{Managed, Reconciler};
+use machine_api::openstack::OpenStackProvider;
+use machine_api::prelude::*;
+use machine_api::provider::{Credentials, Error, ErrorKind};
+use machine_api::types::infrastructure::v1beta2::{OpenStackMachine, OpenStackServerGroup};
+use tokio::signal::unix::{SignalKind, signal};
+
+const LEASE: &str = "machine-api-controller";
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    tracing_subscriber::fmt().with_writer(std::io::stderr).init();
+    let namespace = std::env::args().nth(1);
+    let client = Client::try_default().await?;
+    let mut terminate = signal(SignalKind::terminate())?;
+
+    // It gives the endpoint and the retry policy. The keys come from each machine's Secret.
+    let aws = aws_config::load_defaults(aws_config::BehaviorVersion::latest()).await;
+    let aws = AwsProvider::new(&aws);
+    let context = Context::default();
+    let machines = Reconciler::new(client.clone(), context.clone(), move |credentials| {
+        for_machine(&aws, credentials)
+    });
+    let servers =
+        Reconciler::<OpenStackMachine>::new(client.clone(), context.clone(), on_openstack);
+    let groups = Reconciler::<OpenStackServerGroup>::new(client.clone(), context, on_openstack);
+
+    let lease = LeaseManagerBuilder::new(client.clone(), LEASE)
+        .with_namespace(namespace.as_deref().unwrap_or(client.default_namespace()))
+        .with_duration(15)
+        .with_grace(5);
+    let (mut is_leader, renewal) = lease.build().await?.watch().await;
+
+    let lead = async {
+        is_leader.wait_for(|holds| *holds).await?;
+        tracing::info!("this copy leads");
+        let work = async {
+            tokio::join!(
+                run(machines, &namespace),
+                run(servers, &namespace),
+                run(groups, &namespace)
+            )
+        };
+        // Every step can be repeated, so the work may be dropped at any point.
+        tokio::select! {
+            _ = work => {}
+            _ = is_leader.wait_for(|holds| !holds) => {}
+        }
+        Err::<(), Box<dyn std::error::Error>>("this copy no longer leads; start it again".into())
+    };
+    tokio::select! {
+        ended = lead => ended?,
+        _ = terminate.recv() => {}
+        _ = tokio::signal::ctrl_c() => {}
+    }
+    // This gives the Lease up, so that the next copy need not wait for it to run out.
+    drop(is_leader);
+    renewal.await??;
+    Ok(())
+}
+
+async fn run<R: Managed>(reconciler: Reconciler<R>, namespace: &Option<String>) {
+    namespace.iter().fold(reconciler, Reconciler::with_namespace).run().await;
+}
+
+fn for_machine(
+    aws: &AwsProvider,
+    credentials: &Credentials,
+) -> Result<Arc<dyn Provider<Machine>>, Error> {
+    match credentials.platform {
+        Some(Platform::Aws) => Ok(Arc::new(aws.with_credentials(credentials)?)),
+        Some(Platform::OpenStack) => on_openstack(credentials),
+        Some(Platform::IbmCloud) => {
+            Ok(Arc::new(IbmCloudProvider::from_credentials(credentials, Endpoints::from_env()?)?))
+        }
+        _ => Err(Error::new(ErrorKind::Configuration, "this controller has no provider for it")),
+    }
+}
+
+fn on_openstack<R: Sync>(credentials: &Credentials) -> Result<Arc<dyn Provider<R>>, Error>
+where
+    OpenStackProvider: Provider<R>,
+{
+    Ok(Arc::new(OpenStackProvider::from_credentials(credentials)?))
+}

@@ -1,0 +1,210 @@
+//! What differs between the kinds that a reconciler can run.
+
+use std::fmt::Debug;
+
+use machine_api_provider::{Credentials, Error, Recordable};
+use machine_api_types::infrastructure::v1beta2::openstack::{IdentityReference, IdentityType};
+use machine_api_types::infrastructure::v1beta2::{OpenStackMachine, OpenStackServerGroup};
+use machine_api_types::k8s_openapi::{Metadata, NamespaceResourceScope};
+use machine_api_types::machine::v1beta1::{AuthoritativeApiStatus, Machine};
+use machine_api_types::meta::v1::ObjectMeta;
+use machine_api_types::text::non_empty;
+use machine_api_types::wire::Wire;
+use machine_api_types::{FieldPath, Platform};
+use machine_api_validation::{Context, Validate};
+use serde::de::DeserializeOwned;
+
+use super::USER_DATA_ANNOTATION;
+
+/// A kind that a [`Reconciler`](super::Reconciler) can run: Machine, and the `v1beta2` of
+/// OpenStackMachine and OpenStackServerGroup. Only this crate implements it.
+pub trait Managed: Particulars {}
+
+impl<T: Particulars> Managed for T {}
+
+/// Where what an instance boots with is found.
+pub enum Boot {
+    Nothing,
+    /// A Secret's name, and its key.
+    Secret(String, &'static str),
+    /// The Cluster API Machine of this `apiVersion` and name says.
+    Owner(String, String),
+    /// Cluster API has made the object, and has yet to give it a Machine.
+    OwnerToCome,
+}
+
+/// This module is private, which seals [`Managed`].
+pub trait Particulars:
+    kube::Resource<DynamicType = (), Scope = NamespaceResourceScope>
+    + Metadata<Ty = ObjectMeta>
+    + Validate
+    + Recordable
+    + Wire
+    + DeserializeOwned
+    + Debug
+    + Send
+    + Sync
+    + 'static
+{
+    /// The fields of the status that we write, beside our conditions.
+    #[doc(hidden)]
+    const OWN_STATUS: &[&str];
+    /// The condition that says whether the resource is there and usable.
+    #[doc(hidden)]
+    const READY: &str = "Ready";
+
+    /// Without the Secret's data.
+    #[doc(hidden)]
+    fn credentials(&self, context: &Context) -> Result<Credentials, Error>;
+
+    #[doc(hidden)]
+    fn boot(&self) -> Result<Boot, Error> {
+        Ok(Boot::Nothing)
+    }
+
+    /// Whether it records a resource.
+    #[doc(hidden)]
+    fn is_made(&self) -> bool;
+
+    /// Whether another controller has taken it over.
+    #[doc(hidden)]
+    fn is_handed_over(&self) -> bool {
+        false
+    }
+
+    /// The lifecycle hook that holds its deletion up.
+    #[doc(hidden)]
+    fn hook(&self) -> Option<&str> {
+        None
+    }
+}
+
+impl Particulars for Machine {
+    const OWN_STATUS: &[&str] =
+        &["phase", "addresses", "providerStatus", "errorReason", "errorMessage"];
+    const READY: &str = "InstanceExists";
+
+    fn credentials(&self, context: &Context) -> Result<Credentials, Error> {
+        let mut credentials = Credentials::default();
+        credentials.platform =
+            self.provider_spec().and_then(|spec| spec.platform()).or(context.platform);
+        let local = self
+            .aws()
+            .map(|spec| &spec.credentials_secret)
+            .or(self.ibmcloud().map(|spec| &spec.credentials_secret));
+        credentials.secret = local.and_then(|secret| owned(&secret.as_ref()?.name));
+        if let Some(spec) = self.openstack() {
+            (credentials.cloud, credentials.region) =
+                (owned(&spec.cloud_name), context.region.clone());
+            if let Some(secret) = &spec.clouds_secret {
+                check_namespace(self, &secret.namespace, "cloudsSecret")?;
+                credentials.secret = owned(&secret.name);
+            }
+        }
+        Ok(credentials)
+    }
+
+    fn boot(&self) -> Result<Boot, Error> {
+        let local = self
+            .aws()
+            .map(|spec| &spec.user_data_secret)
+            .or(self.ibmcloud().map(|spec| &spec.user_data_secret));
+        let mut name = local.and_then(|secret| owned(&secret.as_ref()?.name));
+        if let Some(secret) = self.openstack().and_then(|spec| spec.user_data_secret.as_ref()) {
+            check_namespace(self, &secret.namespace, "userDataSecret")?;
+            name = owned(&secret.name);
+        }
+        Ok(name.map_or(Boot::Nothing, |name| Boot::Secret(name, "userData")))
+    }
+
+    fn is_made(&self) -> bool {
+        self.spec.as_ref().is_some_and(|spec| non_empty(&spec.provider_id).is_some())
+    }
+
+    fn is_handed_over(&self) -> bool {
+        let in_status =
+            self.status.as_ref().and_then(|status| non_empty(&status.authoritative_api));
+        let authority = in_status.or_else(|| non_empty(&self.spec.as_ref()?.authoritative_api));
+        authority.is_some_and(|api| api != AuthoritativeApiStatus::MachineApi.as_str())
+    }
+
+    fn hook(&self) -> Option<&str> {
+        let hooks = self.spec.as_ref()?.lifecycle_hooks.as_ref()?;
+        hooks
+            .pre_drain
+            .iter()
+            .chain(&hooks.pre_terminate)
+            .flatten()
+            .find_map(|hook| hook.name.as_deref())
+    }
+}
+
+impl Particulars for OpenStackMachine {
+    const OWN_STATUS: &[&str] = &["addresses", "instanceID", "instanceState", "initialization"];
+
+    fn credentials(&self, context: &Context) -> Result<Credentials, Error> {
+        of_identity(self.spec.as_ref().and_then(|spec| spec.identity_ref.as_ref()), context)
+    }
+
+    fn boot(&self) -> Result<Boot, Error> {
+        let owners = self.metadata.owner_references.iter().flatten();
+        let mut owners = owners.filter(|owner| owner.api_version.starts_with("cluster.x-k8s.io/"));
+        if let Some(machine) = owners.clone().find(|owner| owner.kind == "Machine") {
+            return Ok(Boot::Owner(machine.api_version.clone(), machine.name.clone()));
+        }
+        let annotation = |key| self.metadata.annotations.as_ref()?.get(key);
+        if owners.next().is_some() || annotation("cluster.x-k8s.io/cloned-from-name").is_some() {
+            return Ok(Boot::OwnerToCome);
+        }
+        Ok(annotation(USER_DATA_ANNOTATION)
+            .map_or(Boot::Nothing, |name| Boot::Secret(name.clone(), "value")))
+    }
+
+    fn is_made(&self) -> bool {
+        self.spec.as_ref().is_some_and(|spec| non_empty(&spec.provider_id).is_some())
+    }
+}
+
+impl Particulars for OpenStackServerGroup {
+    const OWN_STATUS: &[&str] = &["id", "ready"];
+
+    fn credentials(&self, context: &Context) -> Result<Credentials, Error> {
+        of_identity(self.spec.as_ref().and_then(|spec| spec.identity_ref.as_ref()), context)
+    }
+
+    fn is_made(&self) -> bool {
+        self.status.as_ref().is_some_and(|status| status.id.is_some())
+    }
+}
+
+fn owned(text: &Option<String>) -> Option<String> {
+    non_empty(text).map(str::to_owned)
+}
+
+fn of_identity(
+    identity: Option<&IdentityReference>,
+    context: &Context,
+) -> Result<Credentials, Error> {
+    let mut credentials = Credentials::default();
+    credentials.platform = Some(Platform::OpenStack);
+    let Some(identity) = identity else { return Ok(credentials) };
+    if identity.type_ == Some(IdentityType::ClusterIdentity) {
+        let field = FieldPath::from_iter(["spec", "identityRef", "type"]);
+        return Err(Error::misconfigured(
+            field,
+            "is not supported by this controller; use a Secret",
+        ));
+    }
+    (credentials.secret, credentials.cloud) = (owned(&identity.name), owned(&identity.cloud_name));
+    credentials.region = owned(&identity.region).or(context.region.clone());
+    Ok(credentials)
+}
+
+/// Whoever may create a Machine must not thereby get to read another namespace's Secrets.
+fn check_namespace(machine: &Machine, named: &Option<String>, field: &str) -> Result<(), Error> {
+    if non_empty(named).is_none_or(|named| machine.metadata.namespace.as_deref() == Some(named)) {
+        return Ok(());
+    }
+    let field = FieldPath::from_iter(["spec", "providerSpec", "value", field, "namespace"]);
+    Err(Error::misconfigured(field, "is not the machine's own; copy the Secret into that one"))
+}

@@ -1,0 +1,151 @@
+//! When each object is next looked at.
+//!
+//! Each of our own writes wakes the controller at once. Without this, that would defeat every
+//! back-off, and double the calls to the cloud.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use kube::core::{DynamicObject, ObjectMeta};
+use kube::runtime::reflector::ObjectRef;
+use machine_api_provider::{Error, ErrorKind};
+
+type Key = ObjectRef<DynamicObject>;
+
+/// Long enough for the watch to bring a write that we know of.
+const CATCH_UP: Duration = Duration::from_secs(1);
+
+/// How a pass has ended.
+pub(super) enum Outcome {
+    /// There is nothing to do until the object changes.
+    Idle,
+    AtRest,
+    Pending(Duration),
+    Failed(Error),
+    /// Someone else wrote the object meanwhile.
+    Outdated,
+}
+
+pub(super) struct Pace {
+    pub(super) resync: Duration,
+    entries: Mutex<HashMap<Key, Entry>>,
+}
+
+struct Entry {
+    uid: Option<String>,
+    generation: Option<i64>,
+    version: Option<u128>,
+    due: Instant,
+    failures: u32,
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        Self { resync: Duration::from_secs(600), entries: Mutex::default() }
+    }
+}
+
+impl Pace {
+    fn entries(&self) -> MutexGuard<'_, HashMap<Key, Entry>> {
+        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// How long to leave the object alone. An edit of its spec, or its deletion, ends any wait.
+    pub(super) fn too_early(&self, key: &Key, meta: &ObjectMeta) -> Option<Duration> {
+        let entries = self.entries();
+        let entry = entries.get(key).filter(|entry| entry.uid == meta.uid)?;
+        if version(meta).is_some_and(|seen| Some(seen) < entry.version)
+            && entry.due + 60 * CATCH_UP > Instant::now()
+        {
+            return Some(CATCH_UP);
+        }
+        entry
+            .due
+            .checked_duration_since(Instant::now())
+            .filter(|_| meta.generation == entry.generation)
+    }
+
+    /// `meta` is that of the object as it was last stored.
+    pub(super) fn schedule(
+        &self,
+        key: Key,
+        meta: &ObjectMeta,
+        outcome: Outcome,
+    ) -> Option<Duration> {
+        let mut entries = self.entries();
+        let before = entries
+            .remove(&key)
+            .filter(|entry| entry.uid == meta.uid && entry.generation == meta.generation);
+        let (pause, failures) = match outcome {
+            Outcome::Idle => return None,
+            Outcome::Outdated => return Some(CATCH_UP),
+            Outcome::AtRest => (spread(self.resync), 0),
+            Outcome::Pending(pause) => (pause, 0),
+            Outcome::Failed(error) => {
+                let failures = before.map_or(0, |entry| entry.failures);
+                (spread(back_off(&error, failures)), failures.saturating_add(1))
+            }
+        };
+        let ObjectMeta { uid, generation, .. } = meta;
+        // A provider may ask for any pause, and a clock cannot hold every one.
+        let pause = pause.min(Duration::from_secs(86_400));
+        let due = Instant::now() + pause;
+        entries.insert(
+            key,
+            Entry {
+                uid: uid.clone(),
+                generation: *generation,
+                version: version(meta),
+                due,
+                failures,
+            },
+        );
+        Some(pause)
+    }
+
+    pub(super) fn forget(&self, key: &Key) {
+        self.entries().remove(key);
+    }
+}
+
+fn version(meta: &ObjectMeta) -> Option<u128> {
+    meta.resource_version.as_deref()?.parse().ok()
+}
+
+/// Doubles with each failure in a row.
+fn back_off(error: &Error, failures: u32) -> Duration {
+    let (first, most) = match error.kind() {
+        ErrorKind::Transient => (1, 60),
+        ErrorKind::Capacity => (60, 900),
+        // Also for what a person must mend outside the object, since no watch tells of that.
+        _ => (5, 300),
+    };
+    let seconds = 2u64.saturating_pow(failures).saturating_mul(first).min(most);
+    Duration::from_secs(seconds).max(error.retry_after().unwrap_or_default())
+}
+
+/// Up to a tenth longer, so that objects made together do not stay in step.
+fn spread(pause: Duration) -> Duration {
+    pause.saturating_add(pause / 1000 * (RandomState::new().hash_one(()) % 100) as u32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_back_off_goes_by_the_class_of_error_and_by_what_the_cloud_asks() {
+        let pauses =
+            |error: Error| [0, 1, 3, u32::MAX].map(|failures| back_off(&error, failures).as_secs());
+        let error = |kind| Error::new(kind, "");
+        assert_eq!(pauses(error(ErrorKind::Transient)), [1, 2, 8, 60]);
+        assert_eq!(pauses(error(ErrorKind::Capacity)), [60, 120, 480, 900]);
+        assert_eq!(pauses(error(ErrorKind::Unauthorized)), [5, 10, 40, 300]);
+        assert_eq!(
+            pauses(error(ErrorKind::Throttled).with_retry_after(Duration::from_secs(30))),
+            [30, 30, 40, 300]
+        );
+    }
+}

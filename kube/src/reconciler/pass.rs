@@ -1,0 +1,262 @@
+//! One pass over one object: a step in the cloud, and what is written back.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use kube::api::{Patch, PatchParams};
+use kube::runtime::events::{Event, EventType, Recorder};
+use kube::{Api, ResourceExt};
+use machine_api_provider::{Error, ErrorKind, Handle, Progress, Provider, Request};
+use machine_api_types::merge_patch;
+use machine_api_types::text::{printable, quote};
+use machine_api_validation::{Report, Valid, apply_defaults, validate};
+use serde_json::{Value, json};
+
+use super::pace::Outcome;
+use super::secrets::{Extras, Namespace};
+use super::status::{self, Findings, RECONCILED};
+use super::{FINALIZER, MANAGER, Managed, Reconciler, cause};
+
+/// A call that hangs would keep its place among the few that run at once.
+const STEP_TIMEOUT: Duration = Duration::from_secs(300);
+/// For what another controller has yet to do.
+const WAIT: Duration = Duration::from_secs(10);
+const PAUSED: &str = "cluster.x-k8s.io/paused";
+
+pub(super) struct Pass<'a, R> {
+    reconciler: &'a Reconciler<R>,
+    api: Api<R>,
+    namespace: String,
+    /// The object as the API server last showed it.
+    pub(super) stored: R,
+}
+
+impl<'a, R: Managed> Pass<'a, R> {
+    pub(super) fn new(reconciler: &'a Reconciler<R>, object: &R) -> Self {
+        let namespace = object.namespace().unwrap_or_default();
+        let api = Api::namespaced(reconciler.client.clone(), &namespace);
+        Self { reconciler, api, namespace, stored: object.clone() }
+    }
+
+    pub(super) async fn run(&mut self) -> Outcome {
+        let is_left_alone =
+            self.stored.is_handed_over() || self.stored.annotations().contains_key(PAUSED);
+        // Nothing is made without the finalizer, so without it there is nothing to remove.
+        if is_left_alone || (self.is_deleting() && !self.has_finalizer()) {
+            return Outcome::Idle;
+        }
+        let result = tokio::time::timeout(STEP_TIMEOUT, self.step()).await;
+        let (kind, why) = match result {
+            Ok(Ok(outcome)) => return outcome,
+            Ok(Err(kube::Error::Api(status))) if status.is_conflict() || status.is_not_found() => {
+                return Outcome::Outdated;
+            }
+            Ok(Err(kube::Error::Api(status))) if status.code < 500 => {
+                (ErrorKind::Configuration, status.message)
+            }
+            Ok(Err(error)) => (ErrorKind::Transient, cause(&error)),
+            Err(_) => (ErrorKind::Transient, "it took more than five minutes".to_owned()),
+        };
+        tracing::warn!(error = %printable(&why), "the pass could not be finished");
+        Outcome::Failed(Error::new(kind, why))
+    }
+
+    async fn step(&mut self) -> kube::Result<Outcome> {
+        let findings = if self.is_deleting() {
+            self.delete().await.into()
+        } else {
+            match validate(self.stored.clone(), &self.reconciler.context) {
+                Ok(valid) => self.ensure(&valid).await?.into(),
+                Err(report) => self.refuse(&report).await,
+            }
+        };
+        if self.is_deleting() && findings.progress == Some(Progress::Absent) {
+            self.edit(|object| object.finalizers_mut().retain(|name| name != FINALIZER)).await?;
+            self.announce(EventType::Normal, "Deleted", "Its cloud resources are gone").await;
+            return Ok(Outcome::Idle);
+        }
+        self.write(&findings).await?;
+        Ok(match (findings.error, findings.progress.and_then(|progress| progress.retry_after())) {
+            (Some(error), _) => Outcome::Failed(error),
+            (None, Some(pause)) => Outcome::Pending(pause),
+            (None, None) => Outcome::AtRest,
+        })
+    }
+
+    fn is_deleting(&self) -> bool {
+        self.stored.meta().deletion_timestamp.is_some()
+    }
+
+    fn has_finalizer(&self) -> bool {
+        self.stored.finalizers().iter().any(|name| name == FINALIZER)
+    }
+
+    fn namespace(&self) -> Namespace<'_> {
+        Namespace { client: &self.reconciler.client, name: &self.namespace }
+    }
+
+    async fn provider(&self, object: &R) -> Result<Arc<dyn Provider<R>>, Error> {
+        let credentials = object.credentials(&self.reconciler.context)?;
+        self.reconciler.providers.get(&self.namespace(), credentials).await
+    }
+
+    async fn ensure(&mut self, valid: &Valid<R>) -> kube::Result<Result<Progress, Error>> {
+        let (provider, extras) = match self.prepare(valid).await {
+            Ok((provider, Some(extras))) => (provider, extras),
+            Ok((_, None)) => {
+                return Ok(Ok(Progress::pending(
+                    WAIT,
+                    "its Machine has no bootstrap data yet",
+                    None,
+                )));
+            }
+            Err(error) => return Ok(Err(error)),
+        };
+        // Only now, so that an object that never got this far is deleted without credentials.
+        if !self.has_finalizer() {
+            self.edit(|object| object.finalizers_mut().push(FINALIZER.to_owned())).await?;
+        }
+        let request =
+            extras.user_data.into_iter().fold(Request::new(valid), Request::with_user_data);
+        Ok(provider
+            .ensure(&extras.failure_domain.into_iter().fold(request, Request::with_failure_domain))
+            .await)
+    }
+
+    async fn prepare(
+        &self,
+        valid: &Valid<R>,
+    ) -> Result<(Arc<dyn Provider<R>>, Option<Extras>), Error> {
+        Request::new(valid).handle()?;
+        let provider = self.provider(valid).await?;
+        // The Secret that an instance booted with may be gone by now.
+        let extras = if valid.is_made() {
+            Some(Extras::default())
+        } else {
+            self.namespace().extras(valid.boot()?).await?
+        };
+        Ok((provider, extras))
+    }
+
+    async fn refuse(&self, report: &Report) -> Findings {
+        let errors: Vec<_> = report
+            .errors()
+            .map(|error| format!("{}: {}", error.field(), error.message()))
+            .collect();
+        let observe = async {
+            let object = self.defaulted();
+            self.provider(&object)
+                .await?
+                .observe(&Handle::of(&object, &self.reconciler.context)?)
+                .await
+        };
+        let progress = if self.has_finalizer() { observe.await.ok() } else { None };
+        Findings { progress, error: Some(Error::new(ErrorKind::Configuration, errors.join(", "))) }
+    }
+
+    async fn delete(&self) -> Result<Progress, Error> {
+        if let Some(hook) = self.stored.hook() {
+            return Ok(Progress::pending(
+                WAIT,
+                format!("the lifecycle hook {} holds it", quote(hook)),
+                None,
+            ));
+        }
+        let object = self.defaulted();
+        self.provider(&object).await?.delete(&Handle::of(&object, &self.reconciler.context)?).await
+    }
+
+    fn defaulted(&self) -> R {
+        let mut object = self.stored.clone();
+        apply_defaults(&mut object, &self.reconciler.context);
+        object
+    }
+
+    /// Patches what is outside the status, if anything changes there.
+    async fn edit(&mut self, change: impl FnOnce(&mut R)) -> kube::Result<()> {
+        let mut edited = self.stored.clone();
+        change(&mut edited);
+        let mut patch = merge_patch(&self.stored, &edited).unwrap_or_default();
+        let Some(parts) = patch.as_object_mut() else { return Ok(()) };
+        parts.remove("status");
+        if patch != json!({"metadata": {"resourceVersion": self.stored.resource_version()}}) {
+            let parameters =
+                PatchParams { field_manager: Some(MANAGER.to_owned()), ..PatchParams::default() };
+            self.stored =
+                self.api.patch(&self.stored.name_any(), &parameters, &Patch::Merge(patch)).await?;
+        }
+        Ok(())
+    }
+
+    async fn write(&mut self, findings: &Findings) -> kube::Result<()> {
+        let record = |object: &mut R| {
+            findings.progress.iter().for_each(|progress| progress.record(object));
+            findings.error.iter().for_each(|error| error.record(object));
+        };
+        self.edit(record).await?;
+        let mut recorded = self.stored.clone();
+        record(&mut recorded);
+        let (before, after) = (status::own(&self.stored), findings.status_of(&recorded));
+        if let Some(error) = &findings.error {
+            tracing::warn!(%error, class = ?error.kind(), "it cannot be reconciled");
+        }
+        if before == after {
+            return Ok(());
+        }
+        let patch = json!({
+            "apiVersion": R::API_VERSION,
+            "kind": R::KIND,
+            "metadata": {"resourceVersion": self.stored.resource_version()},
+            "status": after,
+        });
+        let parameters = PatchParams::apply(MANAGER).force();
+        self.stored = self
+            .api
+            .patch_status(&self.stored.name_any(), &parameters, &Patch::Apply(patch))
+            .await?;
+        self.announce_changes(&before, &after, findings).await;
+        Ok(())
+    }
+
+    async fn announce_changes(&self, before: &Value, after: &Value, findings: &Findings) {
+        let is_new = |type_, key| {
+            let [before, after] =
+                [before, after].map(|status| status::condition(status, type_).map(|one| &one[key]));
+            before != after
+        };
+        match findings.progress.as_ref().filter(|_| is_new(R::READY, "reason")) {
+            Some(progress @ Progress::Ready(observed)) => {
+                self.announce(EventType::Normal, "Ready", &progress.to_string()).await;
+                for warning in &observed.warnings {
+                    self.announce(EventType::Warning, "ProviderWarning", &printable(warning)).await;
+                }
+            }
+            Some(lost @ Progress::Lost { .. }) => {
+                self.announce(EventType::Warning, "Lost", &lost.to_string()).await
+            }
+            Some(progress) => tracing::info!(%progress),
+            None => {}
+        }
+        if let Some(error) = findings.error.as_ref().filter(|_| is_new(RECONCILED, "message")) {
+            self.announce(EventType::Warning, &format!("{:?}", error.kind()), &error.to_string())
+                .await;
+        }
+    }
+
+    async fn announce(&self, type_: EventType, reason: &str, note: &str) {
+        tracing::info!(reason, note);
+        let action = if self.is_deleting() { "Delete" } else { "Ensure" }.to_owned();
+        let event = Event {
+            type_,
+            reason: reason.to_owned(),
+            note: Some(status::cut(note).to_owned()),
+            action,
+            secondary: None,
+        };
+        // A recorder that is kept goes through all of its past events for each new one.
+        let recorder = Recorder::new(self.reconciler.client.clone(), MANAGER.into());
+        if let Err(error) = recorder.publish(&event, &self.stored.object_ref(&())).await {
+            tracing::warn!(error = %cause(&error), "an event could not be published");
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! The mutating and the validating webhook.
+
+use kube::core::DynamicObject;
+use kube::core::admission::{AdmissionRequest, AdmissionResponse, AdmissionReview};
+use kube::core::response::{Status, StatusCause, StatusDetails};
+use machine_api_types::k8s_openapi::ByteString;
+use machine_api_validation::{
+    Context, Finding, Reason, Report, apply_defaults, validate, validate_update,
+};
+use serde_json::{Value, json};
+
+use super::{BadReview, decode, parse};
+
+const KIND: &str = "AdmissionReview";
+/// More than a person reads, and a bound on the reply.
+const MAX_FINDINGS: usize = 50;
+
+pub(super) struct Review {
+    request: AdmissionRequest<DynamicObject>,
+    context: Context,
+    /// `null` for a deletion.
+    new: Value,
+    /// `null` for a creation.
+    old: Value,
+}
+
+impl Review {
+    pub(super) fn parse(body: &[u8], context: &Context) -> Result<Self, BadReview> {
+        let mut review: Value = parse(body, KIND)?;
+        // kube's own type for an object would drop what it does not know of the metadata.
+        let mut take = |pointer| review.pointer_mut(pointer).map(Value::take).unwrap_or_default();
+        let (new, old) = (take("/request/object"), take("/request/oldObject"));
+        let review = serde_json::from_value::<AdmissionReview<DynamicObject>>(review).ok();
+        let request: AdmissionRequest<_> =
+            review.and_then(|review| review.try_into().ok()).ok_or(BadReview::Malformed(KIND))?;
+        Ok(Self { context: context.clone().with_dry_run(request.dry_run), request, new, old })
+    }
+
+    pub(super) fn mutate(self) -> Value {
+        let mut review = json!(AdmissionResponse::from(&self.request).into_review());
+        // Defaults would turn the removal of a finalizer into an edit, which may be refused.
+        let Some(mut object) = decode(&self.new).ok().filter(|_| !self.only_removes_finalizers())
+        else {
+            return review;
+        };
+        let before = json!(object);
+        apply_defaults(&mut object, &self.context);
+        let patch = json_patch::diff(&before, &json!(object));
+        if !patch.is_empty() {
+            // kube writes a patch as a list of numbers, where the API says base64.
+            review["response"]["patch"] = json!(ByteString(patch.to_string().into_bytes()));
+            review["response"]["patchType"] = "JSONPatch".into();
+        }
+        review
+    }
+
+    pub(super) fn validate(self) -> AdmissionReview<DynamicObject> {
+        let mut response = AdmissionResponse::from(&self.request);
+        let report = self.check().unwrap_or_default();
+        let warnings: Vec<_> = report.warnings().take(MAX_FINDINGS).map(line).collect();
+        response.warnings = Some(warnings).filter(|all| !all.is_empty());
+        if report.has_errors() {
+            (response.allowed, response.result) = (false, self.refusal(&report));
+        }
+        response.into_review()
+    }
+
+    fn check(&self) -> Option<Report> {
+        let new = decode(&self.new).ok().filter(|_| !self.only_removes_finalizers())?;
+        Some(match decode(&self.old) {
+            Ok(old) => validate_update(&old, &new, &self.context),
+            Err(_) => validate(new, &self.context)
+                .map_or_else(|report| report, |valid| valid.warnings().clone()),
+        })
+    }
+
+    fn only_removes_finalizers(&self) -> bool {
+        let parts = |object: &Value| {
+            let mut rest = object.clone();
+            let metadata = rest.get_mut("metadata")?.as_object_mut()?;
+            for bookkeeping in ["managedFields", "resourceVersion", "generation"] {
+                metadata.remove(bookkeeping);
+            }
+            let finalizers = metadata.remove("finalizers").unwrap_or_default();
+            Some((finalizers.as_array().cloned().unwrap_or_default(), rest))
+        };
+        parts(&self.old).zip(parts(&self.new)).is_some_and(|((had, old), (has, new))| {
+            has.len() < had.len() && has.iter().all(|one| had.contains(one)) && old == new
+        })
+    }
+
+    /// In the form of an API server's own refusals, which kubectl prints as a list.
+    fn refusal(&self, report: &Report) -> Status {
+        let errors = || report.errors().take(MAX_FINDINGS);
+        let cause = |error: &Finding| StatusCause {
+            reason: cause_type(error.reason()).to_owned(),
+            message: error.message().to_owned(),
+            field: error.field().to_string(),
+        };
+        let details = StatusDetails {
+            name: self.new["metadata"]["name"].as_str().unwrap_or_default().to_owned(),
+            group: self.request.kind.group.clone(),
+            kind: self.request.kind.kind.clone(),
+            uid: String::new(),
+            causes: errors().map(cause).collect(),
+            retry_after_seconds: 0,
+        };
+        let message = errors().map(line).collect::<Vec<_>>().join(", ");
+        Status::failure(&message, "Invalid").with_code(422).with_details(details)
+    }
+}
+
+fn line(finding: &Finding) -> String {
+    format!("{}: {}", finding.field(), finding.message())
+}
+
+fn cause_type(reason: Reason) -> &'static str {
+    match reason {
+        Reason::Required => "FieldValueRequired",
+        Reason::NotSupported => "FieldValueNotSupported",
+        Reason::Forbidden => "FieldValueForbidden",
+        Reason::Duplicate => "FieldValueDuplicate",
+        Reason::TooLong => "FieldValueTooLong",
+        Reason::TooMany => "FieldValueTooMany",
+        _ => "FieldValueInvalid",
+    }
+}

@@ -1,0 +1,103 @@
+//! Admission and conversion, as functions from a request's body to a reply's.
+
+mod admission;
+mod conversion;
+mod registration;
+
+use machine_api_types::Object;
+use machine_api_types::text::quote;
+use machine_api_validation::Context;
+pub use registration::WebhookAddress;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+pub(crate) const CONVERT_PATH: &str = "/convert";
+
+/// The three webhooks of one cluster, for any HTTP server. Each method takes the body of a `POST`,
+/// and returns JSON to send with the status 200.
+#[derive(Clone, Debug, Default)]
+pub struct Webhook {
+    context: Context,
+}
+
+/// A body that is no review, to be answered with the status 400.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BadReview {
+    /// It is larger than [`Webhook::MAX_BODY_BYTES`].
+    #[error("the body is larger than 32 MiB; ask for fewer objects at a time")]
+    TooLarge,
+    /// It is not JSON, or not the review that this webhook takes.
+    #[error("the body is no {0} of v1 with a request; check the webhook's path")]
+    Malformed(&'static str),
+}
+
+impl Webhook {
+    /// Where [`WebhookAddress`] registers [`mutate`](Self::mutate).
+    pub const MUTATE_PATH: &str = "/mutate";
+    /// Where it registers [`validate`](Self::validate).
+    pub const VALIDATE_PATH: &str = "/validate";
+    /// Where a CRD expects [`convert`](Self::convert).
+    pub const CONVERT_PATH: &str = CONVERT_PATH;
+    /// Read no more of a body than this. An API server may convert a whole list in one request.
+    pub const MAX_BODY_BYTES: usize = 32 << 20;
+
+    /// Webhooks that default and validate by `context`.
+    pub fn new(context: Context) -> Self {
+        Self { context }
+    }
+
+    /// Answers an AdmissionReview with the JSON patch that fills in the defaults, if any are
+    /// missing. It refuses nothing.
+    ///
+    /// # Errors
+    ///
+    /// When the body is no such review.
+    pub fn mutate(&self, body: &[u8]) -> Result<Vec<u8>, BadReview> {
+        admission::Review::parse(body, &self.context).map(|review| bytes(&review.mutate()))
+    }
+
+    /// Answers an AdmissionReview with a cause for each error, and with the warnings. An update that
+    /// only removes finalizers is always allowed, and so is a kind that we do not type.
+    ///
+    /// # Errors
+    ///
+    /// When the body is no such review.
+    pub fn validate(&self, body: &[u8]) -> Result<Vec<u8>, BadReview> {
+        admission::Review::parse(body, &self.context).map(|review| bytes(&review.validate()))
+    }
+
+    /// Answers a ConversionReview. It converts objects that are not valid too.
+    ///
+    /// # Errors
+    ///
+    /// When the body is no such review.
+    pub fn convert(&self, body: &[u8]) -> Result<Vec<u8>, BadReview> {
+        conversion::answer(body).map(|review| bytes(&review))
+    }
+}
+
+fn parse<T: DeserializeOwned>(body: &[u8], kind: &'static str) -> Result<T, BadReview> {
+    if body.len() > Webhook::MAX_BODY_BYTES {
+        return Err(BadReview::TooLarge);
+    }
+    serde_json::from_slice(body).map_err(|_| BadReview::Malformed(kind))
+}
+
+fn bytes(review: &impl Serialize) -> Vec<u8> {
+    json!(review).to_string().into_bytes()
+}
+
+/// The error says which type it is that we do not have.
+fn decode(object: &Value) -> Result<Object, String> {
+    let [version, kind] =
+        ["apiVersion", "kind"].map(|key| object[key].as_str().unwrap_or_default());
+    let decoded = Object::decode_as(version, kind, object).ok().flatten();
+    decoded.ok_or_else(|| format!("{} of {} is not known here", quote(kind), quote(version)))
+}
+
+/// For manifests of our own making, whose form the tests pin.
+pub(crate) fn typed<T: DeserializeOwned + Default>(manifest: Value) -> T {
+    serde_json::from_value(manifest).unwrap_or_default()
+}

@@ -1,0 +1,149 @@
+//! The CRDs and the reconciler, on a real API server.
+
+#![cfg(test)]
+
+mod agreement;
+mod reconciler;
+mod suites;
+
+use std::time::Duration;
+
+use kube::api::{ApiResource, DynamicObject, GroupVersionKind, PostParams};
+use kube::{Api, Client};
+use machine_api_kube::{Kind, WebhookAddress, crd};
+use machine_api_types::FeatureSet;
+use serde_json::{Value, json};
+use testkit::kube::{install, kubeconfig, must};
+
+async fn client() -> Client {
+    kubeconfig();
+    Client::try_default().await.unwrap()
+}
+
+fn crd_json(kind: Kind, set: FeatureSet) -> Value {
+    json!(crd(kind, &set.into(), &WebhookAddress::default()))
+}
+
+/// One version of a CRD, under a group and a name of its own, so that tests do not meet and need no webhook.
+struct Copy {
+    api: Api<DynamicObject>,
+    resource: ApiResource,
+    schema: Value,
+}
+
+type Refusal = Box<kube::core::Status>;
+
+impl Copy {
+    async fn install(mut crd: Value, version: &str) -> Self {
+        let group = format!("g{:x}.test", std::time::UNIX_EPOCH.elapsed().unwrap().as_nanos());
+        let mut only = crd["spec"]["versions"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|one| one["name"] == version)
+            .unwrap()
+            .clone();
+        only["storage"] = true.into();
+        let schema = only["schema"]["openAPIV3Schema"].clone();
+        let names = json!({"kind": "Copy", "listKind": null, "plural": "copies", "singular": null, "shortNames": null, "categories": null});
+        let spec = json!({"group": group, "scope": "Cluster", "versions": [only], "conversion": null, "names": names});
+        crd = testkit::fixtures::patched(
+            crd,
+            json!({"metadata": {"name": format!("copies.{group}")}, "spec": spec}),
+        );
+        install(&crd.to_string());
+        let resource = ApiResource::from_gvk_with_plural(
+            &GroupVersionKind::gvk(&group, version, "Copy"),
+            "copies",
+        );
+        let api = Api::all_with(client().await, &resource);
+        while api.list(&Default::default()).await.is_err() {
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+        Self { api, resource, schema }
+    }
+
+    fn object(&self, json: &Value) -> DynamicObject {
+        let mut json = json.clone();
+        json["apiVersion"] = self.resource.api_version.clone().into();
+        json["kind"] = self.resource.kind.clone().into();
+        json["metadata"]["namespace"] = Value::Null;
+        serde_json::from_value(json).unwrap()
+    }
+
+    async fn create(&self, json: &Value, dry_run: bool) -> Result<Value, Refusal> {
+        verdict(
+            self.api
+                .create(&PostParams { dry_run, ..Default::default() }, &self.object(json))
+                .await,
+        )
+    }
+
+    /// Replaces `stored`, or only its status.
+    async fn replace(
+        &self,
+        stored: &Value,
+        json: &Value,
+        is_status: bool,
+        dry_run: bool,
+    ) -> Result<Value, Refusal> {
+        let (mut new, parameters) =
+            (self.object(json), PostParams { dry_run, ..Default::default() });
+        new.metadata = self.object(stored).metadata;
+        let name = new.metadata.name.clone().unwrap();
+        verdict(if is_status {
+            self.api.replace_status(&name, &parameters, &new).await
+        } else {
+            self.api.replace(&name, &parameters, &new).await
+        })
+    }
+
+    async fn delete(&self, name: &str) {
+        let _ = self.api.delete(name, &Default::default()).await;
+    }
+}
+
+impl Drop for Copy {
+    fn drop(&mut self) {
+        testkit::kube::kubectl(
+            &format!("delete --wait=false crd {}.{}", self.resource.plural, self.resource.group),
+            "",
+        );
+    }
+}
+
+fn verdict(result: kube::Result<DynamicObject>) -> Result<Value, Refusal> {
+    match result {
+        Ok(object) => Ok(json!(object)),
+        Err(kube::Error::Api(status)) if status.code == 422 => Err(status),
+        Err(other) => panic!("{other}"),
+    }
+}
+
+#[test]
+#[ignore = "needs labs/kube-lab"]
+fn the_api_server_accepts_every_crd_in_every_feature_set() {
+    for &set in FeatureSet::ALL {
+        let all: String = Kind::ALL.iter().map(|kind| crd_json(*kind, set).to_string()).collect();
+        let accepted = must(
+            "apply --server-side --force-conflicts --dry-run=server --warnings-as-errors -f -",
+            &all,
+        );
+        assert_eq!(accepted.lines().count(), Kind::ALL.len());
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs labs/kube-lab"]
+async fn the_platforms_that_we_only_pass_through_are_not_pruned() {
+    let copy = Copy::install(crd_json(Kind::INFRASTRUCTURE, FeatureSet::Default), "v1").await;
+    let platform =
+        json!({"type": "VSphere", "vsphere": {"vcenters": [{"server": "a", "port": 443}]}});
+    let object = json!({"kind": "Infrastructure", "metadata": {"name": "cluster"}, "spec": {"platformSpec": platform, "typo": 1}, "status": {"platformStatus": platform}});
+    let stored = copy.create(&object, false).await.unwrap();
+    let stored = copy.replace(&stored, &object, true, false).await.unwrap();
+    assert_eq!(
+        (&stored["spec"], &stored["status"]["platformStatus"]),
+        (&json!({"platformSpec": platform}), &platform)
+    );
+}

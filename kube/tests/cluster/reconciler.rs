@@ -1,0 +1,179 @@
+//! The reconciler, over the in-memory provider.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Once};
+use std::time::Duration;
+
+use machine_api_kube::{FINALIZER, Kind, Reconciler};
+use machine_api_provider::{Error, ErrorKind, Handle, MemoryProvider};
+use machine_api_types::FeatureSet;
+use machine_api_types::machine::v1beta1::Machine;
+use machine_api_validation::Context;
+use serde_json::{Value, json};
+use testkit::fixtures::{machine, patched};
+use testkit::kube::{Namespace, aws_secrets, eventually, install, secret};
+
+const IT: &str = "machine efa-0";
+
+struct Running {
+    namespace: Namespace,
+    cloud: Arc<MemoryProvider>,
+    connections: Arc<AtomicUsize>,
+}
+
+/// It runs until the test process ends.
+fn start() -> Running {
+    static INSTALL: Once = Once::new();
+    INSTALL.call_once(|| install(&crate::crd_json(Kind::MACHINE, FeatureSet::Default).to_string()));
+    let running = Running {
+        namespace: Namespace::create(),
+        cloud: Arc::default(),
+        connections: Arc::default(),
+    };
+    let (name, cloud, connections) =
+        (running.namespace.0.clone(), running.cloud.clone(), running.connections.clone());
+    std::thread::spawn(move || {
+        tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(
+            async {
+                let reconciler = Reconciler::<Machine>::new(
+                    crate::client().await,
+                    Context::default(),
+                    move |credentials| {
+                        credentials.text("aws_access_key_id")?;
+                        connections.fetch_add(1, Relaxed);
+                        Ok(cloud.clone())
+                    },
+                );
+                reconciler.with_namespace(name).with_resync(Duration::from_millis(300)).run().await;
+            },
+        );
+    });
+    running
+}
+
+impl Running {
+    fn provisioned() -> Self {
+        let running = start();
+        running.namespace.apply(&aws_secrets("{}"));
+        running.namespace.apply(&[machine(json!({}))]);
+        running.namespace.until(IT, "/status/phase", "Provisioned");
+        running
+    }
+
+    /// Waits until the condition of this type has this reason, and returns its message.
+    fn until(&self, type_: &str, reason: &str) -> String {
+        let mut found = Value::Null;
+        eventually(reason, || {
+            let conditions = self.namespace.get(IT)["status"]["conditions"]
+                .as_array()
+                .cloned()
+                .unwrap_or_default();
+            found = conditions.into_iter().find(|one| one["type"] == type_).unwrap_or_default();
+            found["reason"] == reason
+        });
+        found["message"].as_str().unwrap().to_owned()
+    }
+
+    fn patch(&self, flags: &str, patch: Value) {
+        self.namespace.must(&format!("patch {IT} {flags} -p {patch}"));
+    }
+}
+
+#[test]
+#[ignore = "needs labs/kube-lab"]
+fn a_steady_machine_is_not_written_and_others_keep_their_status() {
+    let running = Running::provisioned();
+    let theirs = json!({"type": "Drainable", "status": "True", "lastTransitionTime": "2026-01-01T00:00:00Z"});
+    running.patch("--subresource=status --type=json", json!([{"op": "add", "path": "/status/conditions/-", "value": theirs}, {"op": "add", "path": "/status/nodeRef", "value": {"name": "n"}}]));
+    let steady = running.namespace.until(IT, "/status/phase", "Running");
+    assert!(steady["status"]["conditions"].as_array().unwrap().contains(&theirs));
+    assert_eq!(
+        (&steady["metadata"]["finalizers"], &steady["spec"]["providerID"]),
+        (&json!([FINALIZER]), &json!("memory:///memory-1"))
+    );
+
+    running.namespace.must("delete secret worker-user-data");
+    std::thread::sleep(Duration::from_secs(2));
+    assert_eq!((running.namespace.get(IT), running.connections.load(Relaxed)), (steady, 1));
+    running
+        .namespace
+        .apply(&[secret("aws-cloud-credentials", json!({"aws_access_key_id": "rotated"}))]);
+    eventually("a new provider", || running.connections.load(Relaxed) == 2);
+}
+
+#[test]
+#[ignore = "needs labs/kube-lab"]
+fn secrets_come_from_the_machines_own_namespace_alone() {
+    let (running, other) = (start(), Namespace::create());
+    other.apply(&aws_secrets("{}"));
+    let climbing = format!("../../{}/secrets/aws-cloud-credentials", other.0);
+    running.namespace.apply(&[machine(json!({"credentialsSecret": {"name": climbing}}))]);
+    running.until("Reconciled", "Configuration");
+    let elsewhere = json!({"cloudsSecret": {"name": "aws-cloud-credentials", "namespace": other.0}, "cloudName": "a"});
+    running.namespace.must(&format!("delete {IT} --timeout=20s"));
+    running.namespace.apply(&[testkit::openstack::openshift_machine("c", "efa-0", elsewhere)]);
+    assert!(
+        running
+            .until("Reconciled", "Configuration")
+            .contains("cloudsSecret.namespace: is not the machine's own")
+    );
+    assert_eq!((running.connections.load(Relaxed), running.cloud.instance_count()), (0, 0));
+}
+
+#[test]
+#[ignore = "needs labs/kube-lab"]
+fn a_missing_secret_is_waited_for() {
+    let running = start();
+    running.namespace.apply(&[aws_secrets("{}")[0].clone(), machine(json!({}))]);
+    assert!(
+        running.until("Reconciled", "Configuration").contains("`worker-user-data` does not exist")
+    );
+    assert_eq!(running.cloud.instance_count(), 0);
+    running.namespace.apply(&aws_secrets("{}"));
+    running.namespace.until(IT, "/status/phase", "Provisioned");
+}
+
+#[test]
+#[ignore = "needs labs/kube-lab"]
+fn its_own_writes_do_not_cut_a_back_off_short_and_an_edit_does() {
+    let running = start();
+    running.cloud.fail_next(Error::new(ErrorKind::Capacity, "no room").with_request_id("r-1"));
+    running.namespace.apply(&aws_secrets("{}"));
+    running.namespace.apply(&[machine(json!({}))]);
+    assert_eq!(running.until("Reconciled", "Capacity"), "no room");
+    std::thread::sleep(Duration::from_secs(2));
+    assert_eq!(running.cloud.instance_count(), 0);
+    assert!(running.namespace.must("get events").contains("no room (request r-1)"));
+    running.namespace.apply(&[machine(json!({"instanceType": "m6i.large"}))]);
+    running.until("Reconciled", "Reconciled");
+}
+
+#[test]
+#[ignore = "needs labs/kube-lab"]
+fn a_lost_instance_fails_its_machine() {
+    let running = Running::provisioned();
+    let stored: Machine = serde_json::from_value(running.namespace.get(IT)).unwrap();
+    running.cloud.lose(&Handle::of(&stored, &Context::default()).unwrap());
+    running.namespace.until(IT, "/status/phase", "Failed");
+    running.until("InstanceExists", "Lost");
+    running.namespace.must(&format!("delete {IT} --timeout=20s"));
+    assert_eq!(running.cloud.instance_count(), 0);
+}
+
+#[test]
+#[ignore = "needs labs/kube-lab"]
+fn a_machine_that_no_longer_validates_is_deleted_once_its_hooks_are_gone() {
+    let running = Running::provisioned();
+    let hooks = json!({"spec": {"lifecycleHooks": {"preTerminate": [{"name": "backup", "owner": "someone"}]}}});
+    running.namespace.apply(&[patched(machine(json!({"networkInterfaceType": "efa"})), hooks)]);
+    assert!(running.until("Reconciled", "Configuration").contains("did you mean `EFA`?"));
+    running.namespace.must(&format!("delete {IT} --wait=false"));
+    running.namespace.until(IT, "/status/phase", "Deleting");
+    assert!(
+        running.until("InstanceExists", "Pending").contains("`backup`")
+            && running.cloud.instance_count() == 1
+    );
+    running.patch("--type=merge", json!({"spec": {"lifecycleHooks": null}}));
+    running.namespace.must(&format!("delete {IT} --ignore-not-found --timeout=20s"));
+    assert_eq!(running.cloud.instance_count(), 0);
+}

@@ -1,0 +1,15 @@
+//! What needs no API server.
+
+#![cfg(test)]
+
+mod crds;
+mod json_schemas;
+mod webhooks;
+
+use std::path::Path;
+
+use machine_api_manifest::{Document, Reader};
+
+fn documents(path: &Path) -> Vec<Document> {
+    Reader::new(std::fs::File::open(path).unwrap()).filter_map(Result::ok).collect()
+}

@@ -1,0 +1,116 @@
+//! The handlers, from bytes to bytes.
+
+use machine_api_kube::{BadReview, Webhook};
+use machine_api_types::k8s_openapi::ByteString;
+use machine_api_validation::Context;
+use serde_json::{Value, json};
+use testkit::fixtures::{self, patched};
+
+type Handler = fn(&Webhook, &[u8]) -> Result<Vec<u8>, BadReview>;
+
+fn answer(handler: Handler, review: &Value) -> Value {
+    let webhook = Webhook::new(Context::default().with_region("us-east-2"));
+    let mut reply: Value =
+        serde_json::from_slice(&handler(&webhook, review.to_string().as_bytes()).unwrap()).unwrap();
+    assert_eq!(
+        [&reply["apiVersion"], &reply["kind"], &reply["response"]["uid"]],
+        [&review["apiVersion"], &review["kind"], &json!("u-1")]
+    );
+    reply["response"].take()
+}
+
+fn admission(old: Option<&Value>, new: &Value) -> Value {
+    json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {
+        "uid": "u-1",
+        "kind": {"group": "machine.openshift.io", "version": "v1beta1", "kind": "Machine"},
+        "resource": {"group": "machine.openshift.io", "version": "v1beta1", "resource": "machines"},
+        "operation": if old.is_some() { "UPDATE" } else { "CREATE" },
+        "userInfo": {},
+        "object": new,
+        "oldObject": old,
+    }})
+}
+
+#[test]
+fn the_patch_adds_the_defaults_and_touches_nothing_else() {
+    let machine = fixtures::machine(
+        json!({"placement": {"region": null}, "future": [null], "PublicIP": true}),
+    );
+    let response = answer(Webhook::mutate, &admission(None, &machine));
+    let patch: ByteString = serde_json::from_value(response["patch"].clone()).unwrap();
+    let expected = json!([{"op": "add", "path": "/spec/providerSpec/value/placement/region", "value": "us-east-2"}]);
+    assert_eq!(
+        (serde_json::from_slice::<Value>(&patch.0).unwrap(), &response["patchType"]),
+        (expected, &json!("JSONPatch"))
+    );
+    let whole = answer(Webhook::mutate, &admission(None, &fixtures::machine(json!({}))));
+    assert!(whole["allowed"] == true && whole["patch"].is_null() && whole["patchType"].is_null());
+}
+
+#[test]
+fn a_refusal_has_a_cause_for_each_error_and_the_warnings() {
+    let machine = fixtures::machine(json!({"networkInterfaceType": "efa", "instanceTyp": "a"}));
+    let response = answer(Webhook::validate, &admission(None, &machine));
+    assert_eq!((&response["allowed"], &response["status"]["code"]), (&json!(false), &json!(422)));
+    let cause = json!({
+        "reason": "FieldValueNotSupported",
+        "field": "spec.providerSpec.value.networkInterfaceType",
+        "message": "`efa` is not one of ENA, EFA; did you mean `EFA`?",
+    });
+    assert_eq!(response["status"]["details"]["causes"], json!([cause]));
+    assert!(
+        response["warnings"][0]
+            .as_str()
+            .unwrap()
+            .starts_with("spec.providerSpec.value.instanceTyp: ")
+    );
+}
+
+#[test]
+fn removing_a_finalizer_is_allowed_and_not_defaulted_but_carries_no_edit_along() {
+    let broken =
+        fixtures::machine(json!({"networkInterfaceType": "efa", "placement": {"region": null}}));
+    let old = patched(
+        broken.clone(),
+        json!({"metadata": {"finalizers": ["a/b"], "resourceVersion": "1"}}),
+    );
+    let removal = admission(Some(&old), &broken);
+    assert!(answer(Webhook::mutate, &removal)["patch"].is_null());
+    let response = answer(Webhook::validate, &removal);
+    assert!(response["allowed"] == true && response["warnings"].is_null(), "{response}");
+    let edited = fixtures::machine(json!({"networkInterfaceType": "efa2"}));
+    assert_eq!(answer(Webhook::validate, &admission(Some(&old), &edited))["allowed"], false);
+}
+
+#[test]
+fn what_we_do_not_type_is_admitted_and_not_converted() {
+    let other = json!({"apiVersion": "example.com/v1", "kind": "Widget"});
+    for handler in [Webhook::mutate, Webhook::validate] {
+        assert_eq!(answer(handler, &admission(None, &other))["allowed"], true);
+    }
+    let request = json!({"uid": "u-1", "desiredAPIVersion": "example.com/v2", "objects": [other]});
+    let response = answer(
+        Webhook::convert,
+        &json!({"apiVersion": "apiextensions.k8s.io/v1", "kind": "ConversionReview", "request": request}),
+    );
+    assert!(
+        response["result"]["status"] == "Failure"
+            && response["result"]["message"].as_str().unwrap().contains("`Widget`")
+    );
+}
+
+#[test]
+fn a_body_that_is_no_review_is_an_error() {
+    let (webhook, deep) = (Webhook::default(), "[".repeat(100_000));
+    for handler in [Webhook::mutate, Webhook::validate, Webhook::convert] {
+        for body in
+            ["", "7", "{}", r#"{"request": []}"#, r#"{"apiVersion": "a", "kind": "b"}"#, &deep]
+        {
+            assert!(matches!(handler(&webhook, body.as_bytes()), Err(BadReview::Malformed(_))));
+        }
+        assert_eq!(
+            handler(&webhook, &vec![b' '; Webhook::MAX_BODY_BYTES + 1]),
+            Err(BadReview::TooLarge)
+        );
+    }
+}
