@@ -26,6 +26,11 @@ macro_rules! objects {
             #[doc(hidden)]
             pub const SHAPES: &[(Shape, &About)] = &[$((<$kind>::SHAPE, <$kind>::ABOUT)),+];
 
+            /// The object that `json` is, if we type its `apiVersion` and `kind`.
+            pub fn from_json(json: &serde_json::Value) -> Option<Self> {
+                Self::decode_as(json["apiVersion"].as_str()?, json["kind"].as_str()?, json).ok()?
+            }
+
             /// Decodes `input` as the type with this `apiVersion` and `kind`, if we have one.
             #[doc(hidden)]
             pub fn decode_as<'de, D: Deserializer<'de>>(

@@ -53,6 +53,12 @@ pub fn suggest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     near.min_by_key(|(edits, _)| *edits).map(|(_, name)| name)
 }
 
+/// The instance's ID in a `providerID` of this scheme, such as `aws:///us-east-2a/i-0a`.
+pub fn id_in_provider_id<'a>(provider_id: &'a Option<String>, scheme: &str) -> Option<&'a str> {
+    let path = provider_id.as_deref()?.strip_prefix(scheme)?.strip_prefix("://")?;
+    path.rsplit('/').next().filter(|id| !["", ".", ".."].contains(id))
+}
+
 /// Two lower-case digits for each byte.
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()

@@ -23,10 +23,12 @@ mod scalar;
 mod secrecy;
 mod source;
 mod split;
+mod unparsed;
 mod write;
 
 pub use document::Document;
 pub use error::{ReadError, ReadErrorKind, WriteError};
 pub use reader::{Reader, from_slice, from_str};
 pub use source::{Excerpt, Location};
+pub use unparsed::Unparsed;
 pub use write::to_yaml;

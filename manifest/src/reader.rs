@@ -9,11 +9,10 @@ use machine_api_types::FieldPath;
 use serde::de::DeserializeOwned;
 
 use crate::encoding::Utf8Reader;
-use crate::node::{Data, Entry, Node};
-use crate::parse::parse;
+
 use crate::source::{Position, Source, Span};
 use crate::split::Splitter;
-use crate::{Document, ReadError, ReadErrorKind};
+use crate::{Document, ReadError, ReadErrorKind, Unparsed};
 
 /// The documents of a YAML or JSON stream, in UTF-8 or UTF-16.
 ///
@@ -41,50 +40,30 @@ impl<R: Read> Reader<R> {
         self
     }
 
-    fn read_more(&mut self) -> Option<()> {
+    /// The stream, only cut into its documents, in place of iterating. That takes a small share of the time, and
+    /// parsing can then go on in parallel.
+    pub fn unparsed(mut self) -> impl Iterator<Item = Unparsed> {
+        std::iter::from_fn(move || self.cut())
+    }
+
+    fn cut(&mut self) -> Option<Unparsed> {
         let splitter = self.splitter.as_mut()?;
-        let origin = splitter.position();
-        match splitter.next_text().map(String::from_utf8) {
-            Ok(Ok(text)) if text.is_empty() => self.splitter = None,
-            Ok(Ok(text)) => {
-                let source = Arc::new(Source::new(text, self.file.clone(), origin));
-                for root in parse(&source) {
-                    match root {
-                        Ok(root) => self.push_objects(&source, root),
-                        Err(error) => self.push(Err(error)),
-                    }
-                }
+        let (origin, file) = (splitter.position(), self.file.clone());
+        Some(Unparsed(match splitter.next_text().map(String::from_utf8) {
+            Ok(Ok(text)) if text.is_empty() => {
+                self.splitter = None;
+                return None;
             }
+            Ok(Ok(text)) => Ok(Source::new(text, file, origin)),
             Ok(Err(not_text)) => {
                 let valid = &not_text.as_bytes()[..not_text.utf8_error().valid_up_to()];
-                self.push_error(ReadErrorKind::Encoding, after(origin, valid));
+                Err(error_at(ReadErrorKind::Encoding, file, after(origin, valid)))
             }
             Err(fatal) => {
                 self.splitter = None;
-                self.push_error(fatal, origin);
+                Err(error_at(fatal, file, origin))
             }
-        }
-        Some(())
-    }
-
-    fn push_objects(&mut self, source: &Arc<Source>, mut root: Node) {
-        if let Some(items) = take_list_items(&mut root) {
-            items.into_iter().for_each(|item| self.push_objects(source, item));
-        } else if !matches!(root.data, Data::Null) {
-            self.push(Document::new(source.clone(), root, self.count));
-        }
-    }
-
-    fn push_error(&mut self, kind: ReadErrorKind, at: Position) {
-        self.push(Err(error_at(kind, self.file.clone(), at)));
-    }
-
-    fn push(&mut self, mut result: Result<Document, ReadError>) {
-        if let Err(error) = &mut result {
-            error.0.index = self.count;
-        }
-        self.count += 1;
-        self.ready.push_back(result);
+        }))
     }
 }
 
@@ -93,7 +72,8 @@ impl<R: Read> Iterator for Reader<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.ready.is_empty() {
-            self.read_more()?;
+            self.ready = self.cut()?.parse_from(self.count).into();
+            self.count += self.ready.len();
         }
         self.ready.pop_front()
     }
@@ -143,29 +123,4 @@ fn after(origin: Position, text: &[u8]) -> Position {
         '\n' => Position { line: at.line + 1, column: 0 },
         _ => Position { column: at.column + 1, ..at },
     })
-}
-
-/// The items of a `List`, or of a `MachineList` or the like, whose items need not repeat their type.
-fn take_list_items(root: &mut Node) -> Option<Vec<Node>> {
-    let item_kind = root.text("kind")?.strip_suffix("List")?.to_owned();
-    let api_version = root.text("apiVersion").unwrap_or_default().to_owned();
-    let Data::Map(entries) = &mut root.data else { return None };
-    let mut items = match &mut entries.iter_mut().find(|entry| entry.key == "items")?.value.data {
-        Data::List(items) => std::mem::take(items),
-        Data::Null => Vec::new(),
-        _ => return None,
-    };
-    let untyped = |item: &&mut Node| item.get("kind").or(item.get("apiVersion")).is_none();
-    for item in items.iter_mut().filter(untyped).filter(|_| !item_kind.is_empty()) {
-        let span = item.span;
-        if let Data::Map(entries) = &mut item.data {
-            entries.extend([("apiVersion", &api_version), ("kind", &item_kind)].map(
-                |(key, text)| {
-                    let value = Node { span, data: Data::Text(text.clone()) };
-                    Entry::new(key.to_owned(), span, value)
-                },
-            ));
-        }
-    }
-    Some(items)
 }

@@ -22,15 +22,15 @@ pub(crate) struct Item {
     pub(crate) object: Option<Object>,
 }
 
-/// Calls `visit` with each document and the name of its file. A path that cannot be read is
-/// reported, and the others are still read.
-pub(crate) fn for_each_document(
+/// Calls `visit` with each document that can be read. The others are reported, as is a path that
+/// cannot be read.
+pub(crate) fn for_each_readable(
     paths: &[PathBuf],
     console: &mut Console,
-    mut visit: impl FnMut(&str, Result<Item, ReadError>, &mut Console) -> io::Result<()>,
+    mut visit: impl FnMut(Item, &mut Console) -> io::Result<()>,
 ) -> io::Result<()> {
-    for file in paths.iter().flat_map(|path| files(path)) {
-        let (name, input) = match file.and_then(|file| open(&file)) {
+    for opened in open_all(paths) {
+        let (name, input) = match opened {
             Ok(opened) => opened,
             Err(message) => {
                 console.error(Status::Unusable, message);
@@ -38,33 +38,36 @@ pub(crate) fn for_each_document(
             }
         };
         for document in Reader::new(input).named(&*name) {
-            let item =
-                document.and_then(|document| Ok(Item { object: document.object()?, document }));
-            if let Some(ReadErrorKind::Io(_, cause)) = item.as_ref().err().map(ReadError::kind) {
-                console.error(Status::Unusable, format!("cannot read {name}: {cause}"));
-            } else {
-                visit(&name, item, console)?;
+            match item_of(&name, document) {
+                Ok(Ok(item)) => visit(item, console)?,
+                Ok(Err(error)) => {
+                    console.fail(Status::Refused);
+                    let subject = subject(error.object_kind(), error.object_name());
+                    console.remark_diagnostic(&Diagnostic::of_error(&error), &subject);
+                }
+                Err(message) => console.error(Status::Unusable, message),
             }
         }
     }
     Ok(())
 }
 
-/// Like [`for_each_document`], for a command to which a broken document is a remark.
-pub(crate) fn for_each_readable(
+/// Each file's name and content, or why it cannot be read.
+pub(crate) fn open_all(
     paths: &[PathBuf],
-    console: &mut Console,
-    mut visit: impl FnMut(Item, &mut Console) -> io::Result<()>,
-) -> io::Result<()> {
-    for_each_document(paths, console, |_, item, console| match item {
-        Ok(item) => visit(item, console),
-        Err(error) => {
-            console.fail(Status::Refused);
-            let subject = subject(error.object_kind(), error.object_name());
-            console.remark_diagnostic(&Diagnostic::of_error(&error), &subject);
-            Ok(())
-        }
-    })
+) -> impl Iterator<Item = Result<(String, Box<dyn Read>), String>> {
+    paths.iter().flat_map(|path| files(path)).map(|file| open(&file?))
+}
+
+/// The outer error is a fault of the file, and the inner one of the document.
+pub(crate) fn item_of(
+    file: &str,
+    document: Result<Document, ReadError>,
+) -> Result<Result<Item, ReadError>, String> {
+    if let Some(ReadErrorKind::Io(_, cause)) = document.as_ref().err().map(ReadError::kind) {
+        return Err(format!("cannot read {file}: {cause}"));
+    }
+    Ok(document.and_then(|document| Ok(Item { object: document.object()?, document })))
 }
 
 /// Validates the object of `document`, with its findings as remarks.

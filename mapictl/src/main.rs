@@ -8,6 +8,7 @@ mod diagnostic;
 #[cfg(feature = "ibmcloud")]
 mod ibmcloud;
 mod input;
+mod parallel;
 mod target;
 mod user_data;
 

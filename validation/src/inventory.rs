@@ -1,6 +1,6 @@
 //! Rules across the objects of one run.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use machine_api_types::text::{non_empty, quote, suggest};
 use machine_api_types::{Cursor, FieldPath, Object};
@@ -57,7 +57,7 @@ impl Reference {
 #[derive(Clone, Debug, Default)]
 pub struct Inventory {
     /// The namespaces in which there is a group of each name.
-    server_groups: BTreeMap<String, Vec<Option<String>>>,
+    server_groups: BTreeMap<String, BTreeSet<Option<String>>>,
 }
 
 impl Inventory {
@@ -68,21 +68,24 @@ impl Inventory {
             Some(name),
         ) = (object, &object.metadata().name)
         {
-            self.server_groups.entry(name.clone()).or_default().push(namespace_of(object));
+            self.server_groups.entry(name.clone()).or_default().insert(namespace_of(object));
+        }
+    }
+
+    /// Notes all that `other` has noted.
+    pub fn extend(&mut self, other: Self) {
+        for (name, namespaces) in other.server_groups {
+            self.server_groups.entry(name).or_default().extend(namespaces);
         }
     }
 
     /// Whether the named object was added. An unset namespace matches any, since it is chosen only
     /// when the object is applied.
     pub fn has(&self, reference: &Reference) -> bool {
-        let is_near = |namespace: &Option<String>| {
-            namespace.is_none()
-                || reference.namespace.is_none()
-                || *namespace == reference.namespace
-        };
-        self.server_groups
-            .get(&reference.name)
-            .is_some_and(|namespaces| namespaces.iter().any(is_near))
+        let Reference { name, namespace, .. } = reference;
+        self.server_groups.get(name).is_some_and(|all| {
+            namespace.is_none() || all.contains(&None) || all.contains(namespace)
+        })
     }
 
     /// A warning if the named object is missing though others of its kind were added. When none

@@ -93,8 +93,8 @@ fn bytes(review: &impl Serialize) -> Vec<u8> {
 fn decode(object: &Value) -> Result<Object, String> {
     let [version, kind] =
         ["apiVersion", "kind"].map(|key| object[key].as_str().unwrap_or_default());
-    let decoded = Object::decode_as(version, kind, object).ok().flatten();
-    decoded.ok_or_else(|| format!("{} of {} is not known here", quote(kind), quote(version)))
+    Object::from_json(object)
+        .ok_or_else(|| format!("{} of {} is not known here", quote(kind), quote(version)))
 }
 
 /// For manifests of our own making, whose form the tests pin.

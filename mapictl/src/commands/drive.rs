@@ -224,7 +224,7 @@ async fn may_delete(
                 console.remark(format!(
                     "{} owns these, which {} deleted:",
                     job.subject,
-                    if is_confirmed { "are now" } else { "would be" }
+                    if is_confirmed { "will be" } else { "would be" }
                 ));
                 all.iter()
                     .for_each(|one| console.remark(format!("  {:<24} {}", one.kind, one.name)));

@@ -12,7 +12,11 @@ use serde::Serialize;
 use crate::cli::{Format, ValidateArgs};
 use crate::console::{Console, Status};
 use crate::diagnostic::Diagnostic;
-use crate::input::{Item, for_each_document, for_each_readable, subject};
+use crate::input::{Item, for_each_readable, subject};
+use crate::parallel::check_each;
+
+/// How many documents later a server group may come, and still count for a machine that names it.
+const MAX_WAITING: usize = 20_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -34,10 +38,16 @@ struct Outcome {
     /// References to objects that have not come yet.
     #[serde(skip)]
     open: Vec<(Reference, Location)>,
+    /// What others may name.
+    #[serde(skip)]
+    offers: Inventory,
+    /// Whether it is an object that `--old` lacks.
+    #[serde(skip)]
+    is_new: bool,
 }
 
 impl Outcome {
-    /// Adds what can be said only once every document was seen.
+    /// Adds what can be said only once the later documents were seen.
     fn settle(&mut self, inventory: &Inventory) {
         for (reference, location) in self.open.drain(..) {
             if let Some(finding) = inventory.check(&reference) {
@@ -69,20 +79,22 @@ pub(crate) fn run(args: &ValidateArgs, context: &Context, console: &mut Console)
     };
     // Each document is printed as it is checked, so that a long stream takes no more memory. Only
     // one that names an object still to come holds up those behind it.
-    for_each_document(&args.inputs.paths, console, |file, item, console| {
-        if let Ok(Item { object: Some(object), .. }) = &item {
-            inventory.add(object);
-            if args.old.is_some() && !stored.contains_key(&identity(object)) {
-                let subject = subject(Some(object.kind()), object.metadata().name.as_deref());
-                console
-                    .remark(format!("{subject} is not in --old, so it is checked as a new object"));
-            }
+    let check = |file: &str, item| check(file, item, &stored, context);
+    check_each(&args.inputs.paths, console, check, |index, mut outcome, console| {
+        outcome.index = index;
+        inventory.extend(std::mem::take(&mut outcome.offers));
+        if args.old.is_some() && outcome.is_new {
+            let subject = subject(outcome.kind.as_deref(), outcome.name.as_deref());
+            console.remark(format!("{subject} is not in --old, so it is checked as a new object"));
         }
-        waiting.push_back(check(file, item, &stored, context));
-        let is_settled =
-            |outcome: &mut Outcome| outcome.open.iter().all(|(to, _)| inventory.has(to));
-        while let Some(outcome) = waiting.pop_front_if(is_settled) {
+        waiting.push_back(outcome);
+        let mut is_full = waiting.len() > MAX_WAITING;
+        while let Some(mut outcome) = waiting
+            .pop_front_if(|outcome| is_full || outcome.open.iter().all(|(to, _)| inventory.has(to)))
+        {
+            outcome.settle(&inventory);
             finish(outcome, console)?;
+            is_full = false;
         }
         Ok(())
     })?;
@@ -111,27 +123,28 @@ fn identity(object: &Object) -> (&'static str, Option<String>, Option<String>) {
 }
 
 fn check(file: &str, item: Result<Item, ReadError>, stored: &Stored, context: &Context) -> Outcome {
-    let outcome = |index,
-                   kind: Option<&str>,
-                   name: Option<&str>,
-                   findings: Option<Vec<Diagnostic>>| Outcome {
-        file: file.to_owned(),
-        index,
-        kind: kind.map(str::to_owned),
-        name: name.map(str::to_owned),
-        verdict: match findings.as_ref().map(|all| all.iter().map(|found| found.severity).max()) {
-            None => Verdict::Skipped,
-            Some(None) => Verdict::Ok,
-            Some(Some(Severity::Warning)) => Verdict::Warning,
-            Some(Some(Severity::Error)) => Verdict::Error,
-        },
-        findings: findings.unwrap_or_default(),
-        open: Vec::new(),
-    };
+    let outcome =
+        |kind: Option<&str>, name: Option<&str>, findings: Option<Vec<Diagnostic>>| Outcome {
+            file: file.to_owned(),
+            index: 0,
+            kind: kind.map(str::to_owned),
+            name: name.map(str::to_owned),
+            verdict: match findings.as_ref().map(|all| all.iter().map(|found| found.severity).max())
+            {
+                None => Verdict::Skipped,
+                Some(None) => Verdict::Ok,
+                Some(Some(Severity::Warning)) => Verdict::Warning,
+                Some(Some(Severity::Error)) => Verdict::Error,
+            },
+            findings: findings.unwrap_or_default(),
+            open: Vec::new(),
+            offers: Inventory::default(),
+            is_new: false,
+        };
     match item {
         Err(error) => {
             let findings = Some(vec![Diagnostic::of_error(&error)]);
-            outcome(error.index(), error.object_kind(), error.object_name(), findings)
+            outcome(error.object_kind(), error.object_name(), findings)
         }
         Ok(Item { document, object }) => {
             let references = object.iter().flat_map(Reference::all_in);
@@ -141,16 +154,20 @@ fn check(file: &str, item: Result<Item, ReadError>, stored: &Stored, context: &C
                     (to, location)
                 })
                 .collect();
-            let report = object.map(|object| match stored.get(&identity(&object)) {
+            let mut offers = Inventory::default();
+            object.iter().for_each(|object| offers.add(object));
+            let old = object
+                .as_ref()
+                .filter(|_| !stored.is_empty())
+                .and_then(|object| stored.get(&identity(object)));
+            let is_new = object.is_some() && old.is_none();
+            let report = object.map(|object| match old {
                 Some(old) => validate_update(old, &object, context),
                 None => validate(object, context)
                     .map_or_else(|report| report, |valid| valid.warnings().clone()),
             });
             let findings = report.map(|report| Diagnostic::of_report(&report, &document));
-            Outcome {
-                open,
-                ..outcome(document.index(), document.kind(), document.name(), findings)
-            }
+            Outcome { open, offers, is_new, ..outcome(document.kind(), document.name(), findings) }
         }
     }
 }

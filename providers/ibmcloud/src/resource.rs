@@ -55,7 +55,9 @@ impl<T> Resource<T> {
     pub(crate) fn phase(&self) -> Phase {
         match self.state().to_lowercase().as_str() {
             "available" | "active" | "stable" | "running" | "deprecated" => Phase::Usable,
-            "deleting" | "delete_pending" | "removal_in_progress" => Phase::Leaving,
+            "deleting" | "delete_pending" | "pending_deletion" | "removal_in_progress" => {
+                Phase::Leaving
+            }
             "failed" | "unusable" | "obsolete" | "suspended" => Phase::Failed,
             _ => Phase::Changing,
         }
@@ -185,10 +187,17 @@ impl Image {
     }
 }
 
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct Volume {
+    #[serde(default)]
+    pub(crate) user_tags: Vec<String>,
+}
+
 /// An instance of a service, such as Object Storage.
 #[derive(Clone, Debug, Deserialize)]
 pub(crate) struct ServiceInstance {
     pub(crate) guid: String,
+    pub(crate) resource_group_id: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

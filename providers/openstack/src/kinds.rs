@@ -9,7 +9,7 @@ use machine_api_types::k8s_openapi::Metadata;
 use machine_api_types::machine::v1alpha1::openstack::OpenstackProviderSpec;
 use machine_api_types::machine::v1beta1::Machine;
 use machine_api_types::meta::v1::ObjectMeta;
-use machine_api_types::text::non_empty;
+use machine_api_types::text::{id_in_provider_id, non_empty};
 
 pub(crate) trait ServerKind: Metadata<Ty = ObjectMeta> + Sync {
     /// Where the spec stands.
@@ -42,10 +42,6 @@ pub(crate) trait ServerKind: Metadata<Ty = ObjectMeta> + Sync {
     }
 }
 
-fn id_in_provider_id(provider_id: &Option<String>) -> Option<&str> {
-    non_empty(provider_id)?.rsplit('/').next()
-}
-
 macro_rules! cluster_api {
     ($($version:ident: $id_holder:ident),+) => {$(
         impl ServerKind for $version::OpenStackMachine {
@@ -59,7 +55,7 @@ macro_rules! cluster_api {
 
             fn recorded_id(&self) -> Option<&str> {
                 let instance_id = self.$id_holder.as_ref().and_then(|it| non_empty(&it.instance_id));
-                instance_id.or_else(|| id_in_provider_id(&self.spec.as_ref()?.provider_id))
+                instance_id.or_else(|| id_in_provider_id(&self.spec.as_ref()?.provider_id, "openstack"))
             }
         }
     )+};
@@ -88,7 +84,7 @@ impl ServerKind for Machine {
     }
 
     fn recorded_id(&self) -> Option<&str> {
-        id_in_provider_id(&self.spec.as_ref()?.provider_id)
+        id_in_provider_id(&self.spec.as_ref()?.provider_id, "openstack")
     }
 
     fn openshift(&self) -> Option<&OpenstackProviderSpec> {

@@ -273,7 +273,7 @@ impl State {
     fn add_parts(&mut self, item: &Item, body: &Value) -> Value {
         if item.collection == "instances" {
             let tags = &body["boot_volume_attachment"]["volume"]["user_tags"];
-            let volume = json!({"name": format!("{}-boot", item.name()), "status": "available", "user_tags": each(tags).collect::<Vec<_>>()});
+            let volume = json!({"name": format!("{}-boot", item.name()), "status": "available", "resource_group": item.json["resource_group"], "user_tags": each(tags).collect::<Vec<_>>()});
             let volume = self.store.add("volumes", item.id(), volume).id().to_owned();
             self.store.get(item.id()).unwrap().uses.push(volume);
         }

@@ -7,7 +7,7 @@ use machine_api_provider::{Observed, now};
 use machine_api_types::machine::v1beta1::aws::{AwsMachineProviderStatus, InstanceState};
 use machine_api_types::machine::v1beta1::{Machine, ProviderStatus, labels};
 use machine_api_types::meta::v1::{Condition, ConditionStatus, Time};
-use machine_api_types::text::non_empty;
+use machine_api_types::text::{id_in_provider_id, non_empty};
 
 use super::Scope;
 use super::addresses::node_addresses;
@@ -22,8 +22,6 @@ const CREATION_SUCCEEDED: &str = "MachineCreationSucceeded";
 /// them for about an hour, so none is really gone this soon.
 const LISTING_GRACE: Duration = Duration::from_secs(5 * 60);
 
-const PROVIDER_ID_SCHEME: &str = "aws://";
-
 pub(super) struct Recorded {
     pub(super) status: AwsMachineProviderStatus,
     pub(super) instance_id: Option<String>,
@@ -35,10 +33,8 @@ impl Recorded {
     pub(super) fn of(machine: &Machine) -> Self {
         let provider_status = machine.status.as_ref().and_then(|s| s.provider_status.as_ref());
         let status = provider_status.map(ProviderStatus::to_aws).unwrap_or_default();
-        let provider_id = machine.spec.as_ref().and_then(|spec| spec.provider_id.as_deref());
-        let in_provider_id = provider_id
-            .and_then(|id| id.strip_prefix(PROVIDER_ID_SCHEME)?.rsplit('/').next())
-            .filter(|id| !id.is_empty());
+        let in_provider_id =
+            machine.spec.as_ref().and_then(|spec| id_in_provider_id(&spec.provider_id, "aws"));
         let instance_id = non_empty(&status.instance_id).or(in_provider_id).map(str::to_owned);
 
         let launched =
@@ -83,8 +79,7 @@ impl Scope<'_> {
             (labels::INTERRUPTIBLE, is_spot.then_some("")),
         ];
         let mut observed = Observed::new(id(instance), state.as_str());
-        observed.provider_id =
-            zone.map(|zone| format!("{PROVIDER_ID_SCHEME}/{zone}/{}", id(instance)));
+        observed.provider_id = zone.map(|zone| format!("aws:///{zone}/{}", id(instance)));
         observed.addresses = node_addresses(instance, domains);
         observed.labels = (labels.into_iter())
             .filter_map(|(key, value)| Some((key.to_owned(), value?.to_owned())))

@@ -99,8 +99,8 @@ impl Endpoints {
         others
     }
 
-    pub(super) fn are_on_loopback(&self) -> bool {
-        !self.0.is_empty() && self.0.values().all(is_loopback)
+    pub(super) fn include_loopback(&self) -> bool {
+        self.0.values().any(is_loopback)
     }
 
     /// Without the API's version.

@@ -38,7 +38,7 @@ pub(super) fn client(endpoints: &Endpoints) -> Result<Client, Error> {
         .connect_timeout(CONNECT_TIMEOUT)
         .timeout(CALL_TIMEOUT);
     // A proxy would see plain HTTP, and its loopback is not ours.
-    let builder = if endpoints.are_on_loopback() { builder.no_proxy() } else { builder };
+    let builder = if endpoints.include_loopback() { builder.no_proxy() } else { builder };
     builder.build().map_err(|fault| {
         let message = format!(
             "TLS cannot be set up: {}; install the system's CA certificates",

@@ -23,6 +23,11 @@ pub(super) async fn ensure(
     file: &ImageFile,
 ) -> Result<Progress, Error> {
     let (names, name) = (cluster.names, &cluster.names.image());
+    if name.starts_with("ibm-") {
+        let message =
+            "IBM keeps the image names that begin with `ibm-` for itself; use another cluster ID";
+        return Err(Error::new(ErrorKind::Configuration, message));
+    }
     let Some(group) = resolve::cluster_group(session, cluster).await? else {
         return Ok(waiting(format!(
             "the resource group {} does not exist yet",

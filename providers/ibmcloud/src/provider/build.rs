@@ -17,7 +17,8 @@ use crate::resource::{Phase, Reference, Resource};
 use crate::{in_config, in_platform, operations as op};
 
 pub(super) async fn ensure(session: &Session<'_>, cluster: Cluster<'_>) -> Result<Progress, Error> {
-    let found = Comparison::take(session, cluster).await?;
+    let mut found = Comparison::take(session, cluster).await?;
+    found.conflict.take().map_or(Ok(()), Err)?;
     if found.missing.is_empty() {
         return Ok(found.progress(cluster));
     }
@@ -46,7 +47,10 @@ pub(super) async fn observe(
     cluster: Cluster<'_>,
 ) -> Result<Progress, Error> {
     let found = Comparison::take(session, cluster).await?;
-    Ok(if found.is_begun { found.progress(cluster) } else { Progress::Absent })
+    if !found.is_begun {
+        return Ok(Progress::Absent);
+    }
+    found.conflict.clone().map_or_else(|| Ok(found.progress(cluster)), Err)
 }
 
 async fn is_there(
@@ -82,6 +86,8 @@ struct Comparison {
     missing: Vec<(String, Call)>,
     busy: Vec<String>,
     failure: Option<Error>,
+    /// What in the config cannot go with what exists.
+    conflict: Option<Error>,
     is_begun: bool,
 }
 
@@ -108,8 +114,10 @@ impl Comparison {
             }
             (survey.vpc, survey.subnets) = (Some(vpc), subnets);
         }
-        check_records(cluster, &survey, &dns)?;
-        let mut comparison = Self::default();
+        let conflict = check_unchanged(cluster, &survey)
+            .and_then(|()| check_records(cluster, &survey, &dns))
+            .err();
+        let mut comparison = Self { conflict, ..Self::default() };
         comparison.take_in(&survey, &dns);
         lay_out(cluster, &session.account().await?, &dns.zone, &mut comparison);
         comparison.failure.take().map_or(Ok(comparison), Err)
@@ -135,7 +143,7 @@ impl Comparison {
         if let Some(permission) = dns.permission_of(vpc) {
             self.add(Kind::Permission, &vpc.name, permission);
         }
-        for group in survey.security_groups.iter().filter(|group| group.vpc.id == vpc.id) {
+        for group in &survey.security_groups {
             self.add_named(Kind::SecurityGroup, group);
             for rule in &group.details.rules {
                 self.add(Kind::Rule, &rule_name(&group.name, &rule.details), rule);
@@ -222,6 +230,20 @@ fn no_zone(cluster: Cluster<'_>) -> Error {
         quote(&cluster.base_domain())
     );
     in_config(&["baseDomain"], message)
+}
+
+/// Adding what is missing would give half of one cluster and half of another.
+fn check_unchanged(cluster: Cluster<'_>, survey: &Survey) -> Result<(), Error> {
+    const WHY: &str =
+        "cannot change once the cluster exists; put it back, or delete the cluster first";
+    let vpc = survey.vpc.as_ref().map(|vpc| &vpc.id);
+    if survey.security_groups.iter().any(|group| Some(&group.vpc.id) != vpc) {
+        return Err(in_platform("vpcName", WHY));
+    }
+    if !cluster.is_public() && survey.has_public_balancer(cluster) {
+        return Err(in_config(&["publish"], WHY));
+    }
+    Ok(())
 }
 
 fn check_records(cluster: Cluster<'_>, survey: &Survey, dns: &Dns) -> Result<(), Error> {

@@ -2,7 +2,7 @@
 
 use machine_api_provider::{Error, ErrorKind, Handle, Progress, UserData};
 use machine_api_types::machine::v1beta1::Machine;
-use machine_api_types::text::{non_empty, quote};
+use machine_api_types::text::{id_in_provider_id, non_empty, quote};
 use serde::Deserialize;
 
 use super::user_data::{self, BootConfig};
@@ -100,12 +100,8 @@ impl<'a> Scope<'a> {
     }
 
     fn recorded_id(&self) -> Option<String> {
-        let in_provider_id = || {
-            let id = non_empty(&self.machine.spec.as_ref()?.provider_id)?.strip_prefix("ibm://")?;
-            id.rsplit('/').next().map(str::to_owned)
-        };
-        let is_set = |id: &String| !id.is_empty();
-        self.recorded_status().instance_id.filter(is_set).or_else(in_provider_id).filter(is_set)
+        let in_provider_id = || id_in_provider_id(&self.machine.spec.as_ref()?.provider_id, "ibm");
+        non_empty(&self.recorded_status().instance_id).or_else(in_provider_id).map(str::to_owned)
     }
 
     fn absence(&self) -> Progress {

@@ -99,8 +99,8 @@ impl IbmCloudProvider {
     ///
     /// # Errors
     ///
-    /// When the cloud refuses, or lacks something that the config names. That is checked before
-    /// anything is made.
+    /// When the cloud refuses, or lacks a resource group, VPC, subnet, zone or DNS zone that the
+    /// config names. Those are checked before anything is made.
     pub async fn ensure_cluster(
         &self,
         config: &Valid<InstallConfig>,

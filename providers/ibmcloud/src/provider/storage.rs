@@ -15,7 +15,25 @@ pub(super) async fn find(
     names: Names<'_>,
     group: &str,
 ) -> Result<Option<Resource<ServiceInstance>>, Error> {
-    Ok(session.find(image::find_storage(names, group), &names.storage()).await?)
+    Ok(all(session, names, group, None).await?.into_iter().next())
+}
+
+/// Those with the cluster's name, which need not be unique. Without a `state`, the deleted ones are
+/// left out.
+pub(super) async fn all(
+    session: &Session<'_>,
+    names: Names<'_>,
+    group: &str,
+    state: Option<&str>,
+) -> Result<Vec<Resource<ServiceInstance>>, Error> {
+    let call = state
+        .into_iter()
+        .fold(image::find_storage(names, group), |call, state| call.with("state", state));
+    let mut all = session.list::<ServiceInstance>(call).await?;
+    all.retain(|one| {
+        one.name == names.storage() && one.details.resource_group_id.as_deref() == Some(group)
+    });
+    Ok(all)
 }
 
 /// The GUID of the instance that has the bucket, or else the reason to wait.

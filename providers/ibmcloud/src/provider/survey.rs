@@ -83,6 +83,10 @@ impl Survey {
         Ok(survey)
     }
 
+    pub(super) fn has_public_balancer(&self, cluster: Cluster<'_>) -> bool {
+        self.balancers.iter().any(|balancer| balancer.name == cluster.names.balancer(true))
+    }
+
     /// A record is ours when it points at a load balancer of ours.
     pub(super) fn owns(&self, record: &Resource<Record>) -> bool {
         let mut hostnames =

@@ -16,9 +16,9 @@ use crate::client::failure::{Failure, unless_missing};
 use crate::client::storage::Bucket;
 use crate::cluster::layout::rule_name;
 use crate::cluster::{Cluster, Kind};
-use crate::image;
+use crate::in_config;
 use crate::operations::{self as op, Operation};
-use crate::resource::{Instance, NoDetails, Phase, Resource, ServiceInstance};
+use crate::resource::{Instance, NoDetails, Phase, Resource, Volume};
 
 /// Something that goes when its cluster is deleted.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -104,8 +104,8 @@ impl<'a> Removals<'a> {
     async fn find(session: &'a Session<'a>, cluster: Cluster<'a>) -> Result<Vec<Removal>, Error> {
         let survey = Survey::take(session, cluster).await?;
         let mut removals = Self { session, cluster, all: Vec::new() };
-        removals.add_machines(&survey).await?;
         if let Some(group) = &survey.group {
+            removals.add_machines(&survey, group).await?;
             removals.add_dns(&survey).await?;
             removals.add_network(&survey);
             removals.add_hosts(&survey, group).await?;
@@ -139,13 +139,18 @@ impl<'a> Removals<'a> {
         }
     }
 
-    async fn add_machines(&mut self, survey: &Survey) -> Result<(), Error> {
+    async fn add_machines(&mut self, survey: &Survey, group: &Resource) -> Result<(), Error> {
         let names = self.cluster.names;
         let members: Vec<_> =
             survey.security_groups.iter().flat_map(|group| &group.details.targets).collect();
         let mut instances = self.session.list::<Instance>(op::LIST_INSTANCES.call()).await?;
+        // Another cluster may have the same ID, in another resource group and VPC.
+        let is_near = |instance: &Resource<Instance>| {
+            instance.resource_group.id == group.id
+                || survey.security_groups.iter().any(|ours| ours.vpc.id == instance.vpc.id)
+        };
         instances.retain(|instance| match owner_of(instance) {
-            Some(owner) => owner == names.0,
+            Some(owner) => owner == names.0 && is_near(instance),
             // Upstream's controller leaves no mark.
             None => {
                 let interface = &instance.details.primary_network_interface;
@@ -154,29 +159,37 @@ impl<'a> Removals<'a> {
             }
         });
         self.add(Kind::Instance, op::DELETE_INSTANCE, &instances);
-        let volumes =
-            self.session.list::<NoDetails>(op::LIST_VOLUMES.with("tag", names.tag())).await?;
+        let mut volumes =
+            self.session.list::<Volume>(op::LIST_VOLUMES.with("tag", names.tag())).await?;
+        volumes.retain(|volume| {
+            volume.resource_group.id == group.id && volume.details.user_tags.contains(&names.tag())
+        });
         self.add(Kind::Volume, op::DELETE_VOLUME, &volumes);
         Ok(())
     }
 
     async fn add_dns(&mut self, survey: &Survey) -> Result<(), Error> {
-        // The public load balancer shows how the cluster was made, whatever the config says now.
-        let is_public =
-            survey.balancers.iter().any(|one| one.name == self.cluster.names.balancer(true));
-        let mut services = vec![self.cluster.is_public(), is_public];
-        services.dedup();
-        for is_public in
-            services.into_iter().filter(|_| survey.vpc.is_some() || !survey.balancers.is_empty())
-        {
+        if survey.vpc.is_none() && survey.balancers.is_empty() {
+            return Ok(());
+        }
+        // Once the load balancers are gone, nothing would show whose the records are.
+        if self.cluster.base_domain().is_empty() {
+            return Err(in_config(
+                &["baseDomain"],
+                "is needed to find the cluster's DNS records; set it",
+            ));
+        }
+        // `publish` may have been edited. A cluster that never was public may not reach that service.
+        let may_be_public = self.cluster.is_public() || survey.has_public_balancer(self.cluster);
+        for is_public in [false].into_iter().chain(may_be_public.then_some(true)) {
             let Some(dns) = Dns::find(self.session, self.cluster, is_public).await? else {
                 continue;
             };
-            let domain = self.cluster.record("");
-            for record in dns
-                .records
-                .iter()
-                .filter(|record| record.name.ends_with(&domain) && survey.owns(record))
+            let is_usual = |name: &str| {
+                ["api.", "api-int.", "*.apps."].iter().any(|start| name.starts_with(start))
+            };
+            for record in
+                dns.records.iter().filter(|record| is_usual(&record.name) && survey.owns(record))
             {
                 self.push(
                     Kind::Record,
@@ -236,8 +249,7 @@ impl<'a> Removals<'a> {
             &session.find::<NoDetails>(lookup, &names.image()).await?,
         );
 
-        let lookup = image::find_storage(names, &group.id);
-        for instance in session.list::<ServiceInstance>(lookup.clone()).await? {
+        for instance in storage::all(session, names, &group.id, None).await? {
             let guid = &instance.details.guid;
             for policy in storage::grants(session, guid).await? {
                 let name = format!("for images to read {}", instance.name);
@@ -269,9 +281,7 @@ impl<'a> Removals<'a> {
             );
         }
         // A deleted instance is kept for a week, and its resource group with it.
-        for kept in
-            session.list::<ServiceInstance>(lookup.with("state", "pending_reclamation")).await?
-        {
+        for kept in storage::all(session, names, &group.id, Some("pending_reclamation")).await? {
             let call = op::LIST_RECLAMATIONS.with("resource_instance_id", &*kept.details.guid);
             let scheduled = session
                 .list::<NoDetails>(call)

@@ -29,7 +29,7 @@ impl<'a> BootConfig<'a> {
         let advice = match (is_ignition, may_point) {
             (true, true) => return Ok(Self(text)),
             (true, false) => {
-                "shorten it, or turn on the pointer Ignition config, which fetches it from Object Storage"
+                "shorten it, or have a pointer Ignition config fetch it from Object Storage (`with_pointer_ignition`, or --pointer-ignition)"
             }
             (false, _) => {
                 "shorten it, as only an Ignition config can be fetched from Object Storage"

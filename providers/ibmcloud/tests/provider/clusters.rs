@@ -177,6 +177,17 @@ async fn destroy_takes_what_the_cluster_made_later_and_spares_its_neighbours() {
         "",
         json!({"name": "data", "user_tags": [format!("kubernetes-io-cluster-{ID}:owned")]}),
     );
+    // These are of a cluster with our very ID, in another resource group and VPC.
+    fake.add(
+        "instances",
+        "",
+        json!({"name": "twin", "boot_volume_attachment": {"name": "owned-by-mill"}}),
+    );
+    fake.add(
+        "volumes",
+        "",
+        json!({"name": "twin", "user_tags": ["kubernetes-io-cluster-mill:owned"]}),
+    );
     let (config, before) = (config(existing_network()), fake.items());
 
     ready(async || provider.ensure_cluster(&config, "mill").await).await;
@@ -199,11 +210,12 @@ async fn destroy_takes_what_the_cluster_made_later_and_spares_its_neighbours() {
     fake.add(
         "volumes",
         "",
-        json!({"name": "pvc", "user_tags": ["kubernetes-io-cluster-mill:owned"]}),
+        json!({"name": "pvc", "resource_group": team, "user_tags": ["kubernetes-io-cluster-mill:owned"]}),
     );
 
     // The config has been edited since, and is no longer valid.
     let mut edited = config.into_inner();
+    edited.metadata.name = None;
     edited.publish = Some("Internal".into());
     edited.platform.as_mut().unwrap().ibmcloud.as_mut().unwrap().compute_subnets = None;
     gone(async || provider.delete_cluster(&edited, "mill").await).await;
@@ -258,4 +270,26 @@ async fn the_machine_sets_of_an_existing_vpc_get_the_subnet_of_their_zone() {
         sets.iter().map(|set| subnet(&**set)).collect::<Vec<_>>(),
         ["workers-1", "workers-2", "workers-3"]
     );
+}
+
+#[tokio::test]
+async fn an_edit_that_would_mix_two_clusters_or_orphan_records_is_refused() {
+    let fake = Fake::start();
+    let (provider, first) = (&provider(&fake), config(existing_network()));
+    ready(async || provider.ensure_cluster(&first, ID).await).await;
+    assert_eq!(provider.observe_cluster(&first, "typo").await.unwrap(), Progress::Absent);
+    fake.take_calls();
+    let own_vpc = json!({"platform": {"ibmcloud": {"resourceGroupName": "team"}}});
+    for (changes, field) in
+        [(own_vpc, "platform.ibmcloud.vpcName"), (internal(existing_network()), "publish")]
+    {
+        assert_eq!(
+            field_of(&provider.ensure_cluster(&config(changes), ID).await.unwrap_err()),
+            field
+        );
+    }
+    let mut edited = first.into_inner();
+    edited.base_domain = None;
+    assert_eq!(field_of(&provider.delete_cluster(&edited, ID).await.unwrap_err()), "baseDomain");
+    assert_eq!(writes(&fake), [""; 0]);
 }

@@ -34,10 +34,8 @@ async fn live_through(fake: &Fake, id: &str) {
         let mut cluster = Cluster::new(fake, &changes, id, &image);
         let observed = ready(async || cluster.up().await).await;
         cluster.record(observed);
-        fake.add(
-            "volumes",
-            "",
-            json!({"name": "pvc", "user_tags": [format!("kubernetes-io-cluster-{id}:owned")]}),
+        let group = json!({"id": fake.item("resource_groups", id).id()});
+        fake.add("volumes", "", json!({"name": "pvc", "resource_group": group, "user_tags": [format!("kubernetes-io-cluster-{id}:owned")]}),
         );
         gone(async || cluster.down().await).await;
     }
