@@ -1,9 +1,12 @@
 //! A controller for Machines, OpenStackMachines and OpenStackServerGroups.
 //!
 //! ```sh
-//! mapictl crd | kubectl apply --server-side -f -
+//! mapictl crd machines osm openstackservergroups | kubectl apply --server-side -f -
 //! cargo run --features controller --example controller -- [NAMESPACE]
 //! ```
+//!
+//! That replaces the CRDs of those kinds, so do not do it on OpenShift. Older versions of
+//! OpenStackMachine need `mapictl webhook` too.
 //!
 //! Run as many copies as you like: the one that holds the Lease works, and another takes over
 //! when it stops. `manifests/controller-rbac.yaml` has the permissions that it needs.
@@ -32,7 +35,7 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     // It gives the endpoint and the retry policy. The keys come from each machine's Secret.
     let aws = aws_config::load_defaults(aws_config::BehaviorVersion::latest()).await;
-    let aws = AwsProvider::new(&aws);
+
     let context = Context::default();
     let machines = Reconciler::new(client.clone(), context.clone(), move |credentials| {
         for_machine(&aws, credentials)
@@ -45,22 +48,22 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
         .with_namespace(namespace.as_deref().unwrap_or(client.default_namespace()))
         .with_duration(15)
         .with_grace(5);
-    let (mut is_leader, renewal) = lease.build().await?.watch().await;
+    let lease = lease.build().await?;
 
     let lead = async {
-        is_leader.wait_for(|holds| *holds).await?;
+        while !lease.changed().await? {}
         tracing::info!("this copy leads");
         let work = async {
-            tokio::join!(
+            tokio::try_join!(
                 run(machines, &namespace),
                 run(servers, &namespace),
                 run(groups, &namespace)
             )
         };
-        // Every step can be repeated, so the work may be dropped at any point.
+        // Every step can be repeated, so the work may be dropped at any point. This renews the Lease.
         tokio::select! {
-            _ = work => {}
-            _ = is_leader.wait_for(|holds| !holds) => {}
+            ended = work => ended.map(drop)?,
+            lost = lease.changed() => lost.map(drop)?,
         }
         Err::<(), Box<dyn std::error::Error>>("this copy no longer leads; start it again".into())
     };
@@ -69,22 +72,23 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
         _ = terminate.recv() => {}
         _ = tokio::signal::ctrl_c() => {}
     }
-    // This gives the Lease up, so that the next copy need not wait for it to run out.
-    drop(is_leader);
-    renewal.await??;
-    Ok(())
+    // The next copy then need not wait for the Lease to run out.
+    Ok(lease.release().await?)
 }
 
-async fn run<R: Managed>(reconciler: Reconciler<R>, namespace: &Option<String>) {
-    namespace.iter().fold(reconciler, Reconciler::with_namespace).run().await;
+async fn run<R: Managed>(
+    reconciler: Reconciler<R>,
+    namespace: &Option<String>,
+) -> Result<(), Error> {
+    namespace.iter().fold(reconciler, Reconciler::with_namespace).run().await
 }
 
 fn for_machine(
-    aws: &AwsProvider,
+    aws: &aws_config::SdkConfig,
     credentials: &Credentials,
 ) -> Result<Arc<dyn Provider<Machine>>, Error> {
     match credentials.platform {
-        Some(Platform::Aws) => Ok(Arc::new(aws.with_credentials(credentials)?)),
+        Some(Platform::Aws) => Ok(Arc::new(AwsProvider::from_credentials(credentials, aws)?)),
         Some(Platform::OpenStack) => on_openstack(credentials),
         Some(Platform::IbmCloud) => {
             Ok(Arc::new(IbmCloudProvider::from_credentials(credentials, Endpoints::from_env()?)?))

@@ -13,14 +13,6 @@ const AGE: Column = ("Age", "date", ".metadata.creationTimestamp", false);
 
 /// The CRD of `kind` for a cluster with these gates. It serves every version, and stores the
 /// newest. Where the versions differ, it has `webhook` convert between them.
-///
-/// ```
-/// use machine_api_kube::{Kind, WebhookAddress, crd};
-/// use machine_api_types::FeatureSet;
-///
-/// let crd = crd(Kind::OPENSTACK_MACHINE, &FeatureSet::Default.into(), &WebhookAddress::default());
-/// assert_eq!(crd.spec.versions.len(), 4);
-/// ```
 pub fn crd(kind: Kind, gates: &FeatureGates, webhook: &WebhookAddress) -> CustomResourceDefinition {
     let writer = Writer { reader: Reader::ApiServer, gates };
     let mut crd = json!({

@@ -51,8 +51,9 @@ fn connect(options: &IbmCloudOptions<'_>) -> Result<IbmCloudProvider, Error> {
         }
         _ => None,
     };
-    let provider =
-        IbmCloudProvider::from_env(platform.map(Endpoints::of).transpose()?.unwrap_or_default())?;
+    let provider = IbmCloudProvider::from_env(
+        platform.map(Endpoints::from_platform).transpose()?.unwrap_or_default(),
+    )?;
     Ok(if options.pointer_ignition { provider.with_pointer_ignition() } else { provider })
 }
 

@@ -14,12 +14,14 @@ pub(crate) fn is_dns_label(text: &str) -> bool {
 }
 
 /// Whether `text` can name a Kubernetes object.
+#[doc(hidden)]
 pub fn is_dns_subdomain(text: &str) -> bool {
     text.len() <= MAX_SUBDOMAIN_CHARS
         && text.as_bytes().split(|byte| *byte == b'.').all(has_dns_label_form)
 }
 
 /// Whether an API server takes this as the value of a label.
+#[doc(hidden)]
 pub fn is_label_value(text: &str) -> bool {
     text.is_empty() || (text.len() <= MAX_LABEL_CHARS && has_name_form(text))
 }

@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use crate::{Context, Report};
 
-/// A kind that can be defaulted and validated. Only this crate implements it.
+/// A kind that can be defaulted and validated: `Object`, each kind that it holds, and `Fencing`.
+/// Only this crate implements it.
 pub trait Validate: Rules {}
 
 impl<T: Rules> Validate for T {}
@@ -55,6 +56,13 @@ impl<T> Valid<T> {
     /// The defaulted object, to edit or to store.
     pub fn into_inner(self) -> T {
         self.object
+    }
+}
+
+/// As the defaulted object.
+impl<T: Serialize> Serialize for Valid<T> {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        self.object.serialize(out)
     }
 }
 

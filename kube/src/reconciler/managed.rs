@@ -13,6 +13,7 @@ use machine_api_types::wire::Wire;
 use machine_api_types::{FieldPath, Platform};
 use machine_api_validation::{Context, Validate};
 use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
 use super::USER_DATA_ANNOTATION;
 
@@ -31,6 +32,8 @@ pub enum Boot {
     Owner(String, String),
     /// Cluster API has made the object, and has yet to give it a Machine.
     OwnerToCome,
+    /// It will get a Machine if Cluster API is installed, and else has nothing.
+    Unowned,
 }
 
 /// This module is private, which seals [`Managed`].
@@ -66,6 +69,17 @@ pub trait Particulars:
     #[doc(hidden)]
     fn is_made(&self) -> bool;
 
+    /// The region, where that is not a part of the credentials.
+    #[doc(hidden)]
+    fn region(&self) -> Option<&str> {
+        None
+    }
+
+    #[doc(hidden)]
+    fn has_node(&self) -> bool {
+        false
+    }
+
     /// Whether another controller has taken it over.
     #[doc(hidden)]
     fn is_handed_over(&self) -> bool {
@@ -88,37 +102,31 @@ impl Particulars for Machine {
         let mut credentials = Credentials::default();
         credentials.platform =
             self.provider_spec().and_then(|spec| spec.platform()).or(context.platform);
-        let local = self
-            .aws()
-            .map(|spec| &spec.credentials_secret)
-            .or(self.ibmcloud().map(|spec| &spec.credentials_secret));
-        credentials.secret = local.and_then(|secret| owned(&secret.as_ref()?.name));
+        credentials.secret_name = secret_named(self, "credentialsSecret")?;
         if let Some(spec) = self.openstack() {
             (credentials.cloud, credentials.region) =
                 (owned(&spec.cloud_name), context.region.clone());
-            if let Some(secret) = &spec.clouds_secret {
-                check_namespace(self, &secret.namespace, "cloudsSecret")?;
-                credentials.secret = owned(&secret.name);
-            }
+            credentials.secret_name = secret_named(self, "cloudsSecret")?;
         }
         Ok(credentials)
     }
 
     fn boot(&self) -> Result<Boot, Error> {
-        let local = self
-            .aws()
-            .map(|spec| &spec.user_data_secret)
-            .or(self.ibmcloud().map(|spec| &spec.user_data_secret));
-        let mut name = local.and_then(|secret| owned(&secret.as_ref()?.name));
-        if let Some(secret) = self.openstack().and_then(|spec| spec.user_data_secret.as_ref()) {
-            check_namespace(self, &secret.namespace, "userDataSecret")?;
-            name = owned(&secret.name);
-        }
+        let name = secret_named(self, "userDataSecret")?;
         Ok(name.map_or(Boot::Nothing, |name| Boot::Secret(name, "userData")))
     }
 
     fn is_made(&self) -> bool {
         self.spec.as_ref().is_some_and(|spec| non_empty(&spec.provider_id).is_some())
+    }
+
+    fn region(&self) -> Option<&str> {
+        let on_aws = self.aws().and_then(|spec| non_empty(&spec.placement.as_ref()?.region));
+        on_aws.or_else(|| non_empty(&self.ibmcloud()?.region))
+    }
+
+    fn has_node(&self) -> bool {
+        self.status.as_ref().is_some_and(|status| status.node_ref.is_some())
     }
 
     fn is_handed_over(&self) -> bool {
@@ -156,8 +164,11 @@ impl Particulars for OpenStackMachine {
         if owners.next().is_some() || annotation("cluster.x-k8s.io/cloned-from-name").is_some() {
             return Ok(Boot::OwnerToCome);
         }
-        Ok(annotation(USER_DATA_ANNOTATION)
-            .map_or(Boot::Nothing, |name| Boot::Secret(name.clone(), "value")))
+        Ok(match annotation(USER_DATA_ANNOTATION) {
+            Some(name) if name.is_empty() => Boot::Nothing,
+            Some(name) => Boot::Secret(name.clone(), "value"),
+            None => Boot::Unowned,
+        })
     }
 
     fn is_made(&self) -> bool {
@@ -195,16 +206,31 @@ fn of_identity(
             "is not supported by this controller; use a Secret",
         ));
     }
-    (credentials.secret, credentials.cloud) = (owned(&identity.name), owned(&identity.cloud_name));
+    (credentials.secret_name, credentials.cloud) =
+        (owned(&identity.name), owned(&identity.cloud_name));
     credentials.region = owned(&identity.region).or(context.region.clone());
     Ok(credentials)
 }
 
-/// Whoever may create a Machine must not thereby get to read another namespace's Secrets.
-fn check_namespace(machine: &Machine, named: &Option<String>, field: &str) -> Result<(), Error> {
-    if non_empty(named).is_none_or(|named| machine.metadata.namespace.as_deref() == Some(named)) {
-        return Ok(());
+/// The Secret in a field of the provider spec. Every platform spells these alike, typed or not.
+fn secret_named(machine: &Machine, field: &str) -> Result<Option<String>, Error> {
+    // Go reads a provider spec's keys in any case.
+    fn under<'a>(holder: &'a Value, name: &str) -> Option<&'a Value> {
+        holder
+            .as_object()?
+            .iter()
+            .rfind(|(key, _)| key.eq_ignore_ascii_case(name))
+            .map(|(_, value)| value)
     }
-    let field = FieldPath::from_iter(["spec", "providerSpec", "value", field, "namespace"]);
-    Err(Error::misconfigured(field, "is not the machine's own; copy the Secret into that one"))
+    let spec = json!(machine.provider_spec());
+    let text = |key| under(under(&spec, field)?, key)?.as_str().filter(|text| !text.is_empty());
+    // Whoever may create a Machine must not thereby get to read another namespace's Secrets.
+    if text("namespace").is_some_and(|named| machine.metadata.namespace.as_deref() != Some(named)) {
+        let field = FieldPath::from_iter(["spec", "providerSpec", "value", field, "namespace"]);
+        return Err(Error::misconfigured(
+            field,
+            "is not the machine's own; copy the Secret into that one",
+        ));
+    }
+    Ok(text("name").map(str::to_owned))
 }

@@ -1,5 +1,6 @@
 //! A controller for one kind, over any provider.
 
+mod home;
 mod managed;
 mod pace;
 mod pass;
@@ -11,11 +12,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::StreamExt;
+use kube::api::ListParams;
 use kube::runtime::controller::{self, Action, Controller};
 use kube::runtime::reflector::ObjectRef;
 use kube::runtime::watcher;
 use kube::{Api, Client};
-use machine_api_provider::{Credentials, Error, Provider};
+use machine_api_provider::{Credentials, Error, ErrorKind, Provider};
 use machine_api_validation::Context;
 pub use managed::Managed;
 
@@ -27,7 +29,7 @@ use self::secrets::Providers;
 pub const FINALIZER: &str = "machine-api.rs/cloud-resources";
 
 /// On an OpenStackMachine that no Cluster API Machine owns, names the Secret whose `value` it boots
-/// with.
+/// with. Where Cluster API is installed such a machine needs it, if only empty, or it waits for an owner.
 pub const USER_DATA_ANNOTATION: &str = "machine-api.rs/user-data-secret";
 
 /// The field manager of our writes, and the reporter of our events.
@@ -81,11 +83,20 @@ impl<R: Managed> Reconciler<R> {
 
     /// Runs until the future is dropped, which is safe at any point. Failures go to the object's
     /// conditions and events, and to `tracing`.
-    pub async fn run(self) {
+    ///
+    /// # Errors
+    ///
+    /// When the objects cannot be listed at the start, as without their CRD or the permission.
+    pub async fn run(self) -> Result<(), Error> {
         let api = match &self.namespace {
             Some(namespace) => Api::<R>::namespaced(self.client.clone(), namespace),
             None => Api::all(self.client.clone()),
         };
+        api.list(&ListParams::default().limit(1)).await.map_err(|error| {
+            let message = format!("{} cannot be listed: {}; check the CRD and the RBAC rules", R::URL_PATH_SEGMENT, cause(&error));
+            let is_refusal = matches!(&error, kube::Error::Api(status) if status.code < 500 && status.code != 429);
+            Error::new(if is_refusal { ErrorKind::Configuration } else { ErrorKind::Transient }, message)
+        })?;
         let config = controller::Config::default().concurrency(self.concurrency);
         let this = Arc::new(self);
         let results = Controller::new(api, watcher::Config::default()).with_config(config).run(
@@ -97,20 +108,19 @@ impl<R: Managed> Reconciler<R> {
             .for_each(async |result| match result {
                 Err(controller::Error::ObjectNotFound(gone)) => this.pace.forget(&gone),
                 Err(error) => tracing::warn!(kind = %R::kind(&()), error = %cause(&error), "the watch failed; check the CRD and the RBAC rules"),
-                Ok(_) => {}
-            })
-            .await;
+                Ok(_) => {} }).await;
+        Ok(())
     }
 
     async fn reconcile(&self, object: &R) -> Action {
         let key = ObjectRef::from_obj(object).erase();
-        if let Some(rest) = self.pace.too_early(&key, object.meta()) {
+        if let Some(rest) = self.pace.too_early(&key, object) {
             return Action::requeue(rest);
         }
         let mut pass = Pass::new(self, object);
         let outcome = pass.run().await;
         self.pace
-            .schedule(key, pass.stored.meta(), outcome)
+            .schedule(key, &pass.stored, outcome)
             .map_or_else(Action::await_change, Action::requeue)
     }
 }

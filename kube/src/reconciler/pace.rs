@@ -12,17 +12,22 @@ use kube::core::{DynamicObject, ObjectMeta};
 use kube::runtime::reflector::ObjectRef;
 use machine_api_provider::{Error, ErrorKind};
 
+use super::Managed;
+
 type Key = ObjectRef<DynamicObject>;
 
 /// Long enough for the watch to bring a write that we know of.
 const CATCH_UP: Duration = Duration::from_secs(1);
+
+const LONGEST_POLL: Duration = Duration::from_secs(60);
 
 /// How a pass has ended.
 pub(super) enum Outcome {
     /// There is nothing to do until the object changes.
     Idle,
     AtRest,
-    Pending(Duration),
+    /// The pause that the provider asks for, and what it waits for.
+    Pending(Duration, String),
     Failed(Error),
     /// Someone else wrote the object meanwhile.
     Outdated,
@@ -35,10 +40,19 @@ pub(super) struct Pace {
 
 struct Entry {
     uid: Option<String>,
-    generation: Option<i64>,
+    state: State,
     version: Option<u128>,
     due: Instant,
     failures: u32,
+    /// What has been waited for, and since when.
+    wait: Option<(String, Instant)>,
+}
+
+/// The generation, and whether a Node is linked. A change of either ends any wait.
+type State = (Option<i64>, bool);
+
+fn state(object: &impl Managed) -> State {
+    (object.meta().generation, object.has_node())
 }
 
 impl Default for Pace {
@@ -52,56 +66,48 @@ impl Pace {
         self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// How long to leave the object alone. An edit of its spec, or its deletion, ends any wait.
-    pub(super) fn too_early(&self, key: &Key, meta: &ObjectMeta) -> Option<Duration> {
-        let entries = self.entries();
+    /// How long to leave the object alone.
+    pub(super) fn too_early(&self, key: &Key, object: &impl Managed) -> Option<Duration> {
+        let (entries, meta) = (self.entries(), object.meta());
         let entry = entries.get(key).filter(|entry| entry.uid == meta.uid)?;
-        if version(meta).is_some_and(|seen| Some(seen) < entry.version)
-            && entry.due + 60 * CATCH_UP > Instant::now()
-        {
+        let is_stale = version(meta).is_some_and(|seen| Some(seen) < entry.version);
+        // Not for ever: after a restore of etcd, versions go back.
+        if is_stale && entry.due + LONGEST_POLL > Instant::now() {
             return Some(CATCH_UP);
         }
-        entry
-            .due
-            .checked_duration_since(Instant::now())
-            .filter(|_| meta.generation == entry.generation)
+        entry.due.checked_duration_since(Instant::now()).filter(|_| state(object) == entry.state)
     }
 
-    /// `meta` is that of the object as it was last stored.
+    /// `object` is as it was last stored.
     pub(super) fn schedule(
         &self,
         key: Key,
-        meta: &ObjectMeta,
+        object: &impl Managed,
         outcome: Outcome,
     ) -> Option<Duration> {
-        let mut entries = self.entries();
-        let before = entries
-            .remove(&key)
-            .filter(|entry| entry.uid == meta.uid && entry.generation == meta.generation);
-        let (pause, failures) = match outcome {
+        let (mut entries, meta, state) = (self.entries(), object.meta(), state(object));
+        let before =
+            entries.remove(&key).filter(|entry| entry.uid == meta.uid && entry.state == state);
+        let (mut failures, mut wait) = (0, None);
+        let pause = match outcome {
             Outcome::Idle => return None,
             Outcome::Outdated => return Some(CATCH_UP),
-            Outcome::AtRest => (spread(self.resync), 0),
-            Outcome::Pending(pause) => (pause, 0),
+            Outcome::AtRest => spread(self.resync),
+            // A stopped instance is pending until someone starts it.
+            Outcome::Pending(pause, reason) => {
+                let same = before.and_then(|entry| entry.wait).filter(|(old, _)| *old == reason);
+                let (_, since) = wait.insert(same.unwrap_or((reason, Instant::now())));
+                pause.max((since.elapsed() / 4).min(LONGEST_POLL))
+            }
             Outcome::Failed(error) => {
-                let failures = before.map_or(0, |entry| entry.failures);
-                (spread(back_off(&error, failures)), failures.saturating_add(1))
+                failures = before.map_or(0, |entry| entry.failures).saturating_add(1);
+                spread(back_off(&error, failures - 1))
             }
         };
-        let ObjectMeta { uid, generation, .. } = meta;
         // A provider may ask for any pause, and a clock cannot hold every one.
         let pause = pause.min(Duration::from_secs(86_400));
-        let due = Instant::now() + pause;
-        entries.insert(
-            key,
-            Entry {
-                uid: uid.clone(),
-                generation: *generation,
-                version: version(meta),
-                due,
-                failures,
-            },
-        );
+        let (uid, due) = (meta.uid.clone(), Instant::now() + pause);
+        entries.insert(key, Entry { uid, state, version: version(meta), due, failures, wait });
         Some(pause)
     }
 

@@ -12,6 +12,7 @@ use machine_api_types::text::{printable, quote};
 use machine_api_validation::{Report, Valid, apply_defaults, validate};
 use serde_json::{Value, json};
 
+use super::home::Home;
 use super::pace::Outcome;
 use super::secrets::{Extras, Namespace};
 use super::status::{self, Findings, RECONCILED};
@@ -48,7 +49,7 @@ impl<'a, R: Managed> Pass<'a, R> {
         let result = tokio::time::timeout(STEP_TIMEOUT, self.step()).await;
         let (kind, why) = match result {
             Ok(Ok(outcome)) => return outcome,
-            Ok(Err(kube::Error::Api(status))) if status.is_conflict() || status.is_not_found() => {
+            Ok(Err(kube::Error::Api(status))) if status.is_conflict() => {
                 return Outcome::Outdated;
             }
             Ok(Err(kube::Error::Api(status))) if status.code < 500 => {
@@ -57,12 +58,18 @@ impl<'a, R: Managed> Pass<'a, R> {
             Ok(Err(error)) => (ErrorKind::Transient, cause(&error)),
             Err(_) => (ErrorKind::Transient, "it took more than five minutes".to_owned()),
         };
-        tracing::warn!(error = %printable(&why), "the pass could not be finished");
-        Outcome::Failed(Error::new(kind, why))
+        let error = Error::new(kind, why);
+        self.announce(EventType::Warning, "Unfinished", error.message()).await;
+        Outcome::Failed(error)
     }
 
     async fn step(&mut self) -> kube::Result<Outcome> {
-        let findings = if self.is_deleting() {
+        let findings = if let Some(hook) = self.stored.hook().filter(|_| self.is_deleting()) {
+            Findings {
+                hold: Some(format!("the lifecycle hook {} holds its deletion", quote(hook))),
+                ..Findings::default()
+            }
+        } else if self.is_deleting() {
             self.delete().await.into()
         } else {
             match validate(self.stored.clone(), &self.reconciler.context) {
@@ -76,10 +83,12 @@ impl<'a, R: Managed> Pass<'a, R> {
             return Ok(Outcome::Idle);
         }
         self.write(&findings).await?;
-        Ok(match (findings.error, findings.progress.and_then(|progress| progress.retry_after())) {
+        Ok(match (findings.error, findings.progress) {
             (Some(error), _) => Outcome::Failed(error),
-            (None, Some(pause)) => Outcome::Pending(pause),
-            (None, None) => Outcome::AtRest,
+            (None, Some(Progress::Pending { retry_after, reason, .. })) => {
+                Outcome::Pending(retry_after, reason)
+            }
+            (None, _) => Outcome::AtRest,
         })
     }
 
@@ -96,7 +105,11 @@ impl<'a, R: Managed> Pass<'a, R> {
     }
 
     async fn provider(&self, object: &R) -> Result<Arc<dyn Provider<R>>, Error> {
-        let credentials = object.credentials(&self.reconciler.context)?;
+        let context = &self.reconciler.context;
+        if self.has_finalizer() {
+            Home::of(object, context)?.check(object)?;
+        }
+        let credentials = object.credentials(context)?;
         self.reconciler.providers.get(&self.namespace(), credentials).await
     }
 
@@ -112,9 +125,16 @@ impl<'a, R: Managed> Pass<'a, R> {
             }
             Err(error) => return Ok(Err(error)),
         };
-        // Only now, so that an object that never got this far is deleted without credentials.
         if !self.has_finalizer() {
-            self.edit(|object| object.finalizers_mut().push(FINALIZER.to_owned())).await?;
+            let home = match self.reach(&*provider, valid).await {
+                Ok(home) => home,
+                Err(error) => return Ok(Err(error)),
+            };
+            self.edit(|object| {
+                object.finalizers_mut().push(FINALIZER.to_owned());
+                home.record(object);
+            })
+            .await?;
         }
         let request =
             extras.user_data.into_iter().fold(Request::new(valid), Request::with_user_data);
@@ -123,11 +143,20 @@ impl<'a, R: Managed> Pass<'a, R> {
             .await)
     }
 
+    /// A read comes before the finalizer, so that an object whose cloud was never reached, as with a
+    /// wrong password or region, can still be deleted.
+    async fn reach(&self, provider: &dyn Provider<R>, object: &R) -> Result<Home, Error> {
+        let context = &self.reconciler.context;
+        match provider.observe(&Handle::of(object, context)?).await {
+            Err(error) if error.observed().is_none() => Err(error),
+            _ => Home::of(object, context),
+        }
+    }
+
     async fn prepare(
         &self,
         valid: &Valid<R>,
     ) -> Result<(Arc<dyn Provider<R>>, Option<Extras>), Error> {
-        Request::new(valid).handle()?;
         let provider = self.provider(valid).await?;
         // The Secret that an instance booted with may be gone by now.
         let extras = if valid.is_made() {
@@ -151,17 +180,14 @@ impl<'a, R: Managed> Pass<'a, R> {
                 .await
         };
         let progress = if self.has_finalizer() { observe.await.ok() } else { None };
-        Findings { progress, error: Some(Error::new(ErrorKind::Configuration, errors.join(", "))) }
+        Findings {
+            progress,
+            error: Some(Error::new(ErrorKind::Configuration, errors.join(", "))),
+            hold: None,
+        }
     }
 
     async fn delete(&self) -> Result<Progress, Error> {
-        if let Some(hook) = self.stored.hook() {
-            return Ok(Progress::pending(
-                WAIT,
-                format!("the lifecycle hook {} holds it", quote(hook)),
-                None,
-            ));
-        }
         let object = self.defaulted();
         self.provider(&object).await?.delete(&Handle::of(&object, &self.reconciler.context)?).await
     }
@@ -198,7 +224,7 @@ impl<'a, R: Managed> Pass<'a, R> {
         record(&mut recorded);
         let (before, after) = (status::own(&self.stored), findings.status_of(&recorded));
         if let Some(error) = &findings.error {
-            tracing::warn!(%error, class = ?error.kind(), "it cannot be reconciled");
+            tracing::debug!(%error, "it cannot be reconciled");
         }
         if before == after {
             return Ok(());
@@ -225,17 +251,21 @@ impl<'a, R: Managed> Pass<'a, R> {
             before != after
         };
         match findings.progress.as_ref().filter(|_| is_new(R::READY, "reason")) {
-            Some(progress @ Progress::Ready(observed)) => {
-                self.announce(EventType::Normal, "Ready", &progress.to_string()).await;
-                for warning in &observed.warnings {
-                    self.announce(EventType::Warning, "ProviderWarning", &printable(warning)).await;
-                }
+            Some(ready @ Progress::Ready(_)) => {
+                self.announce(EventType::Normal, "Ready", &ready.to_string()).await
             }
             Some(lost @ Progress::Lost { .. }) => {
                 self.announce(EventType::Warning, "Lost", &lost.to_string()).await
             }
             Some(progress) => tracing::info!(%progress),
             None => {}
+        }
+        if let (Some(Progress::Ready(observed)), true) =
+            (&findings.progress, is_new(R::READY, "message"))
+        {
+            for warning in &observed.warnings {
+                self.announce(EventType::Warning, "ProviderWarning", &printable(warning)).await;
+            }
         }
         if let Some(error) = findings.error.as_ref().filter(|_| is_new(RECONCILED, "message")) {
             self.announce(EventType::Warning, &format!("{:?}", error.kind()), &error.to_string())
@@ -244,7 +274,11 @@ impl<'a, R: Managed> Pass<'a, R> {
     }
 
     async fn announce(&self, type_: EventType, reason: &str, note: &str) {
-        tracing::info!(reason, note);
+        if type_ == EventType::Warning {
+            tracing::warn!(reason, note);
+        } else {
+            tracing::info!(reason, note);
+        }
         let action = if self.is_deleting() { "Delete" } else { "Ensure" }.to_owned();
         let event = Event {
             type_,

@@ -36,7 +36,7 @@ impl<R> Providers<R> {
         mut credentials: Credentials,
     ) -> Result<Arc<dyn Provider<R>>, Error> {
         let key = format!("{} {credentials:?}", namespace.name);
-        if let Some(name) = &credentials.secret {
+        if let Some(name) = &credentials.secret_name {
             let data = namespace.secret(name).await?.data.unwrap_or_default();
             credentials =
                 data.into_iter().fold(credentials, |all, (key, value)| all.with_data(key, value.0));
@@ -72,6 +72,7 @@ impl Namespace<'_> {
         let (name, key, failure_domain) = match boot {
             Boot::Nothing => return Ok(Some(Extras::default())),
             Boot::OwnerToCome => return Ok(None),
+            Boot::Unowned => return Ok((!self.has_cluster_api().await?).then(Extras::default)),
             Boot::Secret(name, key) => (name, key, None),
             Boot::Owner(api_version, name) => {
                 let (group, version) = api_version.split_once('/').unwrap_or_default();
@@ -105,6 +106,16 @@ impl Namespace<'_> {
                 },
             )?;
         Ok(Some(Extras { user_data: Some(data.0.into()), failure_domain }))
+    }
+
+    async fn has_cluster_api(&self) -> Result<bool, Error> {
+        let served = self.client.list_api_groups().await.map_err(|error| {
+            Error::new(
+                ErrorKind::Transient,
+                format!("the API groups cannot be listed: {}", cause(&error)),
+            )
+        })?;
+        Ok(served.groups.iter().any(|group| group.name == "cluster.x-k8s.io"))
     }
 
     async fn secret(&self, name: &str) -> Result<Secret, Error> {

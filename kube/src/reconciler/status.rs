@@ -1,6 +1,7 @@
 //! The part of an object's status that is ours.
 
 use machine_api_provider::{Error, Progress, now};
+use machine_api_types::text::printable;
 use serde_json::{Map, Value, json};
 
 use super::Managed;
@@ -36,17 +37,26 @@ pub(super) fn condition<'a>(status: &'a Value, type_: &str) -> Option<&'a Value>
 pub(super) struct Findings {
     pub(super) progress: Option<Progress>,
     pub(super) error: Option<Error>,
+    /// What holds a deletion up, before the cloud is asked.
+    pub(super) hold: Option<String>,
 }
 
 impl Findings {
     /// Our status of `object`, which has recorded these findings.
     pub(super) fn status_of<R: Managed>(&self, object: &R) -> Value {
-        let (mut status, whole) = (own(object), json!(object));
+        let mut status = own(object);
         let has_phase = R::OWN_STATUS.contains(&"phase");
         // Only the conditions of Cluster API's kinds have this field.
         let generation = object.meta().generation.filter(|_| !has_phase);
+        let warnings = self
+            .progress
+            .as_ref()
+            .and_then(Progress::observed)
+            .map(|seen| seen.warnings.join("; "));
         let ready = match &self.progress {
-            Some(Progress::Ready(_)) => Some((true, "Ready", "")),
+            Some(Progress::Ready(_)) => {
+                Some((true, "Ready", warnings.as_deref().unwrap_or_default()))
+            }
             Some(Progress::Pending { reason, observed, .. }) => {
                 Some((has_phase && observed.is_some(), "Pending", reason.as_str()))
             }
@@ -54,9 +64,10 @@ impl Findings {
             Some(_) => Some((false, "Absent", "")),
             None => None,
         };
-        let (reason, message) = match &self.error {
-            Some(error) => (format!("{:?}", error.kind()), describe(error)),
-            None => (RECONCILED.to_owned(), String::new()),
+        let (reason, message) = match (&self.error, &self.hold) {
+            (Some(error), _) => (format!("{:?}", error.kind()), describe(error)),
+            (None, Some(hold)) => ("Held".to_owned(), hold.clone()),
+            (None, None) => (RECONCILED.to_owned(), String::new()),
         };
         let ready = ready.map(|state| changed(&status, R::READY, state, generation)).or(condition(
             &status,
@@ -64,21 +75,21 @@ impl Findings {
         )
         .cloned());
         let reconciled =
-            changed(&status, RECONCILED, (self.error.is_none(), &reason, &message), generation);
+            changed(&status, RECONCILED, (reason == RECONCILED, &reason, &message), generation);
         status["conditions"] = ready.into_iter().chain([reconciled]).collect();
         if has_phase {
-            self.set_phase(&mut status, &whole);
+            self.set_phase(&mut status, object);
         }
         status
     }
 
-    fn set_phase(&self, status: &mut Value, machine: &Value) {
+    fn set_phase(&self, status: &mut Value, machine: &impl Managed) {
         let has_failed = self.error.as_ref().is_some_and(|error| error.observed().is_some());
         let phase = match &self.progress {
-            _ if !machine["metadata"]["deletionTimestamp"].is_null() => "Deleting",
+            _ if machine.meta().deletion_timestamp.is_some() => "Deleting",
             _ if has_failed => "Failed",
             Some(Progress::Lost { .. }) => "Failed",
-            Some(Progress::Ready(_)) if machine["status"]["nodeRef"].is_null() => "Provisioned",
+            Some(Progress::Ready(_)) if !machine.has_node() => "Provisioned",
             Some(Progress::Ready(_)) => "Running",
             // A phase does not go back, though an instance may stop.
             _ => status["phase"].as_str().unwrap_or("Provisioning"),
@@ -106,7 +117,7 @@ fn changed(
     let holds = if holds { "True" } else { "False" };
     let before = condition(status, type_).filter(|before| before["status"] == holds);
     let time = before.map_or_else(|| json!(now()), |before| before["lastTransitionTime"].clone());
-    let mut condition = json!({"type": type_, "status": holds, "reason": reason, "message": cut(message), "lastTransitionTime": time});
+    let mut condition = json!({"type": type_, "status": holds, "reason": reason, "message": cut(&printable(message)), "lastTransitionTime": time});
     if let Some(generation) = generation {
         condition["observedGeneration"] = generation.into();
     }
@@ -126,6 +137,6 @@ pub(super) fn cut(message: &str) -> &str {
 
 impl From<Result<Progress, Error>> for Findings {
     fn from(result: Result<Progress, Error>) -> Self {
-        Self { error: result.as_ref().err().cloned(), progress: result.ok() }
+        Self { error: result.as_ref().err().cloned(), progress: result.ok(), hold: None }
     }
 }

@@ -31,8 +31,9 @@ impl Review {
         let mut take = |pointer| review.pointer_mut(pointer).map(Value::take).unwrap_or_default();
         let (new, old) = (take("/request/object"), take("/request/oldObject"));
         let review = serde_json::from_value::<AdmissionReview<DynamicObject>>(review).ok();
-        let request: AdmissionRequest<_> =
-            review.and_then(|review| review.try_into().ok()).ok_or(BadReview::Malformed(KIND))?;
+        let request: AdmissionRequest<_> = review
+            .and_then(|review| review.try_into().ok())
+            .ok_or(BadReview::Malformed { expected: KIND })?;
         Ok(Self { context: context.clone().with_dry_run(request.dry_run), request, new, old })
     }
 
@@ -45,7 +46,12 @@ impl Review {
         };
         let before = json!(object);
         apply_defaults(&mut object, &self.context);
-        let patch = json_patch::diff(&before, &json!(object));
+        let mut after = json!(object);
+        // A cluster's label marks what was made, so a stored object must not be given one.
+        if let Some(metadata) = before.get("metadata").filter(|_| !self.old.is_null()) {
+            after["metadata"] = metadata.clone();
+        }
+        let patch = json_patch::diff(&before, &after);
         if !patch.is_empty() {
             // kube writes a patch as a list of numbers, where the API says base64.
             review["response"]["patch"] = json!(ByteString(patch.to_string().into_bytes()));

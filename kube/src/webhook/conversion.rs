@@ -11,8 +11,8 @@ const KIND: &str = "ConversionReview";
 
 pub(super) fn answer(body: &[u8]) -> Result<ConversionReview, BadReview> {
     let review = parse(body, KIND)?;
-    let mut request =
-        ConversionRequest::from_review(review).map_err(|_| BadReview::Malformed(KIND))?;
+    let mut request = ConversionRequest::from_review(review)
+        .map_err(|_| BadReview::Malformed { expected: KIND })?;
     let objects = std::mem::take(&mut request.objects).into_iter();
     let converted: Result<_, _> =
         objects.map(|object| convert(&object, &request.desired_api_version)).collect();

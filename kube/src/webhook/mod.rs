@@ -29,8 +29,12 @@ pub enum BadReview {
     #[error("the body is larger than 32 MiB; ask for fewer objects at a time")]
     TooLarge,
     /// It is not JSON, or not the review that this webhook takes.
-    #[error("the body is no {0} of v1 with a request; check the webhook's path")]
-    Malformed(&'static str),
+    #[error("the body is no {expected} of v1 with a request; check the webhook's path")]
+    #[non_exhaustive]
+    Malformed {
+        /// The kind of review that it takes.
+        expected: &'static str,
+    },
 }
 
 impl Webhook {
@@ -82,7 +86,7 @@ fn parse<T: DeserializeOwned>(body: &[u8], kind: &'static str) -> Result<T, BadR
     if body.len() > Webhook::MAX_BODY_BYTES {
         return Err(BadReview::TooLarge);
     }
-    serde_json::from_slice(body).map_err(|_| BadReview::Malformed(kind))
+    serde_json::from_slice(body).map_err(|_| BadReview::Malformed { expected: kind })
 }
 
 fn bytes(review: &impl Serialize) -> Vec<u8> {

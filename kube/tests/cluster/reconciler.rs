@@ -21,8 +21,12 @@ struct Running {
     connections: Arc<AtomicUsize>,
 }
 
-/// It runs until the test process ends.
 fn start() -> Running {
+    start_with(Duration::from_millis(300))
+}
+
+/// It runs until the test process ends.
+fn start_with(resync: Duration) -> Running {
     static INSTALL: Once = Once::new();
     INSTALL.call_once(|| install(&crate::crd_json(Kind::MACHINE, FeatureSet::Default).to_string()));
     let running = Running {
@@ -44,7 +48,7 @@ fn start() -> Running {
                         Ok(cloud.clone())
                     },
                 );
-                reconciler.with_namespace(name).with_resync(Duration::from_millis(300)).run().await;
+                reconciler.with_namespace(name).with_resync(resync).run().await.unwrap();
             },
         );
     });
@@ -169,11 +173,50 @@ fn a_machine_that_no_longer_validates_is_deleted_once_its_hooks_are_gone() {
     assert!(running.until("Reconciled", "Configuration").contains("did you mean `EFA`?"));
     running.namespace.must(&format!("delete {IT} --wait=false"));
     running.namespace.until(IT, "/status/phase", "Deleting");
+    running.until("InstanceExists", "Ready");
     assert!(
-        running.until("InstanceExists", "Pending").contains("`backup`")
+        running.until("Reconciled", "Held").contains("`backup`")
             && running.cloud.instance_count() == 1
     );
     running.patch("--type=merge", json!({"spec": {"lifecycleHooks": null}}));
     running.namespace.must(&format!("delete {IT} --ignore-not-found --timeout=20s"));
     assert_eq!(running.cloud.instance_count(), 0);
+}
+
+#[test]
+#[ignore = "needs labs/kube-lab"]
+fn a_machine_that_was_moved_is_not_let_go_and_a_linked_node_is_seen_at_once() {
+    let running = start_with(Duration::from_secs(600));
+    running.namespace.apply(&aws_secrets("{}"));
+    running.namespace.apply(&[machine(json!({}))]);
+    let stored = running.namespace.until(IT, "/status/phase", "Provisioned");
+    let home = r#"{"cloud":"","cluster":"forge-5m8dz","platform":"AWS","region":"us-east-2"}"#;
+    assert_eq!(stored["metadata"]["annotations"]["machine-api.rs/home"], home);
+    running
+        .patch("--subresource=status --type=merge", json!({"status": {"nodeRef": {"name": "n"}}}));
+    running.namespace.until(IT, "/status/phase", "Running");
+
+    running
+        .namespace
+        .must(&format!("label {IT} --overwrite machine.openshift.io/cluster-api-cluster=other"));
+    running.namespace.must(&format!("delete {IT} --wait=false"));
+    assert!(running.until("Reconciled", "Configuration").contains("its cluster was `forge-5m8dz`"));
+    running.namespace.must(&format!(
+        "label {IT} --overwrite machine.openshift.io/cluster-api-cluster=forge-5m8dz"
+    ));
+    running.namespace.must(&format!("delete {IT} --ignore-not-found --timeout=60s"));
+    assert_eq!(running.cloud.instance_count(), 0);
+}
+
+#[test]
+#[ignore = "needs labs/kube-lab"]
+fn a_machine_whose_cloud_was_never_reached_has_no_finalizer() {
+    let running = start();
+    running.cloud.fail_next(
+        Error::new(ErrorKind::Unauthorized, "wrong key").with_retry_after(Duration::from_secs(600)),
+    );
+    running.namespace.apply(&aws_secrets("{}"));
+    running.namespace.apply(&[machine(json!({}))]);
+    running.until("Reconciled", "Unauthorized");
+    assert!(running.namespace.get(IT)["metadata"]["finalizers"].is_null());
 }

@@ -106,11 +106,24 @@ fn a_body_that_is_no_review_is_an_error() {
         for body in
             ["", "7", "{}", r#"{"request": []}"#, r#"{"apiVersion": "a", "kind": "b"}"#, &deep]
         {
-            assert!(matches!(handler(&webhook, body.as_bytes()), Err(BadReview::Malformed(_))));
+            assert!(matches!(handler(&webhook, body.as_bytes()), Err(BadReview::Malformed { .. })));
         }
         assert_eq!(
             handler(&webhook, &vec![b' '; Webhook::MAX_BODY_BYTES + 1]),
             Err(BadReview::TooLarge)
+        );
+    }
+}
+
+#[test]
+fn only_a_new_object_is_given_the_clusters_label() {
+    let webhook = Webhook::new(Context::default().with_cluster_id("demo"));
+    let bare = patched(fixtures::machine(json!({})), json!({"metadata": {"labels": null}}));
+    for (old, is_patched) in [(None, true), (Some(&bare), false)] {
+        let reply = webhook.mutate(admission(old, &bare).to_string().as_bytes()).unwrap();
+        assert_eq!(
+            serde_json::from_slice::<Value>(&reply).unwrap()["response"]["patch"].is_string(),
+            is_patched
         );
     }
 }

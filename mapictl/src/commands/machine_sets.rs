@@ -24,7 +24,7 @@ pub(crate) fn run(inputs: &Inputs, context: &Context, console: &mut Console) -> 
             None => Err(NEEDS_CLUSTER_ID.to_owned()),
         };
         match sets {
-            Ok(sets) => sets.iter().try_for_each(|set| console.print_document(&**set)),
+            Ok(sets) => sets.iter().try_for_each(|set| console.print_document(set)),
             Err(why) => {
                 console.error(Status::Refused, format!("{}: {why}", subject_of(&document)));
                 Ok(())

@@ -6,6 +6,8 @@
 mod cloud;
 #[cfg(feature = "redfish")]
 mod fence;
+#[cfg(all(feature = "aws", feature = "ibmcloud", feature = "openstack", feature = "redfish"))]
+mod hardening;
 #[cfg(feature = "ibmcloud")]
 mod ibmcloud;
 mod kube;
@@ -13,6 +15,7 @@ mod offline;
 mod openstack;
 #[cfg(feature = "openstack")]
 mod openstack_cloud;
+mod streams;
 mod two_node;
 #[cfg(feature = "webhook")]
 mod webhook;

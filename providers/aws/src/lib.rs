@@ -1,6 +1,6 @@
 //! Plans and runs OpenShift Machines on Amazon EC2.
 //!
-//! [`plan`] is pure and needs no SDK. The `sdk` feature adds `AwsProvider`, which sends the same
+//! [`plan`] is pure and needs no SDK. The `aws` feature adds `AwsProvider`, which sends the same
 //! requests.
 
 mod owner;

@@ -20,7 +20,7 @@ pub struct Credentials {
     /// On OpenStack, the region.
     pub region: Option<String>,
     /// The name of the Secret, if the object names one.
-    pub secret: Option<String>,
+    pub secret_name: Option<String>,
     data: BTreeMap<String, Vec<u8>>,
 }
 
@@ -41,7 +41,7 @@ impl Credentials {
         let text =
             self.data.get(key).and_then(|bytes| str::from_utf8(bytes).ok()).map(str::trim_end);
         text.filter(|text| !text.is_empty()).ok_or_else(|| {
-            let message = match &self.secret {
+            let message = match &self.secret_name {
                 Some(name) => format!("the Secret {} has no text under {key}; add it", quote(name)),
                 None => format!("it names no Secret with credentials; name one that has {key}"),
             };
@@ -52,9 +52,9 @@ impl Credentials {
 
 impl fmt::Debug for Credentials {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { platform, cloud, region, secret, data: _ } = self;
+        let Self { platform, cloud, region, secret_name, data: _ } = self;
         let mut shown = f.debug_struct("Credentials");
         shown.field("platform", platform).field("cloud", cloud).field("region", region);
-        shown.field("secret", secret).finish_non_exhaustive()
+        shown.field("secret_name", secret_name).finish_non_exhaustive()
     }
 }

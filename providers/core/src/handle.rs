@@ -51,6 +51,14 @@ impl<'a, R: Metadata<Ty = ObjectMeta>> Handle<'a, R> {
     }
 }
 
+impl<R> Clone for Handle<'_, R> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<R> Copy for Handle<'_, R> {}
+
 impl<'a, R> Handle<'a, R> {
     /// The object, with whatever its status has recorded.
     pub fn object(&self) -> &'a R {

@@ -40,3 +40,18 @@ pub trait Provider<R: Sync>: Send + Sync {
     /// returns [`Progress::Absent`].
     async fn delete(&self, handle: &Handle<'_, R>) -> Result<Progress, Error>;
 }
+
+#[async_trait]
+impl<R: Sync, P: Provider<R> + ?Sized> Provider<R> for std::sync::Arc<P> {
+    async fn ensure(&self, request: &Request<'_, R>) -> Result<Progress, Error> {
+        P::ensure(self, request).await
+    }
+
+    async fn observe(&self, handle: &Handle<'_, R>) -> Result<Progress, Error> {
+        P::observe(self, handle).await
+    }
+
+    async fn delete(&self, handle: &Handle<'_, R>) -> Result<Progress, Error> {
+        P::delete(self, handle).await
+    }
+}

@@ -9,7 +9,7 @@ use machine_api_validation::Valid;
 use crate::{Error, Handle};
 
 /// A valid object, and what else goes into its resources.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Request<'a, R> {
     object: &'a Valid<R>,
     user_data: Option<UserData>,

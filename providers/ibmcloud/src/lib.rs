@@ -1,6 +1,6 @@
 //! Plans and runs machines, the boot image and a cluster's infrastructure on IBM Cloud VPC.
 //!
-//! [`plan`], [`plan_cluster`] and [`machine_sets`] are pure. The `client` feature adds
+//! [`plan`], [`plan_cluster`] and [`machine_sets`] are pure. The `ibmcloud` feature adds
 //! `IbmCloudProvider`, which sends the same requests.
 
 #![cfg_attr(not(feature = "client"), allow(dead_code, reason = "a plan reads and deletes nothing"))]

@@ -24,8 +24,8 @@ const ACCOUNT: &str = "<the API key's account>";
 /// # Errors
 ///
 /// When the machine is not for IBM Cloud, or has no name or no usable cluster ID.
-pub fn plan(machine: &Valid<Machine>) -> Result<Plan, Error> {
-    let blueprint = Blueprint::of(&Request::new(machine).handle()?)?;
+pub fn plan<'a>(request: impl Into<Request<'a, Machine>>) -> Result<Plan, Error> {
+    let blueprint = Blueprint::of(&request.into().handle()?)?;
     let names = Names::checked(blueprint.names.0)?;
     let plan = &mut Plan::new("Machine", blueprint.name);
     blueprint.find_instance().add_to(plan, "adopt the instance if it exists");

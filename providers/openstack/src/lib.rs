@@ -1,6 +1,6 @@
 //! Plans and runs machines and server groups on OpenStack.
 //!
-//! [`plan`] is pure and needs no SDK. The `sdk` feature adds `OpenStackProvider`, which sends the
+//! [`plan`] is pure and needs no SDK. The `openstack` feature adds `OpenStackProvider`, which sends the
 //! same requests. Both take OpenShift's Machine, and OpenStackMachine and OpenStackServerGroup in
 //! each of their versions.
 

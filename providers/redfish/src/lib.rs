@@ -1,7 +1,7 @@
 //! Fencing for two-node clusters: what Pacemaker will be set up with, and power control through
 //! Redfish.
 //!
-//! [`plan`] is offline. The feature `client` adds `Bmc`, which calls a BMC.
+//! [`plan`] is offline. The `redfish` feature adds `Bmc`, which calls a BMC.
 
 #[cfg(feature = "client")]
 mod client;

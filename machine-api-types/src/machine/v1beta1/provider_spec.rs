@@ -126,6 +126,16 @@ provider_specs! {
 }
 
 impl ProviderSpecValue {
+    /// The spec as a type of your own. Unlike a match on [`Other`](Self::Other), this goes on working
+    /// when a later release types that platform.
+    ///
+    /// # Errors
+    ///
+    /// When `T` refuses the data.
+    pub fn to_custom<T: serde::de::DeserializeOwned>(&self) -> Result<T, serde_json::Error> {
+        serde_json::from_value(fields_of(self).into())
+    }
+
     /// Reads the configuration as a cluster on `platform` does, whatever its `kind` says. What it
     /// encodes to stays the same.
     pub fn read_as(&mut self, platform: Platform) {

@@ -4,12 +4,11 @@ pub(crate) mod launch;
 pub(crate) mod lookups;
 pub(crate) mod requests;
 
-use machine_api_provider::{Error, Plan};
+use machine_api_provider::{Error, Plan, Request};
 use machine_api_types::k8s_openapi::Resource;
 use machine_api_types::machine::v1beta1::aws::LoadBalancerType::{Classic, Network};
 use machine_api_types::machine::v1beta1::{Machine, labels};
 use machine_api_types::text::non_empty;
-use machine_api_validation::Valid;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -23,7 +22,8 @@ use crate::{Config, not_for_aws};
 /// # Errors
 ///
 /// When the machine's provider spec is not for AWS.
-pub fn plan(machine: &Valid<Machine>) -> Result<Plan, Error> {
+pub fn plan<'a>(request: impl Into<Request<'a, Machine>>) -> Result<Plan, Error> {
+    let machine = request.into().object();
     let config = machine.aws().ok_or_else(not_for_aws)?;
     let metadata = &machine.metadata;
     let prefix = metadata.generate_name.as_deref().unwrap_or_default();

@@ -61,17 +61,17 @@ impl AwsProvider {
         Self { config, by_region: self.by_region.clone() }
     }
 
-    /// The same provider with the `aws_access_key_id` and `aws_secret_access_key` of a Secret.
+    /// A provider like [`new`](Self::new)'s, with the `aws_access_key_id` and `aws_secret_access_key`
+    /// of a Secret in place of the credentials of `config`.
     ///
     /// # Errors
     ///
     /// When the Secret lacks one of them.
-    pub fn with_credentials(&self, credentials: &Credentials) -> Result<Self, Error> {
+    pub fn from_credentials(credentials: &Credentials, config: &SdkConfig) -> Result<Self, Error> {
         let [id, secret] =
             ["aws_access_key_id", "aws_secret_access_key"].map(|key| credentials.text(key));
         let keys = aws_sdk_ec2::config::Credentials::new(id?, secret?, None, None, "Secret");
-        let config =
-            self.config.to_builder().credentials_provider(SharedCredentialsProvider::new(keys));
+        let config = config.to_builder().credentials_provider(SharedCredentialsProvider::new(keys));
         Ok(Self::new(&config.build()))
     }
 

@@ -60,7 +60,7 @@ impl Endpoints {
     /// # Errors
     ///
     /// As for [`with`](Self::with).
-    pub fn of(platform: &IbmCloudPlatform) -> Result<Self, Error> {
+    pub fn from_platform(platform: &IbmCloudPlatform) -> Result<Self, Error> {
         platform.service_endpoints.iter().flatten().try_fold(Self::default(), |all, endpoint| {
             match endpoint.name.as_ref().zip(non_empty(&endpoint.url)) {
                 Some((service, url)) => all

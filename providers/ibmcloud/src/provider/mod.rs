@@ -194,7 +194,10 @@ impl IbmCloudProvider {
         id: &'a str,
     ) -> Result<(Cluster<'a>, Session<'a>), Error> {
         let cluster = Cluster::new(config, id)?;
-        Ok((cluster, self.client.session(cluster.region, Endpoints::of(cluster.platform)?)))
+        Ok((
+            cluster,
+            self.client.session(cluster.region, Endpoints::from_platform(cluster.platform)?),
+        ))
     }
 }
 
