@@ -8,7 +8,6 @@ use machine_api::prelude::*;
 use machine_api::types::infrastructure::v1alpha6::OpenStackMachine;
 use machine_api::types::install::BmcAddress;
 use serde_json::{Value, json};
-use testkit::fixtures;
 
 const OLDEST: &str = "infrastructure.cluster.x-k8s.io/v1alpha6";
 const HUB: &str = "infrastructure.cluster.x-k8s.io/v1beta2";
@@ -88,7 +87,11 @@ fn manifests() -> Vec<String> {
         include_str!("../../examples/manifests/two-node-install-config.yaml"),
         "kind: List\nitems:\n- &a {kind: Machine, apiVersion: machine.openshift.io/v1beta1, x: !!str 1e3}\n- <<: *a\n  y: |\n    z\n",
     ];
-    texts(&files).into_iter().chain([fixtures::machine(json!({})).to_string()]).collect()
+    texts(&files).into_iter().chain([machine().to_string()]).collect()
+}
+
+fn machine() -> Value {
+    manifest::from_str(include_str!("../../examples/manifests/efa-machine.yaml")).unwrap()
 }
 
 fn with_profile(profile: Value) -> Object {
@@ -171,7 +174,7 @@ fn reviews() -> Vec<String> {
     };
     let request = json!({"uid": "u", "desiredAPIVersion": OLDEST, "objects": [converted().0]});
     let conversion = json!({"apiVersion": "apiextensions.k8s.io/v1", "kind": "ConversionReview", "request": request});
-    [admission(fixtures::machine(json!({}))), admission(converted().0), conversion]
+    [admission(machine()), admission(converted().0), conversion]
         .map(|review| review.to_string())
         .into()
 }

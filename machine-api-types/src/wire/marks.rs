@@ -135,8 +135,3 @@ pub(crate) const ONE_PACEMAKER_REPORT: [Mark; 2] = [
         "status cannot be removed once it is set",
     ),
 ];
-
-pub(crate) const ONE_SERVER_GROUP: Mark = Mark::Rule(
-    "!has(self.serverGroup) || !has(self.serverGroupRef)",
-    "must not have both serverGroup and serverGroupRef",
-);

@@ -52,13 +52,7 @@ replica!(OpenStackMachineTemplate, OpenStackMachine);
 /// What a server should be. Only `providerID`, `identityRef` and the ports' `allowedAddressPairs`
 /// can change.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
-#[wire(schema = [
-    ONE_SERVER_GROUP,
-    Rule(
-        "has(self.flavor) || has(self.flavorID)",
-        "needs flavor or flavorID",
-    ),
-])]
+#[wire(schema = [Rule("has(self.flavor) || has(self.flavorID)", "needs flavor or flavorID")])]
 #[non_exhaustive]
 pub struct OpenStackMachineSpec {
     /// The server's identity, equal to its node's `providerID`. The controller sets it.
