@@ -1774,8 +1774,6 @@ spec:
             - image
             type: object
             x-kubernetes-validations:
-            - message: must not have both serverGroup and serverGroupRef
-              rule: "!has(self.serverGroup) || !has(self.serverGroupRef)"
             - message: needs flavor or flavorID
               rule: "has(self.flavor) || has(self.flavorID)"
           status:
@@ -2708,9 +2706,6 @@ spec:
             - flavor
             - image
             type: object
-            x-kubernetes-validations:
-            - message: must not have both serverGroup and serverGroupRef
-              rule: "!has(self.serverGroup) || !has(self.serverGroupRef)"
           status:
             description: What the controller last saw.
             properties:

@@ -1586,8 +1586,6 @@ spec:
                     - image
                     type: object
                     x-kubernetes-validations:
-                    - message: must not have both serverGroup and serverGroupRef
-                      rule: "!has(self.serverGroup) || !has(self.serverGroupRef)"
                     - message: needs flavor or flavorID
                       rule: "has(self.flavor) || has(self.flavorID)"
                 required:
@@ -2335,9 +2333,6 @@ spec:
                     - flavor
                     - image
                     type: object
-                    x-kubernetes-validations:
-                    - message: must not have both serverGroup and serverGroupRef
-                      rule: "!has(self.serverGroup) || !has(self.serverGroupRef)"
                 required:
                 - spec
                 type: object

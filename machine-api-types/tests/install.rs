@@ -40,6 +40,8 @@ fn each_fault_in_an_address_is_named() {
     let cases = [
         ("ipmi://redfish.example.com:623", AddressError::Ipmi),
         ("192.0.2.1:623", AddressError::Ipmi),
+        ("https://bmc/#redfish", AddressError::NotRedfish),
+        ("https://redfish:a@bmc/", AddressError::NotRedfish),
         ("idrac://192.0.2.1", AddressError::NotRedfish),
         ("192.0.2.1/redfish/v1/Systems/1", AddressError::Scheme),
         ("redfish://192.0.2.1/redfish/v1/Systems/1 ", AddressError::Space),

@@ -73,6 +73,18 @@ fn variants(schema: &Value) -> Vec<Value> {
                     fields.iter().map(|(name, field)| (name, least(field))).collect()
                 }),
             );
+            // A rule may be about two fields, where a third's fault would hide that it is missed.
+            let ruled = schema["properties"]
+                .as_object()
+                .filter(|_| schema["x-kubernetes-validations"].is_array());
+            let ruled: Vec<_> = ruled.into_iter().flatten().collect();
+            for (index, first) in ruled.iter().enumerate() {
+                all.extend(ruled[..index].iter().map(|second| {
+                    let mut holder = base.clone();
+                    [first, second].iter().for_each(|(name, field)| holder[*name] = least(field));
+                    holder
+                }));
+            }
         }
         Some("array") => {
             all.extend(

@@ -147,6 +147,10 @@ impl FromStr for BmcAddress {
         }
         let (host, port) = host_and_port(authority.rsplit('@').next().unwrap_or_default())?;
         let path = after.split(['?', '#']).next().unwrap_or_default().to_owned();
+        // In a login, a query or a fragment the word says nothing.
+        if ![&scheme, &host, &path].iter().any(|part| part.contains("redfish")) {
+            return Err(AddressError::NotRedfish);
+        }
         Ok(Self { scheme, host, port, path, had_login: authority.contains('@') })
     }
 }
@@ -168,7 +172,7 @@ fn host_and_port(text: &str) -> Result<(String, Option<u16>), AddressError> {
         None if host.chars().all(|c| c.is_ascii_digit() || c == '.') => {
             host.parse::<Ipv4Addr>().map_err(|_| AddressError::Host)?.to_string()
         }
-        None if host.chars().all(is_in_name) => host.to_lowercase(),
+        None if host.to_lowercase().chars().all(is_in_name) => host.to_lowercase(),
         None => return Err(AddressError::Host),
     };
     let number = port.parse().ok().filter(|number| *number != 0 && !port.starts_with('+'));
