@@ -127,7 +127,9 @@ impl Comparison {
         survey.group.iter().for_each(|group| self.add_named(Kind::Group, group));
         survey.gateways.iter().for_each(|gateway| self.add_named(Kind::Gateway, gateway));
         survey.hosts.iter().for_each(|host| self.add_named(Kind::Host, host));
-        dns.records.iter().for_each(|record| self.add_named(Kind::Record, record));
+        for record in dns.records.iter().filter(|record| survey.owns(record)) {
+            self.add_named(Kind::Record, record);
+        }
         for subnet in &survey.subnets {
             self.add(Kind::Subnet, &subnet.name, subnet)
                 .cidr
