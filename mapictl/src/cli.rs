@@ -28,7 +28,7 @@ Examples:
 Exit status:
   0  fine
   1  the input has errors, or the cloud refused
-  2  wrong usage, or a path that cannot be read";
+  2  wrong usage, a path that cannot be read, or a cloud that is not set up";
 
 const CLOUD_HELP: &str = "\
 AWS credentials and the endpoint come from the standard chain: AWS_PROFILE, AWS_ACCESS_KEY_ID, \
