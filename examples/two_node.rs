@@ -27,7 +27,7 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let config: InstallConfig = manifest::from_slice(&std::fs::read(config)?)?;
     let config = validate(config, &Context::default())?;
     config.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
-    println!("{}", redfish::plan(&config));
+    println!("{}", redfish::plan(&config)?);
     let [first, second] = config.fencing_credentials() else {
         return Err("this is not a two-node cluster".into());
     };
@@ -37,7 +37,7 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     // Online, and read-only: the mistakes that only the BMCs show.
     let pem = std::fs::read(ca_bundle)?;
-    let bmcs = [Bmc::with_ca_bundle(first, &pem)?, Bmc::with_ca_bundle(second, &pem)?];
+    let bmcs = [Bmc::new_with_ca_bundle(first, &pem)?, Bmc::new_with_ca_bundle(second, &pem)?];
     redfish::check_distinct(&bmcs[0].check().await?, &bmcs[1].check().await?)?;
     println!("each node can be fenced");
 

@@ -58,8 +58,7 @@ fn assert_inert(message: &impl ToString) {
 }
 
 fn check_rules(object: Object) {
-    let report = validate(object, &Context::default())
-        .map_or_else(|report| report, |valid| valid.warnings().clone());
+    let report = machine_api::validation::check(object, &Context::default());
     report.iter().for_each(assert_inert);
 }
 

@@ -13,8 +13,9 @@ use crate::wire::{Wire, to_json};
 /// changed the object in the meantime.
 ///
 /// ```
-/// use machine_api_types::machine::v1beta1::{MachineSet, MachineSetSpec};
-/// use machine_api_types::merge_patch;
+/// # mod machine_api { pub use machine_api_types as types; }
+/// use machine_api::types::machine::v1beta1::{MachineSet, MachineSetSpec};
+/// use machine_api::types::merge_patch;
 ///
 /// let old = MachineSet::default().with_spec(MachineSetSpec::default().with_replicas(2));
 /// let new = MachineSet::default().with_spec(MachineSetSpec::default().with_replicas(3));

@@ -1,9 +1,14 @@
 //! Handling of users' text that the crates of machine-api share.
 
 use std::borrow::Cow;
+use std::error::Error;
 
 /// More of a value than this does not help to recognise it.
 const MAX_QUOTED_CHARS: usize = 80;
+/// A cloud can repeat a whole request in its message.
+const MAX_MESSAGE_CHARS: usize = 600;
+/// An event holds 1,024 bytes.
+const MAX_STATUS_BYTES: usize = 1000;
 
 /// A string or enum field as Go reads it: an empty one is unset.
 pub fn non_empty(field: &Option<impl AsRef<str>>) -> Option<&str> {
@@ -33,6 +38,30 @@ pub fn quote(text: &str) -> String {
         Some((cut, _)) => format!("`{}…`", printable(&text[..cut])),
         None => format!("`{}`", printable(text)),
     }
+}
+
+/// A cloud's message as a clause: on one line, without its full stop, and of bounded length.
+pub fn shortened(message: &str) -> String {
+    let words: Vec<_> = message.split_whitespace().collect();
+    words.join(" ").trim_end_matches('.').chars().take(MAX_MESSAGE_CHARS).collect()
+}
+
+/// A message as a condition or an event holds it: printable, and of bounded length.
+pub fn status_message(message: &str) -> String {
+    let message = printable(message);
+    message[..message.floor_char_boundary(MAX_STATUS_BYTES)].to_owned()
+}
+
+/// An error, and then each of its sources.
+pub fn causes<'a>(
+    error: &'a (dyn Error + 'static),
+) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
+    std::iter::successors(Some(error), |error| (*error).source())
+}
+
+/// The message of an error's deepest source. Those above it say little more than "it failed".
+pub fn root_cause(error: &(dyn Error + 'static)) -> String {
+    causes(error).last().unwrap_or(error).to_string()
 }
 
 /// The candidate that `typed` is most likely a misspelling of.

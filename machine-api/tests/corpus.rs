@@ -27,7 +27,7 @@ fn texts(list: &Value) -> impl Iterator<Item = &str> {
 }
 
 fn report_of(object: Object, context: &Context) -> Report {
-    validate(object, context).map_or_else(|report| report, |valid| valid.warnings().clone())
+    machine_api::validation::check(object, context)
 }
 
 /// The findings on a file, having checked that it is written back as the same data.

@@ -176,7 +176,11 @@ impl Document {
     pub(crate) fn wrong_object(&self, key: Option<&str>, message: impl ToString) -> ReadError {
         let field: FieldPath = key.into_iter().collect();
         let (key, value) = self.root.spans(&field);
-        self.error(ReadErrorKind::WrongObject(message.to_string()), value.unwrap_or(key), field)
+        self.error(
+            ReadErrorKind::WrongObject { message: message.to_string() },
+            value.unwrap_or(key),
+            field,
+        )
     }
 
     fn error(&self, kind: ReadErrorKind, span: Span, field: FieldPath) -> ReadError {

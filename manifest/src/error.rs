@@ -27,14 +27,24 @@ pub(crate) struct Details {
 #[non_exhaustive]
 pub enum ReadErrorKind {
     /// The input failed. Nothing more is read from it.
-    #[error("cannot read: {1}")]
-    Io(io::ErrorKind, String),
+    #[error("cannot read: {message}")]
+    #[non_exhaustive]
+    Io {
+        /// The class of failure.
+        kind: io::ErrorKind,
+        /// What the input said.
+        message: String,
+    },
     /// The bytes are not text.
     #[error("is not valid UTF-8 or UTF-16; save the file as UTF-8")]
     Encoding,
     /// The text is not YAML or JSON.
-    #[error("invalid YAML or JSON: {0}")]
-    Syntax(String),
+    #[error("invalid YAML or JSON: {message}")]
+    #[non_exhaustive]
+    Syntax {
+        /// What the parser expected, or the likely cause.
+        message: String,
+    },
     /// A mapping has the same key twice. With the same value both times, this is only a warning.
     #[error("is already set on line {first_line}; remove one of the two")]
     #[non_exhaustive]
@@ -43,11 +53,19 @@ pub enum ReadErrorKind {
         first_line: usize,
     },
     /// The YAML has no equivalent in JSON.
-    #[error("{0}")]
-    NotJson(&'static str),
+    #[error("{message}")]
+    #[non_exhaustive]
+    NotJson {
+        /// What it is, and what to write instead.
+        message: String,
+    },
     /// The document is not the Kubernetes object that it should be.
-    #[error("{0}")]
-    WrongObject(String),
+    #[error("{message}")]
+    #[non_exhaustive]
+    WrongObject {
+        /// What was expected.
+        message: String,
+    },
     /// The document is over [`MAX_DOCUMENT_BYTES`]. Nothing more is read from the input.
     #[error(
         "the document is larger than {} MiB; split it into several. The rest of the input was not read",
@@ -69,11 +87,11 @@ impl ReadErrorKind {
     /// A name for this kind of fault that stays the same between releases.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::Io(..) => "io",
+            Self::Io { .. } => "io",
             Self::Encoding => "encoding",
-            Self::Syntax(_) | Self::NotJson(_) => "syntax",
+            Self::Syntax { .. } | Self::NotJson { .. } => "syntax",
             Self::DuplicateKey { .. } => "duplicate-key",
-            Self::WrongObject(_) => "wrong-object",
+            Self::WrongObject { .. } => "wrong-object",
             Self::TooLarge | Self::TooManyValues | Self::TooDeep | Self::TooManyAliases => "limit",
         }
     }

@@ -1,7 +1,8 @@
 //! Reads and writes manifests the way kubectl does, and remembers where each field stood.
 //!
 //! ```
-//! use machine_api_manifest::Reader;
+//! # mod machine_api { pub use machine_api_manifest as manifest; }
+//! use machine_api::manifest::Reader;
 //!
 //! let text = "kind: A\n---\nkind: [\n---\n{\"kind\": \"C\"}";
 //! let documents: Vec<_> = Reader::new(text.as_bytes()).named("all.yaml").collect();

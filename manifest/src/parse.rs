@@ -101,7 +101,11 @@ impl<'a> Builder<'a> {
             let Node { span, data } = self.node(event, at, depth)?;
             let Some(key) = key_text(data) else {
                 let why = "a key must be a string; quote it, or fill in the template around it";
-                return Err(self.error(ReadErrorKind::NotJson(why), span, at));
+                return Err(self.error(
+                    ReadErrorKind::NotJson { message: why.to_owned() },
+                    span,
+                    at,
+                ));
             };
             let inside = at.field(&key);
             let Some(event) = self.next_child(&inside)? else { break };
@@ -164,7 +168,7 @@ impl<'a> Builder<'a> {
             ErrorKind::RecursionLimitExceeded => ReadErrorKind::TooDeep,
             _ => {
                 let cause = likely_cause(&self.source.text, span.start as usize);
-                ReadErrorKind::Syntax(cause.map_or_else(|| error.info(), str::to_owned))
+                ReadErrorKind::Syntax { message: cause.map_or_else(|| error.info(), str::to_owned) }
             }
         };
         self.error(kind, span, at)

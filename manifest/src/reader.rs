@@ -102,7 +102,9 @@ pub fn from_str<T: DeserializeOwned>(text: &str) -> Result<T, ReadError> {
 pub fn from_slice<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ReadError> {
     let mut documents = Reader::new(bytes);
     let first = documents.next().unwrap_or_else(|| {
-        let kind = ReadErrorKind::WrongObject("expected one object, and found none".to_owned());
+        let kind = ReadErrorKind::WrongObject {
+            message: "expected one object, and found none".to_owned(),
+        };
         Err(error_at(kind, None, Position::default()))
     })?;
     match documents.next().transpose()? {

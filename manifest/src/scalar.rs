@@ -48,7 +48,7 @@ pub(crate) fn tagged(tag: &str, text: String) -> Data {
 }
 
 pub(crate) fn not_json(why: &'static str) -> Data {
-    Data::Fault(Box::new(ReadErrorKind::NotJson(why)))
+    Data::Fault(Box::new(ReadErrorKind::NotJson { message: why.to_owned() }))
 }
 
 fn is_not_finite(plain: &str) -> bool {

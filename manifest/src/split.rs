@@ -63,7 +63,10 @@ impl<R: BufRead> Splitter<R> {
         self.taken = 0;
         let read = (self.input.by_ref().take(MAX_DOCUMENT_BYTES as u64 + 1))
             .read_until(b'\n', &mut line)
-            .map_err(|error| ReadErrorKind::Io(error.kind(), error.to_string()))?;
+            .map_err(|error| ReadErrorKind::Io {
+                kind: error.kind(),
+                message: error.to_string(),
+            })?;
         if read > MAX_DOCUMENT_BYTES {
             return Err(ReadErrorKind::TooLarge);
         }

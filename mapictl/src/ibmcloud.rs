@@ -1,5 +1,7 @@
 //! Machines and clusters on IBM Cloud, as targets.
 
+use std::time::Instant;
+
 use machine_api::ibmcloud::{Endpoints, IbmCloudProvider, ImageFile};
 use machine_api::prelude::{Context, Object, Progress};
 use machine_api::provider::{Error, ErrorKind, async_trait};
@@ -34,6 +36,7 @@ impl Account {
                     .image
                     .map(|path| ImageFile::open(path, options.image_sha256))
                     .transpose()?,
+                last_step: None,
             })),
             Object::Machine(machine) => Ok(target::bind(*machine, provider)),
             other => Err(Error::new(
@@ -62,18 +65,27 @@ struct Cluster {
     config: InstallConfig,
     id: String,
     image: Option<ImageFile>,
+    /// Of the infrastructure. An upload takes many steps, and need not survey that at each.
+    last_step: Option<(Progress, Instant)>,
 }
 
 #[async_trait(?Send)]
 impl Target for Cluster {
     async fn call(&mut self, goal: Goal, _: &Extras, context: &Context) -> Result<Progress, Error> {
-        let Self { provider, config, id, image } = self;
+        let Self { provider, config, id, image, last_step } = self;
         match goal {
             Goal::Observe => provider.observe_cluster(config, id).await,
             Goal::Delete => provider.delete_cluster(config, id).await,
             Goal::Ensure => {
                 let config = &target::valid(config, context)?;
-                let cluster = provider.ensure_cluster(config, id).await?;
+                let is_fresh = |(progress, at): &(Progress, Instant)| {
+                    progress.retry_after().is_none_or(|pause| at.elapsed() < pause)
+                };
+                let step = match last_step.take().filter(|step| image.is_some() && is_fresh(step)) {
+                    Some(step) => step,
+                    None => (provider.ensure_cluster(config, id).await?, Instant::now()),
+                };
+                let cluster = last_step.insert(step).0.clone();
                 let Some(file) = image else { return Ok(cluster) };
                 // The upload and the import go on beside the load balancers, which are as slow.
                 match (cluster, provider.ensure_image(config, id, file).await?) {

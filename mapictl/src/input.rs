@@ -64,8 +64,8 @@ pub(crate) fn item_of(
     file: &str,
     document: Result<Document, ReadError>,
 ) -> Result<Result<Item, ReadError>, String> {
-    if let Some(ReadErrorKind::Io(_, cause)) = document.as_ref().err().map(ReadError::kind) {
-        return Err(format!("cannot read {file}: {cause}"));
+    if let Some(ReadErrorKind::Io { message, .. }) = document.as_ref().err().map(ReadError::kind) {
+        return Err(format!("cannot read {file}: {message}"));
     }
     Ok(document.and_then(|document| Ok(Item { object: document.object()?, document })))
 }

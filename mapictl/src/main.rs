@@ -9,6 +9,7 @@ mod diagnostic;
 mod ibmcloud;
 mod input;
 mod parallel;
+mod small_file;
 mod target;
 mod user_data;
 

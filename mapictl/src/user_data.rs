@@ -1,9 +1,6 @@
 //! Finds what a machine boots with.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -14,29 +11,12 @@ use serde_json::Value;
 
 const KEY: &str = "userData";
 
-/// What a Secret can hold, and far more than any cloud takes.
-const MAX_FILE_BYTES: u64 = 1 << 20;
-
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
-    #[error("cannot read {0}: {1}")]
-    Unreadable(String, io::Error),
-    #[error("{0} is larger than 1 MiB, which no cloud takes as user data")]
-    TooLarge(String),
     #[error("Secret {0} has no {KEY}, in data or in stringData; add it")]
     MissingKey(String),
     #[error("data.{KEY} of Secret {0} is not base64; encode it, or move it to stringData")]
     NotBase64(String),
-}
-
-pub(crate) fn from_file(path: &Path) -> Result<UserData, Error> {
-    let name = path.display().to_string();
-    let mut bytes = Vec::new();
-    match File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)) {
-        Ok(read) if read as u64 > MAX_FILE_BYTES => Err(Error::TooLarge(name)),
-        Ok(_) => Ok(bytes.into()),
-        Err(error) => Err(Error::Unreadable(name, error)),
-    }
 }
 
 /// The Secrets among the inputs, by namespace and name.

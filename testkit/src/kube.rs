@@ -29,6 +29,8 @@ pub struct Ran {
 /// Runs kubectl with these words, and `input` on its standard input.
 pub fn kubectl(words: &str, input: &str) -> Ran {
     let mut command = Command::new("kubectl");
+    // Else kubectl would go on taking a short name for a CRD that an earlier test has removed.
+    command.arg(format!("--cache-dir={}.cache-{}", kubeconfig(), std::process::id()));
     command.arg("--kubeconfig").arg(kubeconfig()).args(words.split(' '));
     let mut child = command
         .stdin(Stdio::piped())

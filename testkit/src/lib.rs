@@ -4,6 +4,7 @@
 
 pub mod aws;
 pub mod faults;
+pub mod fields;
 pub mod fixtures;
 pub mod http;
 pub mod ibmcloud;

@@ -4,8 +4,9 @@
 //! works, but is probably a mistake. All findings come in one pass.
 //!
 //! ```
-//! use machine_api_types::machine::v1beta1::Machine;
-//! use machine_api_validation::{Context, validate};
+//! # mod machine_api { pub use {machine_api_types as types, machine_api_validation as validation}; }
+//! use machine_api::types::machine::v1beta1::Machine;
+//! use machine_api::validation::{Context, validate};
 //!
 //! let report = validate(Machine::default(), &Context::default()).unwrap_err();
 //! let fields: Vec<_> = report.errors().map(|finding| finding.field().to_string()).collect();
@@ -43,4 +44,4 @@ pub use report::Report;
 #[doc(hidden)]
 pub use syntax::{is_dns_subdomain, is_label_value};
 pub use update::validate_update;
-pub use valid::{Valid, Validate, apply_defaults, validate};
+pub use valid::{Valid, Validate, apply_defaults, check, validate};

@@ -89,6 +89,15 @@ fn is_in_line_with(field: &FieldPath, others: &BTreeSet<Vec<PathStep>>) -> bool 
         || others.range(steps.to_vec()..).next().is_some_and(|other| other.starts_with(steps))
 }
 
+impl IntoIterator for Report {
+    type Item = Finding;
+    type IntoIter = std::vec::IntoIter<Finding>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.findings.into_iter()
+    }
+}
+
 impl<'a> IntoIterator for &'a Report {
     type Item = &'a Finding;
     type IntoIter = std::slice::Iter<'a, Finding>;

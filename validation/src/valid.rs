@@ -92,6 +92,11 @@ pub fn validate<T: Validate>(mut object: T, context: &Context) -> Result<Valid<T
     if report.has_errors() { Err(report) } else { Ok(Valid { object, warnings: report }) }
 }
 
+/// The findings of [`validate`], for when you have no use for the object.
+pub fn check<T: Validate>(object: T, context: &Context) -> Report {
+    validate(object, context).map_or_else(|report| report, |valid| valid.warnings)
+}
+
 /// Fills in the defaults, as a mutating webhook does. It removes nothing, leaves a value of the
 /// wrong type in place, and changes nothing the second time.
 pub fn apply_defaults<T: Validate>(object: &mut T, context: &Context) {

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use machine_api_provider::{Credentials, Error, Recordable};
+use machine_api_provider::{Credentials, Error, HasConditions, Recordable};
 use machine_api_types::infrastructure::v1beta2::openstack::{IdentityReference, IdentityType};
 use machine_api_types::infrastructure::v1beta2::{OpenStackMachine, OpenStackServerGroup};
 use machine_api_types::k8s_openapi::{Metadata, NamespaceResourceScope};
@@ -42,6 +42,7 @@ pub trait Particulars:
     + Metadata<Ty = ObjectMeta>
     + Validate
     + Recordable
+    + HasConditions
     + Wire
     + DeserializeOwned
     + Debug
@@ -52,9 +53,9 @@ pub trait Particulars:
     /// The fields of the status that we write, beside our conditions.
     #[doc(hidden)]
     const OWN_STATUS: &[&str];
-    /// The condition that says whether the resource is there and usable.
+    /// Whether the status has a Machine's `phase` and `errorMessage`.
     #[doc(hidden)]
-    const READY: &str = "Ready";
+    const HAS_PHASE: bool = false;
 
     /// Without the Secret's data.
     #[doc(hidden)]
@@ -64,10 +65,6 @@ pub trait Particulars:
     fn boot(&self) -> Result<Boot, Error> {
         Ok(Boot::Nothing)
     }
-
-    /// Whether it records a resource.
-    #[doc(hidden)]
-    fn is_made(&self) -> bool;
 
     /// The region, where that is not a part of the credentials.
     #[doc(hidden)]
@@ -96,7 +93,7 @@ pub trait Particulars:
 impl Particulars for Machine {
     const OWN_STATUS: &[&str] =
         &["phase", "addresses", "providerStatus", "errorReason", "errorMessage"];
-    const READY: &str = "InstanceExists";
+    const HAS_PHASE: bool = true;
 
     fn credentials(&self, context: &Context) -> Result<Credentials, Error> {
         let mut credentials = Credentials::default();
@@ -114,10 +111,6 @@ impl Particulars for Machine {
     fn boot(&self) -> Result<Boot, Error> {
         let name = secret_named(self, "userDataSecret")?;
         Ok(name.map_or(Boot::Nothing, |name| Boot::Secret(name, "userData")))
-    }
-
-    fn is_made(&self) -> bool {
-        self.spec.as_ref().is_some_and(|spec| non_empty(&spec.provider_id).is_some())
     }
 
     fn region(&self) -> Option<&str> {
@@ -170,10 +163,6 @@ impl Particulars for OpenStackMachine {
             None => Boot::Unowned,
         })
     }
-
-    fn is_made(&self) -> bool {
-        self.spec.as_ref().is_some_and(|spec| non_empty(&spec.provider_id).is_some())
-    }
 }
 
 impl Particulars for OpenStackServerGroup {
@@ -181,10 +170,6 @@ impl Particulars for OpenStackServerGroup {
 
     fn credentials(&self, context: &Context) -> Result<Credentials, Error> {
         of_identity(self.spec.as_ref().and_then(|spec| spec.identity_ref.as_ref()), context)
-    }
-
-    fn is_made(&self) -> bool {
-        self.status.as_ref().is_some_and(|status| status.id.is_some())
     }
 }
 

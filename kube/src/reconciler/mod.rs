@@ -18,6 +18,7 @@ use kube::runtime::reflector::ObjectRef;
 use kube::runtime::watcher;
 use kube::{Api, Client};
 use machine_api_provider::{Credentials, Error, ErrorKind, Provider};
+use machine_api_types::text::{causes, root_cause};
 use machine_api_validation::Context;
 pub use managed::Managed;
 
@@ -50,7 +51,8 @@ pub struct Reconciler<R> {
 
 impl<R: Managed> Reconciler<R> {
     /// A reconciler for all namespaces. `connect` makes the provider for an object's credentials,
-    /// which is then kept until their Secret changes.
+    /// which is then kept until their Secret changes. It must not block: leave the login to the
+    /// provider's first call, as ours do.
     pub fn new(
         client: Client,
         context: Context,
@@ -136,10 +138,9 @@ impl<R> fmt::Debug for Reconciler<R> {
 
 /// What an API server said, or else the deepest cause.
 fn cause(error: &(dyn std::error::Error + 'static)) -> String {
-    let chain = || std::iter::successors(Some(error), |error| error.source());
-    let said = chain().find_map(|error| match error.downcast_ref() {
+    let said = causes(error).find_map(|error| match error.downcast_ref() {
         Some(kube::Error::Api(status)) => Some(status.message.clone()),
         _ => None,
     });
-    said.unwrap_or_else(|| chain().last().unwrap_or(error).to_string())
+    said.unwrap_or_else(|| root_cause(error))
 }

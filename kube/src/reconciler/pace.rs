@@ -97,7 +97,7 @@ impl Pace {
             Outcome::Pending(pause, reason) => {
                 let same = before.and_then(|entry| entry.wait).filter(|(old, _)| *old == reason);
                 let (_, since) = wait.insert(same.unwrap_or((reason, Instant::now())));
-                pause.max((since.elapsed() / 4).min(LONGEST_POLL))
+                slow_down(pause, since.elapsed())
             }
             Outcome::Failed(error) => {
                 failures = before.map_or(0, |entry| entry.failures).saturating_add(1);
@@ -120,6 +120,11 @@ fn version(meta: &ObjectMeta) -> Option<u128> {
     meta.resource_version.as_deref()?.parse().ok()
 }
 
+/// Longer than was asked for, once one thing has been waited for a while.
+fn slow_down(asked: Duration, waited: Duration) -> Duration {
+    asked.max((waited / 4).min(LONGEST_POLL))
+}
+
 /// Doubles with each failure in a row.
 fn back_off(error: &Error, failures: u32) -> Duration {
     let (first, most) = match error.kind() {
@@ -139,7 +144,25 @@ fn spread(pause: Duration) -> Duration {
 
 #[cfg(test)]
 mod tests {
+    use machine_api_types::machine::v1beta1::Machine;
+
     use super::*;
+
+    #[test]
+    fn a_long_wait_slows_down_to_once_a_minute_and_a_new_one_starts_afresh() {
+        let (pace, machine) = (Pace::default(), Machine::default());
+        let key = Key::new_with("a", kube::core::ApiResource::erase::<Machine>(&()));
+        let pause = |reason: &str, after: u64| {
+            if let Some((_, since)) = pace.entries().get_mut(&key).and_then(|it| it.wait.as_mut()) {
+                *since -= Duration::from_secs(after);
+            }
+            let pending = Outcome::Pending(Duration::from_secs(5), reason.to_owned());
+            pace.schedule(key.clone(), &machine, pending).unwrap().as_secs()
+        };
+        assert_eq!([pause("stopped", 0), pause("stopped", 10)], [5, 5]);
+        assert!((15..60).contains(&pause("stopped", 50)));
+        assert_eq!([pause("stopped", 600), pause("starting", 0)], [60, 5]);
+    }
 
     #[test]
     fn the_back_off_goes_by_the_class_of_error_and_by_what_the_cloud_asks() {

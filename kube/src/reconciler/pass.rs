@@ -8,7 +8,7 @@ use kube::runtime::events::{Event, EventType, Recorder};
 use kube::{Api, ResourceExt};
 use machine_api_provider::{Error, ErrorKind, Handle, Progress, Provider, Request};
 use machine_api_types::merge_patch;
-use machine_api_types::text::{printable, quote};
+use machine_api_types::text::{printable, quote, status_message};
 use machine_api_validation::{Report, Valid, apply_defaults, validate};
 use serde_json::{Value, json};
 
@@ -215,14 +215,8 @@ impl<'a, R: Managed> Pass<'a, R> {
     }
 
     async fn write(&mut self, findings: &Findings) -> kube::Result<()> {
-        let record = |object: &mut R| {
-            findings.progress.iter().for_each(|progress| progress.record(object));
-            findings.error.iter().for_each(|error| error.record(object));
-        };
-        self.edit(record).await?;
-        let mut recorded = self.stored.clone();
-        record(&mut recorded);
-        let (before, after) = (status::own(&self.stored), findings.status_of(&recorded));
+        self.edit(|object| findings.record(object)).await?;
+        let (before, after) = (status::own(&self.stored), findings.status_of(self.stored.clone()));
         if let Some(error) = &findings.error {
             tracing::debug!(%error, "it cannot be reconciled");
         }
@@ -283,7 +277,7 @@ impl<'a, R: Managed> Pass<'a, R> {
         let event = Event {
             type_,
             reason: reason.to_owned(),
-            note: Some(status::cut(note).to_owned()),
+            note: Some(status_message(note)),
             action,
             secondary: None,
         };

@@ -1,11 +1,13 @@
 //! The mutating and the validating webhook.
 
+use std::collections::HashSet;
+
 use kube::core::DynamicObject;
 use kube::core::admission::{AdmissionRequest, AdmissionResponse, AdmissionReview};
 use kube::core::response::{Status, StatusCause, StatusDetails};
 use machine_api_types::k8s_openapi::ByteString;
 use machine_api_validation::{
-    Context, Finding, Reason, Report, apply_defaults, validate, validate_update,
+    Context, Finding, Reason, Report, apply_defaults, check, validate_update,
 };
 use serde_json::{Value, json};
 
@@ -62,7 +64,7 @@ impl Review {
 
     pub(super) fn validate(self) -> AdmissionReview<DynamicObject> {
         let mut response = AdmissionResponse::from(&self.request);
-        let report = self.check().unwrap_or_default();
+        let report = self.report().unwrap_or_default();
         let warnings: Vec<_> = report.warnings().take(MAX_FINDINGS).map(line).collect();
         response.warnings = Some(warnings).filter(|all| !all.is_empty());
         if report.has_errors() {
@@ -71,28 +73,29 @@ impl Review {
         response.into_review()
     }
 
-    fn check(&self) -> Option<Report> {
+    fn report(&self) -> Option<Report> {
         let new = decode(&self.new).ok().filter(|_| !self.only_removes_finalizers())?;
         Some(match decode(&self.old) {
             Ok(old) => validate_update(&old, &new, &self.context),
-            Err(_) => validate(new, &self.context)
-                .map_or_else(|report| report, |valid| valid.warnings().clone()),
+            Err(_) => check(new, &self.context),
         })
     }
 
     fn only_removes_finalizers(&self) -> bool {
-        let parts = |object: &Value| {
+        let [had, has] = [&self.old, &self.new].map(|object| {
+            object["metadata"]["finalizers"].as_array().map_or(&[][..], Vec::as_slice)
+        });
+        let rest = |object: &Value| {
             let mut rest = object.clone();
             let metadata = rest.get_mut("metadata")?.as_object_mut()?;
-            for bookkeeping in ["managedFields", "resourceVersion", "generation"] {
-                metadata.remove(bookkeeping);
+            for key in ["finalizers", "managedFields", "resourceVersion", "generation"] {
+                metadata.remove(key);
             }
-            let finalizers = metadata.remove("finalizers").unwrap_or_default();
-            Some((finalizers.as_array().cloned().unwrap_or_default(), rest))
+            Some(rest)
         };
-        parts(&self.old).zip(parts(&self.new)).is_some_and(|((had, old), (has, new))| {
-            has.len() < had.len() && has.iter().all(|one| had.contains(one)) && old == new
-        })
+        has.len() < had.len()
+            && HashSet::<&Value>::from_iter(had).is_superset(&has.iter().collect())
+            && rest(&self.old) == rest(&self.new)
     }
 
     /// In the form of an API server's own refusals, which kubectl prints as a list.

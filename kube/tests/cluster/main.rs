@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod agreement;
+mod cluster_api;
 mod reconciler;
 mod suites;
 
@@ -18,6 +19,12 @@ use testkit::kube::{install, kubeconfig, must};
 async fn client() -> Client {
     kubeconfig();
     Client::try_default().await.unwrap()
+}
+
+/// It runs until the test process ends.
+fn run_beside(work: impl AsyncFnOnce() + Send + 'static) {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    std::thread::spawn(move || runtime.block_on(work()));
 }
 
 fn crd_json(kind: Kind, set: FeatureSet) -> Value {

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use testkit::fixtures::{machine, patched};
 use testkit::kube::{Namespace, aws_secrets, eventually, install, secret};
 
-const IT: &str = "machine efa-0";
+const IT: &str = "machine.machine.openshift.io efa-0";
 
 struct Running {
     namespace: Namespace,
@@ -25,7 +25,6 @@ fn start() -> Running {
     start_with(Duration::from_millis(300))
 }
 
-/// It runs until the test process ends.
 fn start_with(resync: Duration) -> Running {
     static INSTALL: Once = Once::new();
     INSTALL.call_once(|| install(&crate::crd_json(Kind::MACHINE, FeatureSet::Default).to_string()));
@@ -36,21 +35,17 @@ fn start_with(resync: Duration) -> Running {
     };
     let (name, cloud, connections) =
         (running.namespace.0.clone(), running.cloud.clone(), running.connections.clone());
-    std::thread::spawn(move || {
-        tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(
-            async {
-                let reconciler = Reconciler::<Machine>::new(
-                    crate::client().await,
-                    Context::default(),
-                    move |credentials| {
-                        credentials.text("aws_access_key_id")?;
-                        connections.fetch_add(1, Relaxed);
-                        Ok(cloud.clone())
-                    },
-                );
-                reconciler.with_namespace(name).with_resync(resync).run().await.unwrap();
+    crate::run_beside(async move || {
+        let reconciler = Reconciler::<Machine>::new(
+            crate::client().await,
+            Context::default(),
+            move |credentials| {
+                credentials.text("aws_access_key_id")?;
+                connections.fetch_add(1, Relaxed);
+                Ok(cloud.clone())
             },
         );
+        reconciler.with_namespace(name).with_resync(resync).run().await.unwrap();
     });
     running
 }

@@ -3,7 +3,7 @@
 use jsonschema::Validator;
 use machine_api_kube::{UnknownFields, json_schemas};
 use machine_api_types::{FeatureSet, Object};
-use machine_api_validation::{Context, validate};
+use machine_api_validation::Context;
 use serde_json::{Value, json};
 use testkit::fixtures;
 
@@ -90,8 +90,7 @@ fn corpus_is_refused_by_a_schema_only_where_the_library_has_a_finding() {
             json["kind"].as_str().unwrap_or("InstallConfig"),
         );
         let Some(object) = Object::decode_as(version, kind, &json).unwrap() else { continue };
-        let report = validate(object, &context)
-            .map_or_else(|report| report, |valid| valid.warnings().clone());
+        let report = machine_api_validation::check(object, &context);
         let (when_lax, when_strict) = (lax.errors(&json), strict.errors(&json));
         let has_unknown_field = report.iter().any(|finding| finding.code() == "unknown-field");
         let is_typed =

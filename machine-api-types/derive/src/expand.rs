@@ -34,6 +34,7 @@ pub(crate) fn record(record: &Record) -> TokenStream {
             const MARKS: &'static [wire::Mark] = #marks;
             const TYPE_META: Option<(&'static str, &'static str)> = #type_meta;
 
+            #[inline]
             fn index_of(key: &str) -> Option<usize> {
                 match key { #(#names => Some(#indexes),)* _ => None }
             }

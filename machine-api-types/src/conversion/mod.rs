@@ -5,8 +5,9 @@
 //! that part of the object was edited meanwhile.
 //!
 //! ```
-//! use machine_api_types::conversion::convert;
-//! use machine_api_types::infrastructure::{v1alpha7, v1beta2};
+//! # mod machine_api { pub use machine_api_types::{self as types, conversion}; }
+//! use machine_api::conversion::convert;
+//! use machine_api::types::infrastructure::{v1alpha7, v1beta2};
 //! use v1alpha7::openstack::OpenStackMachineSpec;
 //!
 //! let spec = OpenStackMachineSpec::default().with_flavor("m1.large").with_floating_ip("192.0.2.9");

@@ -8,7 +8,8 @@ use std::str::FromStr;
 /// safe to show.
 ///
 /// ```
-/// use machine_api_types::install::BmcAddress;
+/// # mod machine_api { pub use machine_api_types as types; }
+/// use machine_api::types::install::BmcAddress;
 ///
 /// let address: BmcAddress = "idrac-redfish+https://root:calvin@[2001:db8::1]/redfish/v1/Systems/1".parse()?;
 /// assert_eq!((address.host(), address.port()), ("[2001:db8::1]", 443));
@@ -26,6 +27,7 @@ pub struct BmcAddress {
 
 /// How a BMC is spoken to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Transport {
     /// In the clear.
     Http,

@@ -19,6 +19,7 @@ impl Wire for String {
         View::Text(self)
     }
 
+    #[inline]
     fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> Inexact {
         exact(slot, text.into_owned())
     }

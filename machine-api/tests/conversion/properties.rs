@@ -184,7 +184,7 @@ proptest! {
         other in objects(),
     ) {
         let (context, new) = (Context::default(), object(&source));
-        let report = validate(new.clone(), &context).map_or_else(|report| report, |valid| valid.warnings().clone());
+        let report = machine_api::validation::check(new.clone(), &context);
         for finding in report.iter().chain(&validate_update(&object(&other), &new, &context)) {
             prop_assert!(!finding.to_string().contains(char::is_control), "{finding:?}");
         }

@@ -41,7 +41,7 @@ impl CrdArgs {
     pub(super) fn address(&self) -> io::Result<WebhookAddress> {
         let address = self.url.clone().or(self.service.clone()).unwrap_or_default();
         let Some(path) = &self.ca_bundle else { return Ok(address) };
-        let pem = super::webhook::read_pem(path)?;
+        let pem = crate::small_file::read_pem(path)?;
         let text = String::from_utf8_lossy(&pem);
         // It would be printed, and then readable by all who can read a CRD.
         if text.contains("PRIVATE KEY") || !text.contains("BEGIN CERTIFICATE") {

@@ -76,9 +76,10 @@ impl Planner<'_> {
                 self.of_replica(it.replica(name), OF_TEMPLATE)
             }
             Object::InstallConfig(config) if is_on_ibmcloud(&config) => self.of_cluster(*config),
-            Object::InstallConfig(config) => Some(machine_api::redfish::plan(
-                &self.unless_refused(validate(*config, self.context))?,
-            )),
+            Object::InstallConfig(config) => {
+                let valid = self.unless_refused(validate(*config, self.context))?;
+                self.unless_refused(machine_api::redfish::plan(&valid))
+            }
             Object::MachineSet(set) => {
                 let replicas = set.spec.as_ref().and_then(|spec| spec.replicas).unwrap_or_default();
                 self.of_replica(

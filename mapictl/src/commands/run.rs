@@ -5,6 +5,7 @@ use std::io;
 
 use machine_api::manifest::Document;
 use machine_api::prelude::{Context, Handle, Object, Platform, apply_defaults};
+use machine_api::provider::UserData;
 use machine_api::types::infrastructure::CLUSTER_NAME_LABEL;
 use machine_api::types::machine::v1beta1::labels;
 
@@ -15,16 +16,13 @@ use crate::cloud::{
 };
 use crate::console::{Console, Status};
 use crate::input::{Item, checked, for_each_readable, subject_of};
+use crate::small_file;
 use crate::target::Goal;
 use crate::user_data::{self, Secrets};
 
 pub(crate) fn apply(args: &ApplyArgs, context: &Context, console: &mut Console) -> io::Result<()> {
-    let for_all = args
-        .user_data
-        .as_deref()
-        .map(user_data::from_file)
-        .transpose()
-        .map_err(io::Error::other)?;
+    let for_all = args.user_data.as_deref().map(|path| small_file::read(path, "user data"));
+    let for_all = for_all.transpose()?.map(UserData::from);
     let mut secrets = Secrets::default();
     let mut jobs =
         read_jobs(&args.inputs, context, console, &mut secrets, |object, document, console| {

@@ -6,7 +6,7 @@ use std::{fmt, io};
 
 use machine_api::manifest::{Location, ReadError};
 use machine_api::types::Object;
-use machine_api::validation::{Context, Inventory, Reference, Severity, validate, validate_update};
+use machine_api::validation::{self, Context, Inventory, Reference, Severity, validate_update};
 use serde::Serialize;
 
 use crate::cli::{Format, ValidateArgs};
@@ -133,8 +133,8 @@ fn check(file: &str, item: Result<Item, ReadError>, stored: &Stored, context: &C
             {
                 None => Verdict::Skipped,
                 Some(None) => Verdict::Ok,
-                Some(Some(Severity::Warning)) => Verdict::Warning,
                 Some(Some(Severity::Error)) => Verdict::Error,
+                Some(Some(_)) => Verdict::Warning,
             },
             findings: findings.unwrap_or_default(),
             open: Vec::new(),
@@ -163,8 +163,7 @@ fn check(file: &str, item: Result<Item, ReadError>, stored: &Stored, context: &C
             let is_new = object.is_some() && old.is_none();
             let report = object.map(|object| match old {
                 Some(old) => validate_update(old, &object, context),
-                None => validate(object, context)
-                    .map_or_else(|report| report, |valid| valid.warnings().clone()),
+                None => validation::check(object, context),
             });
             let findings = report.map(|report| Diagnostic::of_report(&report, &document));
             Outcome { open, offers, is_new, ..outcome(document.kind(), document.name(), findings) }

@@ -2,7 +2,7 @@
 
 use machine_api_types::machine::v1beta1::aws;
 use machine_api_types::meta::v1::ObjectMeta;
-use machine_api_types::text::non_empty;
+use machine_api_types::text::{hex, non_empty};
 use sha2::{Digest, Sha256};
 
 use crate::plan::requests::{Filter, Tag};
@@ -56,9 +56,7 @@ impl Owner<'_> {
             hash.update(part);
             hash.update([0]);
         }
-        let hex =
-            hash.finalize().into_iter().take(TOKEN_HASH_BYTES).map(|byte| format!("{byte:02x}"));
-        Tokens { prefix: format!("{purpose}-{}-", hex.collect::<String>()) }
+        Tokens { prefix: format!("{purpose}-{}-", hex(&hash.finalize()[..TOKEN_HASH_BYTES])) }
     }
 }
 

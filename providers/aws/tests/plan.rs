@@ -6,9 +6,10 @@ use std::collections::BTreeSet;
 
 use machine_api_types::machine::v1beta1::Machine;
 use machine_api_types::machine::v1beta1::aws::AwsMachineProviderConfig;
-use machine_api_types::wire::{Shape, Wire};
+use machine_api_types::wire::Wire;
 use machine_api_validation::{Context, validate};
 use serde_json::{Value, json};
+use testkit::fields::{leaves, set};
 use testkit::fixtures::{machine, patched};
 
 fn plan_of(machine: Value) -> Value {
@@ -22,30 +23,10 @@ fn launch(changes: Value) -> Value {
     steps.find(|step| step["operation"] == "RunInstances").unwrap()["request"].clone()
 }
 
-fn leaves(shape: &Shape, path: &str, out: &mut BTreeSet<String>) {
-    match shape {
-        Shape::Struct(fields) => {
-            fields
-                .iter()
-                .for_each(|field| leaves(&field.shape, &format!("{path}/{}", field.name), out));
-        }
-        Shape::List(item) => leaves(item, &format!("{path}/0"), out),
-        _ => drop(out.insert(path.to_owned())),
-    }
-}
-
 /// A spec that has `value` at `path`, merged into `rest`.
 fn with(rest: &Value, path: &str, value: &Value) -> Value {
     let mut spec = rest.clone();
-    let slot = path.split('/').skip(1).fold(&mut spec, |slot, step| match step {
-        "0" if slot.is_null() => {
-            *slot = json!([null]);
-            &mut slot[0]
-        }
-        "0" => &mut slot[0],
-        name => &mut slot[name],
-    });
-    *slot = value.clone();
+    set(&mut spec, path, value);
     machine(spec)
 }
 
@@ -144,8 +125,8 @@ fn each_field_changes_the_plan_or_is_listed_as_having_no_effect() {
         volume,
         json!({"apiVersion": "awsproviderconfig.openshift.io/v1beta1", "securityGroups": [{"id": "sg-1"}]}),
     );
-    let mut all = BTreeSet::new();
-    leaves(&AwsMachineProviderConfig::SHAPE, "", &mut all);
+    let all: BTreeSet<_> =
+        leaves(&AwsMachineProviderConfig::SHAPE).into_iter().map(|leaf| leaf.0).collect();
     for (path, value) in no_effect.as_object().unwrap() {
         assert_eq!(plan_of(with(&rest, path, value)), plan_of(machine(rest.clone())), "{path}");
         let name = path[1..].replace("/0", "[]").replace('/', ".");

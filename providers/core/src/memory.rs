@@ -6,14 +6,16 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use machine_api_types::core::v1::{NodeAddress, NodeAddressType};
-use machine_api_types::machine::v1beta1::Machine;
-use machine_api_types::text::non_empty;
+use machine_api_types::k8s_openapi::Metadata;
+use machine_api_types::meta::v1::ObjectMeta;
+use machine_api_types::text::quote;
 
-use crate::{Error, Handle, Observed, Progress, Provider, Request, async_trait};
+use crate::{Error, Handle, Observed, Progress, Provider, Recordable, Request, async_trait};
 
 const FIRST_ADDRESS: Ipv4Addr = Ipv4Addr::new(10, 0, 0, 0);
 
-/// A provider for testing controllers, which takes Machines of any platform.
+/// A provider for testing controllers. It takes Machines of any platform, OpenStackMachines and
+/// server groups, and keeps an instance for each.
 ///
 /// Like a real one it is pending first: an instance starts, or ends, one call after it was told to.
 #[derive(Debug, Default)]
@@ -26,8 +28,8 @@ struct Cloud {
     failures: VecDeque<Error>,
 }
 
-/// The cluster, namespace and name.
-type Key = (String, Option<String>, String);
+/// The kind, cluster, namespace and name.
+type Key = (&'static str, String, Option<String>, String);
 
 #[derive(Clone, Copy, Debug)]
 struct Instance {
@@ -58,9 +60,9 @@ impl MemoryProvider {
         self.cloud().failures.push_back(error);
     }
 
-    /// Removes a machine's instance behind its back, as a reclaimed Spot instance is.
-    pub fn lose(&self, machine: &Handle<'_, Machine>) {
-        self.cloud().instances.remove(&key(machine));
+    /// Removes an object's instance behind its back, as a reclaimed Spot instance is.
+    pub fn lose<R: Metadata<Ty = ObjectMeta>>(&self, handle: &Handle<'_, R>) {
+        self.cloud().instances.remove(&key(handle));
     }
 
     fn cloud(&self) -> MutexGuard<'_, Cloud> {
@@ -74,8 +76,8 @@ impl MemoryProvider {
 }
 
 #[async_trait]
-impl Provider<Machine> for MemoryProvider {
-    async fn ensure(&self, request: &Request<'_, Machine>) -> Result<Progress, Error> {
+impl<R: Recordable + Metadata<Ty = ObjectMeta> + Sync> Provider<R> for MemoryProvider {
+    async fn ensure(&self, request: &Request<'_, R>) -> Result<Progress, Error> {
         let handle = request.handle()?;
         let mut cloud = self.call()?;
         let progress = cloud.look(&handle);
@@ -88,13 +90,13 @@ impl Provider<Machine> for MemoryProvider {
         Ok(instance.progress())
     }
 
-    async fn observe(&self, handle: &Handle<'_, Machine>) -> Result<Progress, Error> {
+    async fn observe(&self, handle: &Handle<'_, R>) -> Result<Progress, Error> {
         Ok(self.call()?.look(handle))
     }
 
-    async fn delete(&self, handle: &Handle<'_, Machine>) -> Result<Progress, Error> {
+    async fn delete(&self, handle: &Handle<'_, R>) -> Result<Progress, Error> {
         let mut cloud = self.call()?;
-        Ok(cloud.advance(handle).map_or(Progress::Absent, |instance| {
+        Ok(cloud.advance(&key(handle)).map_or(Progress::Absent, |instance| {
             instance.state = State::Stopping;
             instance.progress()
         }))
@@ -102,23 +104,27 @@ impl Provider<Machine> for MemoryProvider {
 }
 
 impl Cloud {
-    /// Lets time pass for one machine's instance.
-    fn advance(&mut self, handle: &Handle<'_, Machine>) -> Option<&mut Instance> {
-        let key = key(handle);
-        if self.instances.get(&key)?.state == State::Stopping {
-            self.instances.remove(&key);
+    /// Lets time pass for one instance.
+    fn advance(&mut self, key: &Key) -> Option<&mut Instance> {
+        if self.instances.get(key)?.state == State::Stopping {
+            self.instances.remove(key);
         }
-        let instance = self.instances.get_mut(&key)?;
+        let instance = self.instances.get_mut(key)?;
         instance.state = State::Running;
         Some(instance)
     }
 
-    fn look(&mut self, handle: &Handle<'_, Machine>) -> Progress {
-        let recorded = handle.object().spec.as_ref().and_then(|spec| non_empty(&spec.provider_id));
-        match (self.advance(handle), recorded) {
-            (Some(instance), _) => instance.progress(),
-            (None, Some(id)) => Progress::lost(format!("{id} no longer exists"), None),
-            (None, None) => Progress::Absent,
+    fn look<R: Recordable + Metadata<Ty = ObjectMeta>>(
+        &mut self,
+        handle: &Handle<'_, R>,
+    ) -> Progress {
+        match self.advance(&key(handle)) {
+            Some(instance) => instance.progress(),
+            None if handle.object().is_made() => Progress::lost(
+                format!("the instance of {} no longer exists", quote(handle.name())),
+                None,
+            ),
+            None => Progress::Absent,
         }
     }
 }
@@ -139,7 +145,7 @@ impl Instance {
     }
 }
 
-fn key(handle: &Handle<'_, Machine>) -> Key {
-    let namespace = handle.object().metadata.namespace.clone();
-    (handle.cluster_id().to_owned(), namespace, handle.name().to_owned())
+fn key<R: Metadata<Ty = ObjectMeta>>(handle: &Handle<'_, R>) -> Key {
+    let namespace = handle.object().metadata().namespace.clone();
+    (R::KIND, handle.cluster_id().to_owned(), namespace, handle.name().to_owned())
 }

@@ -99,13 +99,13 @@ impl Progress {
     }
 
     /// Writes what was seen into the fields that upstream uses: the provider ID, the addresses, the
-    /// state and so on.
+    /// `InstanceExists` or `Ready` condition and so on.
     ///
     /// Store the object afterwards. That record is how a later call tells a lost resource from one
     /// that was never made.
     pub fn record(&self, object: &mut impl Recordable) {
         let state = match self {
-            Self::Ready(_) => State::Ready,
+            Self::Ready(observed) => State::Ready(&observed.warnings),
             Self::Pending { reason, .. } => State::Pending(reason),
             Self::Lost { reason, .. } => State::Lost(reason),
             Self::Absent => State::Absent,

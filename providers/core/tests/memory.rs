@@ -2,10 +2,14 @@
 
 #![cfg(test)]
 
-use machine_api_provider::{Error, ErrorKind, Handle, MemoryProvider, Progress, Provider, Request};
+use machine_api_provider::{
+    Error, ErrorKind, Handle, MemoryProvider, Observed, Progress, Provider, Request,
+};
+use machine_api_types::infrastructure::v1beta2::{OpenStackMachine, OpenStackServerGroup};
 use machine_api_types::machine::v1beta1::Machine;
 use machine_api_validation::{Context, validate};
 use serde_json::json;
+use testkit::openstack;
 
 fn machine() -> Machine {
     serde_json::from_value(testkit::fixtures::machine(json!({}))).unwrap()
@@ -75,4 +79,42 @@ fn user_data_is_not_shown() {
     let valid = validate(machine(), &Context::default()).unwrap();
     let shown = format!("{:?}", Request::new(&valid).with_user_data("hunter2"));
     assert!(shown.contains("UserData(7 bytes)") && !shown.contains("hunter2"));
+}
+
+#[tokio::test]
+async fn objects_of_two_kinds_with_one_name_do_not_share_an_instance() {
+    let (provider, context) = (MemoryProvider::new(), Context::default());
+    let server: OpenStackMachine =
+        serde_json::from_value(openstack::machine("c", "a", json!({}))).unwrap();
+    let group = openstack::object("OpenStackServerGroup", "c", "a", json!({"policy": "affinity"}));
+    let mut group: OpenStackServerGroup = serde_json::from_value(group).unwrap();
+    provider.ensure(&Request::new(&validate(server, &context).unwrap())).await.unwrap();
+    let valid = validate(group.clone(), &context).unwrap();
+    provider.ensure(&Request::new(&valid)).await.unwrap().record(&mut group);
+    assert_eq!(json!(group)["status"]["id"], "memory-2");
+
+    let handle = Handle::of(&group, &context).unwrap();
+    provider.lose(&handle);
+    assert!(matches!(provider.observe(&handle).await.unwrap(), Progress::Lost { .. }));
+    assert_eq!(provider.instance_count(), 1);
+}
+
+#[test]
+fn a_recorded_condition_is_inert_and_keeps_its_time_until_its_status_changes() {
+    const THEN: &str = "2020-01-01T00:00:00Z";
+    let stored = json!({"type": "InstanceExists", "status": "True", "lastTransitionTime": THEN});
+    let mut machine: Machine =
+        serde_json::from_value(json!({"status": {"conditions": [stored]}})).unwrap();
+    let mut observed = Observed::new("i-1", "running");
+    observed.warnings.push(format!("\u{1b}{}", "é".repeat(2000)));
+    Progress::Ready(observed).record(&mut machine);
+    let condition = json!(machine)["status"]["conditions"][0].take();
+    let message = condition["message"].as_str().unwrap();
+    assert!(message.starts_with("\\u{1b}é") && message.len() <= 1000, "{message}");
+    assert_eq!(condition["lastTransitionTime"], THEN);
+
+    Progress::lost("gone", None).record(&mut machine);
+    let condition = json!(machine)["status"]["conditions"][0].take();
+    assert_eq!((&condition["status"], &condition["reason"]), (&json!("False"), &json!("Lost")));
+    assert_ne!(condition["lastTransitionTime"], THEN);
 }

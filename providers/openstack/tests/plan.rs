@@ -13,6 +13,7 @@ use machine_api_types::machine::v1beta1::Machine;
 use machine_api_types::wire::{Shape, Wire};
 use machine_api_validation::{Context, validate};
 use serde_json::{Value, json};
+use testkit::fields::{leaves, set};
 use testkit::openstack::{machine, openshift_machine, port};
 
 const ID: &str = "5d1e7c3a-94b2-4f60-8a1d-2c6e0b9f4a73";
@@ -28,26 +29,8 @@ fn request(spec: Value, operation: &str) -> Value {
     try_plan(machine("c", "m", spec)).unwrap().unwrap().step(operation).unwrap().request.clone()
 }
 
-/// The pointer to each scalar that a spec can have, with its shape.
-fn leaves(shape: &'static Shape, at: String, all: &mut Vec<(String, &'static Shape)>) {
-    match shape {
-        Shape::Struct(fields) => fields
-            .iter()
-            .for_each(|field| leaves(&field.shape, format!("{at}/{}", field.name), all)),
-        Shape::List(item) => leaves(item, format!("{at}/0"), all),
-        _ => all.push((at, shape)),
-    }
-}
-
 fn with(mut object: Value, pointer: &str, value: &Value) -> Value {
-    let mut place = &mut object["spec"];
-    for key in pointer.split('/').skip(1) {
-        if key == "0" && place.is_null() {
-            *place = json!([null]);
-        }
-        place = if key == "0" { &mut place[0] } else { &mut place[key] };
-    }
-    *place = value.clone();
+    set(&mut object["spec"], pointer, value);
     object
 }
 
@@ -72,10 +55,9 @@ fn each_field_changes_the_plan_or_is_listed_as_having_no_effect() {
             |word: &&str| word.len() == 8 && word.bytes().all(|b| b.is_ascii_hexdigit());
         text.split(['"', ':']).filter(|word| !is_digest(word)).collect::<String>()
     };
-    let mut all = Vec::new();
-    leaves(&OpenStackMachineSpec::SHAPE, String::new(), &mut all);
+
     let mut idle = BTreeSet::new();
-    for (pointer, shape) in all {
+    for (pointer, shape) in leaves(&OpenStackMachineSpec::SHAPE) {
         let values = match shape {
             Shape::Boolean => json!([true, false]),
             Shape::Integer(_) => json!([4, 6]),

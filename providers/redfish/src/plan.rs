@@ -1,6 +1,7 @@
 //! What is set up for an install-config's fencing entries.
 
-use machine_api_provider::Plan;
+use machine_api_provider::{Error, Plan};
+use machine_api_types::FieldPath;
 use machine_api_types::install::{FencingCredential, FencingSecret, InstallConfig};
 use machine_api_types::text::{non_empty, printable};
 use machine_api_validation::Valid;
@@ -14,7 +15,11 @@ const HIDDEN: &str = "<hidden>";
 
 /// The Secrets and fencing devices of a two-node cluster, and for any cluster its topologies and
 /// what the user must bring. The installer and the etcd operator take these steps.
-pub fn plan(config: &Valid<InstallConfig>) -> Plan {
+///
+/// # Errors
+///
+/// When a fencing entry cannot be written as a Secret or a device.
+pub fn plan(config: &Valid<InstallConfig>) -> Result<Plan, Error> {
     let mut plan = Plan::new(InstallConfig::KIND, config.metadata.name.clone().unwrap_or_default());
     let topology = config.control_plane_topology();
     plan.notes.push(format!(
@@ -25,10 +30,10 @@ pub fn plan(config: &Valid<InstallConfig>) -> Plan {
         let mut entries: Vec<_> = config.fencing_credentials().iter().collect();
         entries.sort_by_key(|entry| node_name(entry));
         for entry in &entries {
-            add_secret(&mut plan, entry);
+            add_secret(&mut plan, entry).ok_or_else(|| unusable(entry))?;
         }
         for (entry, delay) in entries.iter().zip(DELAYS) {
-            add_device(&mut plan, entry, delay);
+            add_device(&mut plan, entry, delay).ok_or_else(|| unusable(entry))?;
         }
         plan.notes.push(if entries.iter().all(|entry| non_empty(&entry.host_name).is_some()) {
             "The delays differ, so when the nodes lose sight of each other the first by name survives."
@@ -39,7 +44,15 @@ pub fn plan(config: &Valid<InstallConfig>) -> Plan {
     if config.platform.as_ref().is_some_and(|platform| platform.none.is_some()) {
         add_load_balancer_notes(&mut plan, config.base_domain.as_deref().unwrap_or_default());
     }
-    plan
+    Ok(plan)
+}
+
+fn unusable(entry: &FencingCredential) -> Error {
+    let message = format!(
+        "the entry of {} is incomplete; give its node, address and login",
+        node_name(entry)
+    );
+    Error::misconfigured(FieldPath::from_iter(["controlPlane", "fencing", "credentials"]), message)
 }
 
 fn node_name(entry: &FencingCredential) -> String {

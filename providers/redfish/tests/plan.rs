@@ -11,7 +11,7 @@ use testkit::two_node::{PASSWORD, install_config};
 
 fn plan(config: Value) -> Plan {
     let config: InstallConfig = serde_json::from_value(config).unwrap();
-    machine_api_redfish::plan(&validate(config, &Context::default()).unwrap())
+    machine_api_redfish::plan(&validate(config, &Context::default()).unwrap()).unwrap()
 }
 
 #[test]

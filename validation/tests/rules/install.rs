@@ -1,5 +1,5 @@
 use machine_api_types::install::InstallConfig;
-use machine_api_validation::{Context, Report, validate};
+use machine_api_validation::{Context, Report};
 use serde_json::{Value, json};
 use testkit::fixtures::patched;
 use testkit::two_node::{PASSWORD, install_config};
@@ -10,8 +10,7 @@ const ENTRIES: &str = "controlPlane.fencing.credentials";
 
 fn report(config: Value) -> Report {
     let config: InstallConfig = serde_json::from_value(config).unwrap();
-    let report = validate(config, &Context::default())
-        .map_or_else(|report| report, |valid| valid.warnings().clone());
+    let report = machine_api_validation::check(config, &Context::default());
     assert!(
         !report.to_string().contains(PASSWORD) && !report.to_string().contains("271828"),
         "{report}"

@@ -13,7 +13,7 @@ mod updates;
 
 use machine_api_manifest::from_str;
 use machine_api_types::Object;
-use machine_api_validation::{Context, Report, validate};
+use machine_api_validation::{Context, Report};
 use serde_json::Value;
 
 /// A YAML fragment, and its findings as `severity code field`.
@@ -30,7 +30,7 @@ fn object(value: &Value) -> Object {
 }
 
 fn report(value: &Value, context: &Context) -> Report {
-    validate(object(value), context).map_or_else(|report| report, |valid| valid.warnings().clone())
+    machine_api_validation::check(object(value), context)
 }
 
 /// Runs each case through `check`, and compares its findings, with `prefix` cut off their fields.

@@ -1,7 +1,7 @@
 //! Runs a `fence` command on each BMC, and prints what came of it.
 
+use std::io;
 use std::time::Duration;
-use std::{fs, io};
 
 use machine_api::__text::printable;
 use machine_api::redfish::{Bmc, Error, Power, PowerControl, Switched, System, check_distinct};
@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::{FenceCommand, Source, SwitchArgs};
 use crate::cli::Format;
 use crate::console::{Console, Status};
+use crate::small_file::read_pem;
 
 struct Answer {
     power: Power,
@@ -24,11 +25,7 @@ pub(super) fn call(
     entries: &[FencingCredential],
     console: &mut Console,
 ) -> io::Result<()> {
-    let read = |path: &std::path::PathBuf| {
-        fs::read(path)
-            .map_err(|error| io::Error::other(format!("cannot read {}: {error}", path.display())))
-    };
-    let ca_bundle = source.ca_bundle.as_ref().map(read).transpose()?;
+    let ca_bundle = source.ca_bundle.as_deref().map(read_pem).transpose()?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let (mut results, mut systems) = (Vec::new(), Vec::new());
     for entry in entries {
@@ -38,7 +35,7 @@ pub(super) fn call(
         }
         let answer = ca_bundle
             .as_ref()
-            .map_or_else(|| Bmc::new(entry), |pem| Bmc::with_ca_bundle(entry, pem));
+            .map_or_else(|| Bmc::new(entry), |pem| Bmc::new_with_ca_bundle(entry, pem));
         let answer =
             answer.and_then(|bmc| runtime.block_on(ask(command, &bmc))).and_then(|answer| {
                 if let Some(system) = &answer.system {

@@ -177,7 +177,7 @@ fn check_secrets(
         );
         match finding.severity() {
             Severity::Error => console.error(Status::Refused, text),
-            Severity::Warning => console.warning(text),
+            _ => console.warning(text),
         }
     }
     if result.is_ok() { entries } else { Vec::new() }

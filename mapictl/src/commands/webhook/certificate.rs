@@ -9,7 +9,8 @@ use tokio_rustls::rustls::crypto::aws_lc_rs;
 use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 
-use super::{ServeArgs, read_pem};
+use super::ServeArgs;
+use crate::small_file::read_pem;
 
 pub(super) struct Certificate<'a> {
     args: &'a ServeArgs,

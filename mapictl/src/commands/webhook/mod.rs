@@ -5,19 +5,15 @@ mod certificate;
 #[cfg(feature = "webhook")]
 mod server;
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::net::SocketAddr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use machine_api::prelude::Context;
 
 use super::crd::CrdArgs;
 use crate::console::Console;
-
-/// What a Secret can hold.
-const MAX_PEM_BYTES: u64 = 1 << 20;
 
 #[derive(Subcommand)]
 pub(crate) enum WebhookCommand {
@@ -62,17 +58,5 @@ pub(crate) fn run(
             console.print_document(&address.mutating(&kinds))?;
             console.print_document(&address.validating(&kinds))
         }
-    }
-}
-
-pub(super) fn read_pem(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    match File::open(path).and_then(|file| file.take(MAX_PEM_BYTES + 1).read_to_end(&mut bytes)) {
-        Ok(read) if read as u64 <= MAX_PEM_BYTES => Ok(bytes),
-        Ok(_) => Err(io::Error::other(format!(
-            "{} is larger than 1 MiB; give a PEM file",
-            path.display()
-        ))),
-        Err(error) => Err(io::Error::other(format!("cannot read {}: {error}", path.display()))),
     }
 }

@@ -7,6 +7,7 @@ use aws_sdk_ec2::error::{ProvideErrorMetadata, SdkError};
 use aws_sdk_ec2::operation::RequestId;
 use machine_api_provider::{Error, ErrorKind};
 use machine_api_types::FieldPath;
+use machine_api_types::text::{causes, root_cause};
 
 /// For the result of an SDK call.
 pub(super) trait SdkResult<T> {
@@ -117,7 +118,7 @@ fn cause<E: ProvideErrorMetadata + StdError + 'static>(failure: &SdkError<E>) ->
         (None, SdkError::ServiceError(reply)) => format!("HTTP status {}", reply.raw().status()),
         (None, _) => match causes(failure).find(|cause| cause.is::<CredentialsError>()) {
             Some(_) => "no AWS credentials could be loaded".to_owned(),
-            None => causes(failure).last().map(ToString::to_string).unwrap_or_default(),
+            None => root_cause(failure),
         },
     }
 }
@@ -141,10 +142,4 @@ fn advice(kind: ErrorKind) -> &'static str {
         ErrorKind::Unauthorized => "; check the credentials, and that they may make this call",
         _ => "",
     }
-}
-
-fn causes<'a>(
-    error: &'a (dyn StdError + 'static),
-) -> impl Iterator<Item = &'a (dyn StdError + 'static)> {
-    std::iter::successors(Some(error), |error| (*error).source())
 }

@@ -1,12 +1,15 @@
 //! OpenShift's Machine.
 
 use machine_api_types::machine::v1beta1::{Machine, labels};
+use machine_api_types::text::non_empty;
 
 use super::{State, TakeIn};
 use crate::Observed;
 
 impl TakeIn for Machine {
     fn take_in(&mut self, observed: Option<&Observed>, state: State<'_>) {
+        let exists = observed.is_some() && !matches!(state, State::Lost(_));
+        state.set_ready_condition(self, exists);
         let Some(observed) = observed else { return };
         let spec = self.spec.get_or_insert_default();
         if observed.provider_id.is_some() {
@@ -30,5 +33,9 @@ impl TakeIn for Machine {
         }
         let annotations = self.metadata.annotations.get_or_insert_default();
         annotations.insert(labels::INSTANCE_STATE_ANNOTATION.to_owned(), observed.state.clone());
+    }
+
+    fn is_made(&self) -> bool {
+        self.spec.as_ref().is_some_and(|spec| non_empty(&spec.provider_id).is_some())
     }
 }

@@ -1,12 +1,10 @@
 //! How each kind stores what a provider found.
 
+mod condition;
 mod machine;
 mod openstack;
 
-use std::time::SystemTime;
-
-use machine_api_types::k8s_openapi::jiff::Timestamp;
-use machine_api_types::meta::v1::{Condition, ConditionStatus, Time};
+pub use condition::{HasConditions, now};
 
 use crate::{Error, ErrorKind, Observed};
 
@@ -20,11 +18,16 @@ impl<T: TakeIn> Recordable for T {}
 pub trait TakeIn {
     #[doc(hidden)]
     fn take_in(&mut self, observed: Option<&Observed>, state: State<'_>);
+
+    /// Whether it records a resource.
+    #[doc(hidden)]
+    fn is_made(&self) -> bool;
 }
 
 #[derive(Clone, Copy)]
 pub enum State<'a> {
-    Ready,
+    /// With the provider's warnings.
+    Ready(&'a [String]),
     Pending(&'a str),
     Absent,
     Lost(&'a str),
@@ -33,7 +36,7 @@ pub enum State<'a> {
 
 impl State<'_> {
     fn is_ready(self) -> bool {
-        matches!(self, Self::Ready)
+        matches!(self, Self::Ready(_))
     }
 
     /// The reason and message of a failure that will not pass, in the words of both APIs.
@@ -43,38 +46,14 @@ impl State<'_> {
         Some((if is_full { "InsufficientResources" } else { "CreateError" }, error.to_string()))
     }
 
-    /// Updates the `Ready` condition. Its time changes only with its status.
-    fn set_ready_condition(self, conditions: &mut Option<Vec<Condition>>, generation: Option<i64>) {
-        const READY: &str = "Ready";
+    fn set_ready_condition<R: HasConditions>(self, object: &mut R, holds: bool) {
         let (reason, message) = match self {
-            Self::Ready => (READY, String::new()),
+            Self::Ready(warnings) => ("Ready", warnings.join("; ")),
             Self::Pending(reason) => ("Pending", reason.to_owned()),
             Self::Absent => ("Absent", String::new()),
             Self::Lost(reason) => ("Lost", reason.to_owned()),
             Self::Failed(_) => self.failure().unwrap_or_default(),
         };
-        let status =
-            Some(if self.is_ready() { ConditionStatus::True } else { ConditionStatus::False });
-        let conditions = conditions.get_or_insert_default();
-        let is_ours = |condition: &Condition| condition.type_.as_deref() == Some(READY);
-        if !conditions.iter().any(is_ours) {
-            conditions.push(Condition::default().with_type(READY));
-        }
-        for condition in conditions.iter_mut().filter(|condition| is_ours(condition)) {
-            if condition.status != status {
-                condition.last_transition_time = Some(now());
-            }
-            condition.status.clone_from(&status);
-            condition.reason = Some(reason.to_owned());
-            condition.message = Some(message.clone());
-            condition.observed_generation = generation;
-        }
+        object.set_condition(R::READY, holds, reason, &message);
     }
-}
-
-/// In whole seconds, as Kubernetes stores it.
-#[doc(hidden)]
-pub fn now() -> Time {
-    let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-    Time(Timestamp::from_second(seconds.cast_signed()).unwrap_or_default())
 }

@@ -1,6 +1,7 @@
 //! Cluster API's OpenStackMachine, and OpenStackServerGroup.
 
 use machine_api_types::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
+use machine_api_types::text::non_empty;
 
 use super::{State, TakeIn};
 use crate::Observed;
@@ -30,6 +31,10 @@ macro_rules! with_ready_flag {
                     status.failure_message = Some(message);
                 }
             }
+
+            fn is_made(&self) -> bool {
+                self.spec.as_ref().is_some_and(|spec| non_empty(&spec.provider_id).is_some())
+            }
         }
     )+};
 }
@@ -42,7 +47,11 @@ impl TakeIn for v1beta2::OpenStackMachine {
         if state.is_ready() {
             status.initialization.get_or_insert_default().provisioned = Some(true);
         }
-        state.set_ready_condition(&mut status.conditions, self.metadata.generation);
+        state.set_ready_condition(self, state.is_ready());
+    }
+
+    fn is_made(&self) -> bool {
+        self.spec.as_ref().is_some_and(|spec| non_empty(&spec.provider_id).is_some())
     }
 }
 
@@ -55,7 +64,11 @@ macro_rules! server_group {
                     status.id = Some(observed.id.clone());
                 }
                 status.ready = Some(state.is_ready());
-                state.set_ready_condition(&mut status.conditions, self.metadata.generation);
+                state.set_ready_condition(self, state.is_ready());
+            }
+
+            fn is_made(&self) -> bool {
+                self.status.as_ref().is_some_and(|status| non_empty(&status.id).is_some())
             }
         }
     )+};

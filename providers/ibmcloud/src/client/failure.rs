@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use machine_api_provider::{Error, ErrorKind, now};
 use machine_api_types::k8s_openapi::jiff::fmt::rfc2822;
+use machine_api_types::text::shortened;
 use serde_json::Value;
 
 use super::http::Reply;
 use super::storage::text_in;
 
-const MAX_MESSAGE_CHARS: usize = 400;
 const MAX_RETRY_AFTER: Duration = Duration::from_secs(3600);
 
 /// A failed call. Some statuses are an answer: 404 to a deletion says that it is done.
@@ -25,6 +25,7 @@ impl Failure {
     }
 }
 
+#[doc(hidden)]
 impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
         failure.error
@@ -50,10 +51,6 @@ pub(crate) fn is_about_capacity(code: &str) -> bool {
     ["quota", "over_limit", "insufficient", "start_capacity", "reservation_capacity"]
         .iter()
         .any(|sign| code.contains(sign))
-}
-
-pub(crate) fn shortened(message: &str) -> String {
-    message.trim().trim_end_matches('.').chars().take(MAX_MESSAGE_CHARS).collect()
 }
 
 /// `secrets` are what the request held, which a reply may repeat.

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use machine_api_provider::{Error, ErrorKind};
+use machine_api_types::text::root_cause;
 use reqwest::header::HeaderMap;
 use reqwest::redirect::Policy;
 use reqwest::{Client, RequestBuilder};
@@ -42,7 +43,7 @@ pub(super) fn client(endpoints: &Endpoints) -> Result<Client, Error> {
     builder.build().map_err(|fault| {
         let message = format!(
             "TLS cannot be set up: {}; install the system's CA certificates",
-            cause(&fault)
+            root_cause(&fault)
         );
         Error::new(ErrorKind::Configuration, message)
     })
@@ -70,7 +71,7 @@ pub(super) async fn exchange(operation: &str, request: RequestBuilder) -> Result
         let host = fault.url().map_or("IBM Cloud", Url::authority);
         let message = format!(
             "{operation} got no reply from {host} ({}); check the network and the region, and try again",
-            cause(&fault)
+            root_cause(&fault)
         );
         Error::new(ErrorKind::Transient, message)
     };
@@ -83,8 +84,4 @@ pub(super) async fn exchange(operation: &str, request: RequestBuilder) -> Result
         }
     }
     Ok(Reply { status: response.status().as_u16(), headers: response.headers().clone(), body })
-}
-
-fn cause(fault: &(dyn std::error::Error + 'static)) -> String {
-    std::iter::successors(Some(fault), |fault| fault.source()).last().unwrap_or(fault).to_string()
 }

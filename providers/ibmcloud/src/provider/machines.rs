@@ -2,13 +2,13 @@
 
 use machine_api_provider::{Error, ErrorKind, Handle, Progress, UserData};
 use machine_api_types::machine::v1beta1::Machine;
-use machine_api_types::text::{id_in_provider_id, non_empty, quote};
+use machine_api_types::text::{id_in_provider_id, non_empty, quote, shortened};
 use serde::Deserialize;
 
 use super::user_data::{self, BootConfig};
 use super::{IbmCloudProvider, POLL, resolve, waiting};
 use crate::client::Session;
-use crate::client::failure::{shortened, unless_missing};
+use crate::client::failure::unless_missing;
 use crate::machine::{Blueprint, attach_tags};
 use crate::names::Names;
 use crate::resource::{Instance, Phase, Reference, Resource};

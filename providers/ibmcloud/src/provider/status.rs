@@ -8,11 +8,12 @@ use machine_api_types::machine::v1beta1::ibmcloud::{
 };
 use machine_api_types::machine::v1beta1::{ProviderStatus, labels};
 use machine_api_types::meta::v1::ConditionStatus;
+use machine_api_types::text::shortened;
 use machine_api_validation::is_label_value;
 
 use super::POLL;
 use super::machines::Scope;
-use crate::client::failure::{is_about_capacity, shortened};
+use crate::client::failure::is_about_capacity;
 use crate::resource::{Instance, Phase, Resource};
 
 const CREATED: &str = "MachineCreated";

@@ -1,13 +1,11 @@
 //! What a refusal means for the caller.
 
 use machine_api_provider::{Error, ErrorKind};
+use machine_api_types::text::shortened;
 use serde_json::Value;
 
 use crate::call::Call;
 use crate::text;
-
-/// Nova can repeat a whole request in its message.
-const MAX_MESSAGE_CHARS: usize = 600;
 
 /// Neutron's conflicts that do not pass.
 const LASTING_CONFLICTS: [&str; 6] = [
@@ -84,15 +82,4 @@ fn without_user_data(message: &str, call: &Call) -> String {
         .filter(|secret| !secret.is_empty())
         .map_or_else(|| message.to_owned(), |secret| message.replace(secret, "<user data>"));
     shortened(&message)
-}
-
-/// On one line, and of bounded length.
-pub(super) fn shortened(message: &str) -> String {
-    message
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ")
-        .chars()
-        .take(MAX_MESSAGE_CHARS)
-        .collect()
 }

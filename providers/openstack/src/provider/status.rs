@@ -4,12 +4,11 @@ use machine_api_provider::{Error, ErrorKind, Observed, Progress};
 use machine_api_types::core::v1::NodeAddress;
 use machine_api_types::core::v1::NodeAddressType::{ExternalIp, Hostname, InternalDns, InternalIp};
 use machine_api_types::machine::v1beta1::labels;
-use machine_api_types::text::{non_empty, quote};
+use machine_api_types::text::{non_empty, quote, shortened};
 use machine_api_validation::is_label_value;
 use serde_json::Value;
 
 use super::POLL;
-use super::failure::shortened;
 use super::session::Session;
 use crate::plan::groups::{self, is_strict, policy_of};
 use crate::plan::server::Blueprint;

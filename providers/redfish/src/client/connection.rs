@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use base64::Engine as _;
 use machine_api_types::install::{BmcAddress, FencingCredential, SecretText, Transport};
-use machine_api_types::text::{non_empty, quote};
+use machine_api_types::text::{non_empty, quote, root_cause};
 use reqwest::header::{ACCEPT, CONTENT_TYPE, LOCATION, RETRY_AFTER};
 use reqwest::redirect::Policy;
 use reqwest::{Certificate, Client, RequestBuilder, StatusCode, Url};
@@ -224,8 +224,4 @@ impl Connection {
         };
         self.error(ErrorKind::Unreachable, format!("does not answer ({cause}); {advice}"))
     }
-}
-
-fn root_cause(fault: &(dyn std::error::Error + 'static)) -> String {
-    std::iter::successors(Some(fault), |fault| fault.source()).last().unwrap_or(fault).to_string()
 }

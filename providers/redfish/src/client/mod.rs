@@ -39,7 +39,7 @@ impl Bmc {
     /// # Errors
     ///
     /// Also when `pem` holds no certificate.
-    pub fn with_ca_bundle(entry: &FencingCredential, pem: &[u8]) -> Result<Self, Error> {
+    pub fn new_with_ca_bundle(entry: &FencingCredential, pem: &[u8]) -> Result<Self, Error> {
         Connection::new(entry, Some(pem)).map(Self)
     }
 

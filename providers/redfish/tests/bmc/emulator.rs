@@ -28,7 +28,7 @@ fn login(system: usize, changes: Value) -> Value {
 }
 
 fn bmc(system: usize, changes: Value) -> Bmc {
-    Bmc::with_ca_bundle(
+    Bmc::new_with_ca_bundle(
         &entry(login(system, changes)),
         &std::fs::read(lab("REDFISH_LAB_CA")).unwrap(),
     )

@@ -225,7 +225,11 @@ fn what_cannot_work_is_refused_before_any_call() {
         ErrorKind::Configuration,
         "no password",
     );
-    assert_fails(Bmc::with_ca_bundle(&entry(json!({})), b"text"), ErrorKind::Configuration, "PEM");
+    assert_fails(
+        Bmc::new_with_ca_bundle(&entry(json!({})), b"text"),
+        ErrorKind::Configuration,
+        "PEM",
+    );
 }
 
 #[tokio::test]

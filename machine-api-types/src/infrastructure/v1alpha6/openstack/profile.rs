@@ -17,7 +17,8 @@ const SWITCHDEV: &str = "switchdev";
 /// ones too. The accessors read them all.
 ///
 /// ```
-/// use machine_api_types::infrastructure::v1alpha6::openstack::PortProfile;
+/// # mod machine_api { pub use machine_api_types as types; }
+/// use machine_api::types::infrastructure::v1alpha6::openstack::PortProfile;
 ///
 /// let profile = PortProfile::from_iter([("capabilities", "['switchdev']"), ("trusted", "false")]);
 /// assert!(profile.ovs_hw_offload() && !profile.trusted_vf());

@@ -11,7 +11,7 @@ use crate::provider::clients::Clients;
 use crate::provider::failure::{CallResult, SdkResult};
 use crate::provider::{AwsProvider, POLL};
 
-const MAX_PARTITIONS: i32 = 7;
+const MAX_PARTITIONS: u8 = 7;
 
 /// How a placement group lays out its instances.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub enum PlacementStrategy {
     /// Each on a rack of its own.
     Spread,
     /// In this many sets of racks, from 1 to 7, that share no hardware.
-    Partition(i32),
+    Partition(u8),
 }
 
 impl PlacementStrategy {
@@ -30,7 +30,7 @@ impl PlacementStrategy {
         match self {
             Self::Cluster => (sdk::PlacementStrategy::Cluster, None),
             Self::Spread => (sdk::PlacementStrategy::Spread, None),
-            Self::Partition(count) => (sdk::PlacementStrategy::Partition, Some(count)),
+            Self::Partition(count) => (sdk::PlacementStrategy::Partition, Some(count.into())),
         }
     }
 }
