@@ -11,7 +11,7 @@ use machine_api_validation::{
 };
 use serde_json::{Value, json};
 
-use super::{BadReview, decode, parse};
+use super::{BadReview, decode, parse_object};
 
 const KIND: &str = "AdmissionReview";
 /// More than a person reads, and a bound on the reply.
@@ -28,7 +28,7 @@ pub(super) struct Review {
 
 impl Review {
     pub(super) fn parse(body: &[u8], context: &Context) -> Result<Self, BadReview> {
-        let mut review: Value = parse(body, KIND)?;
+        let mut review = parse_object(body, KIND)?;
         // kube's own type for an object would drop what it does not know of the metadata.
         let mut take = |pointer| review.pointer_mut(pointer).map(Value::take).unwrap_or_default();
         let (new, old) = (take("/request/object"), take("/request/oldObject"));

@@ -5,14 +5,16 @@ mod conversion;
 mod registration;
 
 use machine_api_types::Object;
-use machine_api_types::text::quote;
+use machine_api_types::text::{count_json_values, quote};
 use machine_api_validation::Context;
 pub use registration::WebhookAddress;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 pub(crate) const CONVERT_PATH: &str = "/convert";
+/// A Machine has a few hundred.
+const MAX_VALUES: usize = 200_000;
 
 /// The three webhooks of one cluster, for any HTTP server. Each method takes the body of a `POST`,
 /// and returns JSON to send with the status 200.
@@ -28,6 +30,11 @@ pub enum BadReview {
     /// It is larger than [`Webhook::MAX_BODY_BYTES`].
     #[error("the body is larger than 32 MiB; ask for fewer objects at a time")]
     TooLarge,
+    /// It has more keys and values, or deeper nesting, than any object of ours.
+    #[error(
+        "the object has more than 200,000 keys and values, or is nested over 120 deep; trim it"
+    )]
+    TooComplex,
     /// It is not JSON, or not the review that this webhook takes.
     #[error("the body is no {expected} of v1 with a request; check the webhook's path")]
     #[non_exhaustive]
@@ -59,7 +66,8 @@ impl Webhook {
     ///
     /// When the body is no such review.
     pub fn mutate(&self, body: &[u8]) -> Result<Vec<u8>, BadReview> {
-        admission::Review::parse(body, &self.context).map(|review| bytes(&review.mutate()))
+        admission::Review::parse(within_size(body)?, &self.context)
+            .map(|review| bytes(&review.mutate()))
     }
 
     /// Answers an AdmissionReview with a cause for each error, and with the warnings. An update that
@@ -69,7 +77,8 @@ impl Webhook {
     ///
     /// When the body is no such review.
     pub fn validate(&self, body: &[u8]) -> Result<Vec<u8>, BadReview> {
-        admission::Review::parse(body, &self.context).map(|review| bytes(&review.validate()))
+        admission::Review::parse(within_size(body)?, &self.context)
+            .map(|review| bytes(&review.validate()))
     }
 
     /// Answers a ConversionReview. It converts objects that are not valid too.
@@ -78,19 +87,27 @@ impl Webhook {
     ///
     /// When the body is no such review.
     pub fn convert(&self, body: &[u8]) -> Result<Vec<u8>, BadReview> {
-        conversion::answer(body).map(|review| bytes(&review))
+        conversion::answer(within_size(body)?).map(|review| bytes(&review))
     }
 }
 
-fn parse<T: DeserializeOwned>(body: &[u8], kind: &'static str) -> Result<T, BadReview> {
-    if body.len() > Webhook::MAX_BODY_BYTES {
-        return Err(BadReview::TooLarge);
-    }
-    serde_json::from_slice(body).map_err(|_| BadReview::Malformed { expected: kind })
+fn within_size(body: &[u8]) -> Result<&[u8], BadReview> {
+    if body.len() > Webhook::MAX_BODY_BYTES { Err(BadReview::TooLarge) } else { Ok(body) }
 }
 
+fn parse_object(json: &[u8], expected: &'static str) -> Result<Value, BadReview> {
+    if count_json_values(json) > MAX_VALUES {
+        return Err(BadReview::TooComplex);
+    }
+    serde_json::from_slice(json).map_err(|error| {
+        let is_too_deep = error.to_string().starts_with("recursion limit");
+        if is_too_deep { BadReview::TooComplex } else { BadReview::Malformed { expected } }
+    })
+}
+
+/// Our replies have only text for keys, so they always encode.
 fn bytes(review: &impl Serialize) -> Vec<u8> {
-    json!(review).to_string().into_bytes()
+    serde_json::to_vec(review).unwrap_or_default()
 }
 
 /// The error says which type it is that we do not have.

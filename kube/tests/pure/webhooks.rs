@@ -31,6 +31,11 @@ fn admission(old: Option<&Value>, new: &Value) -> Value {
     }})
 }
 
+fn conversion(objects: &[Value]) -> Value {
+    let request = json!({"uid": "u-1", "desiredAPIVersion": "machine.openshift.io/v1beta1", "objects": objects});
+    json!({"apiVersion": "apiextensions.k8s.io/v1", "kind": "ConversionReview", "request": request})
+}
+
 #[test]
 fn the_patch_adds_the_defaults_and_touches_nothing_else() {
     let machine = fixtures::machine(
@@ -88,11 +93,7 @@ fn what_we_do_not_type_is_admitted_and_not_converted() {
     for handler in [Webhook::mutate, Webhook::validate] {
         assert_eq!(answer(handler, &admission(None, &other))["allowed"], true);
     }
-    let request = json!({"uid": "u-1", "desiredAPIVersion": "example.com/v2", "objects": [other]});
-    let response = answer(
-        Webhook::convert,
-        &json!({"apiVersion": "apiextensions.k8s.io/v1", "kind": "ConversionReview", "request": request}),
-    );
+    let response = answer(Webhook::convert, &conversion(&[other]));
     assert!(
         response["result"]["status"] == "Failure"
             && response["result"]["message"].as_str().unwrap().contains("`Widget`")
@@ -101,11 +102,9 @@ fn what_we_do_not_type_is_admitted_and_not_converted() {
 
 #[test]
 fn a_body_that_is_no_review_is_an_error() {
-    let (webhook, deep) = (Webhook::default(), "[".repeat(100_000));
+    let webhook = Webhook::default();
     for handler in [Webhook::mutate, Webhook::validate, Webhook::convert] {
-        for body in
-            ["", "7", "{}", r#"{"request": []}"#, r#"{"apiVersion": "a", "kind": "b"}"#, &deep]
-        {
+        for body in ["", "7", "{}", r#"{"request": []}"#, r#"{"apiVersion": "a", "kind": "b"}"#] {
             assert!(matches!(handler(&webhook, body.as_bytes()), Err(BadReview::Malformed { .. })));
         }
         assert_eq!(
@@ -126,4 +125,21 @@ fn only_a_new_object_is_given_the_clusters_label() {
             is_patched
         );
     }
+}
+
+#[test]
+fn an_object_that_is_too_dense_or_too_deep_is_refused_before_it_is_parsed() {
+    let deep = (0..130).fold(json!(0), |inner, _| json!([inner]));
+    for excess in [json!(vec![0; 200_000]), deep] {
+        let machine = fixtures::machine(json!({"future": excess}));
+        let body = admission(None, &machine).to_string();
+        for handler in [Webhook::mutate, Webhook::validate] {
+            assert_eq!(handler(&Webhook::default(), body.as_bytes()), Err(BadReview::TooComplex));
+        }
+        let result = &answer(Webhook::convert, &conversion(&[machine]))["result"];
+        assert_eq!(result["message"], BadReview::TooComplex.to_string());
+    }
+    // The limit is for each object of a list, and not for their sum.
+    let large = [(); 2].map(|()| fixtures::machine(json!({"future": vec![0; 150_000]})));
+    assert_eq!(answer(Webhook::convert, &conversion(&large))["convertedObjects"], json!(large));
 }

@@ -104,6 +104,23 @@ fn it_checks_health_limits_bodies_and_follows_its_certificate() {
 }
 
 #[test]
+fn clients_that_stall_hold_up_no_other() {
+    let (server, certificate) = Server::start();
+    let stall = |_| {
+        let mut stream = server.connect(&certificate);
+        let head = "Host: a\r\nContent-Length: 2\r\nExpect: 100-continue";
+        write!(stream, "POST /validate HTTP/1.1\r\n{head}\r\n\r\n").unwrap();
+        assert_eq!(read_status(&mut stream).as_deref(), Some("100"));
+        stream
+    };
+    // Had they been served in turn, the first would have timed out before the last was read.
+    for mut stream in (0..20).map(stall).collect::<Vec<_>>() {
+        write!(stream, "{{}}").unwrap();
+        assert_eq!(read_status(&mut stream).as_deref(), Some("400"));
+    }
+}
+
+#[test]
 fn a_request_that_is_under_way_is_answered_after_sigterm() {
     let (mut server, certificate) = Server::start();
     let mut stream = server.connect(&certificate);

@@ -5,7 +5,7 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
+use http_body_util::{BodyExt, Full};
 use hyper::body::{Body, Bytes, Incoming};
 use hyper::header::{CONTENT_TYPE, HeaderValue};
 use hyper::server::conn::http1;
@@ -16,7 +16,7 @@ use hyper_util::server::graceful::{GracefulShutdown, Watcher};
 use machine_api::kube::{BadReview, Webhook};
 use machine_api::prelude::Context;
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{interval, sleep, timeout};
 use tokio_rustls::TlsAcceptor;
 
@@ -32,18 +32,25 @@ const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
 /// Within the 30 seconds that a Pod gets by default.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(25);
 const RELOAD_PERIOD: Duration = Duration::from_secs(1);
-/// Bounds the memory that bodies take.
-const REVIEWS_AT_ONCE: usize = 16;
+/// Of all the bodies that are held. A client that stalls holds only what it has sent.
+const BYTES_AT_ONCE: usize = 8 * Webhook::MAX_BODY_BYTES;
+/// Bounds the memory that parsed objects take.
+const REVIEWS_AT_ONCE: usize = 4;
 
 struct Shared {
     webhook: Webhook,
-    turns: Semaphore,
+    room: Arc<Semaphore>,
+    turns: Arc<Semaphore>,
 }
 
 pub(super) fn run(args: &ServeArgs, context: &Context, console: &mut Console) -> io::Result<()> {
-    let shared =
-        Shared { webhook: Webhook::new(context.clone()), turns: Semaphore::new(REVIEWS_AT_ONCE) };
-    tokio::runtime::Runtime::new()?.block_on(serve(args, Arc::new(shared), console))
+    let [room, turns] = [BYTES_AT_ONCE, REVIEWS_AT_ONCE].map(|all| Arc::new(Semaphore::new(all)));
+    let shared = Arc::new(Shared { webhook: Webhook::new(context.clone()), room, turns });
+    let runtime = tokio::runtime::Runtime::new()?;
+    let served = runtime.block_on(serve(args, shared, console));
+    // A handler cannot be stopped, and dropping the runtime would wait for it.
+    runtime.shutdown_background();
+    served
 }
 
 async fn serve(args: &ServeArgs, shared: Arc<Shared>, console: &mut Console) -> io::Result<()> {
@@ -110,7 +117,7 @@ async fn converse(stream: TcpStream, acceptor: TlsAcceptor, shared: Arc<Shared>,
     let _ = watcher.watch(http.serve_connection(TokioIo::new(stream), service)).await;
 }
 
-async fn answer(request: Request<Incoming>, shared: &Shared) -> Response<Full<Bytes>> {
+async fn answer(request: Request<Incoming>, shared: &Arc<Shared>) -> Response<Full<Bytes>> {
     let handler = match request.uri().path() {
         "/healthz" | "/readyz" => return text(StatusCode::OK, "ok"),
         Webhook::MUTATE_PATH => Webhook::mutate,
@@ -121,20 +128,48 @@ async fn answer(request: Request<Incoming>, shared: &Shared) -> Response<Full<By
     if request.method() != Method::POST {
         return text(StatusCode::METHOD_NOT_ALLOWED, "use POST");
     }
-    let too_large = || text(StatusCode::PAYLOAD_TOO_LARGE, BadReview::TooLarge);
-    if request.body().size_hint().lower() > Webhook::MAX_BODY_BYTES as u64 {
-        return too_large();
-    }
-    let _turn = shared.turns.acquire().await;
-    let body = match Limited::new(request.into_body(), Webhook::MAX_BODY_BYTES).collect().await {
-        Ok(body) => body.to_bytes(),
-        Err(error) if error.is::<LengthLimitError>() => return too_large(),
-        Err(_) => return text(StatusCode::BAD_REQUEST, "the body broke off"),
+    let (body, room) = match read_body(request.into_body(), &shared.room).await {
+        Ok(read) => read,
+        Err((status, why)) => return text(status, why),
     };
-    match tokio::task::block_in_place(|| handler(&shared.webhook, &body)) {
-        Ok(review) => reply(StatusCode::OK, "application/json", review),
-        Err(error) => text(StatusCode::BAD_REQUEST, error),
+    let (turn, shared) = (shared.turns.clone().acquire_owned().await, shared.clone());
+    let work = tokio::task::spawn_blocking(move || {
+        let _held = (room, turn);
+        handler(&shared.webhook, &body)
+    });
+    match work.await {
+        Ok(Ok(review)) => reply(StatusCode::OK, "application/json", review),
+        Ok(Err(error)) => text(StatusCode::BAD_REQUEST, error),
+        Err(_) => text(StatusCode::INTERNAL_SERVER_ERROR, "the review was broken off"),
     }
+}
+
+/// The bytes, and the room that they take until that is dropped.
+async fn read_body(
+    mut body: Incoming,
+    room: &Arc<Semaphore>,
+) -> Result<(Vec<u8>, OwnedSemaphorePermit), (StatusCode, String)> {
+    let take_room = |bytes: usize| {
+        let taken = room.clone().try_acquire_many_owned(bytes as u32);
+        taken.map_err(|_| {
+            (StatusCode::SERVICE_UNAVAILABLE, "too much is under way; try again".to_owned())
+        })
+    };
+    let check_size = |bytes: u64| match bytes > Webhook::MAX_BODY_BYTES as u64 {
+        true => Err((StatusCode::PAYLOAD_TOO_LARGE, BadReview::TooLarge.to_string())),
+        false => Ok(()),
+    };
+    check_size(body.size_hint().lower())?;
+    let (mut bytes, mut held) = (Vec::new(), take_room(0)?);
+    while let Some(frame) = body.frame().await {
+        let frame =
+            frame.map_err(|_| (StatusCode::BAD_REQUEST, "the body broke off".to_owned()))?;
+        let data = frame.into_data().unwrap_or_default();
+        check_size((bytes.len() + data.len()) as u64)?;
+        held.merge(take_room(data.len())?);
+        bytes.extend_from_slice(&data);
+    }
+    Ok((bytes, held))
 }
 
 fn text(status: StatusCode, line: impl std::fmt::Display) -> Response<Full<Bytes>> {

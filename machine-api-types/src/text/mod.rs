@@ -1,7 +1,13 @@
 //! Handling of users' text that the crates of machine-api share.
 
+mod json;
+mod pem;
+
 use std::borrow::Cow;
 use std::error::Error;
+
+pub use json::count_json_values;
+pub use pem::tidy_pem;
 
 /// More of a value than this does not help to recognise it.
 const MAX_QUOTED_CHARS: usize = 80;
