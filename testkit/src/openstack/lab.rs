@@ -205,6 +205,8 @@ impl Session {
         all.retain(|resource| {
             resource["name"].as_str().is_some_and(|name| name.starts_with(prefix))
         });
+        // Nova lists a server for a moment after it has ended.
+        all.retain(|resource| resource["status"] != "DELETED");
         all.sort_by_key(|resource| resource["name"].to_string());
         all
     }

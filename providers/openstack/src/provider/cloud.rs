@@ -8,7 +8,7 @@ use machine_api_manifest::{Document, Reader};
 use machine_api_provider::{Error, ErrorKind};
 use machine_api_types::FieldPath;
 use machine_api_types::text::{quote, suggest};
-use openstack_sdk::config::{find_clouds_file, find_secure_file};
+use openstack_sdk_core::config::{find_clouds_file, find_secure_file};
 use serde_json::{Map, Value};
 
 /// What a Secret can hold.
@@ -96,6 +96,18 @@ impl Cloud {
         self.settings.get(key)?.as_str().filter(|text| !text.is_empty())
     }
 
+    pub(super) fn lacks(&self, what: &str) -> Error {
+        unusable(format!("the cloud {} has no {what}; set it in clouds.yaml", quote(&self.name)))
+    }
+
+    /// For a message of Keystone's, which may repeat what it was sent.
+    pub(super) fn without_secrets(&self, message: String) -> String {
+        let secret =
+            |key| self.settings.get("auth")?.get(key)?.as_str().filter(|it| !it.is_empty());
+        let secrets = ["password", "application_credential_secret"].into_iter().filter_map(secret);
+        secrets.fold(message, |message, secret| message.replace(secret, "<hidden>"))
+    }
+
     fn pick(mut clouds: Settings, name: &str, source: &str) -> Result<Self, Error> {
         if let Some(Value::Object(settings)) = clouds.remove(name) {
             return Ok(Self {
@@ -129,12 +141,17 @@ pub(super) fn unusable(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Configuration, message)
 }
 
-fn clouds_in(bytes: &[u8], source: &str) -> Result<Settings, Error> {
+fn check_size(bytes: &[u8], source: &str) -> Result<(), Error> {
     if bytes.len() > MAX_BYTES {
         return Err(unusable(format!(
             "{source} is larger than 1 MiB; check that it is the right file"
         )));
     }
+    Ok(())
+}
+
+fn clouds_in(bytes: &[u8], source: &str) -> Result<Settings, Error> {
+    check_size(bytes, source)?;
     let Some(document) = Reader::new(bytes).next() else { return Ok(Settings::new()) };
     // The reader's own message could quote a password.
     let document = document.map_err(|error| {
@@ -221,7 +238,7 @@ fn read(path: &Path) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     let file = std::fs::File::open(path);
     match file.and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)) {
-        Ok(_) => Ok(bytes),
+        Ok(_) => check_size(&bytes, &path.display().to_string()).map(|()| bytes),
         Err(error) => Err(unusable(format!("cannot read {}: {error}", path.display()))),
     }
 }

@@ -1,7 +1,7 @@
 //! What a refusal means for the caller.
 
 use machine_api_provider::{Error, ErrorKind};
-use machine_api_types::text::shortened;
+use machine_api_types::text::{root_cause, shortened};
 use serde_json::Value;
 
 use crate::call::Call;
@@ -57,9 +57,7 @@ pub(super) fn unreachable(
     doing: &str,
     error: impl std::error::Error + Send + Sync + 'static,
 ) -> Error {
-    let causes =
-        std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
-    let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+    let cause = root_cause(&error);
     let (kind, advice) = if cause.contains("certificate") {
         (ErrorKind::Configuration, "; if the cloud has a CA of its own, give that as `cacert`")
     } else {

@@ -3,6 +3,7 @@
 mod cloud;
 mod failure;
 mod groups;
+mod identity;
 mod launch;
 mod login;
 mod ports;
@@ -10,6 +11,7 @@ mod servers;
 mod session;
 mod status;
 mod teardown;
+mod transport;
 mod volumes;
 
 use std::fmt;

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use machine_api_provider::Error;
 use machine_api_types::text::quote;
-use openstack_sdk::api::AsyncClient;
 use serde_json::Value;
 use tokio::sync::{Mutex, OnceCell};
 use url::Url;
 
 use super::cloud::{Cloud, unusable};
-use super::failure::{name_of, nonsense, refused, unreachable};
+use super::failure::{name_of, nonsense, refused};
 use super::login::{Login, version_position};
+use super::transport::Intake;
 use crate::call::{Call, OWN_PROJECT, Reply, Service};
 use crate::plan::groups;
 use crate::text;
@@ -22,10 +22,6 @@ pub(super) const ATTACHMENTS: &str = "attachments";
 
 const UNAUTHORIZED: u16 = 401;
 const NOT_FOUND: u16 = 404;
-
-/// The SDK's trace log has the body of a request whose type is just `application/json`, and ours
-/// may hold user data.
-const JSON: &str = "application/json; charset=utf-8";
 
 pub(super) struct Session {
     pub(super) cloud: Cloud,
@@ -54,8 +50,9 @@ impl Session {
             return Ok(vec![resource_in(response.accepted(call)?, call)?]);
         };
         let (mut all, mut page, mut turned) = (Vec::new(), call.clone(), HashSet::new());
+        let intake = &mut Intake::default();
         loop {
-            let mut body = self.exchange(&page).await?.accepted(call)?;
+            let mut body = self.exchange_within(&page, intake).await?.accepted(call)?;
             let Some(Value::Array(items)) = body.get_mut(key).map(Value::take) else {
                 return Err(nonsense(call));
             };
@@ -90,7 +87,7 @@ impl Session {
     }
 
     pub(super) async fn has(&self, service: Service) -> Result<bool, Error> {
-        Ok(self.login(None).await?.base_url(service).await?.is_some())
+        Ok(self.login(None).await?.base_url(service)?.is_some())
     }
 
     /// The highest microversion that Nova has, after the `2.`.
@@ -104,14 +101,18 @@ impl Session {
         self.nova_minor.get_or_try_init(ask).await.copied()
     }
 
-    /// A request that is refused for its token was not acted on, so sending it again is safe.
     async fn exchange(&self, call: &Call) -> Result<Response, Error> {
+        self.exchange_within(call, &mut Intake::default()).await
+    }
+
+    /// A request that is refused for its token was not acted on, so sending it again is safe.
+    async fn exchange_within(&self, call: &Call, intake: &mut Intake) -> Result<Response, Error> {
         let login = self.login(None).await?;
-        let response = self.send(call, &login).await?;
+        let response = self.send(call, &login, intake).await?;
         if response.status != UNAUTHORIZED {
             return Ok(response);
         }
-        self.send(call, &*self.login(Some(&login)).await?).await
+        self.send(call, &*self.login(Some(&login)).await?, intake).await
     }
 
     /// Of the callers that find the same token `expired`, one logs in for all.
@@ -124,8 +125,13 @@ impl Session {
         }
     }
 
-    async fn send(&self, call: &Call, login: &Login) -> Result<Response, Error> {
-        let base = login.base_url(call.service).await?.ok_or_else(|| {
+    async fn send(
+        &self,
+        call: &Call,
+        login: &Login,
+        intake: &mut Intake,
+    ) -> Result<Response, Error> {
+        let base = login.base_url(call.service)?.ok_or_else(|| {
             let region = self.cloud.region().map(|name| format!(" in the region {}", quote(name)));
             unusable(format!(
                 "the cloud has no {} service{}; check the region and the interface",
@@ -134,9 +140,8 @@ impl Session {
             ))
         })?;
         let url = url_of(call, base, &login.project_id);
-        let mut request = http::Request::builder()
-            .method(call.method)
-            .uri(url.as_str())
+        let mut request = login
+            .request(call.method.parse().map_err(|_| nonsense(call))?, url)
             .header("accept", "application/json");
         if call.service == Service::Compute && !call.path.is_empty() {
             request =
@@ -145,12 +150,10 @@ impl Session {
         if call.path.first().is_some_and(|first| first == ATTACHMENTS) {
             request = request.header("openstack-api-version", "volume 3.27");
         }
-        if call.body.is_some() {
-            request = request.header("content-type", JSON);
+        if let Some(body) = &call.body {
+            request = request.header("content-type", "application/json").body(body.to_string());
         }
-        let body = call.body.as_ref().map(Value::to_string).unwrap_or_default();
-        let response = login.sdk.rest_async(request, body.into_bytes()).await;
-        let response = response.map_err(|error| unreachable(&name_of(call), error))?;
+        let response = intake.exchange(&name_of(call), request).await?;
         let request_id =
             response.headers().get("x-openstack-request-id").and_then(|id| id.to_str().ok());
         Ok(Response {

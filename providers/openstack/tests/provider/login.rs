@@ -22,6 +22,8 @@ async fn a_password_or_an_application_credential_logs_in() {
     let credential = user.create("identity", &path, "application_credential", json!({"name": "a"}));
     let by_credential = json!({"application_credential_id": credential["id"], "application_credential_secret": credential["secret"], "project_name": "lab"});
     assert_eq!(observe(&clouds_yaml(&lab.auth_url, by_credential)).await, "absent");
+    let by_name = json!({"application_credential_name": "a", "application_credential_secret": credential["secret"], "username": user.auth["username"], "user_domain_name": "Default"});
+    assert_eq!(observe(&clouds_yaml(&lab.auth_url, by_name)).await, "absent");
 
     // As people write it: a password that looks like a number, no `/v3`, and Windows line ends.
     let (url, name) =
@@ -85,6 +87,9 @@ async fn a_failure_to_log_in_again_is_reported_as_what_it_is() {
     cloud
         .on("POST /auth/tokens", [reply(503, json!({"error": {"code": 503, "message": "Busy."}}))]);
     assert_says(subject.observe().await, &["Transient: logging in"]);
+    let echo = json!({"error": {"code": 400, "message": format!("{} is bad.", Script::PASSWORD)}});
+    cloud.on("POST /auth/tokens", [reply(400, echo)]);
+    assert_says(subject.observe().await, &["failed: <hidden> is bad"]);
     for nonsense in [
         Reply::With(201, "<html>".into()),
         Reply::WithHeaders(201, vec!["X-Subject-Token: t".into()], "{}".into()),
@@ -105,7 +110,10 @@ async fn an_entry_that_cannot_work_is_refused_without_a_call_or_a_secret() {
         (json!({"interface": "pubic"}), "public, internal or admin"),
         (json!({"auth_type": "v3websso"}), "`v3websso`; use password or"),
         (json!({"auth_type": "v3applicationcredential"}), "no auth.application_credential_secret"),
-        (json!({"auth": {"username": null}}), "check its entry"),
+        (json!({"auth": {"username": null}}), "no auth.username"),
+        (json!({"auth": {"user_domain_name": null}}), "no auth.user_domain_name"),
+        (json!({"api_timeout": 0}), "api_timeout `0`"),
+        (json!({"api_timeout": "soon"}), "api_timeout `soon`"),
     ];
     for (changes, expected) in cases {
         let said =

@@ -9,6 +9,7 @@ mod ownership;
 mod ports;
 mod scripted;
 mod servers;
+mod transport;
 
 use std::time::{Duration, Instant};
 

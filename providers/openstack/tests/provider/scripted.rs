@@ -76,8 +76,6 @@ async fn what_is_sent_is_the_plan() {
         (&*format!("/compute/v2.1/{}/servers", Script::PROJECT), "compute 2.60")
     );
     assert!(calls.iter().any(|call| call.target == "/compute/v2.1/"));
-    // With just `application/json`, the SDK's trace log would show the user data.
-    assert_ne!(last.headers["content-type"], "application/json");
 }
 
 #[tokio::test]
