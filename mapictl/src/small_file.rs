@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use machine_api::__text::tidy_pem;
+
 /// What a Secret can hold.
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -19,6 +21,9 @@ pub(crate) fn read(path: &Path, what: &str) -> io::Result<Vec<u8>> {
     Err(io::Error::other(fault))
 }
 
-pub(crate) fn read_pem(path: &Path) -> io::Result<Vec<u8>> {
-    read(path, "a PEM file")
+pub(crate) fn read_pem(path: &Path) -> io::Result<String> {
+    tidy_pem(&read(path, "a PEM file")?).ok_or_else(|| {
+        let advice = "it must be whole and unencrypted, from -----BEGIN to -----END";
+        io::Error::other(format!("{} is not PEM, or is damaged; {advice}", path.display()))
+    })
 }

@@ -42,9 +42,8 @@ impl CrdArgs {
         let address = self.url.clone().or(self.service.clone()).unwrap_or_default();
         let Some(path) = &self.ca_bundle else { return Ok(address) };
         let pem = crate::small_file::read_pem(path)?;
-        let text = String::from_utf8_lossy(&pem);
         // It would be printed, and then readable by all who can read a CRD.
-        if text.contains("PRIVATE KEY") || !text.contains("BEGIN CERTIFICATE") {
+        if pem.contains("PRIVATE KEY") || !pem.contains("BEGIN CERTIFICATE") {
             return Err(io::Error::other(format!(
                 "{} must hold certificates in PEM, and no key",
                 path.display()

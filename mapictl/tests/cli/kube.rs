@@ -44,3 +44,18 @@ fn a_private_key_is_not_taken_for_a_ca_bundle() {
         output.err
     );
 }
+
+#[test]
+fn a_ca_bundle_is_embedded_clean_or_not_at_all() {
+    let ((certificate, _), file) =
+        (testkit::tls::self_signed(), tempfile::NamedTempFile::new().unwrap());
+    let crd_with = |pem: &str| {
+        std::fs::write(&file, pem).unwrap();
+        run(&["crd", "osm", "--ca-bundle", file.path().to_str().unwrap()])
+    };
+    let clean = crd_with(&certificate);
+    assert!(clean.out.contains("caBundle"), "{}", clean.err);
+    assert_eq!(crd_with(&format!("\u{feff}{}", certificate.replace('\n', "\r\n"))).out, clean.out);
+    let cut = crd_with(&certificate[..200]);
+    assert!(cut.status == 2 && cut.out.is_empty() && cut.err.contains("damaged"), "{}", cut.err);
+}

@@ -157,6 +157,7 @@ fn a_cloud_with_a_ca_of_its_own_needs_that_ca() {
         .replace("\"region_name\"", "\"cacert\":\"~/ca.pem\",\"region_name\"");
     for (pem, status, said) in [
         (&*certificate, 0, "absent"),
+        (&format!("\u{feff}{}", certificate.replace('\n', "\r\n  ")), 0, "absent"),
         (&another, 1, "give that as `cacert`"),
         ("junk", 1, "give it in PEM"),
     ] {

@@ -35,7 +35,7 @@ pub(super) fn call(
         }
         let answer = ca_bundle
             .as_ref()
-            .map_or_else(|| Bmc::new(entry), |pem| Bmc::new_with_ca_bundle(entry, pem));
+            .map_or_else(|| Bmc::new(entry), |pem| Bmc::new_with_ca_bundle(entry, pem.as_bytes()));
         let answer =
             answer.and_then(|bmc| runtime.block_on(ask(command, &bmc))).and_then(|answer| {
                 if let Some(system) = &answer.system {

@@ -15,7 +15,7 @@ use crate::small_file::read_pem;
 pub(super) struct Certificate<'a> {
     args: &'a ServeArgs,
     /// What the files last held, usable or not; `None` when they could not be read.
-    seen: Option<[Vec<u8>; 2]>,
+    seen: Option<[String; 2]>,
     pub(super) acceptor: TlsAcceptor,
 }
 
@@ -37,20 +37,20 @@ impl<'a> Certificate<'a> {
     }
 }
 
-fn read(args: &ServeArgs) -> io::Result<[Vec<u8>; 2]> {
+fn read(args: &ServeArgs) -> io::Result<[String; 2]> {
     Ok([read_pem(&args.tls_cert)?, read_pem(&args.tls_key)?])
 }
 
-fn acceptor(args: &ServeArgs, [chain, key]: &[Vec<u8>; 2]) -> io::Result<TlsAcceptor> {
+fn acceptor(args: &ServeArgs, [chain, key]: &[String; 2]) -> io::Result<TlsAcceptor> {
     let (chain_file, key_file) = (args.tls_cert.display(), args.tls_key.display());
     // The parser's own errors may quote a line of the key.
-    let chain = CertificateDer::pem_slice_iter(chain)
+    let chain = CertificateDer::pem_slice_iter(chain.as_bytes())
         .collect::<Result<Vec<_>, _>>()
         .ok()
         .filter(|all| !all.is_empty());
     let chain = chain
         .ok_or_else(|| io::Error::other(format!("{chain_file} holds no certificate in PEM")))?;
-    let key = PrivateKeyDer::from_pem_slice(key).map_err(|_| {
+    let key = PrivateKeyDer::from_pem_slice(key.as_bytes()).map_err(|_| {
         io::Error::other(format!("{key_file} holds no unencrypted private key in PEM"))
     })?;
     let config = ServerConfig::builder_with_provider(aws_lc_rs::default_provider().into())

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use base64::Engine as _;
 use machine_api_types::install::{BmcAddress, FencingCredential, SecretText, Transport};
-use machine_api_types::text::{non_empty, quote, root_cause};
+use machine_api_types::text::{non_empty, quote, root_cause, tidy_pem};
 use reqwest::header::{ACCEPT, CONTENT_TYPE, LOCATION, RETRY_AFTER};
 use reqwest::redirect::Policy;
 use reqwest::{Certificate, Client, RequestBuilder, StatusCode, Url};
@@ -62,10 +62,15 @@ impl Connection {
             .redirect(Policy::none())
             .connect_timeout(CONNECT_TIMEOUT)
             .timeout(CALL_TIMEOUT);
-        let client = match ca_bundle.map(Certificate::from_pem_bundle) {
+        let roots_in = |file| Certificate::from_pem_bundle(tidy_pem(file)?.as_bytes()).ok();
+        let client = match ca_bundle.map(roots_in) {
             _ if !entry.verifies_certificate() => client.tls_danger_accept_invalid_certs(true),
-            Some(Ok(roots)) if !roots.is_empty() => client.tls_certs_only(roots),
-            Some(_) => return Err(unusable("the CA bundle holds no certificate; give one in PEM")),
+            Some(Some(roots)) if !roots.is_empty() => client.tls_certs_only(roots),
+            Some(_) => {
+                return Err(unusable(
+                    "the CA bundle has no certificate, or a damaged one; give it in PEM",
+                ));
+            }
             None => client,
         };
         Ok(Self {
