@@ -19,6 +19,10 @@ fn machine(criterion: &mut Criterion) {
     group.bench_function("serde_json::Value", |bencher| {
         bencher.iter(|| serde_json::from_slice::<Value>(black_box(&input)).expect("JSON"));
     });
+    group.bench_function("decode from str", |bencher| {
+        let text = str::from_utf8(&input).expect("UTF-8");
+        bencher.iter(|| serde_json::from_str::<Machine>(black_box(text)).expect("a Machine"));
+    });
     group.bench_function("decode", |bencher| bencher.iter(decode));
     group.bench_function("decode+default+validate", |bencher| {
         bencher.iter(|| validate(decode(), &cluster).expect("a valid Machine"));

@@ -12,6 +12,7 @@
 //! when it stops. `manifests/controller-rbac.yaml` has the permissions that it needs.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use kube::Client;
 use kube_lease_manager::LeaseManagerBuilder;
@@ -30,7 +31,10 @@ const LEASE: &str = "machine-api-controller";
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
     tracing_subscriber::fmt().with_writer(std::io::stderr).init();
     let namespace = std::env::args().nth(1);
-    let client = Client::try_default().await?;
+    let mut config = kube::Config::infer().await?;
+    // There is none by default. It must outlast a watch, which ends after 290 seconds.
+    config.read_timeout = Some(Duration::from_secs(300));
+    let client = Client::try_from(config)?;
     let mut terminate = signal(SignalKind::terminate())?;
 
     // It gives the endpoint and the retry policy. The keys come from each machine's Secret.

@@ -21,6 +21,7 @@ use machine_api_provider::{Credentials, Error, ErrorKind, Provider};
 use machine_api_types::text::{causes, root_cause};
 use machine_api_validation::Context;
 pub use managed::Managed;
+use tokio::time::timeout;
 
 use self::pace::Pace;
 use self::pass::Pass;
@@ -35,6 +36,9 @@ pub const USER_DATA_ANNOTATION: &str = "machine-api.rs/user-data-secret";
 
 /// The field manager of our writes, and the reporter of our events.
 const MANAGER: &str = "machine-api-rs";
+
+/// For the calls outside a step, which has a limit of its own. kube's client has none by default.
+const CALL_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Keeps the cloud in step with the objects of one kind.
 ///
@@ -94,7 +98,11 @@ impl<R: Managed> Reconciler<R> {
             Some(namespace) => Api::<R>::namespaced(self.client.clone(), namespace),
             None => Api::all(self.client.clone()),
         };
-        api.list(&ListParams::default().limit(1)).await.map_err(|error| {
+        let first = ListParams::default().limit(1);
+        let listed = timeout(CALL_TIMEOUT, api.list(&first)).await.map_err(|_| {
+            Error::new(ErrorKind::Transient, "the API server does not answer; check the network")
+        })?;
+        listed.map_err(|error| {
             let message = format!("{} cannot be listed: {}; check the CRD and the RBAC rules", R::URL_PATH_SEGMENT, cause(&error));
             let is_refusal = matches!(&error, kube::Error::Api(status) if status.code < 500 && status.code != 429);
             Error::new(if is_refusal { ErrorKind::Configuration } else { ErrorKind::Transient }, message)

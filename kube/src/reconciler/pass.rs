@@ -11,12 +11,13 @@ use machine_api_types::merge_patch;
 use machine_api_types::text::{printable, quote, status_message};
 use machine_api_validation::{Report, Valid, apply_defaults, validate};
 use serde_json::{Value, json};
+use tokio::time::timeout;
 
 use super::home::Home;
 use super::pace::Outcome;
 use super::secrets::{Extras, Namespace};
 use super::status::{self, Findings, RECONCILED};
-use super::{FINALIZER, MANAGER, Managed, Reconciler, cause};
+use super::{CALL_TIMEOUT, FINALIZER, MANAGER, Managed, Reconciler, cause};
 
 /// A call that hangs would keep its place among the few that run at once.
 const STEP_TIMEOUT: Duration = Duration::from_secs(300);
@@ -46,7 +47,7 @@ impl<'a, R: Managed> Pass<'a, R> {
         if is_left_alone || (self.is_deleting() && !self.has_finalizer()) {
             return Outcome::Idle;
         }
-        let result = tokio::time::timeout(STEP_TIMEOUT, self.step()).await;
+        let result = timeout(STEP_TIMEOUT, self.step()).await;
         let (kind, why) = match result {
             Ok(Ok(outcome)) => return outcome,
             Ok(Err(kube::Error::Api(status))) if status.is_conflict() => {
@@ -283,8 +284,12 @@ impl<'a, R: Managed> Pass<'a, R> {
         };
         // A recorder that is kept goes through all of its past events for each new one.
         let recorder = Recorder::new(self.reconciler.client.clone(), MANAGER.into());
-        if let Err(error) = recorder.publish(&event, &self.stored.object_ref(&())).await {
-            tracing::warn!(error = %cause(&error), "an event could not be published");
-        }
+        let object = self.stored.object_ref(&());
+        let error = match timeout(CALL_TIMEOUT, recorder.publish(&event, &object)).await {
+            Ok(Ok(())) => return,
+            Ok(Err(error)) => cause(&error),
+            Err(late) => late.to_string(),
+        };
+        tracing::warn!(error, "an event could not be published");
     }
 }

@@ -20,6 +20,8 @@ const BACK_OFF: [Duration; 3] =
 const TIMEOUT: u32 = 900;
 /// Load balancers and an image's import take many minutes each.
 const CLUSTER_TIMEOUT: u32 = 3600;
+/// How long after the deadline a step may go on, so that `--timeout 0` still takes one.
+const LAST_STEP: Duration = Duration::from_secs(30);
 
 /// What the command line asks for.
 #[derive(Clone, Copy)]
@@ -170,11 +172,11 @@ async fn work(
         targets.push(target.map_err(|why| io::Error::other(format!("{}: {why}", job.subject)))?);
         job.due = Some(start);
     }
-    if goal == Goal::Delete && !may_delete(jobs, &targets, is_confirmed, console).await {
-        return Ok(());
-    }
     let usual = if jobs.iter().any(Job::is_cluster) { CLUSTER_TIMEOUT } else { TIMEOUT };
     let deadline = Instant::now() + Duration::from_secs(wait.timeout.unwrap_or(usual).into());
+    if goal == Goal::Delete && !may_delete(jobs, &targets, is_confirmed, deadline, console).await {
+        return Ok(());
+    }
     let next = |jobs: &[Job]| {
         let due = jobs.iter().enumerate().filter_map(|(index, job)| Some((job.due?, index)));
         due.filter(|(due, _)| *due <= deadline).min()
@@ -183,7 +185,10 @@ async fn work(
         tokio::time::sleep_until(due.into()).await;
         let mut outcome = match jobs[index].behind_cluster(jobs).filter(|_| goal == Goal::Ensure) {
             Some(outcome) => outcome,
-            None => targets[index].call(goal, &jobs[index].extras, clouds.context).await,
+            None => {
+                in_time(deadline, targets[index].call(goal, &jobs[index].extras, clouds.context))
+                    .await
+            }
         };
         if let (Goal::Ensure, Ok(Progress::Pending { observed: None, .. })) = (goal, &outcome)
             && let Some(group) = jobs.iter().find(|group| group.holds_up(&jobs[index]))
@@ -209,16 +214,28 @@ async fn work(
     Ok(())
 }
 
+/// Any step may be repeated, so it is safe to break one off.
+async fn in_time<T>(
+    deadline: Instant,
+    step: impl Future<Output = Result<T, Error>>,
+) -> Result<T, Error> {
+    tokio::time::timeout_at((deadline + LAST_STEP).into(), step).await.unwrap_or_else(|_| {
+        let message = "the time ran out during a call; run this again, with a longer --timeout";
+        Err(Error::new(ErrorKind::Transient, message))
+    })
+}
+
 /// Lists what each cluster owns. Nothing at all is deleted unless the user has agreed to that.
 async fn may_delete(
     jobs: &mut [Job],
     targets: &[Box<dyn Target>],
     is_confirmed: bool,
+    deadline: Instant,
     console: &mut Console,
 ) -> bool {
     let mut is_stopped = false;
     for (job, target) in jobs.iter_mut().zip(targets).filter(|(job, _)| job.is_cluster()) {
-        match target.belongings().await {
+        match in_time(deadline, target.belongings()).await {
             Ok(all) if all.is_empty() => {}
             Ok(all) => {
                 console.remark(format!(

@@ -144,6 +144,17 @@ fn waiting_can_be_skipped_or_limited() {
 }
 
 #[test]
+fn a_call_that_outlasts_the_timeout_is_broken_off() {
+    let silent = Server::start(|_| {
+        loop {
+            std::thread::park();
+        }
+    });
+    let output = run(&silent, &["apply", "--timeout", "0"], &machine(json!({})));
+    assert!(output.status == 1 && output.err.contains("ran out during a call"), "{}", output.err);
+}
+
+#[test]
 fn user_data_comes_from_a_file_or_a_whole_secret() {
     let aws = Script::start();
     let file = tempfile::NamedTempFile::new().unwrap();

@@ -17,6 +17,8 @@ use crate::image::bucket_location;
 use crate::operations::Service;
 
 const UPLOAD_TIMEOUT: Duration = Duration::from_secs(600);
+/// Of one upload.
+pub(crate) const MAX_PARTS: usize = 10_000;
 
 pub(crate) struct Bucket<'a> {
     pub(crate) session: &'a Session<'a>,
@@ -121,7 +123,7 @@ impl Bucket<'_> {
             parts.extend(
                 page.iter().filter_map(|[number, tag]| Some((number.parse().ok()?, unquoted(tag)))),
             );
-            if !is_truncated(&reply) || parts.len() == known {
+            if !is_truncated(&reply) || parts.len() == known || parts.len() >= MAX_PARTS {
                 return Ok(parts);
             }
         }

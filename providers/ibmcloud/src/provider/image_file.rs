@@ -9,9 +9,11 @@ use machine_api_types::text::{hex, quote};
 use md5::Md5;
 use sha2::{Digest, Sha256};
 
+use crate::client::storage::MAX_PARTS;
+
 pub(super) const PART_BYTES: u64 = 16 << 20;
 /// Object Storage joins up to 10,000 parts.
-const MAX_BYTES: u64 = 10_000 * PART_BYTES;
+const MAX_BYTES: u64 = MAX_PARTS as u64 * PART_BYTES;
 
 /// An uncompressed qcow2 file of RHCOS, with its checksums.
 #[derive(Clone, Debug)]
