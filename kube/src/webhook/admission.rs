@@ -6,12 +6,13 @@ use kube::core::DynamicObject;
 use kube::core::admission::{AdmissionRequest, AdmissionResponse, AdmissionReview};
 use kube::core::response::{Status, StatusCause, StatusDetails};
 use machine_api_types::k8s_openapi::ByteString;
+use machine_api_types::text::count_json_values;
 use machine_api_validation::{
     Context, Finding, Reason, Report, apply_defaults, check, validate_update,
 };
 use serde_json::{Value, json};
 
-use super::{BadReview, decode, parse_object};
+use super::{BadReview, MAX_OBJECT_VALUES, MAX_PARSED_VALUES, decode, parse};
 
 const KIND: &str = "AdmissionReview";
 /// More than a person reads, and a bound on the reply.
@@ -28,7 +29,11 @@ pub(super) struct Review {
 
 impl Review {
     pub(super) fn parse(body: &[u8], context: &Context) -> Result<Self, BadReview> {
-        let mut review = parse_object(body, KIND)?;
+        let values = count_json_values(body);
+        if values > MAX_PARSED_VALUES {
+            return Err(BadReview::TooComplex);
+        }
+        let mut review: Value = parse(body, KIND)?;
         // kube's own type for an object would drop what it does not know of the metadata.
         let mut take = |pointer| review.pointer_mut(pointer).map(Value::take).unwrap_or_default();
         let (new, old) = (take("/request/object"), take("/request/oldObject"));
@@ -36,7 +41,12 @@ impl Review {
         let request: AdmissionRequest<_> = review
             .and_then(|review| review.try_into().ok())
             .ok_or(BadReview::Malformed { expected: KIND })?;
-        Ok(Self { context: context.clone().with_dry_run(request.dry_run), request, new, old })
+        let review =
+            Self { context: context.clone().with_dry_run(request.dry_run), request, new, old };
+        let is_too_complex = values > MAX_OBJECT_VALUES
+            && count_json_values(review.new.to_string().as_bytes()) > MAX_OBJECT_VALUES
+            && !review.only_removes_finalizers();
+        if is_too_complex { Err(BadReview::TooComplex) } else { Ok(review) }
     }
 
     pub(super) fn mutate(self) -> Value {

@@ -5,7 +5,7 @@ mod conversion;
 mod registration;
 
 use machine_api_types::Object;
-use machine_api_types::text::{count_json_values, quote};
+use machine_api_types::text::quote;
 use machine_api_validation::Context;
 pub use registration::WebhookAddress;
 use serde::Serialize;
@@ -13,8 +13,10 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub(crate) const CONVERT_PATH: &str = "/convert";
-/// A Machine has a few hundred.
-const MAX_VALUES: usize = 200_000;
+/// Of an object that is admitted. A Machine has a few hundred.
+const MAX_OBJECT_VALUES: usize = 100_000;
+/// Of what is parsed at once. An update holds its object twice, and a stored one has grown.
+const MAX_PARSED_VALUES: usize = 4 * MAX_OBJECT_VALUES;
 
 /// The three webhooks of one cluster, for any HTTP server. Each method takes the body of a `POST`,
 /// and returns JSON to send with the status 200.
@@ -31,9 +33,7 @@ pub enum BadReview {
     #[error("the body is larger than 32 MiB; ask for fewer objects at a time")]
     TooLarge,
     /// It has more keys and values, or deeper nesting, than any object of ours.
-    #[error(
-        "the object has more than 200,000 keys and values, or is nested over 120 deep; trim it"
-    )]
+    #[error("an object has more than 100,000 keys and values, or is nested over 120 deep; trim it")]
     TooComplex,
     /// It is not JSON, or not the review that this webhook takes.
     #[error("the body is no {expected} of v1 with a request; check the webhook's path")]
@@ -87,7 +87,7 @@ impl Webhook {
     ///
     /// When the body is no such review.
     pub fn convert(&self, body: &[u8]) -> Result<Vec<u8>, BadReview> {
-        conversion::answer(within_size(body)?).map(|review| bytes(&review))
+        conversion::answer(within_size(body)?)
     }
 }
 
@@ -95,10 +95,7 @@ fn within_size(body: &[u8]) -> Result<&[u8], BadReview> {
     if body.len() > Webhook::MAX_BODY_BYTES { Err(BadReview::TooLarge) } else { Ok(body) }
 }
 
-fn parse_object(json: &[u8], expected: &'static str) -> Result<Value, BadReview> {
-    if count_json_values(json) > MAX_VALUES {
-        return Err(BadReview::TooComplex);
-    }
+fn parse<T: DeserializeOwned>(json: &[u8], expected: &'static str) -> Result<T, BadReview> {
     serde_json::from_slice(json).map_err(|error| {
         let is_too_deep = error.to_string().starts_with("recursion limit");
         if is_too_deep { BadReview::TooComplex } else { BadReview::Malformed { expected } }

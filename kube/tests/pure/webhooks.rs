@@ -130,16 +130,27 @@ fn only_a_new_object_is_given_the_clusters_label() {
 #[test]
 fn an_object_that_is_too_dense_or_too_deep_is_refused_before_it_is_parsed() {
     let deep = (0..130).fold(json!(0), |inner, _| json!([inner]));
-    for excess in [json!(vec![0; 200_000]), deep] {
+    for excess in [json!(vec![0; 400_000]), deep] {
         let machine = fixtures::machine(json!({"future": excess}));
         let body = admission(None, &machine).to_string();
         for handler in [Webhook::mutate, Webhook::validate] {
             assert_eq!(handler(&Webhook::default(), body.as_bytes()), Err(BadReview::TooComplex));
         }
-        let result = &answer(Webhook::convert, &conversion(&[machine]))["result"];
-        assert_eq!(result["message"], BadReview::TooComplex.to_string());
+        let body = conversion(&[machine]).to_string();
+        assert_eq!(Webhook::default().convert(body.as_bytes()), Err(BadReview::TooComplex));
     }
     // The limit is for each object of a list, and not for their sum.
-    let large = [(); 2].map(|()| fixtures::machine(json!({"future": vec![0; 150_000]})));
+    let large = [(); 2].map(|()| fixtures::machine(json!({"future": vec![0; 250_000]})));
     assert_eq!(answer(Webhook::convert, &conversion(&large))["convertedObjects"], json!(large));
+}
+
+#[test]
+fn an_object_that_has_grown_past_the_limit_can_still_lose_its_finalizer() {
+    let new = fixtures::machine(json!({"future": vec![0; 150_000]}));
+    let created = Webhook::default().validate(admission(None, &new).to_string().as_bytes());
+    assert_eq!(created, Err(BadReview::TooComplex));
+    let old = patched(new.clone(), json!({"metadata": {"finalizers": ["a/b"]}}));
+    for handler in [Webhook::mutate, Webhook::validate] {
+        assert_eq!(answer(handler, &admission(Some(&old), &new))["allowed"], true);
+    }
 }

@@ -6,7 +6,7 @@ mod pem;
 use std::borrow::Cow;
 use std::error::Error;
 
-pub use json::count_json_values;
+pub use json::{count_json_values, most_json_values_at};
 pub use pem::tidy_pem;
 
 /// More of a value than this does not help to recognise it.
