@@ -5,11 +5,12 @@ const DASHES: &str = "-----";
 const LINE_BYTES: usize = 64;
 
 /// The blocks of a PEM file in the form that every parser takes, whatever its encoding, indentation
-/// and line ends. `None` when it has no block or a damaged one, which parsers would skip in silence.
+/// and line ends. `None` when it has no block, or one that is cut short or is not base64.
 pub fn tidy_pem(file: &[u8]) -> Option<String> {
     // PEM is ASCII, so this undoes UTF-16 and any byte order mark.
     let ascii = file.iter().filter(|byte| byte.is_ascii() && **byte != 0);
     let text: String = ascii.map(|byte| char::from(*byte)).collect();
+    let text: String = text.lines().filter(|line| !line.trim_start().starts_with('#')).collect();
     let blocks: Option<String> = text.split(BEGIN).skip(1).map(tidy_block).collect();
     blocks.filter(|blocks| !blocks.is_empty())
 }
@@ -47,6 +48,7 @@ mod tests {
             marked.into_bytes(),
             clean().replace('\n', "\r\n    ").into_bytes(),
             clean().replace('\n', " ").into_bytes(),
+            format!("# {}\n{}", clean().replace('\n', "\n# "), clean()).into_bytes(),
             format!("subject=Zoë\n{}", clean().trim_end()).into_bytes(),
         ];
         for file in saved {

@@ -219,8 +219,9 @@ async fn in_time<T>(
     deadline: Instant,
     step: impl Future<Output = Result<T, Error>>,
 ) -> Result<T, Error> {
-    tokio::time::timeout_at((deadline + LAST_STEP).into(), step).await.unwrap_or_else(|_| {
-        let message = "the time ran out during a call; run this again, with a longer --timeout";
+    let end = deadline.max(Instant::now()) + LAST_STEP;
+    tokio::time::timeout_at(end.into(), step).await.unwrap_or_else(|_| {
+        let message = "the time ran out during a call; check the endpoint, and run this again";
         Err(Error::new(ErrorKind::Transient, message))
     })
 }

@@ -9,6 +9,7 @@ use machine_api_types::meta::v1::{ConditionStatus, Time};
 use machine_api_types::text::status_message;
 
 /// A kind whose conditions we write.
+#[doc(hidden)]
 pub trait HasConditions {
     /// The condition that says what the cloud last showed.
     const READY: &str;
@@ -19,6 +20,7 @@ pub trait HasConditions {
 
 macro_rules! has_conditions {
     ($kind:ty, $ready:literal $(, $generation:ident)?) => {
+        #[doc(hidden)]
         impl HasConditions for $kind {
             const READY: &str = $ready;
 
@@ -49,6 +51,7 @@ has_conditions!(v1beta1::OpenStackServerGroup, "Ready", observed_generation);
 has_conditions!(v1beta2::OpenStackServerGroup, "Ready", observed_generation);
 
 /// In whole seconds, as Kubernetes stores it.
+#[doc(hidden)]
 pub fn now() -> Time {
     let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
     Time(Timestamp::from_second(seconds.cast_signed()).unwrap_or_default())

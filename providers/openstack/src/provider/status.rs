@@ -93,8 +93,8 @@ async fn fault(session: &Session, server: &Value) -> Result<Error, Error> {
     let (id, cause) = (text(server, "id"), shortened(text(&server["fault"], "message")));
     let is_full = NO_HOST.iter().any(|sign| cause.contains(sign));
     let mut message = format!(
-        "the server {id} is in ERROR: {}",
-        if cause.is_empty() { "Nova does not say why." } else { &cause }
+        "the server {id} is in ERROR: {}.",
+        if cause.is_empty() { "Nova does not say why" } else { &cause }
     );
     if is_full {
         let all = session.find(&groups::all()).await?;

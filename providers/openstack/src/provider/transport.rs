@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use machine_api_provider::{Error, ErrorKind};
 use machine_api_types::text::{count_json_values, quote, root_cause, tidy_pem};
+use reqwest::header::LOCATION;
 use reqwest::redirect::{Attempt, Policy};
 use reqwest::{Certificate, Client, RequestBuilder};
 
@@ -84,7 +85,7 @@ impl Intake {
         within(self.pages, MAX_PAGES, "1,000 pages")?;
         let no_reply = |fault| unreachable(doing, fault);
         let mut response = request.send().await.map_err(no_reply)?;
-        if response.status().is_redirection() {
+        if response.status().is_redirection() && response.headers().contains_key(LOCATION) {
             let what =
                 "the cloud redirects elsewhere, where credentials are not sent, or without end";
             return Err(unusable(format!(
