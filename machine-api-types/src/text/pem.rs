@@ -10,7 +10,8 @@ pub fn tidy_pem(file: &[u8]) -> Option<String> {
     // PEM is ASCII, so this undoes UTF-16 and any byte order mark.
     let ascii = file.iter().filter(|byte| byte.is_ascii() && **byte != 0);
     let text: String = ascii.map(|byte| char::from(*byte)).collect();
-    let text: String = text.lines().filter(|line| !line.trim_start().starts_with('#')).collect();
+    let lines = text.split(['\r', '\n']);
+    let text: String = lines.filter(|line| !line.trim_start().starts_with('#')).collect();
     let blocks: Option<String> = text.split(BEGIN).skip(1).map(tidy_block).collect();
     blocks.filter(|blocks| !blocks.is_empty())
 }
@@ -49,6 +50,7 @@ mod tests {
             clean().replace('\n', "\r\n    ").into_bytes(),
             clean().replace('\n', " ").into_bytes(),
             format!("# {}\n{}", clean().replace('\n', "\n# "), clean()).into_bytes(),
+            format!("# our CA\n{}", clean()).replace('\n', "\r").into_bytes(),
             format!("subject=Zoë\n{}", clean().trim_end()).into_bytes(),
         ];
         for file in saved {
