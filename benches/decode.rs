@@ -1,34 +1,45 @@
 //! Typed decoding and validation of one Machine, beside untyped decoding of the same bytes.
 
-#![allow(missing_docs, clippy::expect_used, reason = "a benchmark has no users, and may give up")]
-
 use std::hint::black_box;
+use std::time::{Duration, Instant};
 
-use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use machine_api::prelude::*;
 use serde_json::Value;
 
 mod input;
 
-fn machine(criterion: &mut Criterion) {
-    let (input, cluster) = input::machine().expect("a Machine on AWS");
-    let decode = || serde_json::from_slice::<Machine>(black_box(&input)).expect("a Machine");
+const ROUNDS: usize = 1001;
+const CALLS_IN_A_ROUND: u32 = 500;
 
-    let mut group = criterion.benchmark_group("machine");
-    group.throughput(Throughput::Bytes(input.len() as u64));
-    group.bench_function("serde_json::Value", |bencher| {
-        bencher.iter(|| serde_json::from_slice::<Value>(black_box(&input)).expect("JSON"));
-    });
-    group.bench_function("decode from str", |bencher| {
-        let text = str::from_utf8(&input).expect("UTF-8");
-        bencher.iter(|| serde_json::from_str::<Machine>(black_box(text)).expect("a Machine"));
-    });
-    group.bench_function("decode", |bencher| bencher.iter(decode));
-    group.bench_function("decode+default+validate", |bencher| {
-        bencher.iter(|| validate(decode(), &cluster).expect("a valid Machine"));
-    });
-    group.finish();
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let (input, cluster) = input::machine()?;
+    let text = str::from_utf8(&input)?;
+    let decode = || serde_json::from_slice::<Machine>(black_box(&input));
+    let cases: [(&str, &dyn Fn() -> bool); _] = [
+        ("serde_json::Value", &|| is_ok(serde_json::from_slice::<Value>(black_box(&input)))),
+        ("decode from str", &|| is_ok(serde_json::from_str::<Machine>(black_box(text)))),
+        ("decode", &|| is_ok(decode())),
+        ("decode+default+validate", &|| decode().is_ok_and(|one| is_ok(validate(one, &cluster)))),
+    ];
+    // In short turns, since a shared machine's speed drifts by more than these cases differ.
+    let rounds: Vec<_> = (0..ROUNDS).map(|_| cases.map(|(_, work)| time(work))).collect();
+    let median = |case: usize| {
+        let mut times: Vec<_> = rounds.iter().map(|round| round[case]).collect();
+        *times.select_nth_unstable(ROUNDS / 2).1
+    };
+    for (case, (name, _)) in cases.iter().enumerate() {
+        println!("{name}: {:.1?} ({:.2})", median(case), median(case).div_duration_f64(median(0)));
+    }
+    Ok(())
 }
 
-criterion_group!(benches, machine);
-criterion_main!(benches);
+/// Keeps the compiler from leaving out the work for a result that is not read.
+fn is_ok<T, E>(result: Result<T, E>) -> bool {
+    black_box(&result).is_ok()
+}
+
+fn time(work: &dyn Fn() -> bool) -> Duration {
+    let start = Instant::now();
+    assert!((0..CALLS_IN_A_ROUND).all(|_| work()), "the input is no valid Machine");
+    start.elapsed() / CALLS_IN_A_ROUND
+}
