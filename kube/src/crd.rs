@@ -2,38 +2,40 @@
 
 use machine_api_types::FeatureGates;
 use machine_api_types::k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
+use machine_api_types::kind::{Column, KindInfo, Version};
+use machine_api_types::schema::{Reader, Writer};
 use serde_json::{Value, json};
 
-use crate::kinds::{Column, Type};
-use crate::schema::{Reader, Writer};
 use crate::webhook::{CONVERT_PATH, typed};
 use crate::{Kind, WebhookAddress};
 
-const AGE: Column = ("Age", "date", ".metadata.creationTimestamp", false);
+const AGE: Column = Column::new("Age", "date", ".metadata.creationTimestamp");
 
 /// The CRD of `kind` for a cluster with these gates. It serves every version, and stores the
 /// newest. Where the versions differ, it has `webhook` convert between them.
 pub fn crd(kind: Kind, gates: &FeatureGates, webhook: &WebhookAddress) -> CustomResourceDefinition {
-    let writer = Writer { reader: Reader::ApiServer, gates };
+    let info = kind.info();
+    let writer = Writer { reader: Reader::OurCrd, gates };
+    let versions: Vec<_> = info.versions.iter().map(|one| version(info, one, writer)).collect();
     let mut crd = json!({
         "metadata": {"name": kind.crd_name()},
         "spec": {
-            "group": kind.group,
-            "scope": if kind.is_namespaced { "Namespaced" } else { "Cluster" },
+            "group": info.group,
+            "scope": if info.is_namespaced { "Namespaced" } else { "Cluster" },
             "names": {
                 "kind": kind.name(),
                 "listKind": format!("{kind}List"),
-                "plural": kind.plural,
+                "plural": info.plural,
                 "singular": kind.name().to_lowercase(),
-                "shortNames": kind.short_name.map(|name| [name]),
+                "shortNames": info.short_name.map(|name| [name]),
             },
-            "versions": kind.versions().map(|one| version(kind, &one, writer.root(&one))).collect::<Value>(),
+            "versions": versions,
         },
     });
-    if kind.group.ends_with("cluster.x-k8s.io") {
+    if info.group.ends_with("cluster.x-k8s.io") {
         crd["spec"]["names"]["categories"] = json!(["cluster-api"]);
     }
-    if kind.needs_conversion {
+    if info.needs_conversion_webhook {
         // Cluster API reads from these which of our versions keeps to each of its contracts.
         crd["metadata"]["labels"] =
             json!({"cluster.x-k8s.io/v1beta1": "v1beta1", "cluster.x-k8s.io/v1beta2": "v1beta2"});
@@ -43,22 +45,35 @@ pub fn crd(kind: Kind, gates: &FeatureGates, webhook: &WebhookAddress) -> Custom
     typed(crd)
 }
 
-fn version(kind: Kind, root: &Type, schema: Value) -> Value {
-    let column = |&(name, type_, path, is_wide): &Column| json!({"name": name, "type": type_, "jsonPath": path, "priority": is_wide.then_some(1)});
-    let scale = (kind == Kind::MACHINE_SET).then(|| {
-        json!({
+fn version(kind: &KindInfo, version: &Version, writer: Writer<'_>) -> Value {
+    let schema = writer.standalone(version.shape, version.about);
+    let has_status = schema.pointer("/properties/status").is_some();
+    let columns: Vec<_> = kind.columns.iter().chain([&AGE]).map(printer_column).collect();
+    let mut entry = json!({
+        "name": version.name(),
+        "served": true,
+        "storage": version.name() == kind.stored_version,
+        "schema": {"openAPIV3Schema": schema},
+        "additionalPrinterColumns": columns,
+    });
+    if has_status {
+        entry["subresources"]["status"] = json!({});
+    }
+    if kind.is_scalable {
+        entry["subresources"]["scale"] = json!({
             "specReplicasPath": ".spec.replicas",
             "statusReplicasPath": ".status.replicas",
             "labelSelectorPath": ".status.labelSelector",
-        })
-    });
-    let has_status = !schema["properties"]["status"].is_null();
+        });
+    }
+    entry
+}
+
+fn printer_column(column: &Column) -> Value {
     json!({
-        "name": root.version(),
-        "served": true,
-        "storage": root.version() == kind.stored_version,
-        "schema": {"openAPIV3Schema": schema},
-        "subresources": has_status.then(|| json!({"status": {}, "scale": scale})),
-        "additionalPrinterColumns": kind.columns.iter().chain([&AGE]).map(column).collect::<Value>(),
+        "name": column.heading,
+        "type": column.type_,
+        "jsonPath": column.path,
+        "priority": column.is_wide.then_some(1),
     })
 }

@@ -1,10 +1,10 @@
 //! JSON Schemas for editors and for kubeconform.
 
-use machine_api_types::FeatureGates;
+use machine_api_types::schema::{Reader, Writer};
+use machine_api_types::{FeatureGates, Object};
 use serde_json::Value;
 
-use crate::kinds::{Type, types};
-use crate::schema::{Reader, Writer};
+const DRAFT_7: &str = "http://json-schema.org/draft-07/schema#";
 
 /// What a JSON Schema makes of a key that it does not know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +16,8 @@ pub enum UnknownFields {
     Refuse,
 }
 
-/// The JSON Schema, in draft 7, of one version of one kind.
+/// The JSON Schema, in draft 7, of one version of one kind. It is not the trait
+/// `schemars::JsonSchema`, which our types implement for use in your own CRDs.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct JsonSchema {
@@ -33,15 +34,17 @@ pub struct JsonSchema {
 /// A schema for each version of each kind, and one for `install-config.yaml`. Unlike a CRD, they
 /// type `providerSpec.value` by its `kind`.
 pub fn json_schemas(gates: &FeatureGates, unknown_fields: UnknownFields) -> Vec<JsonSchema> {
-    let writer = Writer { reader: Reader::Editor(unknown_fields), gates };
-    let schema_of = |root: Type| {
-        let mut schema = writer.root(&root);
-        schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
-        schema["title"] = root.kind.into();
-        let group =
-            root.api_version.rsplit_once('/').map_or("install.openshift.io", |(group, _)| group);
-        let path = format!("{group}/{}_{}.json", root.kind.to_lowercase(), root.version());
-        JsonSchema { api_version: root.api_version, kind: root.kind, path, schema }
-    };
-    types().map(schema_of).collect()
+    let refuses_unknown_fields = unknown_fields == UnknownFields::Refuse;
+    let writer = Writer { reader: Reader::Editor { refuses_unknown_fields }, gates };
+    let mut schemas = Vec::new();
+    for version in Object::VERSIONS {
+        let (api_version, kind) = (version.api_version, version.kind);
+        let mut schema = writer.standalone(version.shape, version.about);
+        schema.insert("$schema".to_owned(), DRAFT_7.into());
+        schema.insert("title".to_owned(), kind.into());
+        let group = api_version.rsplit_once('/').map_or("install.openshift.io", |(group, _)| group);
+        let path = format!("{group}/{}_{}.json", kind.to_lowercase(), version.name());
+        schemas.push(JsonSchema { api_version, kind, path, schema: schema.into() });
+    }
+    schemas
 }

@@ -4,15 +4,14 @@
 
 mod crd;
 mod json_schema;
-mod kinds;
 #[cfg(feature = "controller")]
 mod reconciler;
-mod schema;
 mod webhook;
 
 pub use crd::crd;
 pub use json_schema::{JsonSchema, UnknownFields, json_schemas};
-pub use kinds::Kind;
+#[doc(inline)]
+pub use machine_api_types::Kind;
 #[cfg(feature = "controller")]
 pub use reconciler::{FINALIZER, Managed, Reconciler, USER_DATA_ANNOTATION};
 pub use webhook::{BadReview, Webhook, WebhookAddress};

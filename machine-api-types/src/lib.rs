@@ -7,13 +7,21 @@
 //!
 //! Most programs use these through the `machine-api` crate.
 
+#[doc(hidden)]
+pub mod check;
+mod cloud_access;
 pub mod config;
 pub mod conversion;
 pub mod core;
+mod edit;
 pub mod etcd;
 mod features;
 pub mod infrastructure;
 pub mod install;
+#[doc(hidden)]
+pub mod kind;
+mod kinds;
+mod kubernetes;
 pub mod machine;
 pub mod meta;
 mod named;
@@ -23,16 +31,26 @@ mod patch;
 mod path;
 mod platform;
 #[doc(hidden)]
+pub mod record;
+mod resource;
+#[doc(hidden)]
+pub mod schema;
+#[doc(hidden)]
 pub mod text;
 pub mod two_node;
 #[doc(hidden)]
 pub mod wire;
 
+pub use cloud_access::{CloudAccess, RunsInCloud, SecretName};
 pub use features::{FeatureGate, FeatureGates, FeatureSet};
 #[doc(no_inline)]
 pub use k8s_openapi;
+#[doc(inline)]
+pub use kind::Kind;
+pub use kinds::Object;
 pub use named::UnknownName;
-pub use object::Object;
+#[doc(hidden)]
+pub use object::Upcast;
 pub use patch::merge_patch;
 #[doc(hidden)]
 pub use path::Cursor;

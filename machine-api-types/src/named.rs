@@ -5,13 +5,13 @@ use crate::text::quote;
 /// Defines a closed set of names that parse and print as OpenShift spells them.
 macro_rules! named {
     (
-        $(#[$meta:meta])*
-        $name:ident, $what:literal { $($(#[$doc:meta])* $variant:ident = $text:literal,)+ }
+        $(#[doc = $about:literal])*
+        $name:ident, $what:literal { $($(#[doc = $doc:literal])* $variant:ident = $text:literal,)+ }
     ) => {
-        $(#[$meta])*
+        $(#[doc = $about])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
-        pub enum $name { $($(#[$doc])* $variant,)+ }
+        pub enum $name { $($(#[doc = $doc])* $variant,)+ }
 
         impl $name {
             /// Every one that this release knows.
@@ -37,6 +37,30 @@ macro_rules! named {
                 found.copied().ok_or_else(|| $crate::UnknownName::new($what, name, &[$($text),+]))
             }
         }
+
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+                out.serialize_str(self.as_str())
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+                String::deserialize(input)?.parse().map_err(serde::de::Error::custom)
+            }
+        }
+
+        impl $crate::wire::Wire for $name {
+            const SHAPE: $crate::wire::Shape =
+                $crate::wire::Shape::Enum { values: &[$($text),+], closed: true, gated: &[] };
+            const ABOUT: &'static $crate::wire::About = &$crate::wire::About {
+                doc: concat!($($about),*),
+                value_docs: &[$(concat!($($doc),*)),+],
+                ..$crate::wire::About::NOTHING
+            };
+        }
+
+        $crate::wire::schema_and_validate!($name);
     };
 }
 pub(crate) use named;

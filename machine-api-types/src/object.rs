@@ -1,22 +1,97 @@
-//! An object of any kind that we type.
+//! An object of any kind that we type, and the macros that make it from the table of kinds.
 
-use k8s_openapi::Resource;
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-use serde::{Deserialize, Deserializer, Serialize};
+use crate::Object;
+use crate::machine::v1beta1::ProviderSpecValue;
 
-use crate::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
-use crate::machine::v1beta1::{Machine, MachineSet, ProviderSpecValue};
-use crate::wire::{About, Inspector, Shape, Wire};
-use crate::{Cursor, config, etcd, install, operator};
+/// Turns a `T` into a trait object. Another crate implements it for `dyn` of its own trait, and so
+/// reaches whatever an [`Object`] or a provider spec holds without listing the variants.
+pub trait Upcast<T> {
+    /// Returns `value` as the trait object.
+    fn upcast(value: &T) -> &Self;
+    /// The same, to edit the value.
+    fn upcast_mut(value: &mut T) -> &mut Self;
+}
 
-/// Lists each root kind once.
+/// Implements [`Upcast`] for `dyn $trait`, from every type that has the trait.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! upcast_to {
+    ($trait:ident) => {
+        impl<T: $trait + 'static> $crate::Upcast<T> for dyn $trait {
+            fn upcast(value: &T) -> &Self {
+                value
+            }
+
+            fn upcast_mut(value: &mut T) -> &mut Self {
+                value
+            }
+        }
+    };
+}
+
+/// Defines `Object` and the constants of `Kind`. `kinds.rs` has the rows.
+macro_rules! kinds {
+    (
+        $($(#[$doc:meta])* $name:ident {
+            versions: [$($variant:ident($version:ty)),+ $(,)?],
+            stored: $stored:ty,
+            $($field:ident: $value:expr,)+
+        })+
+        [$($file_variant:ident($file:ty)),* $(,)?]
+    ) => {
+        $crate::object::objects! { $($($variant($version),)+)+ $($file_variant($file),)* }
+
+        impl $crate::Kind {
+            $(
+                $(#[$doc])*
+                pub const $name: Self = Self { info: &$crate::kind::KindInfo {
+                    name: <$stored>::KIND,
+                    group: <$stored>::GROUP,
+                    plural: <$stored>::URL_PATH_SEGMENT,
+                    is_namespaced:
+                        <<$stored as Resource>::Scope as $crate::kind::Scope>::IS_NAMESPACED,
+                    versions: &[$($crate::object::version!($version)),+],
+                    stored_version: <$stored>::VERSION,
+                    steps: $crate::conversion::steps_between!([] $($version),+),
+                    $($field: $value,)+
+                } };
+            )+
+
+            /// Every kind.
+            pub const ALL: &[Self] = &[$(Self::$name),+];
+        }
+    };
+}
+pub(crate) use kinds;
+
+macro_rules! version {
+    ($kind:ty) => {
+        $crate::kind::Version {
+            api_version: <$kind>::API_VERSION,
+            kind: <$kind>::KIND,
+            shape: &<$kind>::SHAPE,
+            about: <$kind>::ABOUT,
+        }
+    };
+}
+pub(crate) use version;
+
+/// Defines `Object`, with a variant for each version of each kind.
 macro_rules! objects {
-    ($($(#[$doc:meta])* $variant:ident($kind:ty),)+) => {
+    ($($variant:ident($kind:ty),)+) => {
+        use k8s_openapi::Resource;
+        use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+        use serde::{Deserialize, Deserializer, Serialize};
+        use $crate::object::Upcast;
+        use $crate::wire::{Inspector, Wire};
+
         /// An object of any kind that we type, for code that takes whatever a file holds.
-        #[derive(Clone, Debug, PartialEq, Serialize)]
+        #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
         #[serde(untagged)]
         #[non_exhaustive]
-        pub enum Object { $($(#[$doc])* $variant(Box<$kind>),)+ }
+        pub enum Object {
+            $(#[doc = concat!("A [`", stringify!($kind), "`].")] $variant(Box<$kind>),)+
+        }
 
         impl Object {
             /// The `apiVersion` and `kind` of everything that this can hold.
@@ -24,7 +99,7 @@ macro_rules! objects {
 
             /// For each of [`Self::TYPES`], what its schema is made from.
             #[doc(hidden)]
-            pub const SHAPES: &[(Shape, &About)] = &[$((<$kind>::SHAPE, <$kind>::ABOUT)),+];
+            pub const VERSIONS: &[$crate::kind::Version] = &[$($crate::object::version!($kind)),+];
 
             /// The object that `json` is, if we type its `apiVersion` and `kind`.
             pub fn from_json(json: &serde_json::Value) -> Option<Self> {
@@ -61,8 +136,21 @@ macro_rules! objects {
                 match self { $(Self::$variant(object) => &object.metadata,)+ }
             }
 
+            /// Returns the object as the trait object `D`. A kind without that trait fails to
+            /// compile, which a `match` in another crate would not.
+            #[doc(hidden)]
+            pub fn as_dyn<D: ?Sized $(+ Upcast<$kind>)+>(&self) -> &D {
+                match self { $(Self::$variant(object) => D::upcast(&**object),)+ }
+            }
+
+            /// Like `as_dyn`, to edit the object.
+            #[doc(hidden)]
+            pub fn as_dyn_mut<D: ?Sized $(+ Upcast<$kind>)+>(&mut self) -> &mut D {
+                match self { $(Self::$variant(object) => D::upcast_mut(&mut **object),)+ }
+            }
+
             pub(crate) fn inspect(&self, inspector: &mut impl Inspector) {
-                match self { $(Self::$variant(object) => object.inspect(&Cursor::ROOT, inspector),)+ }
+                match self { $(Self::$variant(object) => object.inspect(&$crate::Cursor::ROOT, inspector),)+ }
             }
         }
 
@@ -87,43 +175,7 @@ macro_rules! objects {
         )+
     };
 }
-
-objects! {
-    /// An OpenShift Machine.
-    Machine(Machine),
-    /// An OpenShift MachineSet.
-    MachineSet(MachineSet),
-    /// An OpenStackMachine of `v1alpha6`.
-    OpenStackMachineV1Alpha6(v1alpha6::OpenStackMachine),
-    /// An OpenStackMachine of `v1alpha7`.
-    OpenStackMachineV1Alpha7(v1alpha7::OpenStackMachine),
-    /// An OpenStackMachine of `v1beta1`.
-    OpenStackMachineV1Beta1(v1beta1::OpenStackMachine),
-    /// An OpenStackMachine of `v1beta2`.
-    OpenStackMachineV1Beta2(v1beta2::OpenStackMachine),
-    /// An OpenStackMachineTemplate of `v1alpha6`.
-    OpenStackMachineTemplateV1Alpha6(v1alpha6::OpenStackMachineTemplate),
-    /// An OpenStackMachineTemplate of `v1alpha7`.
-    OpenStackMachineTemplateV1Alpha7(v1alpha7::OpenStackMachineTemplate),
-    /// An OpenStackMachineTemplate of `v1beta1`.
-    OpenStackMachineTemplateV1Beta1(v1beta1::OpenStackMachineTemplate),
-    /// An OpenStackMachineTemplate of `v1beta2`.
-    OpenStackMachineTemplateV1Beta2(v1beta2::OpenStackMachineTemplate),
-    /// An OpenStackServerGroup of `v1beta1`.
-    OpenStackServerGroupV1Beta1(v1beta1::OpenStackServerGroup),
-    /// An OpenStackServerGroup of `v1beta2`.
-    OpenStackServerGroupV1Beta2(v1beta2::OpenStackServerGroup),
-    /// OpenShift's Infrastructure.
-    Infrastructure(config::v1::Infrastructure),
-    /// The etcd operator's Etcd.
-    Etcd(operator::v1::Etcd),
-    /// A PacemakerCluster of `v1alpha1`.
-    PacemakerClusterV1Alpha1(etcd::v1alpha1::PacemakerCluster),
-    /// A PacemakerCluster of `v1`.
-    PacemakerClusterV1(etcd::v1::PacemakerCluster),
-    /// The installer's `install-config.yaml`.
-    InstallConfig(install::InstallConfig),
-}
+pub(crate) use objects;
 
 impl Object {
     /// The provider spec of a Machine, or of a MachineSet's template.
@@ -145,54 +197,31 @@ impl Object {
     }
 }
 
-/// Makes a root kind usable with `kube::Api`. It is namespaced, unless it names another scope.
-macro_rules! resource {
-    ($kind:ident, $group:literal, $version:literal, $plural:literal) => {
-        $crate::object::resource!($kind, $group, $version, $plural, NamespaceResourceScope);
-    };
-    ($kind:ident, $group:literal, $version:literal, $plural:literal, $scope:ident) => {
-        impl k8s_openapi::Resource for $kind {
-            const API_VERSION: &'static str = concat!($group, "/", $version);
-            const GROUP: &'static str = $group;
-            const KIND: &'static str = stringify!($kind);
-            const VERSION: &'static str = $version;
-            const URL_PATH_SEGMENT: &'static str = $plural;
-            type Scope = k8s_openapi::$scope;
-        }
+/// Any object passes: a CRD cannot choose a schema by `kind`.
+impl schemars::JsonSchema for Object {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Object".into()
+    }
 
-        impl k8s_openapi::ListableResource for $kind {
-            const LIST_KIND: &'static str = concat!(stringify!($kind), "List");
-        }
+    fn inline_schema() -> bool {
+        true
+    }
 
-        impl k8s_openapi::Metadata for $kind {
-            type Ty = ObjectMeta;
-
-            fn metadata(&self) -> &ObjectMeta {
-                &self.metadata
-            }
-
-            fn metadata_mut(&mut self) -> &mut ObjectMeta {
-                &mut self.metadata
-            }
-        }
-    };
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({"type": "object", "x-kubernetes-preserve-unknown-fields": true})
+    }
 }
-pub(crate) use resource;
 
-/// Gives a Cluster API template its `replica`.
-macro_rules! replica {
-    ($template:ident, $machine:ident) => {
-        impl $template {
-            /// One machine from this template: its spec and labels under the given name, in its
-            /// namespace.
-            pub fn replica(&self, name: impl Into<String>) -> $machine {
-                let ObjectMeta { namespace, labels, .. } = self.metadata.clone();
-                let metadata =
-                    ObjectMeta { name: Some(name.into()), namespace, labels, ..Default::default() };
-                let spec = self.spec.as_ref().and_then(|spec| spec.machine_spec()).cloned();
-                $machine { metadata, spec, ..Default::default() }
-            }
-        }
-    };
+/// Reports what the kind that it holds reports.
+impl garde::Validate for Object {
+    type Context = ();
+
+    fn validate_into(
+        &self,
+        (): &(),
+        parent: &mut dyn FnMut() -> garde::Path,
+        report: &mut garde::Report,
+    ) {
+        crate::check::validate_fields(self, parent, report);
+    }
 }
-pub(crate) use replica;

@@ -1,16 +1,15 @@
 //! The smallest change between two versions of an object.
 
-use k8s_openapi::Metadata;
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::wire::{Wire, to_json};
+use crate::wire::to_json;
 
 /// The smallest JSON merge patch (RFC 7386) that turns `old` into `new`, or `None` when they are
 /// the same. A changed list is replaced whole, as that format demands.
 ///
 /// The patch carries `old`'s `resourceVersion`, so the API server refuses it if someone else has
-/// changed the object in the meantime.
+/// changed the object in the meantime. It takes any kind that encodes as JSON, your own too.
 ///
 /// ```
 /// # mod machine_api { pub use machine_api_types as types; }
@@ -22,13 +21,15 @@ use crate::wire::{Wire, to_json};
 /// assert_eq!(merge_patch(&old, &new), Some(serde_json::json!({"spec": {"replicas": 3}})));
 /// assert_eq!(merge_patch(&old, &old), None);
 /// ```
-pub fn merge_patch<T: Metadata<Ty = ObjectMeta> + Wire>(old: &T, new: &T) -> Option<Value> {
-    let mut patch = difference(&to_json(old), to_json(new))?;
-    if let (Some(version), Value::Object(patch)) = (&old.metadata().resource_version, &mut patch) {
-        let metadata = patch.entry("metadata").or_insert_with(|| Map::new().into());
-        if let Value::Object(metadata) = metadata {
-            metadata.insert("resourceVersion".to_owned(), version.as_str().into());
-        }
+pub fn merge_patch<T: Serialize>(old: &T, new: &T) -> Option<Value> {
+    let old = to_json(old);
+    let mut patch = difference(&old, to_json(new))?;
+    let version = &old["metadata"]["resourceVersion"];
+    if version.is_string()
+        && let Value::Object(patch) = &mut patch
+        && let Value::Object(metadata) = patch.entry("metadata").or_insert(Map::new().into())
+    {
+        metadata.insert("resourceVersion".to_owned(), version.clone());
     }
     Some(patch)
 }

@@ -24,7 +24,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | none | Types, manifests, validation, the provider trait and the in-memory provider |
+//! | none | Types with their schemars and garde traits, manifests, validation, the provider trait and the in-memory provider |
 //! | `aws-plan` | `aws::plan`, with no SDK |
 //! | `aws` | That, and `aws::AwsProvider` |
 //! | `ibmcloud-plan` | `ibmcloud::plan`, `plan_cluster` and `machine_sets`, with no HTTP client |
@@ -65,15 +65,17 @@ pub use machine_api_types::two_node;
 #[doc(inline)]
 pub use machine_api_validation as validation;
 
+pub mod plan;
+
 /// Typed structs, with one module for each API group and version.
 ///
 /// Decoding and then encoding an object loses nothing: not an unknown field, an unknown enum value,
 /// a value of the wrong type, or the difference between absent, `null` and empty.
 pub mod types {
     pub use machine_api_types::{
-        FeatureGate, FeatureGates, FeatureSet, FieldPath, Object, PathStep, Platform, UnknownName,
-        UnknownValue, config, core, etcd, infrastructure, install, k8s_openapi, machine,
-        merge_patch, meta, operator,
+        CloudAccess, FeatureGate, FeatureGates, FeatureSet, FieldPath, Kind, Object, PathStep,
+        Platform, RunsInCloud, SecretName, UnknownName, UnknownValue, config, core, etcd,
+        infrastructure, install, k8s_openapi, machine, merge_patch, meta, operator,
     };
 }
 

@@ -7,14 +7,14 @@
 
 use std::path::Path;
 
-use machine_api::prelude::{Context, Machine, Object, Platform};
-use machine_api::types::install::InstallConfig;
+use machine_api::prelude::{Context, Object, Platform};
+use machine_api::types::RunsInCloud;
 
 use crate::target::Target;
 
-/// Why a machine of another platform cannot be planned or run.
-pub(crate) fn no_provider(machine: &Machine) -> String {
-    match machine.provider_spec().and_then(|spec| spec.kind()) {
+/// Why a machine whose provider spec has this `kind` cannot be planned or run.
+pub(crate) fn no_provider(kind: Option<&str>) -> String {
+    match kind {
         Some(kind) => format!(
             "there is no provider for {kind}; if it is for AWS, OpenStack or IBM Cloud, pass --platform"
         ),
@@ -24,26 +24,11 @@ pub(crate) fn no_provider(machine: &Machine) -> String {
 
 /// The platform of an object that one of our providers runs.
 pub(crate) fn platform_of(object: &Object, context: &Context) -> Option<Platform> {
-    match object {
-        Object::Machine(machine) => {
-            let platform =
-                machine.provider_spec().and_then(|spec| spec.platform()).or(context.platform);
-            platform
-                .filter(|it| matches!(it, Platform::Aws | Platform::OpenStack | Platform::IbmCloud))
-        }
-        Object::InstallConfig(config) => is_on_ibmcloud(config).then_some(Platform::IbmCloud),
-        Object::OpenStackMachineV1Alpha6(_)
-        | Object::OpenStackMachineV1Alpha7(_)
-        | Object::OpenStackMachineV1Beta1(_)
-        | Object::OpenStackMachineV1Beta2(_)
-        | Object::OpenStackServerGroupV1Beta1(_)
-        | Object::OpenStackServerGroupV1Beta2(_) => Some(Platform::OpenStack),
-        _ => None,
+    let mut platform = object.cloud_access().and_then(|access| access.platform);
+    if matches!(object, Object::Machine(_)) {
+        platform = platform.or(context.platform);
     }
-}
-
-pub(crate) fn is_on_ibmcloud(config: &InstallConfig) -> bool {
-    config.platform.as_ref().is_some_and(|platform| platform.ibmcloud.is_some())
+    platform.filter(|it| matches!(it, Platform::Aws | Platform::OpenStack | Platform::IbmCloud))
 }
 
 pub(crate) const NEEDS_CLUSTER_ID: &str = "its resources are named for the cluster's ID; pass --cluster-id, \
@@ -114,7 +99,7 @@ impl<'a> Clouds<'a> {
     }
 
     #[cfg(feature = "aws")]
-    async fn on_aws(&mut self, machine: Machine) -> Box<dyn Target> {
+    async fn on_aws(&mut self, machine: machine_api::prelude::Machine) -> Box<dyn Target> {
         let provider = match &self.aws {
             Some(provider) => provider,
             None => {
@@ -127,7 +112,14 @@ impl<'a> Clouds<'a> {
 
     #[cfg(feature = "openstack")]
     fn on_openstack(&mut self, object: Object) -> Result<Box<dyn Target>, String> {
+        use machine_api::types::Kind;
+
         use crate::target::bind;
+        // `Object` is non-exhaustive here, so this is what stops the build for a new version.
+        const {
+            assert!(Kind::OPENSTACK_MACHINE.info().versions.len() == 4, "add it to the match");
+            assert!(Kind::OPENSTACK_SERVER_GROUP.info().versions.len() == 2, "add it to the match");
+        }
         let provider = self.openstack_for(&object)?;
         Ok(match object {
             Object::Machine(it) => bind(*it, provider),
@@ -147,17 +139,10 @@ impl<'a> Clouds<'a> {
         object: &Object,
     ) -> Result<machine_api::openstack::OpenStackProvider, String> {
         use machine_api::openstack::{Cloud, OpenStackProvider};
-        let json = serde_json::json!(object);
-        let at = |path: &str| json.pointer(path)?.as_str().filter(|text| !text.is_empty());
-        let in_openshift =
-            object.provider_spec().and_then(|spec| spec.as_openstack()?.cloud_name.as_deref());
-        let name = self
-            .openstack_cloud
-            .or(in_openshift)
-            .or(at("/spec/identityRef/cloudName"))
-            .or(at("/spec/cloudName"));
+        let access = object.cloud_access().unwrap_or_default();
+        let name = self.openstack_cloud.or(access.cloud.as_deref());
         let name = name.ok_or("it names no cloud; pass --cloud, or set OS_CLOUD")?;
-        let region = at("/spec/identityRef/region").or(self.context.region.as_deref());
+        let region = access.region.as_deref().or(self.context.region.as_deref());
         let key = (name.to_owned(), region.map(str::to_owned));
         if let Some(provider) = self.openstack.get(&key) {
             return Ok(provider.clone());

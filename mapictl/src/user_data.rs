@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use machine_api::manifest::Document;
 use machine_api::provider::UserData;
-use machine_api::types::Object;
+use machine_api::types::{Object, RunsInCloud, SecretName};
 use serde_json::Value;
 
 const KEY: &str = "userData";
@@ -36,9 +36,11 @@ impl Secrets {
 
     /// From the machine's Secret in the namespace that it is meant in, or else from one that names no namespace.
     pub(crate) fn user_data(&self, machine: &Object) -> Result<Option<UserData>, Error> {
-        let Some((namespace, name)) = secret_of(machine) else { return Ok(None) };
+        let Some(wanted) = secret_of(machine) else { return Ok(None) };
+        let namespace = wanted.namespace.or(machine.metadata().namespace.clone());
+        let name = wanted.name.as_str();
         let find = |namespace| self.0.get(&(namespace, name.to_owned()));
-        let Some(secret) = find(namespace.cloned()).or_else(|| find(None)) else {
+        let Some(secret) = find(namespace).or_else(|| find(None)) else {
             return Ok(None);
         };
         if let Some(text) = secret["stringData"][KEY].as_str() {
@@ -51,18 +53,7 @@ impl Secrets {
     }
 }
 
-/// The namespace and the name of an OpenShift Machine's Secret.
-pub(crate) fn secret_of(machine: &Object) -> Option<(Option<&String>, &str)> {
-    let (spec, own) = (machine.provider_spec()?, machine.metadata().namespace.as_ref());
-    if let Some(config) = spec.as_aws() {
-        return Some((own, config.user_data_secret.as_ref()?.name.as_deref()?));
-    }
-    if let Some(config) = spec.as_ibmcloud() {
-        return Some((own, config.user_data_secret.as_ref()?.name.as_deref()?));
-    }
-    let secret = spec.as_openstack()?.user_data_secret.as_ref()?;
-    Some((
-        secret.namespace.as_ref().filter(|name| !name.is_empty()).or(own),
-        secret.name.as_deref()?,
-    ))
+/// Returns the Secret that an OpenShift Machine boots with.
+pub(crate) fn secret_of(machine: &Object) -> Option<SecretName> {
+    machine.cloud_access()?.user_data_secret
 }

@@ -18,6 +18,8 @@ pub mod two_node;
 
 use std::path::{Path, PathBuf};
 
+include!(concat!(env!("OUT_DIR"), "/wire_types.rs"));
+
 /// A path within the conformance material, which lies in `shared/` beside the checkout.
 ///
 /// A test that calls this is `#[ignore]`d and has `corpus` in its name, so that it is reported as

@@ -6,14 +6,13 @@ use machine_api_types::operator::v1::{Etcd, ManagedEtcdKind};
 use crate::finding::NO_EFFECT;
 use crate::lists::check_unique;
 use crate::valid::Rules;
-use crate::{Context, Report, metadata, structure};
+use crate::{Context, Report, metadata};
 
 impl Rules for Etcd {
     // `managedEtcdKind` stays unset: upstream's CRD does not know it.
     fn fill_defaults(&mut self, _: &Context) {}
 
     fn check(&self, context: &Context, report: &mut Report) {
-        structure::check(self, context, report);
         metadata::check_singleton(&self.metadata, report);
         if let Some(status) = &self.status {
             let at = Cursor::ROOT.field("status");

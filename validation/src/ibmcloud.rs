@@ -9,21 +9,26 @@ use machine_api_types::text::{non_empty, quote};
 
 use crate::finding::{MALFORMED_ID, NO_EFFECT, OUT_OF_RANGE, Rule, UNSET, error, warning};
 use crate::lists::indexed;
-use crate::machine::check_type_meta;
-use crate::structure::{between, is_placeholder};
+use crate::machine::{PlatformRules, Surroundings, check_type_meta};
 use crate::syntax::{is_dns_label, is_uuid};
 use crate::{Context, Reason, Report};
+use machine_api_types::check::{between, is_placeholder};
 
 const NAME: Rule = error(Reason::Invalid, "resource-name");
 const NAME_FORM: &str = "up to 63 lower-case letters, digits and `-`";
 
-pub(crate) fn check(spec: &Spec, context: &Context, at: &Cursor<'_>, report: &mut Report) {
-    check_type_meta(
-        (&spec.api_version, &spec.kind),
-        (&[Spec::API_VERSION], Spec::KIND),
-        at,
-        report,
-    );
+impl PlatformRules for Spec {
+    /// Upstream has no webhook for IBM Cloud.
+    fn fill_spec_defaults(&mut self, _: &Context) {}
+
+    fn check_spec(&self, machine: Surroundings<'_>, at: &Cursor<'_>, report: &mut Report) {
+        let found = (&self.api_version, &self.kind);
+        check_type_meta(found, (&[Self::API_VERSION], Self::KIND), machine, at, report);
+        check(self, machine.context, at, report);
+    }
+}
+
+fn check(spec: &Spec, context: &Context, at: &Cursor<'_>, report: &mut Report) {
     for (field, name) in
         [("vpc", &spec.vpc), ("image", &spec.image), ("dedicatedHost", &spec.dedicated_host)]
     {

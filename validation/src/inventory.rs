@@ -2,10 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use machine_api_types::check::move_to;
+use machine_api_types::meta::v1::ObjectMeta;
 use machine_api_types::text::{non_empty, quote, suggest};
-use machine_api_types::{Cursor, FieldPath, Object};
+use machine_api_types::{Cursor, FieldPath, Kind, Object};
 
 use crate::finding::warning;
+use crate::valid::Rules;
 use crate::{Finding, Reason};
 
 /// A field that names another object. It is small, so a stream's references can wait for its end.
@@ -19,7 +22,7 @@ pub struct Reference {
 impl Reference {
     /// The references in `object`: its `serverGroupRef`, if it has one.
     pub fn all_in(object: &Object) -> Vec<Self> {
-        Self::to_server_group(object).into_iter().collect()
+        object.reference().into_iter().collect()
     }
 
     /// The field that holds the name.
@@ -27,29 +30,13 @@ impl Reference {
         &self.field
     }
 
-    fn to_server_group(object: &Object) -> Option<Self> {
-        const MACHINE: &[&str] = &["spec"];
-        const TEMPLATE: &[&str] = &["spec", "template", "spec"];
-        let (spec, reference) = match object {
-            Object::OpenStackMachineV1Beta1(machine) => {
-                (MACHINE, &machine.spec.as_ref()?.server_group_ref)
-            }
-            Object::OpenStackMachineV1Beta2(machine) => {
-                (MACHINE, &machine.spec.as_ref()?.server_group_ref)
-            }
-            Object::OpenStackMachineTemplateV1Beta1(template) => {
-                (TEMPLATE, &template.spec.as_ref()?.machine_spec()?.server_group_ref)
-            }
-            Object::OpenStackMachineTemplateV1Beta2(template) => {
-                (TEMPLATE, &template.spec.as_ref()?.machine_spec()?.server_group_ref)
-            }
-            _ => return None,
-        };
-        Some(Self {
-            name: non_empty(&reference.as_ref()?.name)?.to_owned(),
-            namespace: namespace_of(object),
-            field: spec.iter().copied().chain(["serverGroupRef", "name"]).collect(),
-        })
+    /// `spec` is where the machine's spec stands in the object that has this `metadata`.
+    pub(crate) fn to_server_group(name: &str, spec: &Cursor<'_>, metadata: &ObjectMeta) -> Self {
+        Self {
+            name: name.to_owned(),
+            namespace: namespace_of(metadata),
+            field: spec.field("serverGroupRef").field("name").to_path(),
+        }
     }
 }
 
@@ -63,12 +50,11 @@ pub struct Inventory {
 impl Inventory {
     /// Notes `object`, if it is of a kind that others name.
     pub fn add(&mut self, object: &Object) {
-        if let (
-            Object::OpenStackServerGroupV1Beta1(_) | Object::OpenStackServerGroupV1Beta2(_),
-            Some(name),
-        ) = (object, &object.metadata().name)
+        let metadata = object.metadata();
+        if object.kind() == Kind::OPENSTACK_SERVER_GROUP.name()
+            && let Some(name) = &metadata.name
         {
-            self.server_groups.entry(name.clone()).or_default().insert(namespace_of(object));
+            self.server_groups.entry(name.clone()).or_default().insert(namespace_of(metadata));
         }
     }
 
@@ -109,10 +95,10 @@ impl Inventory {
             quote(&reference.name)
         );
         let finding = warning(Reason::Invalid, "unknown-reference").at(&Cursor::ROOT, message);
-        Some(Finding { field: reference.field.clone(), ..finding })
+        Some(move_to(finding, reference.field.clone()))
     }
 }
 
-fn namespace_of(object: &Object) -> Option<String> {
-    non_empty(&object.metadata().namespace).map(str::to_owned)
+fn namespace_of(metadata: &ObjectMeta) -> Option<String> {
+    non_empty(&metadata.namespace).map(str::to_owned)
 }

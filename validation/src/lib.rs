@@ -13,6 +13,7 @@
 //! assert_eq!(fields, ["metadata.name", "spec.providerSpec.value"]);
 //! ```
 
+mod all_rules;
 mod aws;
 mod conditions;
 mod context;
@@ -31,15 +32,15 @@ mod openstack;
 mod pacemaker;
 mod report;
 mod selector;
-mod structure;
 mod syntax;
-mod unknown_key;
 mod update;
 mod valid;
 
+pub use all_rules::AllRules;
 pub use context::Context;
-pub use finding::{Finding, Reason, Severity};
 pub use inventory::{Inventory, Reference};
+#[doc(inline)]
+pub use machine_api_types::check::{Finding, Reason, Severity};
 pub use report::Report;
 #[doc(hidden)]
 pub use syntax::{is_dns_subdomain, is_label_value};

@@ -67,7 +67,7 @@ pub(crate) fn check_labels(
 ) {
     for (key, value) in labels.iter().flatten() {
         if !is_label_key(key) {
-            report.push(rule.at(&at.key(key), bad_key(key)).on_key());
+            report.push(rule.at_key(&at.key(key), bad_key(key)));
         } else if !is_label_value(value) {
             report.push(rule.at(&at.key(key), bad_value(value)));
         }
@@ -83,7 +83,7 @@ pub(crate) fn check_annotations(
     for (key, value) in annotations.iter().flatten() {
         bytes += key.len() + value.len();
         if !is_label_key(&key.to_ascii_lowercase()) {
-            report.push(LABEL_SYNTAX.at(&at.key(key), bad_key(key)).on_key());
+            report.push(LABEL_SYNTAX.at_key(&at.key(key), bad_key(key)));
         }
     }
     if bytes > MAX_ALL_ANNOTATIONS_BYTES {

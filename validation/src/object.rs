@@ -1,70 +1,80 @@
 //! Hands an object of any kind to the rules of its kind.
 
+use std::any::Any;
+
 use machine_api_types::conversion::convert_to;
-use machine_api_types::{Cursor, Object};
+use machine_api_types::{Cursor, Object, upcast_to};
 
-use crate::finding::{IMMUTABLE, UNKNOWN_VALUE};
+use crate::finding::IMMUTABLE;
 use crate::valid::Rules;
-use crate::{Context, Report};
+use crate::{Context, Reference, Report};
 
-const KIND: Cursor<'_> = Cursor::ROOT.field("kind");
-
-macro_rules! rules_by_variant {
-    ($($variant:ident),+ $(,)?) => {
-        impl Rules for Object {
-            fn fill_defaults(&mut self, context: &Context) {
-                match self {
-                    $(Self::$variant(object) => object.fill_defaults(context),)+
-                    _ => {}
-                }
-            }
-
-            fn check(&self, context: &Context, report: &mut Report) {
-                match self {
-                    $(Self::$variant(object) => object.check(context, report),)+
-                    // The enum is open to other crates; a kind without rules must not pass for valid.
-                    _ => report.push(UNKNOWN_VALUE.at(&KIND, "has no rules in this release")),
-                }
-            }
-
-            fn check_change(&self, old: &Self, context: &Context, report: &mut Report) {
-                match (self, old) {
-                    $((Self::$variant(new), Self::$variant(old)) => new.check_change(old, context, report),)+
-                    _ => report.push(IMMUTABLE.at(&KIND, format!("cannot change from {}; create a new object", old.kind()))),
-                }
-            }
-
-            fn is_about_status(&self) -> bool {
-                match self {
-                    $(Self::$variant(object) => object.is_about_status(),)+
-                    _ => false,
-                }
-            }
-
-            fn in_version_of(&self, new: &Self) -> Self {
-                let converted = (self.kind() == new.kind()).then(|| convert_to(self.clone(), new.api_version()));
-                converted.and_then(Result::ok).map_or_else(|| self.clone(), |converted| converted.object)
-            }
-        }
-    };
+/// [`Rules`] as a trait object. A kind in `Object` that has no `Rules` fails to compile below.
+trait KindRules: Any {
+    fn fill_defaults(&mut self, context: &Context);
+    fn fill_admission_defaults(&mut self);
+    fn check(&self, context: &Context, report: &mut Report);
+    fn check_change(&self, old: &Object, context: &Context, report: &mut Report);
+    fn reference(&self) -> Option<Reference>;
 }
 
-rules_by_variant!(
-    Machine,
-    MachineSet,
-    OpenStackMachineV1Alpha6,
-    OpenStackMachineV1Alpha7,
-    OpenStackMachineV1Beta1,
-    OpenStackMachineV1Beta2,
-    OpenStackMachineTemplateV1Alpha6,
-    OpenStackMachineTemplateV1Alpha7,
-    OpenStackMachineTemplateV1Beta1,
-    OpenStackMachineTemplateV1Beta2,
-    OpenStackServerGroupV1Beta1,
-    OpenStackServerGroupV1Beta2,
-    Infrastructure,
-    Etcd,
-    PacemakerClusterV1Alpha1,
-    PacemakerClusterV1,
-    InstallConfig,
-);
+upcast_to!(KindRules);
+
+impl<T: Rules + 'static> KindRules for T {
+    fn fill_defaults(&mut self, context: &Context) {
+        Rules::fill_defaults(self, context);
+    }
+
+    fn fill_admission_defaults(&mut self) {
+        Rules::fill_admission_defaults(self);
+    }
+
+    fn check(&self, context: &Context, report: &mut Report) {
+        Rules::check(self, context, report);
+    }
+
+    fn check_change(&self, old: &Object, context: &Context, report: &mut Report) {
+        let held: &dyn Any = old.as_dyn::<dyn KindRules>();
+        if let Some(old) = held.downcast_ref::<T>() {
+            Rules::check_change(self, old, context, report);
+        } else {
+            let message = format!("cannot change from {}; create a new object", old.kind());
+            report.push(IMMUTABLE.at(&Cursor::ROOT.field("kind"), message));
+        }
+    }
+
+    fn reference(&self) -> Option<Reference> {
+        Rules::reference(self)
+    }
+}
+
+impl Rules for Object {
+    fn fill_defaults(&mut self, context: &Context) {
+        self.as_dyn_mut::<dyn KindRules>().fill_defaults(context);
+    }
+
+    fn fill_admission_defaults(&mut self) {
+        self.as_dyn_mut::<dyn KindRules>().fill_admission_defaults();
+    }
+
+    fn check(&self, context: &Context, report: &mut Report) {
+        self.as_dyn::<dyn KindRules>().check(context, report);
+    }
+
+    fn check_change(&self, old: &Self, context: &Context, report: &mut Report) {
+        self.as_dyn::<dyn KindRules>().check_change(old, context, report);
+    }
+
+    fn reference(&self) -> Option<Reference> {
+        self.as_dyn::<dyn KindRules>().reference()
+    }
+
+    fn in_version_of(&self, new: &Self) -> Self {
+        if self.kind() == new.kind()
+            && let Ok(converted) = convert_to(self.clone(), new.api_version())
+        {
+            return converted.object;
+        }
+        self.clone()
+    }
+}

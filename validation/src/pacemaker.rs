@@ -15,7 +15,7 @@ use crate::lists::{check_unique, indexed};
 use crate::metadata::SINGLETON;
 use crate::syntax::is_dns_subdomain;
 use crate::valid::Rules;
-use crate::{Context, Reason, Report, conditions, metadata, structure};
+use crate::{Context, Reason, Report, conditions, metadata};
 
 const STATUS: Cursor<'_> = Cursor::ROOT.field("status");
 
@@ -25,17 +25,12 @@ macro_rules! rules {
             fn fill_defaults(&mut self, _: &Context) {}
 
             fn check(&self, context: &Context, report: &mut Report) {
-                structure::check(self, context, report);
                 check_identity(&self.metadata, context, report);
                 self.status.iter().for_each(|status| check_status(status, report));
             }
 
             fn check_change(&self, old: &Self, _: &Context, report: &mut Report) {
                 report_only_advances(old.status.as_ref(), self.status.as_ref(), report);
-            }
-
-            fn is_about_status(&self) -> bool {
-                true
             }
         }
     )+};
@@ -107,13 +102,6 @@ fn check_resources(node: &PacemakerNodeStatus, at: &Cursor<'_>, report: &mut Rep
 fn check_fencing_agents(node: &PacemakerNodeStatus, at: &Cursor<'_>, report: &mut Report) {
     check_unique(&node.fencing_agents, "name", |agent| agent.name.as_deref(), at, report);
     for (index, agent) in indexed(&node.fencing_agents) {
-        let is_foreign = |c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c);
-        if agent.name.as_deref().is_some_and(|name| name.contains(is_foreign)) {
-            report.push(STATUS_SYNTAX.at(
-                &at.index(index).field("name"),
-                "must have only letters, digits, `.`, `_` and `-`",
-            ));
-        }
         check_conditions(
             &agent.conditions,
             PacemakerResourceStatus::CONDITIONS,

@@ -1,9 +1,9 @@
 //! Everything that is wrong with an object.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
-use machine_api_types::{Cursor, FieldPath, PathStep};
+use machine_api_types::Cursor;
+use machine_api_types::check::make_warning;
 use serde::Serialize;
 
 use crate::{Finding, Reason, Severity};
@@ -23,12 +23,12 @@ impl Report {
 
     /// The findings that make the object invalid.
     pub fn errors(&self) -> impl Iterator<Item = &Finding> {
-        self.iter().filter(|finding| finding.severity == Severity::Error)
+        self.iter().filter(|finding| finding.severity() == Severity::Error)
     }
 
     /// The findings that do not.
     pub fn warnings(&self) -> impl Iterator<Item = &Finding> {
-        self.iter().filter(|finding| finding.severity == Severity::Warning)
+        self.iter().filter(|finding| finding.severity() == Severity::Warning)
     }
 
     /// Whether the object is invalid.
@@ -48,45 +48,22 @@ impl Report {
     /// Whether a value here had the wrong type, so that a rule on another field would misjudge it.
     pub(crate) fn could_not_read(&self, at: &Cursor<'_>) -> bool {
         let at = at.to_path();
-        self.iter().any(|found| found.reason == Reason::TypeInvalid && found.field.starts_with(&at))
+        self.iter()
+            .any(|found| found.reason() == Reason::TypeInvalid && found.field().starts_with(&at))
     }
 
     pub(crate) fn has_error_on(&self, at: &Cursor<'_>) -> bool {
         let at = at.to_path();
-        self.errors().any(|error| error.field == at)
-    }
-
-    /// Leaves one finding for each mistake. A value of the wrong type reads as unset, which trips
-    /// the rules on the fields around and inside it; and an error outranks a warning on its field.
-    pub(crate) fn drop_consequences(&mut self) {
-        if !self.has_errors() {
-            return;
-        }
-        let steps = |finding: &Finding| finding.field.steps().to_vec();
-        let refused: BTreeSet<_> = self.errors().map(steps).collect();
-        let is_unread = |finding: &Finding| finding.reason == Reason::TypeInvalid;
-        let unread: BTreeSet<_> = self.errors().filter(|f| is_unread(f)).map(steps).collect();
-        self.findings.retain(|finding| {
-            let outranked =
-                finding.severity == Severity::Warning && refused.contains(finding.field.steps());
-            !outranked && (is_unread(finding) || !is_in_line_with(&finding.field, &unread))
-        });
+        self.errors().any(|error| *error.field() == at)
     }
 
     pub(crate) fn make_warnings(&mut self, mut is_harmless: impl FnMut(&Finding) -> bool) {
         for finding in &mut self.findings {
-            if finding.severity == Severity::Error && is_harmless(finding) {
-                finding.severity = Severity::Warning;
+            if finding.severity() == Severity::Error && is_harmless(finding) {
+                make_warning(finding);
             }
         }
     }
-}
-
-/// Whether `field` is one of `others`, lies inside one, or holds one.
-fn is_in_line_with(field: &FieldPath, others: &BTreeSet<Vec<PathStep>>) -> bool {
-    let steps = field.steps();
-    (1..steps.len()).any(|length| others.contains(&steps[..length]))
-        || others.range(steps.to_vec()..).next().is_some_and(|other| other.starts_with(steps))
 }
 
 impl IntoIterator for Report {
@@ -112,7 +89,7 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (position, finding) in self.iter().enumerate() {
             let newline = if position == 0 { "" } else { "\n" };
-            write!(f, "{newline}{}: {finding}", finding.severity)?;
+            write!(f, "{newline}{}: {finding}", finding.severity())?;
         }
         Ok(())
     }

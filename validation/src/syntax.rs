@@ -30,11 +30,6 @@ pub(crate) fn is_label_key(text: &str) -> bool {
     name_after_prefix(text).is_some_and(|name| !name.is_empty() && is_label_value(name))
 }
 
-/// Like a label's key, with no limit on the length of the name.
-pub(crate) fn is_hook_name(text: &str) -> bool {
-    name_after_prefix(text).is_some_and(has_name_form)
-}
-
 /// Whether `text` is `prefix` and then lower-case hex digits, as many as one of `lengths`.
 pub(crate) fn is_hex_id(text: &str, prefix: &str, lengths: &[usize]) -> bool {
     text.strip_prefix(prefix).is_some_and(|digits| {

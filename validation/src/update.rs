@@ -19,12 +19,13 @@ pub fn validate_update<T: Validate>(old: &T, new: &T, context: &Context) -> Repo
     let before = default_and_check(&mut old, context);
     let mut report = default_and_check(&mut new, context);
     if before.has_errors() {
-        let known: HashSet<_> = before.errors().map(|error| (error.code, &error.field)).collect();
+        let known: HashSet<_> =
+            before.errors().map(|error| (error.code(), error.field())).collect();
         let [old, new] =
             [&old, &new].map(|object| serde_json::to_value(object).unwrap_or_default());
         report.make_warnings(|finding| {
-            known.contains(&(finding.code, &finding.field))
-                && value_at(&old, &finding.field) == value_at(&new, &finding.field)
+            known.contains(&(finding.code(), finding.field()))
+                && value_at(&old, finding.field()) == value_at(&new, finding.field())
         });
     }
     new.check_change(&old, context, &mut report);

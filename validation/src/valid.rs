@@ -2,24 +2,30 @@
 
 use std::ops::Deref;
 
-use machine_api_types::FieldPath;
+use machine_api_types::check::{CheckFields, Checker, drop_consequences, is_in_unchecked_status};
 use serde::Serialize;
 
-use crate::{Context, Report};
+use crate::{Context, Reference, Report};
 
-/// A kind that can be defaulted and validated: `Object`, each kind that it holds, and `Fencing`.
-/// Only this crate implements it.
+/// A type that can be defaulted and validated: `Object` and each kind that it holds, a provider spec
+/// of any platform, each version of `OpenStackMachineSpec`, and `Fencing`. Only this crate
+/// implements it.
 pub trait Validate: Rules {}
 
 impl<T: Rules> Validate for T {}
 
 /// The rules of one kind. This module is private, which seals [`Validate`].
-pub trait Rules: Clone + Serialize {
+pub trait Rules: CheckFields + Clone + Serialize {
     /// Fills in what is unset, and removes nothing.
     #[doc(hidden)]
     fn fill_defaults(&mut self, context: &Context);
 
-    /// Checks a defaulted object.
+    /// Fills in what only an object that is being stored should get. In a copy that is applied
+    /// later, these fields would overwrite what another controller has set.
+    #[doc(hidden)]
+    fn fill_admission_defaults(&mut self) {}
+
+    /// Checks a defaulted object, beyond what is declared on its fields.
     #[doc(hidden)]
     fn check(&self, context: &Context, report: &mut Report);
 
@@ -27,10 +33,10 @@ pub trait Rules: Clone + Serialize {
     #[doc(hidden)]
     fn check_change(&self, old: &Self, context: &Context, report: &mut Report);
 
-    /// Whether the status is what others act on, so that a fault in it is an error.
+    /// Returns the field that names another object, if one is set.
     #[doc(hidden)]
-    fn is_about_status(&self) -> bool {
-        false
+    fn reference(&self) -> Option<Reference> {
+        None
     }
 
     /// A copy as an API server would show it beside `new`.
@@ -78,17 +84,17 @@ impl<T> Deref for Valid<T> {
 ///
 /// It takes the object so as not to copy it; pass a clone to keep the original. A fault in `status`
 /// is only a warning, since nothing is created from a status, except in an Infrastructure or a
-/// PacemakerCluster.
+/// PacemakerCluster. A MachineSet's `replicas` stays unset, so that applying the result does not
+/// undo an autoscaler's work.
+///
+/// The paths of the findings start at what you pass: at `ami.id`, for a bare provider spec.
 ///
 /// # Errors
 ///
 /// When any finding is an error. The report has the warnings too.
 pub fn validate<T: Validate>(mut object: T, context: &Context) -> Result<Valid<T>, Report> {
     let mut report = default_and_check(&mut object, context);
-    if !object.is_about_status() {
-        report
-            .make_warnings(|finding| finding.field.starts_with(&FieldPath::from_iter(["status"])));
-    }
+    report.make_warnings(|finding| is_in_unchecked_status(finding, &object));
     if report.has_errors() { Err(report) } else { Ok(Valid { object, warnings: report }) }
 }
 
@@ -101,12 +107,15 @@ pub fn check<T: Validate>(object: T, context: &Context) -> Report {
 /// wrong type in place, and changes nothing the second time.
 pub fn apply_defaults<T: Validate>(object: &mut T, context: &Context) {
     object.fill_defaults(context);
+    object.fill_admission_defaults();
 }
 
 pub(crate) fn default_and_check<T: Validate>(object: &mut T, context: &Context) -> Report {
     let mut report = Report::default();
     object.fill_defaults(context);
+    object
+        .check_fields(&mut Checker::after_defaulting(&context.feature_gates, &mut report.findings));
     object.check(context, &mut report);
-    report.drop_consequences();
+    drop_consequences(&mut report.findings);
     report
 }

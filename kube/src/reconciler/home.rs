@@ -22,11 +22,12 @@ impl Home {
     /// Where the defaulted `object` says that its resources are.
     pub(super) fn of<R: Managed>(object: &R, context: &Context) -> Result<Self, Error> {
         let (handle, credentials) = (Handle::of(object, context)?, object.credentials(context)?);
+        let region = object.region();
         let parts = [
             ("cluster", Some(handle.cluster_id())),
             ("platform", credentials.platform.map(|platform| platform.as_str())),
             ("cloud", credentials.cloud.as_deref()),
-            ("region", object.region().or(credentials.region.as_deref())),
+            ("region", region.as_deref().or(credentials.region.as_deref())),
         ];
         Ok(Self(
             parts.map(|(key, value)| (key.to_owned(), value.unwrap_or_default().to_owned())).into(),

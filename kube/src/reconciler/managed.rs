@@ -2,18 +2,18 @@
 
 use std::fmt::Debug;
 
-use machine_api_provider::{Credentials, Error, HasConditions, Recordable};
+use machine_api_provider::{Credentials, Error, Recordable};
 use machine_api_types::infrastructure::v1beta2::openstack::{IdentityReference, IdentityType};
 use machine_api_types::infrastructure::v1beta2::{OpenStackMachine, OpenStackServerGroup};
 use machine_api_types::k8s_openapi::{Metadata, NamespaceResourceScope};
 use machine_api_types::machine::v1beta1::{AuthoritativeApiStatus, Machine};
 use machine_api_types::meta::v1::ObjectMeta;
+use machine_api_types::record::HasConditions;
 use machine_api_types::text::non_empty;
 use machine_api_types::wire::Wire;
-use machine_api_types::{FieldPath, Platform};
+use machine_api_types::{CloudAccess, FieldPath, Platform, RunsInCloud, SecretName};
 use machine_api_validation::{Context, Validate};
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
 
 use super::USER_DATA_ANNOTATION;
 
@@ -68,7 +68,7 @@ pub trait Particulars:
 
     /// The region, where that is not a part of the credentials.
     #[doc(hidden)]
-    fn region(&self) -> Option<&str> {
+    fn region(&self) -> Option<String> {
         None
     }
 
@@ -96,26 +96,25 @@ impl Particulars for Machine {
     const HAS_PHASE: bool = true;
 
     fn credentials(&self, context: &Context) -> Result<Credentials, Error> {
+        let access = self.cloud_access().unwrap_or_default();
         let mut credentials = Credentials::default();
-        credentials.platform =
-            self.provider_spec().and_then(|spec| spec.platform()).or(context.platform);
-        credentials.secret_name = secret_named(self, "credentialsSecret")?;
-        if let Some(spec) = self.openstack() {
-            (credentials.cloud, credentials.region) =
-                (owned(&spec.cloud_name), context.region.clone());
-            credentials.secret_name = secret_named(self, "cloudsSecret")?;
+        credentials.platform = access.platform.or(context.platform);
+        credentials.secret_name = in_own_namespace(access.credentials_secret, self)?;
+        credentials.cloud = access.cloud;
+        if access.platform == Some(Platform::OpenStack) {
+            credentials.region.clone_from(&context.region);
         }
         Ok(credentials)
     }
 
     fn boot(&self) -> Result<Boot, Error> {
-        let name = secret_named(self, "userDataSecret")?;
+        let secret = self.cloud_access().and_then(|access| access.user_data_secret);
+        let name = in_own_namespace(secret, self)?;
         Ok(name.map_or(Boot::Nothing, |name| Boot::Secret(name, "userData")))
     }
 
-    fn region(&self) -> Option<&str> {
-        let on_aws = self.aws().and_then(|spec| non_empty(&spec.placement.as_ref()?.region));
-        on_aws.or_else(|| non_empty(&self.ibmcloud()?.region))
+    fn region(&self) -> Option<String> {
+        self.cloud_access()?.region
     }
 
     fn has_node(&self) -> bool {
@@ -144,7 +143,8 @@ impl Particulars for OpenStackMachine {
     const OWN_STATUS: &[&str] = &["addresses", "instanceID", "instanceState", "initialization"];
 
     fn credentials(&self, context: &Context) -> Result<Credentials, Error> {
-        of_identity(self.spec.as_ref().and_then(|spec| spec.identity_ref.as_ref()), context)
+        let identity = self.spec.as_ref().and_then(|spec| spec.identity_ref.as_ref());
+        of_identity(identity, self.cloud_access().unwrap_or_default(), context)
     }
 
     fn boot(&self) -> Result<Boot, Error> {
@@ -169,20 +169,18 @@ impl Particulars for OpenStackServerGroup {
     const OWN_STATUS: &[&str] = &["id", "ready"];
 
     fn credentials(&self, context: &Context) -> Result<Credentials, Error> {
-        of_identity(self.spec.as_ref().and_then(|spec| spec.identity_ref.as_ref()), context)
+        let identity = self.spec.as_ref().and_then(|spec| spec.identity_ref.as_ref());
+        of_identity(identity, self.cloud_access().unwrap_or_default(), context)
     }
-}
-
-fn owned(text: &Option<String>) -> Option<String> {
-    non_empty(text).map(str::to_owned)
 }
 
 fn of_identity(
     identity: Option<&IdentityReference>,
+    access: CloudAccess,
     context: &Context,
 ) -> Result<Credentials, Error> {
     let mut credentials = Credentials::default();
-    credentials.platform = Some(Platform::OpenStack);
+    credentials.platform = access.platform;
     let Some(identity) = identity else { return Ok(credentials) };
     if identity.type_ == Some(IdentityType::ClusterIdentity) {
         let field = FieldPath::from_iter(["spec", "identityRef", "type"]);
@@ -191,31 +189,23 @@ fn of_identity(
             "is not supported by this controller; use a Secret",
         ));
     }
-    (credentials.secret_name, credentials.cloud) =
-        (owned(&identity.name), owned(&identity.cloud_name));
-    credentials.region = owned(&identity.region).or(context.region.clone());
+    credentials.secret_name = access.credentials_secret.map(|secret| secret.name);
+    credentials.cloud = access.cloud;
+    credentials.region = access.region.or(context.region.clone());
     Ok(credentials)
 }
 
-/// The Secret in a field of the provider spec. Every platform spells these alike, typed or not.
-fn secret_named(machine: &Machine, field: &str) -> Result<Option<String>, Error> {
-    // Go reads a provider spec's keys in any case.
-    fn under<'a>(holder: &'a Value, name: &str) -> Option<&'a Value> {
-        holder
-            .as_object()?
-            .iter()
-            .rfind(|(key, _)| key.eq_ignore_ascii_case(name))
-            .map(|(_, value)| value)
+/// Returns the Secret's name. Whoever may create a Machine must not thereby get to read another
+/// namespace's Secrets.
+fn in_own_namespace(
+    secret: Option<SecretName>,
+    machine: &Machine,
+) -> Result<Option<String>, Error> {
+    let Some(secret) = secret else { return Ok(None) };
+    if secret.namespace.is_some() && secret.namespace != machine.metadata.namespace {
+        let field = secret.field.steps().iter().cloned().chain(["namespace".into()]).collect();
+        let message = "is not the machine's own; copy the Secret into that one";
+        return Err(Error::misconfigured(field, message));
     }
-    let spec = json!(machine.provider_spec());
-    let text = |key| under(under(&spec, field)?, key)?.as_str().filter(|text| !text.is_empty());
-    // Whoever may create a Machine must not thereby get to read another namespace's Secrets.
-    if text("namespace").is_some_and(|named| machine.metadata.namespace.as_deref() != Some(named)) {
-        let field = FieldPath::from_iter(["spec", "providerSpec", "value", field, "namespace"]);
-        return Err(Error::misconfigured(
-            field,
-            "is not the machine's own; copy the Secret into that one",
-        ));
-    }
-    Ok(text("name").map(str::to_owned))
+    Ok(Some(secret.name))
 }

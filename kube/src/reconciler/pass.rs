@@ -160,7 +160,7 @@ impl<'a, R: Managed> Pass<'a, R> {
     ) -> Result<(Arc<dyn Provider<R>>, Option<Extras>), Error> {
         let provider = self.provider(valid).await?;
         // The Secret that an instance booted with may be gone by now.
-        let extras = if valid.is_made() {
+        let extras = if valid.is_provisioned() {
             Some(Extras::default())
         } else {
             self.namespace().extras(valid.boot()?).await?

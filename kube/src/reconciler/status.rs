@@ -1,6 +1,6 @@
 //! The part of an object's status that is ours.
 
-use machine_api_provider::{Error, Progress};
+use machine_api_provider::{Error, Progress, now};
 use machine_api_types::text::status_message;
 use serde_json::{Map, Value, json};
 
@@ -54,7 +54,7 @@ impl Findings {
             (None, Some(hold)) => ("Held".to_owned(), hold.clone()),
             (None, None) => (RECONCILED.to_owned(), String::new()),
         };
-        object.set_condition(RECONCILED, reason == RECONCILED, &reason, &message);
+        object.set_condition(RECONCILED, reason == RECONCILED, &reason, &message, &now());
         let mut status = own(&object);
         if R::HAS_PHASE {
             self.set_phase(&mut status, &object);

@@ -58,11 +58,8 @@ impl WebhookAddress {
     /// Registers [`Webhook::validate`] for these kinds, and for the status of those that are about
     /// their status.
     pub fn validating(&self, kinds: &[Kind]) -> ValidatingWebhookConfiguration {
-        let is_about_status = |kind| [Kind::INFRASTRUCTURE, Kind::PACEMAKER_CLUSTER].contains(kind);
-        self.configuration(
-            Webhook::VALIDATE_PATH,
-            kinds.iter().map(|kind| rule(*kind, is_about_status(kind))),
-        )
+        let rules = kinds.iter().map(|kind| rule(*kind, kind.info().status_is_checked));
+        self.configuration(Webhook::VALIDATE_PATH, rules)
     }
 
     fn configuration<T: serde::de::DeserializeOwned + Default>(
@@ -94,10 +91,11 @@ impl WebhookAddress {
 }
 
 fn rule(kind: Kind, with_status: bool) -> Value {
+    let kind = kind.info();
     let status = with_status.then(|| format!("{}/status", kind.plural));
     json!({
         "apiGroups": [kind.group],
-        "apiVersions": kind.versions().map(|one| one.version()).collect::<Value>(),
+        "apiVersions": kind.versions.iter().map(|version| version.name()).collect::<Value>(),
         "resources": std::iter::once(kind.plural.to_owned()).chain(status).collect::<Value>(),
         "operations": ["CREATE", "UPDATE"],
     })

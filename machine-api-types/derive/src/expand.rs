@@ -83,6 +83,11 @@ pub(crate) fn record(record: &Record) -> TokenStream {
             }
         }
 
+        // Every field holds JSON, which has no NaN, though some of k8s-openapi's types lack `Eq`.
+        impl<#(#parameters: Eq),*> Eq for #ty {}
+
+        wire::schema_and_validate!([#(#parameters),*] #ident);
+
         impl<#bounded> #ty { #(#setters)* }
     }; }
 }

@@ -8,9 +8,10 @@ mod model;
 
 use proc_macro::TokenStream;
 
-/// Gives a struct lossless serde support, its field table and its `with_*` setters.
+/// Gives a struct lossless serde support, its field table, its `with_*` setters, `Eq`,
+/// `JsonSchema` and `garde::Validate`.
 ///
-/// The struct needs `Default` and a field `rest: Rest`. Every other field is an `Option`, or the
+/// The struct needs `Default`, `PartialEq` and a field `rest: Rest`. Every other field is an `Option`, or the
 /// `ObjectMeta` of a root kind. A type parameter stands for another such struct.
 ///
 /// | Attribute | On | Meaning |
@@ -25,7 +26,7 @@ use proc_macro::TokenStream;
 /// | `length = a..=b` | field | Bounds on the characters of a string or the items of a list |
 /// | `one_of = ["…"]` | field | The values of its enum that the field takes, where it does not take all |
 /// | `gate = Name` | field | The `FeatureGate` without which the field does not exist |
-/// | `schema = [Mark, …]` | either | What only a schema needs: list keys, defaults, patterns and CEL. See `wire::marks` |
+/// | `schema = [Mark, …]` | either | Patterns, and what only a schema needs: list keys, defaults and CEL. See `wire::marks` |
 #[proc_macro_derive(Wire, attributes(wire))]
 pub fn derive_wire(input: TokenStream) -> TokenStream {
     syn::parse(input)

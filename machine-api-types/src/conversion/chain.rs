@@ -3,60 +3,67 @@
 use k8s_openapi::Resource;
 use serde_json::Value;
 
-use super::openstack::{step_down, step_up};
 use super::restore::{Entry, Restorer, save};
+use super::step::{Convert, Step};
 use super::trace::{At, Trace};
 use super::{Converted, WarningKind, annotation, unread};
-use crate::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
-use crate::machine::v1beta1::{Machine, ProviderSpecValue};
+use crate::Object;
+use crate::machine::v1beta1::Machine;
 use crate::wire::to_json;
-use crate::{Object, Platform};
-
-/// The versions of an OpenStack machine, from the bottom up. OpenShift's is the hub's other
-/// neighbour.
-const MACHINE_VERSIONS: [&str; 5] = [
-    v1alpha6::OpenStackMachine::API_VERSION,
-    v1alpha7::OpenStackMachine::API_VERSION,
-    v1beta1::OpenStackMachine::API_VERSION,
-    v1beta2::OpenStackMachine::API_VERSION,
-    Machine::API_VERSION,
-];
 
 /// The metadata that an object of another kind takes over. The rest is about the stored object.
 const PORTABLE_METADATA: [&str; 5] = ["name", "generateName", "namespace", "labels", "annotations"];
 
-/// The versions that `object` can be written in, each next to its neighbours.
-pub(super) fn versions_of(object: &Object) -> Vec<&'static str> {
-    let is_on_openstack =
-        object.provider_spec().and_then(ProviderSpecValue::platform) == Some(Platform::OpenStack);
-    let own = Object::TYPES.iter().filter(|(_, kind)| *kind == object.kind());
-    let own: Vec<_> = own.map(|(version, _)| *version).collect();
-    if is_on_openstack || own.contains(&MACHINE_VERSIONS[0]) {
-        MACHINE_VERSIONS.into()
-    } else {
-        own
-    }
+/// One step in the direction of travel.
+struct Hop {
+    forward: Convert,
+    backward: Convert,
 }
 
-/// `None` when `target` is not among `versions`.
+/// Converts `source` to `target`, or returns `None` when that is not among `versions`. Each of
+/// `steps` leads from one of `versions` to the next.
 pub(super) fn walk(
     source: Object,
+    steps: &[&Step],
     versions: &[&'static str],
     target: &str,
 ) -> Option<Converted<Object>> {
     let position = |wanted: &str| versions.iter().position(|version| *version == wanted);
     let (from, to) = (position(source.api_version())?, position(target)?);
-    let (forward, backward): (Step, Step) =
-        if from < to { (step_up, step_down) } else { (step_down, step_up) };
-    let trace = Trace::new(short_name(versions[to]));
+    let steps = steps.get(from.min(to)..from.max(to))?;
+    let hops: Vec<_> = if from < to {
+        steps.iter().map(|step| Hop { forward: step.up, backward: step.down }).collect()
+    } else {
+        steps.iter().rev().map(|step| Hop { forward: step.down, backward: step.up }).collect()
+    };
+    if steps.iter().all(|step| step.keeps_everything) {
+        walk_plainly(source, &hops)
+    } else {
+        walk_with_annotation(source, &hops, versions[to])
+    }
+}
+
+fn walk_plainly(mut object: Object, hops: &[Hop]) -> Option<Converted<Object>> {
+    for hop in hops {
+        object = (hop.forward)(object, &Trace::silent().root())?;
+    }
+    Some(Converted { object, warnings: Vec::new() })
+}
+
+fn walk_with_annotation(
+    source: Object,
+    hops: &[Hop],
+    target: &'static str,
+) -> Option<Converted<Object>> {
+    let trace = Trace::new(short_name(target));
     let root = &trace.root();
     unread::report(&source, root);
 
     let mut object = to_json(&source);
     let mut kept = annotation::take(&mut object, root);
     let mut restorer = Restorer::default();
-    for _ in 0..from.abs_diff(to) {
-        let mut next = take_step(forward, &object, root)?;
+    for hop in hops {
+        let mut next = take_step(hop.forward, &object, root)?;
         trace.end_step();
         let (version, next_version) = (version_of(&object)?, version_of(&next)?);
         let mut entries = kept.remove(next_version).unwrap_or_default();
@@ -67,7 +74,7 @@ pub(super) fn walk(
             );
             annotation::warn(root, WarningKind::Stale, message);
         }
-        let seen = take_step(backward, &next, &Trace::silent().root())?;
+        let seen = take_step(hop.backward, &next, &Trace::silent().root())?;
         kept.insert(version.to_owned(), save(&seen, &object));
         object = next;
     }
@@ -75,10 +82,8 @@ pub(super) fn walk(
     Some(Converted { object: decode(&object)?, warnings: trace.into_warnings() })
 }
 
-type Step = fn(Object, &At<'_>) -> Option<Object>;
-
 /// Metadata goes across as JSON, so that it stays just as it was written.
-fn take_step(step: Step, source: &Value, root: &At<'_>) -> Option<Value> {
+fn take_step(step: Convert, source: &Value, root: &At<'_>) -> Option<Value> {
     let mut target = to_json(&step(decode(source)?, root)?);
     if let Some(mut metadata) = source.get("metadata").cloned() {
         if let (true, Value::Object(fields)) = (source["kind"] != target["kind"], &mut metadata) {

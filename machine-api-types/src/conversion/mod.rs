@@ -21,8 +21,11 @@
 
 mod annotation;
 mod chain;
+mod families;
 mod openstack;
+mod pacemaker;
 mod restore;
+mod step;
 mod trace;
 mod unread;
 mod warning;
@@ -31,12 +34,13 @@ pub use annotation::{ANNOTATION, MAX_ANNOTATION_BYTES};
 use k8s_openapi::Resource;
 #[doc(hidden)]
 pub use openstack::ToHubSpec;
+pub(crate) use step::{Step, steps_between};
 #[doc(hidden)]
 pub use trace::Origins;
 pub use warning::{Warning, WarningKind};
 
+use crate::Object;
 use crate::text::quote;
-use crate::{Object, etcd};
 
 /// An object in another version.
 #[derive(Clone, Debug, PartialEq)]
@@ -101,23 +105,11 @@ pub fn convert_to(source: Object, api_version: &str) -> Result<Converted<Object>
     if source.api_version() == api_version {
         return Ok(Converted { object: source, warnings: Vec::new() });
     }
-    // These two versions have the same fields.
-    let same_fields: Option<Object> = match &source {
-        Object::PacemakerClusterV1Alpha1(it) => {
-            Some(etcd::v1::PacemakerCluster::from(*it.clone()).into())
-        }
-        Object::PacemakerClusterV1(it) => {
-            Some(etcd::v1alpha1::PacemakerCluster::from(*it.clone()).into())
-        }
-        _ => None,
-    };
-    if let Some(object) = same_fields.filter(|object| object.api_version() == api_version) {
-        return Ok(Converted { object, warnings: Vec::new() });
-    }
-    let (kind, available) = (source.kind(), chain::versions_of(&source));
-    chain::walk(source, &available, api_version).ok_or_else(|| ConvertError::NoSuchVersion {
-        kind,
-        asked: api_version.to_owned(),
-        available,
+    let steps = families::steps_for(&source);
+    let oldest = steps.first().map_or(source.api_version(), |step| step.older);
+    let available: Vec<_> = [oldest].into_iter().chain(steps.iter().map(|s| s.newer)).collect();
+    let kind = source.kind();
+    chain::walk(source, &steps, &available, api_version).ok_or_else(|| {
+        ConvertError::NoSuchVersion { kind, asked: api_version.to_owned(), available }
     })
 }

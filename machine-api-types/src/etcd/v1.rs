@@ -6,7 +6,7 @@ pub use super::v1alpha1::{
     PacemakerNodeStatus, PacemakerResourceName, PacemakerResourceStatus,
 };
 use crate::meta::v1::ObjectMeta;
-use crate::object::resource;
+use crate::resource::resource;
 use crate::wire::{Rest, Wire};
 
 /// What Pacemaker reports of a two-node cluster. A cluster has one, named `cluster`.

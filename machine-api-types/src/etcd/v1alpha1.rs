@@ -2,7 +2,7 @@
 
 use crate::core::v1::NodeAddressType;
 use crate::meta::v1::{Condition, ObjectMeta, Time};
-use crate::object::resource;
+use crate::resource::resource;
 use crate::wire::{Rest, Wire, wire_enum};
 
 /// What Pacemaker reports of a two-node cluster. A cluster has one, named `cluster`.
@@ -159,7 +159,7 @@ wire_enum! {
 #[non_exhaustive]
 pub struct FencingAgentStatus {
     /// The device's name, of letters, digits, `.`, `_` and `-`.
-    #[wire(required, length = 1..=300, schema = [Pattern("^[A-Za-z0-9._-]+$")])]
+    #[wire(required, length = 1..=300, schema = [FENCING_AGENT_NAME])]
     pub name: Option<String>,
     /// How it reaches the BMC.
     #[wire(required)]

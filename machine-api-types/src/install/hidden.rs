@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use super::{AddressError, BmcAddress};
-use crate::wire::{Dialect, Inexact, Shape, View, Wire, exact, keep, scalar_as_text};
+use crate::wire::{self, Dialect, Inexact, Shape, View, Wire, exact, keep, scalar_as_text};
 
 macro_rules! hidden_text {
     ($(#[$doc:meta])* $name:ident) => {
@@ -34,6 +34,15 @@ macro_rules! hidden_text {
                 Self(text.to_owned())
             }
         }
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+                // serde's own error for a wrong type would show the value.
+                wire::deserialize(input)
+            }
+        }
+
+        wire::schema_and_validate!($name);
 
         impl Wire for $name {
             const SHAPE: Shape = Shape::Secret;

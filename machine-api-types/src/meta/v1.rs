@@ -77,10 +77,10 @@ pub struct OwnerReference {
 #[non_exhaustive]
 pub struct Condition {
     /// The aspect, such as `Ready`.
-    #[wire(required, length = 1..=316, schema = [QUALIFIED_NAME])]
+    #[wire(required, length = 1..=316, schema = [CONDITION_TYPE])]
     pub type_: Option<String>,
     /// Whether it holds.
-    #[wire(required, schema = [Pattern("^(True|False|Unknown)$")])]
+    #[wire(required, schema = [CONDITION_STATUS])]
     pub status: Option<ConditionStatus>,
     /// The `metadata.generation` that this was worked out from.
     #[wire(range = 0..=i64::MAX)]
@@ -89,8 +89,7 @@ pub struct Condition {
     #[wire(required)]
     pub last_transition_time: Option<Time>,
     /// The cause, as one word for programs.
-    #[wire(required, length = 1..=1024)]
-    #[wire(schema = [Pattern("^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$")])]
+    #[wire(required, length = 1..=1024, schema = [CONDITION_REASON])]
     pub reason: Option<String>,
     /// The cause, for people.
     #[wire(required, length = 0..=32768)]

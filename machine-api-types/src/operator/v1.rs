@@ -2,7 +2,7 @@
 
 use crate::config::v1::TopologyMode;
 use crate::meta::v1::{ConditionStatus, ObjectMeta, Time};
-use crate::object::resource;
+use crate::resource::resource;
 use crate::wire::{Rest, Wire, wire_enum};
 
 /// The etcd operator's settings and state. A cluster has one, named `cluster`.

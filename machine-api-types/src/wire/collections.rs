@@ -20,6 +20,10 @@ impl<T: Wire + Default> Wire for Vec<T> {
         View::List(self.len())
     }
 
+    fn item_view(&self, index: usize) -> View<'_> {
+        self.get(index).map_or(View::Opaque, Wire::as_view)
+    }
+
     fn inspect(&self, at: &Cursor<'_>, inspector: &mut impl Inspector) {
         for (index, item) in self.iter().enumerate() {
             inspector.item(item, &at.index(index));

@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// A value that this release does not know for an enum. It is written back unchanged.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct UnknownValue(pub(crate) String);
 
 impl UnknownValue {
@@ -25,13 +25,15 @@ macro_rules! wire_enum {
     (@closed closed) => { true };
     (@closed open) => { false };
     (
-        $(#[$meta:meta])*
+        $(#[doc = $about:literal])*
+        $(#[derive($derive:ident)])?
         $openness:ident enum $name:ident {
             $($(#[$key:ident $(= $doc:literal)?])* $variant:ident = $text:literal $(if $gate:ident)?,)+
         }
     ) => {
-        $(#[$meta])*
-        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+        $(#[doc = $about])*
+        $(#[derive($derive)])?
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         pub enum $name {
             $($(#[$key $(= $doc)?])* #[doc = concat!("\n\nWritten `", $text, "`.")] $variant,)+
@@ -40,6 +42,9 @@ macro_rules! wire_enum {
         }
 
         impl $name {
+            /// Every value that this release knows, in the order in which they sort.
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
             /// The value as it is written on the wire.
             pub fn as_str(&self) -> &str {
                 match self {
@@ -60,6 +65,25 @@ macro_rules! wire_enum {
                     $($text => Self::$variant,)+
                     _ => Self::Unknown($crate::UnknownValue(text.to_owned())),
                 }
+            }
+        }
+
+        impl From<String> for $name {
+            fn from(text: String) -> Self {
+                Self::from(text.as_str())
+            }
+        }
+
+        /// Refuses a value that validation would refuse. `From<&str>` takes any value.
+        impl std::str::FromStr for $name {
+            type Err = $crate::UnknownName;
+
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
+                let value = Self::from(text);
+                if $crate::wire::wire_enum!(@closed $openness) && !value.is_known() {
+                    return Err($crate::UnknownName::new(stringify!($name), text, &[$($text),+]));
+                }
+                Ok(value)
             }
         }
 
@@ -87,6 +111,8 @@ macro_rules! wire_enum {
             }
         }
 
+        $crate::wire::schema_and_validate!($name);
+
         impl $crate::wire::Wire for $name {
             const SHAPE: $crate::wire::Shape = $crate::wire::Shape::Enum {
                 values: &[$($text),+],
@@ -94,6 +120,7 @@ macro_rules! wire_enum {
                 gated: &[$($(($text, $crate::FeatureGate::$gate),)?)+],
             };
             const ABOUT: &'static $crate::wire::About = &$crate::wire::About {
+                doc: concat!($($about),*),
                 value_docs: &[$(concat!($($($doc,)?)*)),+],
                 ..$crate::wire::About::NOTHING
             };

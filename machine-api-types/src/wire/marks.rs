@@ -1,7 +1,8 @@
-//! What a schema says beyond the field table. Validation has a rule of its own for each of these,
-//! and a test on a real API server holds the two together.
+//! What a schema says beyond the field table. The checker reads the patterns. For each other mark
+//! validation has a rule of its own, and a test on a real API server holds the two together.
 
 use super::Dialect;
+pub(crate) use super::patterns::*;
 use crate::FeatureGate;
 
 /// What a schema needs of a struct or an enum.
@@ -19,6 +20,8 @@ pub struct About {
     pub partial: bool,
     /// Whether it is the value of a provider spec, which its `kind` types.
     pub is_provider_spec: bool,
+    /// The `apiVersion` and `kind` of a root kind.
+    pub type_meta: Option<(&'static str, &'static str)>,
 }
 
 impl About {
@@ -30,6 +33,7 @@ impl About {
         dialect: Dialect::Strict,
         partial: false,
         is_provider_spec: false,
+        type_meta: None,
     };
 }
 
@@ -45,11 +49,13 @@ pub enum Mark {
     /// The API server fills in this string.
     DefaultText(&'static str),
     /// The API server fills in this JSON.
-    DefaultJson(&'static str),
+    DefaultJson(fn() -> serde_json::Value),
     /// A `null` is kept, and so gets no default.
     Nullable,
-    /// The string matches this regular expression.
-    Pattern(&'static str),
+    /// A webhook fills it in for some of the kinds that hold it, so the schema has no default.
+    DefaultedByWebhook,
+    /// The string matches this pattern.
+    Matches(&'static Pattern),
     /// The string has this OpenAPI format.
     Format(&'static str),
     /// The string has at most this many characters, as its syntax implies. An API server refuses a
@@ -70,11 +76,6 @@ pub enum Mark {
     /// These hold only with the gate on.
     With(FeatureGate, &'static [Mark]),
 }
-
-/// A word, which may follow a DNS name and a slash.
-pub(crate) const QUALIFIED_NAME: Mark = Mark::Pattern(
-    r"^([a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$",
-);
 
 pub(crate) const UNCHANGING: Mark = Mark::Rule("self == oldSelf", "cannot change once it is set");
 
@@ -105,8 +106,7 @@ pub(crate) const EXTERNAL_RECORDS_NEED_A_BALANCER: Mark = Mark::With(
     )],
 );
 
-/// Neutron joins tags with commas.
-pub(crate) const NEUTRON_TAGS: [Mark; 2] = [Mark::Set, Mark::Each(&[Mark::Pattern("^[^,]+$")])];
+pub(crate) const NEUTRON_TAGS: [Mark; 2] = [Mark::Set, Mark::Each(&[NEUTRON_TAG])];
 
 pub(crate) const HAND_OVER: Mark = Mark::With(
     FeatureGate::MachineApiMigration,

@@ -13,10 +13,12 @@ mod enums;
 pub(crate) mod marks;
 mod metadata;
 mod oddity;
+mod patterns;
 mod peek;
 mod rest;
 mod scalars;
 mod table;
+mod traits;
 
 use std::borrow::Cow;
 
@@ -36,6 +38,7 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 pub use table::{Dialect, Field, Inspector, Record, Shape, View};
+pub(crate) use traits::schema_and_validate;
 
 use crate::Cursor;
 
@@ -54,6 +57,11 @@ pub trait Wire: Serialize + Sized {
 
     /// What a field's bounds apply to.
     fn as_view(&self) -> View<'_> {
+        View::Opaque
+    }
+
+    /// The same for one item of a list.
+    fn item_view(&self, _index: usize) -> View<'_> {
         View::Opaque
     }
 
@@ -142,6 +150,7 @@ impl<T: Struct> Wire for T {
         marks: T::MARKS,
         dialect: T::DIALECT,
         partial: T::PARTIAL,
+        type_meta: T::TYPE_META,
         ..About::NOTHING
     };
 

@@ -6,17 +6,17 @@ use std::fmt;
 use serde_json::{Map, Value};
 
 /// The part of a decoded struct that its fields do not hold. Usually empty, and then free.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Rest(Option<Box<Kept>>);
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 struct Kept {
     unknown: BTreeMap<String, Value>,
     fields: BTreeMap<usize, KeptField>,
 }
 
 /// A known field that was not written the way that we would write it.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq)]
 pub(super) struct KeptField {
     /// The key as it was spelt.
     pub(super) key: String,

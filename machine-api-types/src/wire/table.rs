@@ -42,6 +42,13 @@ impl Field {
             .find_map(|mark| if let Mark::AlsoSpelt(key) = mark { Some(*key) } else { None })
     }
 
+    /// Whether defaulting may fill it in.
+    pub fn has_default(&self) -> bool {
+        self.marks.iter().any(|mark| {
+            matches!(mark, Mark::DefaultText(_) | Mark::DefaultJson(_) | Mark::DefaultedByWebhook)
+        })
+    }
+
     /// Whether it holds one of our structs that has a field of this name.
     pub fn holds(&self, name: &str) -> bool {
         matches!(self.shape, Shape::Struct(inner) if inner.iter().any(|field| field.name == name))

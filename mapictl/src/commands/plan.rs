@@ -2,20 +2,20 @@
 
 use std::io;
 
-use machine_api::ibmcloud;
 use machine_api::manifest::Document;
-use machine_api::openstack::{self, Plannable};
-use machine_api::prelude::{Context, Machine, Object, Request, validate};
+use machine_api::plan::{PlanError, Planner};
+use machine_api::prelude::{Context, Object};
 use machine_api::provider::Plan;
 use machine_api::types::install::InstallConfig;
-use machine_api::validation::Validate;
 use serde::Serialize;
 
 use crate::cli::{Format, PlanArgs};
-use crate::cloud::{is_on_ibmcloud, no_provider};
+use crate::cloud::no_provider;
 use crate::console::{Console, Status};
 use crate::input::{Item, checked, for_each_readable, subject_of};
-use crate::target::Extras;
+
+/// Stands in a plan for a cluster's ID that was not given.
+const CLUSTER_ID_STAND_IN: &str = "cluster-id";
 
 #[derive(Serialize)]
 struct Plans {
@@ -23,12 +23,20 @@ struct Plans {
 }
 
 pub(crate) fn run(args: &PlanArgs, context: &Context, console: &mut Console) -> io::Result<()> {
-    let extras = &Extras { failure_domain: args.zone.failure_domain.clone(), ..Extras::default() };
+    let mut planner = Planner::new(context.clone());
+    if let Some(zone) = &args.zone.failure_domain {
+        planner = planner.with_failure_domain(zone);
+    }
     let mut plans = Vec::new();
     for_each_readable(&args.inputs.paths, console, |Item { document, object }, console| {
-        let valid = object.and_then(|object| checked(object, &document, context, console));
-        let mut planner = Planner { document: &document, context, extras, console };
-        plans.extend(valid.and_then(|valid| planner.plan(valid.into_inner())));
+        let Some(valid) = object.and_then(|object| checked(object, &document, context, console))
+        else {
+            return Ok(());
+        };
+        match plan(valid.into_inner(), &planner, context) {
+            Ok(plan) => plans.extend(plan),
+            Err(error) => report(&error, &document, console),
+        }
         Ok(())
     })?;
     if plans.is_empty() && console.status() == Status::Fine {
@@ -44,102 +52,26 @@ pub(crate) fn run(args: &PlanArgs, context: &Context, console: &mut Console) -> 
     }
 }
 
-struct Planner<'a> {
-    document: &'a Document,
-    context: &'a Context,
-    extras: &'a Extras,
-    console: &'a mut Console,
+fn plan(object: Object, planner: &Planner, context: &Context) -> Result<Option<Plan>, PlanError> {
+    match planner.plan(object.clone()) {
+        Err(PlanError::NoClusterId) => {
+            let planner = Planner::new(context.clone().with_cluster_id(CLUSTER_ID_STAND_IN));
+            let mut plan = planner.plan(object)?;
+            if let Some(plan) = &mut plan {
+                let note = format!("`{CLUSTER_ID_STAND_IN}` stands for the value of --cluster-id.");
+                plan.notes.push(note);
+            }
+            Ok(plan)
+        }
+        result => result,
+    }
 }
 
-impl Planner<'_> {
-    fn plan(&mut self, object: Object) -> Option<Plan> {
-        const OF_TEMPLATE: &str = "This is one machine from the template.";
-        let name = format!("{}-<generated>", self.document.name().unwrap_or_default());
-        match object {
-            Object::Machine(machine) => self.of_machine(*machine),
-            Object::OpenStackMachineV1Alpha6(it) => self.on_openstack(*it),
-            Object::OpenStackMachineV1Alpha7(it) => self.on_openstack(*it),
-            Object::OpenStackMachineV1Beta1(it) => self.on_openstack(*it),
-            Object::OpenStackMachineV1Beta2(it) => self.on_openstack(*it),
-            Object::OpenStackServerGroupV1Beta1(it) => self.on_openstack(*it),
-            Object::OpenStackServerGroupV1Beta2(it) => self.on_openstack(*it),
-            Object::OpenStackMachineTemplateV1Alpha6(it) => {
-                self.of_replica(it.replica(name), OF_TEMPLATE)
-            }
-            Object::OpenStackMachineTemplateV1Alpha7(it) => {
-                self.of_replica(it.replica(name), OF_TEMPLATE)
-            }
-            Object::OpenStackMachineTemplateV1Beta1(it) => {
-                self.of_replica(it.replica(name), OF_TEMPLATE)
-            }
-            Object::OpenStackMachineTemplateV1Beta2(it) => {
-                self.of_replica(it.replica(name), OF_TEMPLATE)
-            }
-            Object::InstallConfig(config) if is_on_ibmcloud(&config) => self.of_cluster(*config),
-            Object::InstallConfig(config) => {
-                let valid = self.unless_refused(validate(*config, self.context))?;
-                self.unless_refused(machine_api::redfish::plan(&valid))
-            }
-            Object::MachineSet(set) => {
-                let replicas = set.spec.as_ref().and_then(|spec| spec.replicas).unwrap_or_default();
-                self.of_replica(
-                    set.replica(name),
-                    &format!("This is one replica, and the set asks for {replicas}."),
-                )
-            }
-            _ => None,
-        }
-    }
-
-    fn of_replica(&mut self, replica: impl Into<Object>, note: &str) -> Option<Plan> {
-        let mut plan = self.plan(replica.into())?;
-        plan.notes.insert(0, note.to_owned());
-        plan.kind = self.document.kind().unwrap_or_default().to_owned();
-        plan.name = self.document.name().unwrap_or_default().to_owned();
-        Some(plan)
-    }
-
-    fn of_machine(&mut self, machine: Machine) -> Option<Plan> {
-        if machine.openstack().is_some() {
-            return self.on_openstack(machine);
-        }
-        if machine.ibmcloud().is_some() {
-            let valid = self.unless_refused(validate(machine, self.context))?;
-            return self.unless_refused(ibmcloud::plan(&valid));
-        }
-        if machine.aws().is_none() {
-            self.console.warning(format!(
-                "{} is skipped: {}",
-                subject_of(self.document),
-                no_provider(&machine)
-            ));
-            return None;
-        }
-        let valid = self.unless_refused(validate(machine, self.context))?;
-        self.unless_refused(machine_api::aws::plan(&valid))
-    }
-
-    fn of_cluster(&mut self, config: InstallConfig) -> Option<Plan> {
-        const STAND_IN: &str = "cluster-id";
-        let valid = self.unless_refused(validate(config, self.context))?;
-        let id = self.context.cluster_id.as_deref();
-        let mut plan =
-            self.unless_refused(ibmcloud::plan_cluster(&valid, id.unwrap_or(STAND_IN)))?;
-        plan.notes.extend(
-            id.is_none().then(|| format!("`{STAND_IN}` stands for the value of --cluster-id.")),
-        );
-        Some(plan)
-    }
-
-    fn on_openstack(&mut self, object: impl Validate + Plannable) -> Option<Plan> {
-        let valid = self.unless_refused(validate(object, self.context))?;
-        self.unless_refused(openstack::plan(self.extras.add_to(Request::new(&valid))))
-    }
-
-    fn unless_refused<T>(&mut self, result: Result<T, impl std::error::Error>) -> Option<T> {
-        let subject = subject_of(self.document);
-        result
-            .inspect_err(|error| self.console.error(Status::Refused, format!("{subject}: {error}")))
-            .ok()
+fn report(error: &PlanError, document: &Document, console: &mut Console) {
+    let subject = subject_of(document);
+    if let PlanError::NoProvider { kind, .. } = error {
+        console.warning(format!("{subject} is skipped: {}", no_provider(kind.as_deref())));
+    } else {
+        console.error(Status::Refused, format!("{subject}: {error}"));
     }
 }

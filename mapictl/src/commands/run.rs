@@ -6,14 +6,13 @@ use std::io;
 use machine_api::manifest::Document;
 use machine_api::prelude::{Context, Handle, Object, Platform, apply_defaults};
 use machine_api::provider::UserData;
+use machine_api::types::RunsInCloud;
 use machine_api::types::infrastructure::CLUSTER_NAME_LABEL;
 use machine_api::types::machine::v1beta1::labels;
 
 use super::drive::{Job, Order, drive};
 use crate::cli::{ApplyArgs, DeleteArgs, Inputs, StatusArgs, Wait};
-use crate::cloud::{
-    Clouds, IbmCloudOptions, NEEDS_CLUSTER_ID, is_on_ibmcloud, no_provider, platform_of,
-};
+use crate::cloud::{Clouds, IbmCloudOptions, NEEDS_CLUSTER_ID, no_provider, platform_of};
 use crate::console::{Console, Status};
 use crate::input::{Item, checked, for_each_readable, subject_of};
 use crate::small_file;
@@ -47,7 +46,7 @@ pub(crate) fn apply(args: &ApplyArgs, context: &Context, console: &mut Console) 
         {
             Ok(None) => {
                 let or_secret = user_data::secret_of(&job.object)
-                    .map(|(_, name)| format!(", or the Secret {name} as an input"));
+                    .map(|secret| format!(", or the Secret {} as an input", secret.name));
                 console.warning(format!(
                     "{}: a new instance will have no user data, and so will join no cluster; pass --user-data{}",
                     job.subject,
@@ -146,7 +145,7 @@ fn read_jobs(
                     object.kind()
                 ))
             }
-            Some(Object::InstallConfig(config)) if !is_on_ibmcloud(&config) => {
+            Some(Object::InstallConfig(config)) if config.cloud_access().is_none() => {
                 console.warning(format!(
                     "{subject} is skipped: the installer builds that cluster; see `mapictl fence`"
                 ));
@@ -184,7 +183,9 @@ type Owner = (Option<Platform>, bool, [Option<String>; 3]);
 fn check_can_run(job: &Job, context: &Context, owners: &mut HashSet<Owner>) -> Result<(), String> {
     let (platform, metadata) = (platform_of(&job.object, context), job.object.metadata());
     match &job.object {
-        Object::Machine(machine) if platform.is_none() => return Err(no_provider(machine)),
+        Object::Machine(machine) if platform.is_none() => {
+            return Err(no_provider(machine.provider_spec().and_then(|spec| spec.kind())));
+        }
         Object::Machine(machine) => {
             Handle::of(&**machine, context).map_err(|error| error.to_string())?;
         }

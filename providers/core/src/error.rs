@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use machine_api_types::FieldPath;
+use machine_api_types::record::State;
 use machine_api_types::text::printable;
 
-use crate::record::State;
+use crate::record::record;
 use crate::{Observed, Recordable};
 
 /// The classes of failure that call for different responses.
@@ -128,7 +129,9 @@ impl Error {
     /// other error is about one call, and leaves the object as it is.
     pub fn record(&self, object: &mut impl Recordable) {
         if let Some(observed) = self.observed() {
-            object.take_in(Some(observed), State::Failed(self));
+            let is_full = self.kind() == ErrorKind::Capacity;
+            let reason = if is_full { "InsufficientResources" } else { "CreateError" };
+            record(object, Some(observed), State::Failed { reason, message: &self.to_string() });
         }
     }
 

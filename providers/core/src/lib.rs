@@ -19,7 +19,7 @@ pub use plan::{Plan, Step};
 pub use progress::{Observed, Progress};
 pub use record::Recordable;
 #[doc(hidden)]
-pub use record::{HasConditions, now};
+pub use record::now;
 pub use request::{Request, UserData};
 
 /// Makes and removes the cloud resources behind objects of kind `R`.

@@ -120,7 +120,7 @@ impl Cloud {
     ) -> Progress {
         match self.advance(&key(handle)) {
             Some(instance) => instance.progress(),
-            None if handle.object().is_made() => Progress::lost(
+            None if handle.object().is_provisioned() => Progress::lost(
                 format!("the instance of {} no longer exists", quote(handle.name())),
                 None,
             ),

@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use machine_api_types::core::v1::NodeAddress;
 use machine_api_types::machine::v1beta1::ProviderStatus;
+use machine_api_types::record::State;
 use machine_api_types::text::printable;
 
 use crate::Recordable;
-use crate::record::State;
+use crate::record::record;
 
 /// How things stand after one call.
 #[derive(Clone, Debug, PartialEq)]
@@ -110,7 +111,7 @@ impl Progress {
             Self::Lost { reason, .. } => State::Lost(reason),
             Self::Absent => State::Absent,
         };
-        object.take_in(self.observed(), state);
+        record(object, self.observed(), state);
     }
 }
 

@@ -4,7 +4,7 @@ use machine_api_provider::Plan;
 use serde_json::{Map, Value};
 
 /// Tags on a new server need this one, and it is from 2017.
-pub(crate) const NOVA_BASE: u32 = 52;
+pub(crate) const NOVA_BASE: u8 = 52;
 
 /// Stands in a query for the project of the credentials, which only the provider knows.
 pub(crate) const OWN_PROJECT: &str = "<the project of the credentials>";
@@ -30,34 +30,34 @@ impl Service {
 
     /// Lists the resources at `path`, which the reply has under `key`.
     pub(crate) fn list(self, path: &str, key: &'static str) -> Call {
-        Call { reply: Reply::List(key), ..self.call("GET", path) }
+        Call { reply: Reply::List(key), ..self.call(Verb::Get, path) }
     }
 
     /// Gets one resource, which the reply has under `key`, or is if that is empty.
     pub(crate) fn get(self, path: &str, id: &str, key: &'static str) -> Call {
-        Call { reply: Reply::One(key), ..self.call("GET", path).on(id) }
+        Call { reply: Reply::One(key), ..self.call(Verb::Get, path).on(id) }
     }
 
     /// Creates one resource, which request and reply both have under `key`.
     pub(crate) fn create(self, path: &str, key: &'static str, fields: Value) -> Call {
         let body = Some(Value::from_iter([(key, without_nulls(fields))]));
-        Call { body, reply: Reply::One(key), ..self.call("POST", path) }
+        Call { body, reply: Reply::One(key), ..self.call(Verb::Post, path) }
     }
 
     pub(crate) fn update(self, path: &str, id: &str, body: Value) -> Call {
-        Call { body: Some(body), ..self.call("PUT", path).on(id) }
+        Call { body: Some(body), ..self.call(Verb::Put, path).on(id) }
     }
 
     pub(crate) fn delete(self, path: &str, id: &str) -> Call {
-        self.call("DELETE", path).on(id)
+        self.call(Verb::Delete, path).on(id)
     }
 
     /// Says which microversions there are.
     pub(crate) fn version_document(self) -> Call {
-        Call { path: Vec::new(), ..self.call("GET", "") }
+        Call { path: Vec::new(), ..self.call(Verb::Get, "") }
     }
 
-    fn call(self, method: &'static str, path: &str) -> Call {
+    fn call(self, method: Verb, path: &str) -> Call {
         let path = path.split('/').map(str::to_owned).collect();
         Call {
             service: self,
@@ -69,6 +69,15 @@ impl Service {
             nova_minor: NOVA_BASE,
         }
     }
+}
+
+/// An HTTP method.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Verb {
+    Get,
+    Post,
+    Put,
+    Delete,
 }
 
 /// What a successful reply holds.
@@ -83,14 +92,14 @@ pub(crate) enum Reply {
 #[derive(Clone, PartialEq)]
 pub(crate) struct Call {
     pub(crate) service: Service,
-    pub(crate) method: &'static str,
+    pub(crate) method: Verb,
     /// Each segment is encoded alone, so a name cannot lead elsewhere.
     pub(crate) path: Vec<String>,
     pub(crate) query: Vec<(&'static str, String)>,
     pub(crate) body: Option<Value>,
     pub(crate) reply: Reply,
     /// For Nova, the microversion after the `2.`.
-    pub(crate) nova_minor: u32,
+    pub(crate) nova_minor: u8,
 }
 
 impl Call {
@@ -113,7 +122,13 @@ impl Call {
 
     /// As the API references write it, such as `POST /ports`.
     pub(crate) fn operation(&self) -> String {
-        format!("{} /{}", self.method, self.path.join("/"))
+        let method = match self.method {
+            Verb::Get => "GET",
+            Verb::Post => "POST",
+            Verb::Put => "PUT",
+            Verb::Delete => "DELETE",
+        };
+        format!("{method} /{}", self.path.join("/"))
     }
 
     pub(crate) fn add_to(&self, plan: &mut Plan, purpose: &str) {

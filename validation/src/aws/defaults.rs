@@ -10,7 +10,7 @@ const INSTANCE_TYPE: &str = "m5.large";
 const CREDENTIALS_SECRET: &str = "aws-cloud-credentials";
 pub(super) const USER_DATA_SECRET: &str = "worker-user-data";
 
-pub(crate) fn fill_defaults(config: &mut Config, context: &Context) {
+pub(super) fn fill_defaults(config: &mut Config, context: &Context) {
     fill_text(config, "instanceType", |c| &mut c.instance_type, INSTANCE_TYPE);
     fill(config, "credentialsSecret", |c| &mut c.credentials_secret, || CREDENTIALS_SECRET.into());
     fill(config, "userDataSecret", |c| &mut c.user_data_secret, Default::default);

@@ -7,8 +7,8 @@ use super::Config;
 use super::defaults::USER_DATA_SECRET;
 use crate::finding::{UNKNOWN_VALUE, UNSET, error, warning};
 use crate::machine::{Surroundings, check_type_meta};
-use crate::structure::is_placeholder;
 use crate::{Reason, Report};
+use machine_api_types::check::is_placeholder;
 
 const API_VERSIONS: [&str; 4] = [
     Config::API_VERSION,
@@ -23,7 +23,13 @@ pub(super) fn check(
     at: &Cursor<'_>,
     report: &mut Report,
 ) {
-    check_type_meta((&config.api_version, &config.kind), (&API_VERSIONS, Config::KIND), at, report);
+    check_type_meta(
+        (&config.api_version, &config.kind),
+        (&API_VERSIONS, Config::KIND),
+        machine,
+        at,
+        report,
+    );
     instance_type_is_plausible(config, at, report);
     cpu_options_set_something(config, &at.field("cpuOptions"), report);
     interface_is_the_primary_one(config, at, report);

@@ -11,20 +11,20 @@ mod volumes;
 use machine_api_types::Cursor;
 use machine_api_types::machine::v1beta1::aws::AwsMachineProviderConfig as Config;
 
-pub(crate) use self::defaults::fill_defaults;
-use crate::Report;
-use crate::machine::Surroundings;
+use crate::machine::{PlatformRules, Surroundings};
+use crate::{Context, Report};
 
-pub(crate) fn check(
-    config: &Config,
-    machine: Surroundings<'_>,
-    at: &Cursor<'_>,
-    report: &mut Report,
-) {
-    instance::check(config, machine, at, report);
-    references::check(config, at, report);
-    market::check(config, at, report);
-    placement::check(config, machine, at, report);
-    volumes::check(&config.block_devices, &at.field("blockDevices"), report);
-    tags::check(&config.tags, machine, &at.field("tags"), report);
+impl PlatformRules for Config {
+    fn fill_spec_defaults(&mut self, context: &Context) {
+        defaults::fill_defaults(self, context);
+    }
+
+    fn check_spec(&self, machine: Surroundings<'_>, at: &Cursor<'_>, report: &mut Report) {
+        instance::check(self, machine, at, report);
+        references::check(self, at, report);
+        market::check(self, at, report);
+        placement::check(self, machine, at, report);
+        volumes::check(&self.block_devices, &at.field("blockDevices"), report);
+        tags::check(&self.tags, machine, &at.field("tags"), report);
+    }
 }

@@ -9,8 +9,8 @@ use machine_api_types::text::{non_empty, quote};
 use super::Config;
 use crate::finding::{CONFLICT, MALFORMED_ID, NO_EFFECT, REQUIRED, UNSET, warning};
 use crate::lists::indexed;
-use crate::structure::unknown_value;
 use crate::{Reason, Report};
+use machine_api_types::check::unknown_value;
 
 pub(super) fn check(config: &Config, at: &Cursor<'_>, report: &mut Report) {
     image_is_named_by_id(config, &at.field("ami"), report);
@@ -82,8 +82,7 @@ fn only_the_id_counts(reference: &ResourceReference, at: &Cursor<'_>, report: &m
         [("arn", non_empty(&reference.arn).is_some()), ("filters", has_filters(reference))]
     {
         if is_set {
-            report
-                .push(NO_EFFECT.at(&at.field(field), "has no effect here; only id does").on_key());
+            report.push(NO_EFFECT.at_key(&at.field(field), "has no effect here; only id does"));
         }
     }
 }
@@ -99,7 +98,7 @@ fn check_lookup(
     let Some(reference) = reference else { return report.push(UNSET.at(at, if_unset)) };
     let id = non_empty(&reference.id);
     if non_empty(&reference.arn).is_some() {
-        report.push(NO_EFFECT.at(&at.field("arn"), "has no effect; use id or filters").on_key());
+        report.push(NO_EFFECT.at_key(&at.field("arn"), "has no effect; use id or filters"));
     } else if id.is_none() && !has_filters(reference) {
         report.push(UNSET.at(at, if_unset));
     }

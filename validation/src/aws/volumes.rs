@@ -8,8 +8,8 @@ use machine_api_types::text::non_empty;
 
 use crate::finding::{CONFLICT, NO_EFFECT, OUT_OF_RANGE, REQUIRED, error, warning};
 use crate::lists::{check_unique, indexed};
-use crate::structure::between;
 use crate::{Reason, Report};
+use machine_api_types::check::between;
 
 const ANY_SIZE_GIB: RangeInclusive<i64> = 1..=65_536;
 const GP3_THROUGHPUT_MIB: RangeInclusive<i32> = 125..=2_000;

@@ -1,23 +1,19 @@
 //! The rules of an Infrastructure on AWS and IBM Cloud.
 
 use machine_api_types::config::v1::{
-    AwsPlatformStatus, AwsServiceEndpoint, DnsType, IbmCloudServiceEndpoint, PlatformSpec,
-    PlatformStatus,
+    AwsPlatformStatus, DnsType, IbmCloudServiceEndpoint, PlatformSpec, PlatformStatus,
 };
 use machine_api_types::text::non_empty;
 use machine_api_types::{Cursor, FeatureGate};
 
 use super::on_premises::check_addresses;
 use super::{PLATFORM_SPEC, PLATFORM_STATUS};
-use crate::finding::{ADDRESS_SYNTAX, CONFLICT, ENDPOINT, error};
+use crate::finding::{ADDRESS_SYNTAX, CONFLICT, ENDPOINT};
 use crate::lists::{check_set, check_unique, indexed};
 use crate::syntax::is_version_path;
-use crate::{Context, Reason, Report};
+use crate::{Context, Report};
 
 pub(super) fn check_spec(spec: &PlatformSpec, context: &Context, report: &mut Report) {
-    if let Some(aws) = &spec.aws {
-        check_aws_endpoints(&aws.service_endpoints, &PLATFORM_SPEC.field("aws"), report);
-    }
     if let Some(ibm) = &spec.ibmcloud
         && context.feature_gates.is_enabled(FeatureGate::DynamicServiceEndpointIbmCloud)
     {
@@ -35,8 +31,6 @@ pub(super) fn check_spec(spec: &PlatformSpec, context: &Context, report: &mut Re
 pub(super) fn check_status(status: &PlatformStatus, report: &mut Report) {
     if let Some(aws) = &status.aws {
         let at = &PLATFORM_STATUS.field("aws");
-        check_aws_endpoints(&aws.service_endpoints, at, report);
-        check_aws_tags(aws, &at.field("resourceTags"), report);
         check_hosted_dns(aws, &at.field("cloudLoadBalancerConfig").field("clusterHosted"), report);
     }
     if let Some(ibm) = &status.ibmcloud {
@@ -47,44 +41,6 @@ pub(super) fn check_status(status: &PlatformStatus, report: &mut Report) {
             &PLATFORM_STATUS,
             report,
         );
-    }
-}
-
-fn check_aws_endpoints(
-    endpoints: &Option<Vec<AwsServiceEndpoint>>,
-    holder: &Cursor<'_>,
-    report: &mut Report,
-) {
-    let all = holder.field("serviceEndpoints");
-    for (index, endpoint) in indexed(endpoints) {
-        let is_name = |name: &str| {
-            !name.is_empty()
-                && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
-        };
-        if endpoint.name.as_deref().is_some_and(|name| !is_name(name)) {
-            report.push(ENDPOINT.at(
-                &all.index(index).field("name"),
-                "must be a service's name in lower case, such as `ec2`",
-            ));
-        }
-        if endpoint.url.as_deref().is_some_and(|url| !url.starts_with("https://")) {
-            report.push(ENDPOINT.at(&all.index(index).field("url"), "must begin with https://"));
-        }
-    }
-}
-
-fn check_aws_tags(aws: &AwsPlatformStatus, at: &Cursor<'_>, report: &mut Report) {
-    // Upstream's pattern has the range from `+` to `@`, which lets in more than it seems to.
-    let is_allowed = |c: char| c.is_ascii_alphabetic() || matches!(c, '+'..='@' | '_' | ' ');
-    for (index, tag) in indexed(&aws.resource_tags) {
-        for (name, text) in [("key", &tag.key), ("value", &tag.value)] {
-            if text.as_deref().is_some_and(|text| !text.chars().all(is_allowed)) {
-                report.push(error(Reason::Invalid, "tag-syntax").at(
-                    &at.index(index).field(name),
-                    "must have only letters, digits, spaces and `_.:/=+-@`",
-                ));
-            }
-        }
     }
 }
 

@@ -9,7 +9,7 @@ use machine_api_types::Cursor;
 use machine_api_types::config::v1::Infrastructure;
 
 use crate::valid::Rules;
-use crate::{Context, Report, metadata, structure};
+use crate::{Context, Report, metadata};
 
 const SPEC: Cursor<'_> = Cursor::ROOT.field("spec");
 const STATUS: Cursor<'_> = Cursor::ROOT.field("status");
@@ -22,7 +22,6 @@ impl Rules for Infrastructure {
     }
 
     fn check(&self, context: &Context, report: &mut Report) {
-        structure::check(self, context, report);
         metadata::check_singleton(&self.metadata, report);
         if let Some(spec) = self.spec.as_ref().and_then(|spec| spec.platform_spec.as_ref()) {
             clouds::check_spec(spec, context, report);
@@ -38,9 +37,5 @@ impl Rules for Infrastructure {
 
     fn check_change(&self, old: &Self, context: &Context, report: &mut Report) {
         updates::check(old, self, context, report);
-    }
-
-    fn is_about_status(&self) -> bool {
-        true
     }
 }

@@ -5,9 +5,9 @@ use machine_api_types::install::{BmcAddress, FencingCredential, Transport};
 use machine_api_types::text::non_empty;
 
 use crate::finding::{ADDRESS_SYNTAX, DUPLICATE, REQUIRED, Rule, error, warning};
-use crate::structure::is_placeholder;
 use crate::syntax::is_dns_subdomain;
 use crate::{Reason, Report};
+use machine_api_types::check::is_placeholder;
 
 const BMC_ADDRESS: Rule = error(Reason::Invalid, "bmc-address");
 

@@ -12,7 +12,7 @@ use machine_api_types::text::{non_empty, quote};
 use crate::finding::{CONFLICT, REQUIRED, UNKNOWN_VALUE, error};
 use crate::lists::indexed;
 use crate::valid::Rules;
-use crate::{Context, Reason, Report, structure};
+use crate::{Context, Reason, Report};
 
 const COMPUTE: Cursor<'_> = Cursor::ROOT.field("compute");
 const CONTROL_PLANE: Cursor<'_> = Cursor::ROOT.field("controlPlane");
@@ -25,7 +25,6 @@ impl Rules for InstallConfig {
     fn fill_defaults(&mut self, _: &Context) {}
 
     fn check(&self, context: &Context, report: &mut Report) {
-        structure::check(self, context, report);
         check_heading(self, report);
         check_gate_settings(self, report);
         shape::check(self, context, report);
@@ -41,8 +40,7 @@ impl Rules for InstallConfig {
 impl Rules for Fencing {
     fn fill_defaults(&mut self, _: &Context) {}
 
-    fn check(&self, context: &Context, report: &mut Report) {
-        structure::check(self, context, report);
+    fn check(&self, _: &Context, report: &mut Report) {
         credentials::check(
             self.credentials.as_deref().unwrap_or_default(),
             &Cursor::ROOT.field("credentials"),

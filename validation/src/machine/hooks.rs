@@ -7,8 +7,7 @@ use machine_api_types::machine::v1beta1::{LifecycleHook, LifecycleHooks, Machine
 use machine_api_types::text::{non_empty, quote};
 
 use crate::finding::error;
-use crate::lists::{check_unique, indexed};
-use crate::syntax::is_hook_name;
+use crate::lists::check_unique;
 use crate::{Reason, Report};
 
 type Hooks = Option<Vec<LifecycleHook>>;
@@ -24,14 +23,6 @@ pub(super) fn check(hooks: &LifecycleHooks, at: &Cursor<'_>, report: &mut Report
     for (stage, hooks) in by_stage(Some(hooks)) {
         let at = &at.field(stage);
         check_unique(hooks, "name", |hook| non_empty(&hook.name), at, report);
-        for (index, hook) in indexed(hooks) {
-            if let Some(name) = non_empty(&hook.name).filter(|name| !is_hook_name(name)) {
-                report.push(error(Reason::Invalid, "hook-name").at(
-                    &at.index(index).field("name"),
-                    format!("{} is not a name like `Backup` or `example.com/Backup`", quote(name)),
-                ));
-            }
-        }
     }
 }
 

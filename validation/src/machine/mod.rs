@@ -9,11 +9,11 @@ mod status;
 use machine_api_types::Cursor;
 use machine_api_types::machine::v1beta1::{Machine, labels};
 
-pub(crate) use self::provider_spec::check_type_meta;
+pub(crate) use self::provider_spec::{PlatformRules, check_type_meta};
 pub(crate) use self::spec::Surroundings;
 use crate::defaults::fill_cluster_label;
 use crate::valid::Rules;
-use crate::{Context, Report, metadata, structure};
+use crate::{Context, Report, metadata};
 
 impl Rules for Machine {
     fn fill_defaults(&mut self, context: &Context) {
@@ -24,12 +24,12 @@ impl Rules for Machine {
     }
 
     fn check(&self, context: &Context, report: &mut Report) {
-        structure::check(self, context, report);
         metadata::check(&self.metadata, report);
         if self.ibmcloud().is_some() {
             crate::ibmcloud::check_instance_name(&self.metadata, false, report);
         }
-        let surroundings = Surroundings { labels: self.metadata.labels.as_ref(), context };
+        let surroundings =
+            Surroundings { labels: self.metadata.labels.as_ref(), context, is_in_machine: true };
         spec::check(self.spec.as_ref(), surroundings, &Cursor::ROOT, report);
         if let Some(status) = &self.status {
             status::check_conditions(&status.conditions, report);

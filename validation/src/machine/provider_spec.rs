@@ -2,41 +2,69 @@
 
 use machine_api_types::machine::v1beta1::ProviderSpecValue;
 use machine_api_types::text::quote;
-use machine_api_types::{Cursor, Platform};
+use machine_api_types::wire::Wire;
+use machine_api_types::{Cursor, Platform, upcast_to};
 
 use super::Surroundings;
 use crate::finding::{PROVIDER_KIND, REQUIRED};
-use crate::{Context, Report, aws, ibmcloud, openstack};
+use crate::valid::Rules;
+use crate::{Context, Report};
 
-pub(super) fn fill_defaults(value: &mut ProviderSpecValue, context: &Context) {
-    if let Some(platform) = context.platform {
-        value.read_as(platform);
+/// The defaults and rules of one platform's provider spec. A platform in `ProviderSpecValue` that
+/// lacks them fails to compile below. This module is private, so no other crate can name it.
+pub trait PlatformRules {
+    /// Fills in what upstream's webhook does.
+    fn fill_spec_defaults(&mut self, context: &Context);
+
+    /// Checks a defaulted spec, which stands at `at`.
+    fn check_spec(&self, machine: Surroundings<'_>, at: &Cursor<'_>, report: &mut Report);
+}
+
+upcast_to!(PlatformRules);
+
+/// A provider spec that stands in no Machine. The rules that need a machine's labels are skipped.
+impl<P: PlatformRules + Wire + Clone> Rules for P {
+    fn fill_defaults(&mut self, context: &Context) {
+        self.fill_spec_defaults(context);
     }
-    if let Some(config) = value.as_aws_mut() {
-        aws::fill_defaults(config, context);
+
+    fn check(&self, context: &Context, report: &mut Report) {
+        let surroundings = Surroundings { labels: None, context, is_in_machine: false };
+        self.check_spec(surroundings, &Cursor::ROOT, report);
+    }
+
+    /// Upstream lets any field of a provider spec change.
+    fn check_change(&self, _: &Self, _: &Context, _: &mut Report) {}
+}
+
+impl PlatformRules for ProviderSpecValue {
+    fn fill_spec_defaults(&mut self, context: &Context) {
+        if let Some(platform) = context.platform {
+            self.read_as(platform);
+        }
+        if let Some(spec) = self.as_dyn_mut::<dyn PlatformRules>() {
+            spec.fill_spec_defaults(context);
+        }
+    }
+
+    fn check_spec(&self, machine: Surroundings<'_>, at: &Cursor<'_>, report: &mut Report) {
+        if let Some(spec) = self.as_dyn::<dyn PlatformRules>() {
+            spec.check_spec(machine, at, report);
+        } else if let Some(message) = why_unchecked(self.kind(), machine.context.platform) {
+            report.push(PROVIDER_KIND.at(&at.field("kind"), message));
+        }
     }
 }
 
 pub(super) fn check(
     value: Option<&ProviderSpecValue>,
-    surroundings: Surroundings<'_>,
+    machine: Surroundings<'_>,
     at: &Cursor<'_>,
     report: &mut Report,
 ) {
     match value {
+        Some(value) => value.check_spec(machine, at, report),
         None => report.push(REQUIRED.at(at, "is required; describe the machine for its platform")),
-        Some(ProviderSpecValue::Aws(config)) => aws::check(config, surroundings, at, report),
-        Some(ProviderSpecValue::OpenStack(spec)) => {
-            openstack::check_provider_spec(spec, at, report)
-        }
-        Some(ProviderSpecValue::IbmCloud(spec)) => {
-            ibmcloud::check(spec, surroundings.context, at, report)
-        }
-        Some(other) => {
-            if let Some(message) = why_unchecked(other.kind(), surroundings.context.platform) {
-                report.push(PROVIDER_KIND.at(&at.field("kind"), message));
-            }
-        }
     }
 }
 
@@ -44,12 +72,18 @@ pub(super) fn check(
 pub(crate) fn check_type_meta(
     (found_version, found_kind): (&Option<String>, &Option<String>),
     (api_versions, kind): (&[&str], &str),
+    machine: Surroundings<'_>,
     at: &Cursor<'_>,
     report: &mut Report,
 ) {
-    let (field, expected) = if found_kind.as_deref() != Some(kind) {
+    // A bare spec gets both fields when it is put into a Machine.
+    let is_wrong = |found: &Option<String>, allowed: &[&str]| match found {
+        Some(found) => !allowed.contains(&found.as_str()),
+        None => machine.is_in_machine,
+    };
+    let (field, expected) = if is_wrong(found_kind, &[kind]) {
         ("kind", kind)
-    } else if !found_version.as_deref().is_some_and(|found| api_versions.contains(&found)) {
+    } else if is_wrong(found_version, api_versions) {
         ("apiVersion", api_versions[0])
     } else {
         return;
@@ -66,8 +100,9 @@ fn why_unchecked(kind: Option<&str>, platform: Option<Platform>) -> Option<Strin
     };
     let begins_with =
         |name: &str| kind.get(..name.len()).is_some_and(|s| s.eq_ignore_ascii_case(name));
-    let (meant, ours, _) =
-        ProviderSpecValue::TYPED.iter().find(|row| begins_with(row.0.as_str()))?;
+    let typed =
+        ProviderSpecValue::TYPED.iter().find(|typed| begins_with(typed.platform.as_str()))?;
+    let (meant, ours) = (typed.platform, typed.kind);
     match platform {
         None => Some(format!(
             "{} is not a known kind, so the spec was not checked; did you mean `{ours}`?",

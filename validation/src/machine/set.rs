@@ -9,7 +9,7 @@ use crate::defaults::fill;
 use crate::finding::{IMMUTABLE, error, warning};
 use crate::metadata::{LABEL_SYNTAX, Labels, check_annotations, check_labels};
 use crate::valid::Rules;
-use crate::{Context, Reason, Report, metadata, selector, structure};
+use crate::{Context, Reason, Report, metadata, selector};
 
 const SPEC: Cursor<'_> = Cursor::ROOT.field("spec");
 const SELECTOR: Cursor<'_> = SPEC.field("selector");
@@ -19,7 +19,6 @@ const TEMPLATE_METADATA: Cursor<'_> = TEMPLATE.field("metadata");
 impl Rules for MachineSet {
     fn fill_defaults(&mut self, context: &Context) {
         let Some(set) = &mut self.spec else { return };
-        fill(set, "replicas", |set| &mut set.replicas, || 1);
         if context.feature_gates.is_enabled(FeatureGate::MachineApiMigration) {
             let machine_api = || AuthoritativeApi::MachineApi;
             fill(set, "authoritativeAPI", |set| &mut set.authoritative_api, machine_api);
@@ -29,8 +28,13 @@ impl Rules for MachineSet {
         }
     }
 
+    fn fill_admission_defaults(&mut self) {
+        if let Some(set) = &mut self.spec {
+            fill(set, "replicas", |set| &mut set.replicas, || 1);
+        }
+    }
+
     fn check(&self, context: &Context, report: &mut Report) {
-        structure::check(self, context, report);
         metadata::check(&self.metadata, report);
         if self.ibmcloud().is_some() {
             crate::ibmcloud::check_instance_name(&self.metadata, true, report);
@@ -64,7 +68,7 @@ fn check_spec(set: Option<&MachineSetSpec>, context: &Context, report: &mut Repo
     }
     selector_picks_the_template(set.and_then(|set| set.selector.as_ref()), labels, report);
     let machine = template.and_then(|template| template.spec.as_ref());
-    spec::check(machine, Surroundings { labels, context }, &TEMPLATE, report);
+    spec::check(machine, Surroundings { labels, context, is_in_machine: true }, &TEMPLATE, report);
 }
 
 fn selector_picks_the_template(

@@ -6,7 +6,7 @@ use machine_api_types::machine::v1beta1::{
 use machine_api_types::text::{non_empty, quote};
 use machine_api_types::{Cursor, FeatureGate};
 
-use super::{hooks, provider_spec};
+use super::{PlatformRules, hooks, provider_spec};
 use crate::defaults::fill;
 use crate::finding::warning;
 use crate::lists::{check_unique, indexed};
@@ -18,10 +18,12 @@ const CONTROL_PLANE_ROLE: &str = "master";
 
 /// What the rules for a spec need to know from outside it.
 #[derive(Clone, Copy)]
-pub(crate) struct Surroundings<'a> {
+pub struct Surroundings<'a> {
     /// The machine's own labels.
     pub(crate) labels: Option<&'a Labels>,
     pub(crate) context: &'a Context,
+    /// False for a bare provider spec.
+    pub(crate) is_in_machine: bool,
 }
 
 impl<'a> Surroundings<'a> {
@@ -48,7 +50,7 @@ pub(super) fn fill_defaults(spec: &mut MachineSpec, context: &Context) {
         );
     }
     if let Some(value) = spec.provider_value_mut() {
-        provider_spec::fill_defaults(value, context);
+        value.fill_spec_defaults(context);
     }
 }
 

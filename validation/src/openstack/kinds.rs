@@ -4,14 +4,13 @@ use machine_api_types::Cursor;
 use machine_api_types::infrastructure::v1beta2::openstack::TemplateSpec;
 use machine_api_types::infrastructure::{CLUSTER_NAME_LABEL, v1alpha6, v1alpha7, v1beta1, v1beta2};
 use machine_api_types::meta::v1::ObjectMeta;
-use machine_api_types::wire::Wire;
 
 use super::versions::{Holder, Version};
 use super::{check_as_hub, status, updates};
 use crate::defaults::fill_cluster_label;
 use crate::finding::{CONFLICT, REQUIRED};
 use crate::valid::Rules;
-use crate::{Context, Report, metadata, structure};
+use crate::{Context, Reference, Report, metadata};
 
 pub(super) const SPEC: Cursor<'_> = Cursor::ROOT.field("spec");
 const TEMPLATE: Cursor<'_> = SPEC.field("template");
@@ -25,11 +24,11 @@ macro_rules! rules {
         impl Rules for $version::OpenStackMachine {
             fn fill_defaults(&mut self, context: &Context) {
                 fill_cluster_label(self, CLUSTER_NAME_LABEL, context);
-                self.spec.iter_mut().for_each(|spec| spec.fill_defaults(Holder::Machine));
+                self.spec.iter_mut().for_each(|spec| spec.fill_defaults_in(Holder::Machine));
             }
 
-            fn check(&self, context: &Context, report: &mut Report) {
-                check_root(self, &self.metadata, self.spec.is_some(), context, report);
+            fn check(&self, _: &Context, report: &mut Report) {
+                check_root(&self.metadata, self.spec.is_some(), report);
                 self.spec.iter().for_each(|spec| check_spec(spec, &SPEC, report));
                 $($check_machine(self, report);)?
             }
@@ -39,17 +38,37 @@ macro_rules! rules {
                     updates::check_spec(old, new, Holder::Machine, &SPEC, report);
                 }
             }
+
+            fn reference(&self) -> Option<Reference> {
+                let name = self.spec.as_ref()?.server_group_ref()?;
+                Some(Reference::to_server_group(name, &SPEC, &self.metadata))
+            }
+        }
+
+        /// A spec that stands in no object is checked as a machine's.
+        impl Rules for $version::openstack::OpenStackMachineSpec {
+            fn fill_defaults(&mut self, _: &Context) {
+                self.fill_defaults_in(Holder::Machine);
+            }
+
+            fn check(&self, _: &Context, report: &mut Report) {
+                check_spec(self, &Cursor::ROOT, report);
+            }
+
+            fn check_change(&self, old: &Self, _: &Context, report: &mut Report) {
+                updates::check_spec(old, self, Holder::Machine, &Cursor::ROOT, report);
+            }
         }
 
         impl Rules for $version::OpenStackMachineTemplate {
             fn fill_defaults(&mut self, _: &Context) {
                 if let Some(spec) = self.spec.as_mut().and_then(TemplateSpec::machine_spec_mut) {
-                    spec.fill_defaults(Holder::Template);
+                    spec.fill_defaults_in(Holder::Template);
                 }
             }
 
-            fn check(&self, context: &Context, report: &mut Report) {
-                check_root(self, &self.metadata, self.spec.is_some(), context, report);
+            fn check(&self, _: &Context, report: &mut Report) {
+                check_root(&self.metadata, self.spec.is_some(), report);
                 check_template(&self.spec, report);
                 $($check_template(self, report);)?
             }
@@ -60,6 +79,11 @@ macro_rules! rules {
                 {
                     updates::check_spec(old, new, Holder::Template, &TEMPLATE_SPEC, report);
                 }
+            }
+
+            fn reference(&self) -> Option<Reference> {
+                let name = inside(&self.spec)?.server_group_ref()?;
+                Some(Reference::to_server_group(name, &TEMPLATE_SPEC, &self.metadata))
             }
         }
     )+};
@@ -72,14 +96,7 @@ rules! {
     v1beta2 with status::check_hub_machine, status::check_hub_template;
 }
 
-fn check_root(
-    object: &impl Wire,
-    meta: &ObjectMeta,
-    has_spec: bool,
-    context: &Context,
-    report: &mut Report,
-) {
-    structure::check(object, context, report);
+fn check_root(meta: &ObjectMeta, has_spec: bool, report: &mut Report) {
     metadata::check(meta, report);
     if !has_spec {
         report.push(REQUIRED.at(&SPEC, "is required; describe the server"));

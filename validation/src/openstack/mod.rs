@@ -16,11 +16,11 @@ mod volumes;
 
 use std::collections::HashSet;
 
-use machine_api_types::Cursor;
+use machine_api_types::check::move_to;
 use machine_api_types::conversion::ToHubSpec;
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
+use machine_api_types::{Cursor, FieldPath};
 
-pub(crate) use self::openshift::check_provider_spec;
 use crate::{Report, Severity};
 
 /// Which API a spec was written for, where their rules differ.
@@ -37,22 +37,22 @@ fn check_as_hub(spec: &impl ToHubSpec, api: Api, at: &Cursor<'_>, report: &mut R
     server::check(hub, api, root, &mut found);
     references::check(hub, api, root, &mut found);
     ports::check(hub, api, root, &mut found);
-    volumes::check(hub, api, root, &mut found);
+    volumes::check(hub, root, &mut found);
     if found.is_empty() {
         return;
     }
     let (origins, at) = (spec.origins(), at.to_path());
     // A field table may have said the same, and one field may have become several.
-    let mut refused: HashSet<_> = report.errors().map(|error| error.field.clone()).collect();
+    let mut refused: HashSet<_> = report.errors().map(|error| error.field().clone()).collect();
     let mut told = HashSet::new();
-    for mut finding in found.findings {
-        finding.field =
-            at.steps().iter().chain(origins.of(&finding.field).steps()).cloned().collect();
-        if !refused.contains(&finding.field) && told.insert((finding.code, finding.field.clone())) {
-            if finding.severity == Severity::Error {
-                refused.insert(finding.field.clone());
+    for finding in found {
+        let origin = origins.of(finding.field());
+        let field: FieldPath = at.steps().iter().chain(origin.steps()).cloned().collect();
+        if !refused.contains(&field) && told.insert((finding.code(), field.clone())) {
+            if finding.severity() == Severity::Error {
+                refused.insert(field.clone());
             }
-            report.push(finding);
+            report.push(move_to(finding, field));
         }
     }
 }

@@ -11,12 +11,21 @@ use super::versions::{cloud_is_named, one_wins, root_volume_has_a_size};
 use super::{Api, check_as_hub};
 use crate::finding::{NO_EFFECT, UNSET, warning};
 use crate::lists::indexed;
-use crate::machine::check_type_meta;
-use crate::{Reason, Report};
+use crate::machine::{PlatformRules, Surroundings, check_type_meta};
+use crate::{Context, Reason, Report};
 
-pub(crate) fn check_provider_spec(spec: &Spec, at: &Cursor<'_>, report: &mut Report) {
-    let api_versions = [Spec::API_VERSION, Spec::OLD_API_VERSION];
-    check_type_meta((&spec.api_version, &spec.kind), (&api_versions, Spec::KIND), at, report);
+impl PlatformRules for Spec {
+    fn fill_spec_defaults(&mut self, _: &Context) {}
+
+    fn check_spec(&self, machine: Surroundings<'_>, at: &Cursor<'_>, report: &mut Report) {
+        let found = (&self.api_version, &self.kind);
+        let api_versions = [Self::API_VERSION, Self::OLD_API_VERSION];
+        check_type_meta(found, (&api_versions, Self::KIND), machine, at, report);
+        check(self, at, report);
+    }
+}
+
+fn check(spec: &Spec, at: &Cursor<'_>, report: &mut Report) {
     if spec.clouds_secret.as_ref().is_some_and(|secret| non_empty(&secret.name).is_some()) {
         cloud_is_named(&spec.cloud_name, at, report);
     }

@@ -11,9 +11,9 @@ use super::server::{check_tag_count, check_text_length, room_for_tags};
 use super::{Api, hub};
 use crate::finding::{ADDRESS_SYNTAX, DUPLICATE, UNKNOWN_VALUE, error, warning};
 use crate::lists::{Repeat, check_set, check_unique, indexed, repeats};
-use crate::structure::unknown_value;
 use crate::syntax::{is_ip_address, is_ip_range, is_mac_address};
 use crate::{Reason, Report};
+use machine_api_types::check::unknown_value;
 
 pub(super) fn check(
     spec: &hub::OpenStackMachineSpec,

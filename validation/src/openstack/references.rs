@@ -5,7 +5,7 @@ use machine_api_types::text::{non_empty, quote};
 use machine_api_types::wire::Record;
 
 use super::{Api, hub};
-use crate::finding::{CONFLICT, MALFORMED_ID, NO_EFFECT, REQUIRED, UNSET, error, warning};
+use crate::finding::{CONFLICT, MALFORMED_ID, NO_EFFECT, REQUIRED, UNSET, warning};
 use crate::lists::{check_set, indexed};
 use crate::syntax::{is_dns_subdomain, is_ip_address, is_ip_range, is_uuid};
 use crate::{Reason, Report};
@@ -200,14 +200,9 @@ impl Filter for hub::SubnetFilter {
     }
 }
 
-/// Neutron takes each list as one string, with commas between the tags.
 fn check_tag_lists(lists: [&Option<Vec<String>>; 4], at: &Cursor<'_>, report: &mut Report) {
     for (name, list) in ["tags", "tagsAny", "notTags", "notTagsAny"].into_iter().zip(lists) {
         let at = &at.field(name);
-        for (index, _) in indexed(list).filter(|(_, tag)| tag.is_empty() || tag.contains(',')) {
-            let message = "must be one tag, not empty and without `,`; give each tag an item";
-            report.push(error(Reason::Invalid, "tag-syntax").at(&at.index(index), message));
-        }
         check_set(list, at, report);
     }
 }

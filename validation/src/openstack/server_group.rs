@@ -9,7 +9,7 @@ use super::{hub, updates};
 use crate::defaults::fill_cluster_label;
 use crate::finding::CONFLICT;
 use crate::valid::Rules;
-use crate::{Context, Report, metadata, structure};
+use crate::{Context, Report, metadata};
 
 macro_rules! rules {
     ($($version:ident),+) => {$(
@@ -19,8 +19,7 @@ macro_rules! rules {
                 self.spec.iter_mut().for_each(|spec| fill_identity(&mut spec.identity_ref));
             }
 
-            fn check(&self, context: &Context, report: &mut Report) {
-                structure::check(self, context, report);
+            fn check(&self, _: &Context, report: &mut Report) {
                 metadata::check(&self.metadata, report);
                 self.spec.iter().for_each(|spec| host_limit_needs_anti_affinity(spec, &SPEC, report));
                 self.status.iter().for_each(|status| crate::conditions::check(&status.conditions, &Cursor::ROOT.field("status"), report));

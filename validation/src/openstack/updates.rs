@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use machine_api_types::check::move_to;
 use machine_api_types::wire::{Dialect, Field, Inspector, Record, Shape, Wire};
 use machine_api_types::{Cursor, FieldPath, PathStep};
 use serde_json::{Value, json};
 
 use super::versions::{Holder, Version};
 use super::{Api, hub};
+use crate::Report;
 use crate::finding::IMMUTABLE;
-use crate::{Finding, Report};
 
 pub(super) fn check_spec<S: Version>(
     old: &S,
@@ -79,7 +80,7 @@ fn refuse_changes<S: Wire>(
             && refused.insert(place.steps().first())
         {
             let field = at.to_path().steps().iter().chain(place.steps()).cloned().collect();
-            report.push(Finding { field, ..IMMUTABLE.at(at, format!("cannot change; {advice}")) });
+            report.push(move_to(IMMUTABLE.at(at, format!("cannot change; {advice}")), field));
         }
     }
 }

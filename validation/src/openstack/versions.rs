@@ -13,7 +13,7 @@ use crate::Report;
 use crate::defaults::{fill, fill_text};
 use crate::finding::{EMPTY, NO_EFFECT, OUT_OF_RANGE, UNKNOWN_VALUE, UNSET};
 use crate::lists::{check_set, indexed};
-use crate::structure::{between, unknown_value};
+use machine_api_types::check::{between, unknown_value};
 
 /// The kind of object that a spec stands in.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,12 +26,15 @@ pub(super) enum Holder {
 pub(super) trait Version: ToHubSpec + Wire {
     const API: Api;
 
-    fn fill_defaults(&mut self, holder: Holder);
+    fn fill_defaults_in(&mut self, holder: Holder);
 
     /// What the hub's form of the spec does not show.
     fn check_own_rules(&self, at: &Cursor<'_>, report: &mut Report);
 
     fn has_provider_id(&self) -> bool;
+
+    /// Returns the name in `serverGroupRef`.
+    fn server_group_ref(&self) -> Option<&str>;
 }
 
 macro_rules! alpha {
@@ -39,7 +42,7 @@ macro_rules! alpha {
         impl Version for $version::OpenStackMachineSpec {
             const API: Api = Api::Alpha;
 
-            fn fill_defaults(&mut self, holder: Holder) {
+            fn fill_defaults_in(&mut self, holder: Holder) {
                 // Upstream has no defaulter for templates.
                 if let (Some(identity), Holder::Machine) = (&mut self.identity_ref, holder) {
                     fill_text(identity, "kind", |it| &mut it.kind, alpha6::IdentityReference::KIND);
@@ -56,6 +59,10 @@ macro_rules! alpha {
                     root_volume_has_a_size(volume.disk_size, [&volume.volume_type, &volume.availability_zone], at, report);
                 }
                 $more_rules(self, at, report);
+            }
+
+            fn server_group_ref(&self) -> Option<&str> {
+                None
             }
 
             fn has_provider_id(&self) -> bool {
@@ -75,13 +82,17 @@ macro_rules! beta {
         impl Version for $version::OpenStackMachineSpec {
             const API: Api = Api::Beta;
 
-            fn fill_defaults(&mut self, _: Holder) {
+            fn fill_defaults_in(&mut self, _: Holder) {
                 fill_identity(&mut self.identity_ref);
                 fill_zones(&mut self.root_volume, &mut self.additional_block_devices);
             }
 
             fn check_own_rules(&self, at: &Cursor<'_>, report: &mut Report) {
                 $own_rules(self, at, report);
+            }
+
+            fn server_group_ref(&self) -> Option<&str> {
+                non_empty(&self.server_group_ref.as_ref()?.name)
             }
 
             fn has_provider_id(&self) -> bool {

@@ -507,9 +507,9 @@ fn a_status_is_checked_too() {
         (
             &format!("{{conditions: [{condition}, {odd}]}}"),
             &[
-                "warning duplicate conditions[1].type",
-                "warning status-syntax conditions[1].reason",
                 "warning unknown-value conditions[1].status",
+                "warning status-syntax conditions[1].reason",
+                "warning duplicate conditions[1].type",
             ],
         ),
         (

@@ -1,5 +1,7 @@
 //! An Infrastructure on AWS.
 
+use serde_json::json;
+
 use crate::wire::{Rest, Wire, wire_enum};
 
 /// The settings of a cluster on AWS.
@@ -23,7 +25,7 @@ pub struct AwsPlatformStatus {
     #[wire(length = 0..=25)]
     pub resource_tags: Option<Vec<AwsResourceTag>>,
     /// Who answers DNS queries for the load balancers; the platform when unset.
-    #[wire(schema = [DefaultJson(r#"{"dnsType": "PlatformDefault"}"#), Nullable])]
+    #[wire(schema = [DefaultJson(|| json!({"dnsType": "PlatformDefault"})), Nullable])]
     pub cloud_load_balancer_config: Option<CloudLoadBalancerConfig>,
     /// The IP versions of the cluster's network; `IPv4` when unset. It cannot change.
     #[wire(gate = AwsDualStackInstall, schema = [DefaultText("IPv4"), UNCHANGING])]
@@ -36,10 +38,10 @@ pub struct AwsPlatformStatus {
 #[non_exhaustive]
 pub struct AwsServiceEndpoint {
     /// The service, such as `ec2`.
-    #[wire(schema = [Pattern("^[a-z0-9-]+$")])]
+    #[wire(schema = [AWS_SERVICE_NAME])]
     pub name: Option<String>,
     /// Its address, which begins with `https://`.
-    #[wire(schema = [Pattern("^https://")])]
+    #[wire(schema = [HTTPS_URL])]
     pub url: Option<String>,
     pub(crate) rest: Rest,
 }
@@ -49,10 +51,10 @@ pub struct AwsServiceEndpoint {
 #[non_exhaustive]
 pub struct AwsResourceTag {
     /// The tag's name.
-    #[wire(required, length = 1..=128, schema = [Pattern("^[A-Za-z0-9_ +-@]+$")])]
+    #[wire(required, length = 1..=128, schema = [AWS_TAG_TEXT])]
     pub key: Option<String>,
     /// The tag's value.
-    #[wire(required, length = 1..=256, schema = [Pattern("^[A-Za-z0-9_ +-@]+$")])]
+    #[wire(required, length = 1..=256, schema = [AWS_TAG_TEXT])]
     pub value: Option<String>,
     pub(crate) rest: Rest,
 }

@@ -3,7 +3,7 @@
 use super::{PlatformSpec, PlatformStatus, PlatformType, TopologyMode};
 use crate::Platform;
 use crate::meta::v1::ObjectMeta;
-use crate::object::resource;
+use crate::resource::resource;
 use crate::text::non_empty;
 use crate::wire::{Rest, Wire, wire_enum};
 

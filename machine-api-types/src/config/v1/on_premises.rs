@@ -1,5 +1,7 @@
 //! An Infrastructure on bare metal or OpenStack, where the cluster has virtual addresses.
 
+use serde_json::json;
+
 use crate::wire::{Rest, Wire, wire_enum};
 
 /// The settings of a cluster on bare metal or OpenStack.
@@ -50,7 +52,7 @@ pub struct BareMetalPlatformStatus {
     #[wire(name = "nodeDNSIP")]
     pub node_dns_ip: Option<String>,
     /// Who runs the load balancers; the cluster when unset.
-    #[wire(schema = [DefaultJson(r#"{"type": "OpenShiftManagedDefault"}"#)])]
+    #[wire(schema = [DefaultJson(|| json!({"type": "OpenShiftManagedDefault"}))])]
     pub load_balancer: Option<PlatformLoadBalancer>,
     /// Who has the DNS records of the API and ingress. `External` needs a `UserManaged` load
     /// balancer.
@@ -88,7 +90,7 @@ pub struct OpenStackPlatformStatus {
     #[wire(name = "nodeDNSIP")]
     pub node_dns_ip: Option<String>,
     /// Who runs the load balancers; the cluster when unset.
-    #[wire(schema = [DefaultJson(r#"{"type": "OpenShiftManagedDefault"}"#)])]
+    #[wire(schema = [DefaultJson(|| json!({"type": "OpenShiftManagedDefault"}))])]
     pub load_balancer: Option<PlatformLoadBalancer>,
     /// Who has the DNS records of the API and ingress. `External` needs a `UserManaged` load
     /// balancer.

@@ -17,7 +17,6 @@ mod openshift_ports;
 mod to_openshift;
 
 pub use hub::ToHubSpec;
-pub(super) use objects::{step_down, step_up};
 
 /// Why a field that was removed or never existed in the target is dropped.
 const NO_SUCH_FIELD: &str = "there is no such field";

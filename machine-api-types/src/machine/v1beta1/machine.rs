@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use super::aws::AwsMachineProviderConfig;
 use super::ibmcloud::IbmCloudMachineProviderSpec;
-use super::{MachineStatus, ProviderSpec, ProviderSpecValue};
+use super::{MachineStatus, ProviderSpec, ProviderSpecValue, labels};
 use crate::core::v1::Taint;
 use crate::machine::v1alpha1::openstack::OpenstackProviderSpec;
 use crate::meta::v1::{ObjectMeta, OwnerReference};
-use crate::object::resource;
+use crate::resource::resource;
 use crate::wire::{Rest, Wire, wire_enum};
 
 /// One host that is to become a node.
@@ -65,6 +65,11 @@ impl Machine {
 
     pub(crate) fn provider_spec_mut(&mut self) -> Option<&mut ProviderSpecValue> {
         self.spec.as_mut()?.provider_value_mut()
+    }
+
+    /// Returns the machine's role, such as `master` or `worker`: its label [`labels::ROLE`].
+    pub fn role(&self) -> Option<&str> {
+        self.metadata.labels.as_ref()?.get(labels::ROLE).map(String::as_str)
     }
 
     /// Whether the machine is marked for deletion.
@@ -146,7 +151,7 @@ pub struct LifecycleHooks {
 pub struct LifecycleHook {
     /// Unique within its list: a word such as `MigrateDatabase`, which may follow a prefix such as
     /// `example.com/`.
-    #[wire(required, length = 3..=256, schema = [QUALIFIED_NAME])]
+    #[wire(required, length = 3..=256, schema = [HOOK_NAME])]
     pub name: Option<String>,
     /// The controller or person that will remove the hook.
     #[wire(required, length = 3..=512)]

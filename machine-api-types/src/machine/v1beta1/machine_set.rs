@@ -1,13 +1,17 @@
 //! The MachineSet and its spec.
 
+use k8s_openapi::Resource;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::OwnerReference;
+
 use super::aws::AwsMachineProviderConfig;
 use super::ibmcloud::IbmCloudMachineProviderSpec;
 use super::{
     AuthoritativeApi, Machine, MachineSetStatus, MachineSpec, ProviderSpecValue, TemplateMetadata,
+    labels,
 };
 use crate::machine::v1alpha1::openstack::OpenstackProviderSpec;
 use crate::meta::v1::{LabelSelector, ObjectMeta};
-use crate::object::resource;
+use crate::resource::resource;
 use crate::wire::{Rest, Wire, wire_enum};
 
 /// Keeps a number of like machines running.
@@ -81,6 +85,35 @@ impl MachineSet {
         Machine { metadata, spec: template.spec, ..Machine::default() }
     }
 
+    /// Like [`replica`](Self::replica), with this set as the machine's controller, so that the
+    /// machine is deleted with the set.
+    ///
+    /// It is `None` until the set is stored, since an owner is named by its UID.
+    pub fn owned_replica(&self, name: impl Into<String>) -> Option<Machine> {
+        let owner = OwnerReference {
+            api_version: Self::API_VERSION.to_owned(),
+            kind: Self::KIND.to_owned(),
+            name: self.metadata.name.clone()?,
+            uid: self.metadata.uid.clone()?,
+            controller: Some(true),
+            block_owner_deletion: Some(true),
+        };
+        let mut machine = self.replica(name);
+        machine.metadata.owner_references = Some(vec![owner]);
+        Some(machine)
+    }
+
+    /// Returns how many machines the set asks for. That is one when `spec.replicas` is unset.
+    pub fn replicas(&self) -> i32 {
+        self.spec.as_ref().and_then(|spec| spec.replicas).unwrap_or(1)
+    }
+
+    /// Returns the role of the set's machines, such as `worker`: their label [`labels::ROLE`].
+    pub fn role(&self) -> Option<&str> {
+        let all = self.template()?.metadata.as_ref()?.labels.as_ref()?;
+        all.get(labels::ROLE).map(String::as_str)
+    }
+
     fn template(&self) -> Option<&MachineTemplateSpec> {
         self.spec.as_ref()?.template.as_ref()
     }
@@ -91,7 +124,7 @@ impl MachineSet {
 #[non_exhaustive]
 pub struct MachineSetSpec {
     /// How many machines to keep; one when unset.
-    #[wire(range = 0..=i32::MAX as i64, schema = [DefaultJson("1")])]
+    #[wire(range = 0..=i32::MAX as i64, schema = [DefaultJson(|| 1.into())])]
     pub replicas: Option<i32>,
     /// How long a machine's node must be ready before it counts as available; no time when unset.
     pub min_ready_seconds: Option<i32>,

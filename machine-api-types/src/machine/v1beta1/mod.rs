@@ -5,6 +5,9 @@ pub mod ibmcloud;
 pub mod labels;
 mod machine;
 mod machine_set;
+mod machine_set_copy;
+mod platform_access;
+mod platform_config;
 mod provider_spec;
 mod provider_status;
 mod status;
@@ -13,6 +16,8 @@ pub use machine::{
     AuthoritativeApi, LifecycleHook, LifecycleHooks, Machine, MachineSpec, TemplateMetadata,
 };
 pub use machine_set::{DeletePolicy, MachineSet, MachineSetSpec, MachineTemplateSpec};
+pub(crate) use platform_config::rename_for_zone;
+pub use platform_config::{PlatformConfig, PlatformConfigError};
 pub use provider_spec::{ProviderSpec, ProviderSpecValue};
 pub use provider_status::ProviderStatus;
 pub use status::{

@@ -5,6 +5,7 @@ use serde::de::value::{MapAccessDeserializer, MapDeserializer};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
+use super::PlatformConfig;
 use super::aws::AwsMachineProviderConfig;
 use super::ibmcloud::IbmCloudMachineProviderSpec;
 use crate::machine::v1alpha1::openstack::OpenstackProviderSpec;
@@ -12,7 +13,7 @@ use crate::wire::{
     self, About, Dialect, Field, Inexact, Inspector, Peeked, Rest, Shape, Struct, Wire, exact,
     fields_of, read_struct,
 };
-use crate::{Cursor, Platform};
+use crate::{CloudAccess, Cursor, Platform, SecretName, Upcast};
 
 /// Holds the part of a machine's spec that belongs to one platform.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
@@ -23,24 +24,41 @@ pub struct ProviderSpec {
     pub(crate) rest: Rest,
 }
 
-/// Lists each typed platform once.
+/// One row of the table of typed platforms.
+#[doc(hidden)]
+pub struct TypedPlatform {
+    /// The platform.
+    pub platform: Platform,
+    /// The `kind` of its spec.
+    pub kind: &'static str,
+    /// The API group that only its spec has.
+    pub legacy_group: Option<&'static str>,
+    /// The fields of its spec.
+    pub fields: &'static [Field],
+}
+
+/// Defines `ProviderSpecValue` from the rows below. All else comes from each type's `PlatformConfig`.
 macro_rules! provider_specs {
     ($($(#[$doc:meta])* $platform:ident($spec:ty): $name:literal, $as_ref:ident, $as_mut:ident;)+) => {
         /// One platform's configuration of a machine, told apart by its `kind`.
-        #[derive(Clone, Debug, PartialEq, Serialize)]
+        #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
         #[serde(untagged)]
         #[non_exhaustive]
         pub enum ProviderSpecValue {
             $($(#[$doc])* $platform(Box<$spec>),)+
-            /// Any other kind, untouched. A later release may give such a kind a variant of its own.
+            /// Any other kind, untouched. Read and edit it through [`PlatformConfig`].
             Other(Map<String, Value>),
         }
 
         impl ProviderSpecValue {
-            /// Each typed platform, with the `kind` and the fields of its spec.
+            /// The platforms that have a variant.
             #[doc(hidden)]
-            pub const TYPED: &[(Platform, &str, &[Field])] =
-                &[$((Platform::$platform, <$spec>::KIND, <$spec>::FIELDS)),+];
+            pub const TYPED: &[TypedPlatform] = &[$(TypedPlatform {
+                platform: <$spec as PlatformConfig>::PLATFORM,
+                kind: <$spec as PlatformConfig>::KIND,
+                legacy_group: <$spec as PlatformConfig>::LEGACY_GROUP,
+                fields: <$spec>::FIELDS,
+            }),+];
 
             $(
                 #[doc = concat!("The configuration, if it is for ", $name, ".")]
@@ -65,6 +83,38 @@ macro_rules! provider_specs {
             /// The `kind` that the configuration states.
             pub fn kind(&self) -> Option<&str> {
                 self.type_meta().1
+            }
+
+            /// Returns the cloud and the Secrets that the configuration names. For a kind that we
+            /// do not type, those are its `credentialsSecret` and `userDataSecret`.
+            pub fn cloud_access(&self) -> CloudAccess {
+                match self {
+                    $(Self::$platform(spec) => CloudAccess::of(&**spec),)+
+                    Self::Other(fields) => CloudAccess {
+                        credentials_secret: secret_in(fields, "credentialsSecret"),
+                        user_data_secret: secret_in(fields, "userDataSecret"),
+                        ..CloudAccess::default()
+                    },
+                }
+            }
+
+            /// Returns a typed configuration as the trait object `D`. A platform without that
+            /// trait fails to compile, which a `match` in another crate would not.
+            #[doc(hidden)]
+            pub fn as_dyn<D: ?Sized $(+ Upcast<$spec>)+>(&self) -> Option<&D> {
+                match self {
+                    $(Self::$platform(spec) => Some(D::upcast(&**spec)),)+
+                    Self::Other(_) => None,
+                }
+            }
+
+            /// Like `as_dyn`, to edit the configuration.
+            #[doc(hidden)]
+            pub fn as_dyn_mut<D: ?Sized $(+ Upcast<$spec>)+>(&mut self) -> Option<&mut D> {
+                match self {
+                    $(Self::$platform(spec) => Some(D::upcast_mut(&mut **spec)),)+
+                    Self::Other(_) => None,
+                }
             }
 
             fn type_meta(&self) -> (Option<&str>, Option<&str>) {
@@ -126,8 +176,8 @@ provider_specs! {
 }
 
 impl ProviderSpecValue {
-    /// The spec as a type of your own. Unlike a match on [`Other`](Self::Other), this goes on working
-    /// when a later release types that platform.
+    /// The spec as any type of your own, whatever its `kind` is. For a type that has
+    /// [`PlatformConfig`], use [`to_config`](Self::to_config), which checks the `kind`.
     ///
     /// # Errors
     ///
@@ -139,7 +189,18 @@ impl ProviderSpecValue {
     /// Reads the configuration as a cluster on `platform` does, whatever its `kind` says. What it
     /// encodes to stays the same.
     pub fn read_as(&mut self, platform: Platform) {
-        self.reread(Some(platform).filter(|_| Self::TYPED.iter().any(|row| row.0 == platform)));
+        let typed = Self::TYPED.iter().find(|typed| typed.platform == platform);
+        self.reread(typed.map(|typed| typed.platform));
+    }
+
+    /// Reads the configuration as the platform that its `kind`, or else its API group, points to.
+    pub(super) fn read_as_claimed(&mut self) {
+        let claimed = self.kind().and_then(platform_of_kind).or_else(|| {
+            let group = self.group()?;
+            let typed = Self::TYPED.iter().find(|typed| typed.legacy_group == Some(group))?;
+            Some(typed.platform)
+        });
+        self.reread(claimed);
     }
 
     fn reread(&mut self, platform: Option<Platform>) {
@@ -151,19 +212,18 @@ impl ProviderSpecValue {
         }
     }
 
-    fn claimed_platform(&self) -> Option<Platform> {
-        let (api_version, kind) = self.type_meta();
-        kind.and_then(platform_of_kind).or_else(|| match api_version?.split_once('/')?.0 {
-            "awsproviderconfig.openshift.io" => Some(Platform::Aws),
-            "openstackproviderconfig.openshift.io" => Some(Platform::OpenStack),
-            "ibmcloudproviderconfig.openshift.io" => Some(Platform::IbmCloud),
-            _ => None,
-        })
+    pub(super) fn group(&self) -> Option<&str> {
+        Some(self.type_meta().0?.split_once('/')?.0)
+    }
+
+    pub(super) fn typed(&self) -> Option<&'static TypedPlatform> {
+        Self::TYPED.iter().find(|typed| Some(typed.platform) == self.platform())
     }
 }
 
 fn platform_of_kind(kind: &str) -> Option<Platform> {
-    ProviderSpecValue::TYPED.iter().find(|(_, ours, _)| *ours == kind).map(|row| row.0)
+    let typed = ProviderSpecValue::TYPED.iter().find(|typed| typed.kind == kind)?;
+    Some(typed.platform)
 }
 
 /// The platform that one entry points to: by naming its kind, or by a key that only it has.
@@ -173,15 +233,32 @@ fn told_by(key: &str, value: Option<&Value>) -> Option<Option<Platform>> {
     }
     let mut owners = ProviderSpecValue::TYPED
         .iter()
-        .filter(|(.., fields)| fields.iter().any(|field| field.name == key));
-    owners.next().filter(|_| owners.next().is_none()).map(|row| Some(row.0))
+        .filter(|typed| typed.fields.iter().any(|field| field.name == key));
+    match (owners.next(), owners.next()) {
+        (Some(only), None) => Some(Some(only.platform)),
+        _ => None,
+    }
 }
 
 /// Of several spellings the greatest counts, as in a typed spec.
-fn text_in_any_case<'a>(fields: &'a Map<String, Value>, name: &str) -> Option<&'a str> {
+fn in_any_case<'a>(fields: &'a Map<String, Value>, name: &str) -> Option<&'a Value> {
     let spellings = fields.iter().filter(|(key, _)| key.eq_ignore_ascii_case(name));
-    spellings.max_by_key(|(key, _)| *key)?.1.as_str()
+    spellings.max_by_key(|(key, _)| *key).map(|(_, value)| value)
 }
+
+fn text_in_any_case<'a>(fields: &'a Map<String, Value>, name: &str) -> Option<&'a str> {
+    in_any_case(fields, name)?.as_str()
+}
+
+fn secret_in(fields: &Map<String, Value>, field: &str) -> Option<SecretName> {
+    let reference = in_any_case(fields, field)?.as_object()?;
+    let text = |key| text_in_any_case(reference, key).filter(|text| !text.is_empty());
+    let mut secret = SecretName::new(field, text("name")?);
+    secret.namespace = text("namespace").map(str::to_owned);
+    Some(secret)
+}
+
+wire::schema_and_validate!(ProviderSpecValue);
 
 impl Wire for ProviderSpecValue {
     const SHAPE: Shape = Shape::Map(&Shape::Any);
@@ -200,7 +277,7 @@ impl Wire for ProviderSpecValue {
     ) -> Result<Inexact, A::Error> {
         let (guess, map) = Peeked::until(map, told_by)?;
         let mut spec = Self::decode(guess.flatten(), map)?;
-        spec.reread(spec.claimed_platform());
+        spec.read_as_claimed();
         Ok(exact(slot, spec))
     }
 }

@@ -7,13 +7,13 @@ use serde_json::{Map, Value};
 
 use super::aws::AwsMachineProviderStatus;
 use super::ibmcloud::IbmCloudMachineProviderStatus;
-use crate::wire::{Dialect, Inexact, Shape, Wire, exact, fields_of};
+use crate::wire::{Dialect, Inexact, Shape, Wire, exact, fields_of, schema_and_validate};
 
 /// What a provider remembers about a machine.
 ///
 /// Upstream's controllers often write it without a `kind`, so it cannot say whose it is: read it
 /// as the platform that the provider spec names.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct ProviderStatus(Map<String, Value>);
 
@@ -51,6 +51,8 @@ impl From<IbmCloudMachineProviderStatus> for ProviderStatus {
         Self(fields_of(&status))
     }
 }
+
+schema_and_validate!(ProviderStatus);
 
 impl Wire for ProviderStatus {
     const SHAPE: Shape = Shape::Map(&Shape::Any);

@@ -36,6 +36,9 @@ pub(super) fn client(endpoints: &Endpoints) -> Result<Client, Error> {
     let builder = Client::builder()
         .user_agent(concat!("machine-api/", env!("CARGO_PKG_VERSION")))
         .redirect(Policy::none())
+        // Another crate of the program may turn on unpacking, which is not asked for here.
+        .no_gzip()
+        .no_deflate()
         .connect_timeout(CONNECT_TIMEOUT)
         .timeout(CALL_TIMEOUT);
     // A proxy would see plain HTTP, and its loopback is not ours.

@@ -16,9 +16,9 @@ use crate::{misconfigured, text, texts};
 pub(crate) const PATH: &str = "os-server-groups";
 
 /// The microversion from which a group has one `policy`, and `rules`.
-pub(crate) const WITH_RULES: u32 = 64;
+pub(crate) const WITH_RULES: u8 = 64;
 /// The one from which it can have a soft policy.
-const WITH_SOFT_POLICIES: u32 = 15;
+const WITH_SOFT_POLICIES: u8 = 15;
 
 const SERVER_GROUP: Cursor<'_> = Cursor::ROOT.field("serverGroup");
 
@@ -40,7 +40,7 @@ pub(crate) fn all() -> Call {
 pub(crate) fn create(
     name: &str,
     spec: &hub::OpenStackServerGroupSpec,
-    nova_minor: u32,
+    nova_minor: u8,
 ) -> Result<Call, Error> {
     let limit = spec.rules.as_ref().and_then(|rules| rules.max_server_per_host);
     let (fields, nova_minor) = if nova_minor >= WITH_RULES {

@@ -19,7 +19,7 @@ use crate::{text, texts};
 const MAX_USER_DATA_BYTES: usize = 65_535;
 
 /// The microversion from which a server can boot with a multi-attach volume.
-const WITH_MULTIATTACH: u32 = 60;
+const WITH_MULTIATTACH: u8 = 60;
 
 pub(super) async fn step(
     provider: &OpenStackProvider,

@@ -2,29 +2,31 @@
 
 use machine_api_provider::{Error, ErrorKind};
 use machine_api_types::text::{quote, shortened};
+use openstack_sdk_auth_core::types::Project;
 use openstack_sdk_auth_core::{AuthError, AuthToken};
-use openstack_sdk_core::catalog::{Catalog, CatalogError};
+use openstack_sdk_core::catalog::{Catalog, CatalogError, ServiceEndpoint};
 use openstack_sdk_core::config::CloudConfig;
 use openstack_sdk_core::types::{ApiVersion, ServiceType};
 use reqwest::header::{CONTENT_TYPE, HeaderMap};
-use reqwest::{Client, Method, RequestBuilder};
+use reqwest::{Client, Request};
 use url::Url;
 
 use super::cloud::{Cloud, unusable};
 use super::failure::kind_of_status;
 use super::identity::token_request;
-use super::transport::{self, Intake};
-use crate::call::Service;
+use super::limits::Intake;
+use super::transport;
+use super::urls::with_version;
 use crate::text;
 
 /// A token with its catalog.
 pub(super) struct Login {
-    client: Client,
+    pub(super) client: Client,
     token_header: HeaderMap,
     catalog: Catalog,
     region: Option<String>,
     interface: String,
-    pub(super) project_id: String,
+    pub(super) project: Project,
 }
 
 impl Login {
@@ -34,22 +36,24 @@ impl Login {
         let doing = &format!("logging in to the cloud {}", quote(&cloud.name));
         let request =
             client.post(url).header(CONTENT_TYPE, "application/json").body(body.to_string());
-        let reply = Intake::default().exchange(doing, request).await?;
+        let reply = transport::read_reply(request.send().await).await;
+        let reply = reply.map_err(|fault| fault.into_error(doing))?;
+        Intake::default().count(doing, reply.body())?;
         let token = AuthToken::from_reqwest_response(reply.into()).await;
         let token = token.map_err(|error| refusal(error, doing, cloud))?;
 
         let mut token_header = HeaderMap::new();
         token.set_header(&mut token_header).map_err(|_| nonsense(doing))?;
         let details = token.auth_info.ok_or_else(|| nonsense(doing))?.token;
-        let project_id = details.project.and_then(|project| project.id).ok_or_else(|| {
-            unusable(format!(
-                "the cloud {} names no project; set auth.project_id",
-                quote(&cloud.name)
-            ))
-        })?;
+        let Some(project) = details.project.filter(|project| project.id.is_some()) else {
+            let cloud = quote(&cloud.name);
+            return Err(unusable(format!(
+                "the cloud {cloud} names no project; set auth.project_id"
+            )));
+        };
         let mut catalog = Catalog::default();
         catalog
-            .set_project_id(Some(&project_id))
+            .set_project_id(project.id.as_ref())
             .configure(&overrides(cloud))
             .and_then(|catalog| {
                 catalog.process_catalog_endpoints(&details.catalog.unwrap_or_default())
@@ -61,64 +65,23 @@ impl Login {
                 ))
             })?;
         let region = cloud.region().map(str::to_owned);
-        Ok(Self { client, token_header, catalog, region, interface, project_id })
+        Ok(Self { client, token_header, catalog, region, interface, project })
     }
 
-    /// A request that carries the token.
-    pub(super) fn request(&self, method: Method, url: Url) -> RequestBuilder {
-        self.client.request(method, url).headers(self.token_header.clone())
+    /// Adds the token to a request.
+    pub(super) fn authorize(&self, request: &mut Request) {
+        request.headers_mut().extend(self.token_header.clone());
     }
 
-    /// `None` when the cloud has no such service. Like other clients we add the version that we speak
-    /// where the catalog leaves it out, which saves discovering it.
-    pub(super) fn base_url(&self, service: Service) -> Result<Option<Url>, Error> {
-        let (type_, version, segments) = match service {
-            Service::Compute => (ServiceType::Compute, (2, 0), vec!["v2.1"]),
-            Service::Network => (ServiceType::Network, (2, 0), vec!["v2.0"]),
-            Service::Image => (ServiceType::Image, (2, 0), vec!["v2"]),
-            Service::BlockStorage => {
-                (ServiceType::BlockStorage, (3, 0), vec!["v3", &self.project_id])
-            }
-        };
-        let (version, region) = (ApiVersion::from(version), self.region.as_ref());
-        match self.catalog.get_service_endpoint(
-            type_.to_string(),
-            Some(&version),
-            region,
-            Some(&self.interface),
-        ) {
-            Ok(endpoint) => {
-                // An override may leave the project to be filled in.
-                let mut url = endpoint.url().clone();
-                url.set_path(&url.path().replace("%(project_id)s", &self.project_id));
-                Ok(Some(versioned(url, &segments)))
-            }
-            Err(CatalogError::ServiceNotConfigured { .. }) => Ok(None),
-            Err(error) => Err(unusable(format!(
-                "the catalog has no usable {} service: {error}",
-                service.type_name()
-            ))),
-        }
+    /// Finds a service in the catalog, in the cloud's region and on its interface.
+    pub(super) fn find_service(
+        &self,
+        service: &ServiceType,
+        version: Option<&ApiVersion>,
+    ) -> Result<ServiceEndpoint, CatalogError> {
+        let (region, interface) = (self.region.as_ref(), Some(&self.interface));
+        self.catalog.get_service_endpoint(service.to_string(), version, region, interface).cloned()
     }
-}
-
-/// Where the version stands in a URL's path.
-pub(super) fn version_position(url: &Url) -> Option<usize> {
-    let is_version = |segment: &str| {
-        segment
-            .strip_prefix('v')
-            .is_some_and(|number| number.parse::<f32>().is_ok_and(f32::is_finite))
-    };
-    url.path_segments()?.position(is_version)
-}
-
-/// Without a slash at its end.
-fn versioned(mut url: Url, segments: &[&str]) -> Url {
-    let has_version = version_position(&url).is_some();
-    if let Ok(mut path) = url.path_segments_mut() {
-        path.pop_if_empty().extend(if has_version { &[] } else { segments });
-    }
-    url
 }
 
 fn token_url(cloud: &Cloud) -> Result<String, Error> {
@@ -129,7 +92,7 @@ fn token_url(cloud: &Cloud) -> Result<String, Error> {
     if url.path().trim_end_matches('/').ends_with("/v2.0") {
         return Err(cloud.lacks("auth.auth_url for Keystone's v3"));
     }
-    Ok(format!("{}/auth/tokens", versioned(url, &["v3"])))
+    Ok(format!("{}/auth/tokens", with_version(url, &["v3"])))
 }
 
 fn interface(cloud: &Cloud) -> Result<String, Error> {

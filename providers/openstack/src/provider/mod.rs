@@ -1,10 +1,14 @@
 //! The provider that calls OpenStack.
 
+mod bounded_client;
+mod client;
 mod cloud;
+mod endpoint;
 mod failure;
 mod groups;
 mod identity;
 mod launch;
+mod limits;
 mod login;
 mod ports;
 mod servers;
@@ -12,6 +16,7 @@ mod session;
 mod status;
 mod teardown;
 mod transport;
+mod urls;
 mod volumes;
 
 use std::fmt;
@@ -25,8 +30,11 @@ use machine_api_types::infrastructure::v1beta2::openstack as hub;
 use machine_api_types::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
 use machine_api_types::machine::v1beta1::Machine;
 use machine_api_types::text::{non_empty, quote};
+use openstack_sdk::AsyncOpenStack;
 use tokio::sync::Mutex;
 
+use self::bounded_client::BoundedClient;
+use self::client::Client;
 use self::session::Session;
 use crate::misconfigured;
 
@@ -47,8 +55,22 @@ pub struct OpenStackProvider {
 impl OpenStackProvider {
     /// A provider for this cloud.
     pub fn new(cloud: Cloud) -> Self {
+        Self::with_client(Client::Bounded(Box::new(BoundedClient::new(cloud))))
+    }
+
+    /// Makes a provider that sends its calls through a session of `openstack_sdk`, in that session's
+    /// project and region. So it can log in in every way that the SDK can.
+    ///
+    /// The session's own HTTP client then does the sending. It follows a redirect to any host with
+    /// the token, and reads a reply whole before we can refuse its size. Use it for a cloud that you
+    /// trust, and [`new`](Self::new) for one that somebody else's Secret names.
+    pub fn from_session(session: AsyncOpenStack) -> Self {
+        Self::with_client(Client::Sdk(Box::new(session)))
+    }
+
+    fn with_client(client: Client) -> Self {
         Self {
-            session: Arc::new(Session::new(cloud)),
+            session: Arc::new(Session::new(client)),
             cluster_network: None,
             creating_group: Arc::default(),
         }
@@ -82,7 +104,7 @@ impl OpenStackProvider {
         spec: &Cursor<'_>,
     ) -> Result<(), Error> {
         let wanted = identity.as_ref().and_then(|identity| non_empty(&identity.region));
-        match (wanted, self.session.cloud.region()) {
+        match (wanted, self.session.client.region().as_deref()) {
             (Some(wanted), ours) if ours != Some(wanted) => {
                 let ours = ours.map_or_else(|| "none".to_owned(), quote);
                 let message = format!(
@@ -99,7 +121,7 @@ impl OpenStackProvider {
 impl fmt::Debug for OpenStackProvider {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("OpenStackProvider")
-            .field("cloud", &self.session.cloud)
+            .field("cloud", &self.session.client)
             .finish_non_exhaustive()
     }
 }

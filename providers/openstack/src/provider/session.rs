@@ -1,32 +1,23 @@
-//! Sends calls, follows pages, and logs in again when the token has expired.
+//! Sends calls, reads their replies, and follows pages.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use machine_api_provider::Error;
-use machine_api_types::text::quote;
 use serde_json::Value;
-use tokio::sync::{Mutex, OnceCell};
-use url::Url;
+use tokio::sync::OnceCell;
 
-use super::cloud::{Cloud, unusable};
+use super::client::Client;
 use super::failure::{name_of, nonsense, refused};
-use super::login::{Login, version_position};
-use super::transport::Intake;
-use crate::call::{Call, OWN_PROJECT, Reply, Service};
+use super::limits::Intake;
+use crate::call::{Call, Reply, Service};
 use crate::plan::groups;
 use crate::text;
 
-/// Cinder has this path from its microversion 3.27 on.
-pub(super) const ATTACHMENTS: &str = "attachments";
-
-const UNAUTHORIZED: u16 = 401;
 const NOT_FOUND: u16 = 404;
 
 pub(super) struct Session {
-    pub(super) cloud: Cloud,
-    login: Mutex<Option<Arc<Login>>>,
-    nova_minor: OnceCell<u32>,
+    pub(super) client: Client,
+    nova_minor: OnceCell<u8>,
 }
 
 struct Response {
@@ -36,8 +27,8 @@ struct Response {
 }
 
 impl Session {
-    pub(super) fn new(cloud: Cloud) -> Self {
-        Self { cloud, login: Mutex::default(), nova_minor: OnceCell::new() }
+    pub(super) fn new(client: Client) -> Self {
+        Self { client, nova_minor: OnceCell::new() }
     }
 
     /// Every resource that a `list` or a `get` finds.
@@ -86,17 +77,16 @@ impl Session {
         if response.status == NOT_FOUND { Ok(()) } else { response.accepted(call).map(drop) }
     }
 
-    pub(super) async fn has(&self, service: Service) -> Result<bool, Error> {
-        Ok(self.login(None).await?.base_url(service)?.is_some())
-    }
-
     /// The highest microversion that Nova has, after the `2.`.
-    pub(super) async fn nova_minor(&self) -> Result<u32, Error> {
+    pub(super) async fn nova_minor(&self) -> Result<u8, Error> {
         let ask = async || {
             let call = &Service::Compute.version_document();
             let body = self.exchange(call).await?.accepted(call)?;
             let minor = text(&body["version"], "version").strip_prefix("2.");
-            minor.and_then(|minor| minor.parse().ok()).ok_or_else(|| nonsense(call))
+            let minor: Option<u32> = minor.and_then(|minor| minor.parse().ok());
+            let minor = minor.ok_or_else(|| nonsense(call))?;
+            // openstack_sdk counts in a byte, and every microversion that we ask for fits in one.
+            Ok(u8::try_from(minor).unwrap_or(u8::MAX))
         };
         self.nova_minor.get_or_try_init(ask).await.copied()
     }
@@ -105,55 +95,9 @@ impl Session {
         self.exchange_within(call, &mut Intake::default()).await
     }
 
-    /// A request that is refused for its token was not acted on, so sending it again is safe.
     async fn exchange_within(&self, call: &Call, intake: &mut Intake) -> Result<Response, Error> {
-        let login = self.login(None).await?;
-        let response = self.send(call, &login, intake).await?;
-        if response.status != UNAUTHORIZED {
-            return Ok(response);
-        }
-        self.send(call, &*self.login(Some(&login)).await?, intake).await
-    }
-
-    /// Of the callers that find the same token `expired`, one logs in for all.
-    async fn login(&self, expired: Option<&Arc<Login>>) -> Result<Arc<Login>, Error> {
-        let mut current = self.login.lock().await;
-        current.take_if(|current| expired.is_some_and(|expired| Arc::ptr_eq(current, expired)));
-        match &*current {
-            Some(login) => Ok(login.clone()),
-            None => Ok(current.insert(Arc::new(Login::new(&self.cloud).await?)).clone()),
-        }
-    }
-
-    async fn send(
-        &self,
-        call: &Call,
-        login: &Login,
-        intake: &mut Intake,
-    ) -> Result<Response, Error> {
-        let base = login.base_url(call.service)?.ok_or_else(|| {
-            let region = self.cloud.region().map(|name| format!(" in the region {}", quote(name)));
-            unusable(format!(
-                "the cloud has no {} service{}; check the region and the interface",
-                call.service.type_name(),
-                region.unwrap_or_default()
-            ))
-        })?;
-        let url = url_of(call, base, &login.project_id);
-        let mut request = login
-            .request(call.method.parse().map_err(|_| nonsense(call))?, url)
-            .header("accept", "application/json");
-        if call.service == Service::Compute && !call.path.is_empty() {
-            request =
-                request.header("openstack-api-version", format!("compute 2.{}", call.nova_minor));
-        }
-        if call.path.first().is_some_and(|first| first == ATTACHMENTS) {
-            request = request.header("openstack-api-version", "volume 3.27");
-        }
-        if let Some(body) = &call.body {
-            request = request.header("content-type", "application/json").body(body.to_string());
-        }
-        let response = intake.exchange(&name_of(call), request).await?;
+        let response = self.client.send(call).await?;
+        intake.count(&name_of(call), response.body())?;
         let request_id =
             response.headers().get("x-openstack-request-id").and_then(|id| id.to_str().ok());
         Ok(Response {
@@ -171,26 +115,6 @@ impl Response {
             status => Err(refused(call, status, &self.body, self.request_id.as_deref())),
         }
     }
-}
-
-fn url_of(call: &Call, mut url: Url, project_id: &str) -> Url {
-    let after_version = url
-        .path_segments()
-        .zip(version_position(&url))
-        .map_or(0, |(all, version)| all.count() - version - 1);
-    if let Ok(mut path) = url.path_segments_mut() {
-        if call.path.is_empty() {
-            // A version's own document stands above any project in the path.
-            (0..after_version).for_each(|_| _ = path.pop());
-            path.push("");
-        }
-        path.extend(&call.path);
-    }
-    for (name, value) in &call.query {
-        url.query_pairs_mut()
-            .append_pair(name, if value == OWN_PROJECT { project_id } else { value });
-    }
-    url
 }
 
 fn resource_in(mut body: Value, call: &Call) -> Result<Value, Error> {

@@ -60,8 +60,9 @@ pub(super) fn observed(session: &Session, blueprint: &Blueprint, server: &Value)
             .addresses
             .extend(names.map(|type_| NodeAddress::new(type_, &blueprint.owner.name)));
     }
+    let region_of_login = session.client.region();
     let all_labels = [
-        (labels::REGION, session.cloud.region().unwrap_or_default()),
+        (labels::REGION, region_of_login.as_deref().unwrap_or_default()),
         (labels::ZONE, text(server, "OS-EXT-AZ:availability_zone")),
         (labels::INSTANCE_TYPE, text(&server["flavor"], "original_name")),
     ];

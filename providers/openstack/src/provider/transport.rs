@@ -5,27 +5,28 @@
 
 use std::time::Duration;
 
-use machine_api_provider::{Error, ErrorKind};
-use machine_api_types::text::{count_json_values, quote, root_cause, tidy_pem};
+use bytes::Bytes;
+use machine_api_provider::Error;
+use machine_api_types::text::{quote, root_cause, tidy_pem};
 use reqwest::header::LOCATION;
 use reqwest::redirect::{Attempt, Policy};
-use reqwest::{Certificate, Client, RequestBuilder};
+use reqwest::{Certificate, Client};
 
 use super::cloud::{Cloud, unusable};
 use super::failure::unreachable;
+use super::limits::{MAX_BYTES, too_many_bytes};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const CALL_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_TIMEOUT_SECONDS: f64 = 86_400.0;
 const MAX_REDIRECTS: usize = 5;
-const MAX_PAGES: usize = 1000;
-const MAX_BYTES: usize = 32 << 20;
-const MAX_VALUES: usize = 1_000_000;
 
 pub(super) fn client(cloud: &Cloud) -> Result<Client, Error> {
     let client = Client::builder()
         .user_agent(concat!("machine-api/", env!("CARGO_PKG_VERSION")))
         .redirect(Policy::custom(within_origin))
+        .no_gzip()
+        .no_deflate()
         .connect_timeout(CONNECT_TIMEOUT)
         .timeout(call_timeout(cloud)?)
         .tls_certs_merge(extra_roots(cloud)?)
@@ -61,47 +62,53 @@ fn extra_roots(cloud: &Cloud) -> Result<Vec<Certificate>, Error> {
     })
 }
 
-/// What one call has read so far, over all its pages.
-#[derive(Default)]
-pub(super) struct Intake {
-    pages: usize,
-    bytes: usize,
-    values: usize,
+/// Why a request has no usable reply.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Fault {
+    #[error("logging in failed")]
+    Login(#[source] Error),
+    #[error("the request is malformed")]
+    Request(#[from] http::Error),
+    #[error("there was no reply")]
+    NoReply(#[from] reqwest::Error),
+    #[error("the cloud redirects elsewhere, where credentials are not sent, or without end")]
+    Redirected,
+    #[error("the reply is too large")]
+    TooLarge,
 }
 
-impl Intake {
-    /// Sends a request, and reads its reply. `doing` names it in errors.
-    pub(super) async fn exchange(
-        &mut self,
-        doing: &str,
-        request: RequestBuilder,
-    ) -> Result<http::Response<Vec<u8>>, Error> {
-        let within = |used: usize, most: usize, what: &str| {
-            let advice = "check the endpoint, or narrow the filter";
-            let message = || format!("{doing} failed: the reply has more than {what}; {advice}");
-            if used > most { Err(Error::new(ErrorKind::Configuration, message())) } else { Ok(()) }
-        };
-        self.pages += 1;
-        within(self.pages, MAX_PAGES, "1,000 pages")?;
-        let no_reply = |fault| unreachable(doing, fault);
-        let mut response = request.send().await.map_err(no_reply)?;
-        if response.status().is_redirection() && response.headers().contains_key(LOCATION) {
-            let what =
-                "the cloud redirects elsewhere, where credentials are not sent, or without end";
-            return Err(unusable(format!(
-                "{doing} failed: {what}; give its own address in clouds.yaml"
-            )));
+impl Fault {
+    /// Returns the error for the caller. `doing` names the request.
+    pub(super) fn into_error(self, doing: &str) -> Error {
+        match self {
+            Self::Login(error) => error,
+            Self::Request(source) => unreachable(doing, source),
+            Self::NoReply(source) => unreachable(doing, source),
+            Self::Redirected => {
+                unusable(format!("{doing} failed: {self}; give its own address in clouds.yaml"))
+            }
+            Self::TooLarge => too_many_bytes(doing),
         }
-        let mut reply = http::Response::new(Vec::new());
-        while let Some(chunk) = response.chunk().await.map_err(no_reply)? {
-            self.bytes += chunk.len();
-            within(self.bytes, MAX_BYTES, "32 MiB")?;
-            reply.body_mut().extend(chunk);
-        }
-        self.values += count_json_values(reply.body());
-        within(self.values, MAX_VALUES, "a million keys and values")?;
-        (*reply.status_mut(), *reply.headers_mut()) =
-            (response.status(), response.headers().clone());
-        Ok(reply)
     }
+}
+
+/// Reads a reply, and stops as soon as it is too large.
+pub(super) async fn read_reply(
+    response: reqwest::Result<reqwest::Response>,
+) -> Result<http::Response<Bytes>, Fault> {
+    let mut response = response?;
+    if response.status().is_redirection() && response.headers().contains_key(LOCATION) {
+        return Err(Fault::Redirected);
+    }
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await? {
+        if body.len() + chunk.len() > MAX_BYTES {
+            return Err(Fault::TooLarge);
+        }
+        body.extend_from_slice(&chunk);
+    }
+    let mut reply = http::Response::new(Bytes::from(body));
+    *reply.status_mut() = response.status();
+    *reply.headers_mut() = response.headers().clone();
+    Ok(reply)
 }

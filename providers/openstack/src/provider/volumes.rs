@@ -3,7 +3,8 @@
 use machine_api_provider::{Error, ErrorKind, Progress};
 use serde_json::Value;
 
-use super::session::{ATTACHMENTS, Session};
+use super::endpoint::ATTACHMENTS;
+use super::session::Session;
 use super::{POLL, servers};
 use crate::call::Service::BlockStorage;
 use crate::owner::Owner;
@@ -62,7 +63,7 @@ pub(super) async fn ensure(
 
 /// Nova deletes those that it has attached. These are the ones that it never had, or let go of.
 pub(super) async fn delete(session: &Session, owner: &Owner) -> Result<Progress, Error> {
-    if !session.has(BlockStorage).await? {
+    if !session.client.has(BlockStorage).await? {
         return Ok(Progress::Absent);
     }
     let mut progress = Progress::Absent;

@@ -60,6 +60,9 @@ impl Connection {
         let client = Client::builder()
             .no_proxy()
             .redirect(Policy::none())
+            // Another crate of the program may turn on unpacking, which is not asked for here.
+            .no_gzip()
+            .no_deflate()
             .connect_timeout(CONNECT_TIMEOUT)
             .timeout(CALL_TIMEOUT);
         let roots_in = |file| Certificate::from_pem_bundle(tidy_pem(file)?.as_bytes()).ok();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Network, OpenStackMachineStatus, Port, SecurityGroup, TemplateSpec};
 use crate::meta::v1::ObjectMeta;
-use crate::object::{replica, resource};
+use crate::resource::{replica, resource};
 use crate::wire::{Rest, Wire};
 
 /// The OpenStack server behind one Cluster API Machine.
@@ -102,7 +102,7 @@ pub struct OpenStackMachineSpec {
 #[non_exhaustive]
 pub struct IdentityReference {
     /// `Secret`, which is the default in a machine but not in a template.
-    #[wire(required)]
+    #[wire(required, schema = [DefaultedByWebhook])]
     pub kind: Option<String>,
     /// The Secret's name.
     #[wire(required)]

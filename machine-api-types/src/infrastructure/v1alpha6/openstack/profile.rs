@@ -7,7 +7,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::wire::{Dialect, Inexact, Shape, Wire, keep, to_json};
+use crate::wire::{About, Dialect, Inexact, Shape, Wire, keep, schema_and_validate, to_json};
 
 const SWITCHDEV: &str = "switchdev";
 
@@ -23,7 +23,7 @@ const SWITCHDEV: &str = "switchdev";
 /// let profile = PortProfile::from_iter([("capabilities", "['switchdev']"), ("trusted", "false")]);
 /// assert!(profile.ovs_hw_offload() && !profile.trusted_vf());
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct PortProfile(BTreeMap<String, Value>);
 
@@ -148,8 +148,15 @@ impl<K: Into<String>, V: Into<String>> FromIterator<(K, V)> for PortProfile {
     }
 }
 
+schema_and_validate!(PortProfile);
+
 impl Wire for PortProfile {
     const SHAPE: Shape = Shape::FreeFields(&Shape::Text);
+    const ABOUT: &'static About = &About {
+        doc: "Neutron's `binding:profile`, as a map of strings.",
+        dialect: Dialect::Lenient,
+        ..About::NOTHING
+    };
 
     fn read_map<'de, A: MapAccess<'de>>(
         slot: &mut Option<Self>,

@@ -2,7 +2,7 @@
 
 use super::IdentityReference;
 use crate::meta::v1::{Condition, ObjectMeta};
-use crate::object::resource;
+use crate::resource::resource;
 use crate::wire::{Rest, Wire, wire_enum};
 
 /// Servers that Nova keeps together or apart. Machines join it by `serverGroupRef`.

@@ -70,7 +70,7 @@ pub struct VolumeZone {
     #[wire(schema = [DefaultText("Name")])]
     pub from: Option<VolumeZoneSource>,
     /// The zone's name, without spaces. It is set exactly when `from` is `Name`.
-    #[wire(length = 1..=usize::MAX, schema = [Pattern("^[^ ]+$")])]
+    #[wire(length = 1..=usize::MAX, schema = [VOLUME_ZONE])]
     pub name: Option<String>,
     pub(crate) rest: Rest,
 }

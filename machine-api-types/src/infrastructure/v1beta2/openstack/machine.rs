@@ -7,7 +7,7 @@ use super::{
 };
 use crate::core::v1::TypedLocalObjectReference;
 use crate::meta::v1::ObjectMeta;
-use crate::object::{replica, resource};
+use crate::resource::{replica, resource};
 use crate::wire::{Rest, Wire};
 
 /// The OpenStack server behind one Cluster API Machine.

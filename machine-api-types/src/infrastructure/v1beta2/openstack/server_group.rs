@@ -2,7 +2,7 @@
 
 use super::{OpenStackServerGroupSpec, OpenStackServerGroupStatus};
 use crate::meta::v1::ObjectMeta;
-use crate::object::resource;
+use crate::resource::resource;
 use crate::wire::{Rest, Wire};
 
 /// Servers that Nova keeps together or apart. Machines join it by `serverGroupRef`.

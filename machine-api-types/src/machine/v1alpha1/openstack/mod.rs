@@ -4,6 +4,7 @@
 
 mod filter;
 mod network;
+mod platform;
 mod spec;
 mod volume;
 

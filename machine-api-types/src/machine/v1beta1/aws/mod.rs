@@ -5,6 +5,7 @@
 mod block_device;
 mod config;
 mod placement;
+mod platform;
 mod reference;
 mod status;
 

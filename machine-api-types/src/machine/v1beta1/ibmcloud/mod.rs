@@ -1,5 +1,6 @@
 //! The provider spec and status of a machine on IBM Cloud VPC.
 
+mod platform;
 mod spec;
 mod status;
 

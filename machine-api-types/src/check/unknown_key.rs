@@ -1,9 +1,9 @@
 //! What a key that is no field was probably meant to be.
 
-use machine_api_types::machine::v1beta1::ProviderSpecValue;
-use machine_api_types::text::suggest;
-use machine_api_types::wire::{Field, Shape};
-use machine_api_types::{Cursor, PathStep};
+use crate::machine::v1beta1::ProviderSpecValue;
+use crate::text::suggest;
+use crate::wire::{Field, Shape};
+use crate::{Cursor, PathStep};
 
 /// A name from another API or another version, and what stands for it. Where the struct has that
 /// field, it is what was meant.
@@ -31,7 +31,7 @@ const OTHER_NAMES: [(&str, &str); 20] = [
 ];
 
 /// The advice for an unknown key: a near name, or the place where this name belongs.
-pub(crate) fn instead_of(key: &str, fields: &'static [Field], at: &Cursor<'_>) -> String {
+pub(super) fn instead_of(key: &str, fields: &'static [Field], at: &Cursor<'_>) -> String {
     let has = |fields: &[Field], name: &str| fields.iter().any(|field| field.name == name);
     let other_name = OTHER_NAMES.iter().find(|(typed, ours)| *typed == key && has(fields, ours));
 
@@ -77,7 +77,8 @@ fn platform_with_field(
     };
     let has_key = |spec: &[Field]| spec.iter().any(|field| field.name == key);
     let mut specs = ProviderSpecValue::TYPED.iter();
-    specs.find(|(.., spec)| has_key(spec) && fits(spec)).map(|(platform, ..)| platform.as_str())
+    let typed = specs.find(|typed| has_key(typed.fields) && fits(typed.fields))?;
+    Some(typed.platform.as_str())
 }
 
 /// Whether `inner` is the table of a struct somewhere inside `outer`.

@@ -1,0 +1,187 @@
+//! Our types as fields of somebody else's CRD, which kube-derive writes.
+
+use std::any::type_name;
+use std::borrow::Cow;
+use std::cell::Cell;
+
+use kube::{CustomResource, CustomResourceExt};
+use machine_api_manifest::Reader;
+use machine_api_types::machine::v1alpha1::openstack::OpenstackProviderSpec;
+use machine_api_types::machine::v1beta1::ProviderSpecValue;
+use machine_api_types::machine::v1beta1::aws::AwsMachineProviderConfig;
+use machine_api_types::machine::v1beta1::ibmcloud::IbmCloudMachineProviderSpec;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use testkit::fixtures::{full_machine, machine};
+use testkit::kube::kubectl;
+use testkit::{for_each_wire_type, shared};
+use walkdir::WalkDir;
+
+use crate::Copy;
+
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
+struct ThreeWays<T> {
+    plain: T,
+    optional: Option<T>,
+    list: Vec<T>,
+}
+
+thread_local! {
+    /// kube-derive takes no type parameter, so the type under test is handed over here.
+    static SCHEMA_OF_SPEC: Cell<fn(&mut SchemaGenerator) -> Schema> =
+        const { Cell::new(<()>::json_schema) };
+}
+
+#[derive(CustomResource, Clone, Debug, Serialize, Deserialize)]
+#[kube(group = "embedding.test", version = "v1", kind = "Holder")]
+struct HolderSpec {}
+
+impl JsonSchema for HolderSpec {
+    fn schema_name() -> Cow<'static, str> {
+        "HolderSpec".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        SCHEMA_OF_SPEC.get()(generator)
+    }
+}
+
+struct Embedded {
+    type_name: &'static str,
+    crd: Value,
+}
+
+/// The bound on garde is here so that a type without that trait fails to compile too.
+fn embed<T: JsonSchema + garde::Validate<Context = ()>>() -> Embedded {
+    SCHEMA_OF_SPEC.set(ThreeWays::<T>::json_schema);
+    Embedded { type_name: type_name::<T>(), crd: json!(Holder::crd()) }
+}
+
+#[test]
+#[ignore = "needs labs/kube-lab"]
+fn every_type_is_accepted_alone_as_an_option_and_in_a_list() {
+    let all = for_each_wire_type!(embed);
+    assert!(all.len() > 200, "{}", all.len());
+
+    let mut crds = String::new();
+    for (index, embedded) in all.iter().enumerate() {
+        let group = format!("type{index}.embedding.test");
+        crds += &embedded.crd.to_string().replace("embedding.test", &group);
+    }
+    let ran = kubectl("create --dry-run=server --warnings-as-errors -f -", &crds);
+    for (index, embedded) in all.iter().enumerate() {
+        let is_accepted = ran.out.contains(&format!("holders.type{index}.embedding.test created"));
+        assert!(is_accepted, "{} is refused: {}", embedded.type_name, ran.err);
+    }
+    assert!(ran.is_ok, "{}", ran.err);
+}
+
+/// A user's CRD that holds a provider spec of one type.
+struct SpecHolder(Copy);
+
+impl SpecHolder {
+    async fn of<T: JsonSchema + garde::Validate<Context = ()>>() -> Self {
+        Self(Copy::install(embed::<T>().crd, "v1").await)
+    }
+
+    async fn store(&self, spec: &Value) -> Result<(), String> {
+        let sent = json!({"plain": spec, "optional": spec, "list": [spec]});
+        let object = json!({"metadata": {"name": "a"}, "spec": sent});
+        let stored = self.0.create(&object, true).await.map_err(|refusal| refusal.message)?;
+        assert_eq!(stored["spec"], with_whole_numbers(sent));
+        Ok(())
+    }
+}
+
+/// An API server writes `3.0` as `3`, whatever the schema says.
+fn with_whole_numbers(value: Value) -> Value {
+    match value {
+        Value::Object(entries) => {
+            entries.into_iter().map(|(key, value)| (key, with_whole_numbers(value))).collect()
+        }
+        Value::Array(items) => items.into_iter().map(with_whole_numbers).collect(),
+        Value::Number(number) => number.to_string().trim_end_matches(".0").parse().unwrap(),
+        other => other,
+    }
+}
+
+fn spec_of(machine: Value) -> Value {
+    machine["spec"]["providerSpec"]["value"].clone()
+}
+
+#[tokio::test]
+#[ignore = "needs labs/kube-lab"]
+async fn nothing_of_a_provider_spec_is_pruned_and_a_wrong_value_is_refused() {
+    let holder = SpecHolder::of::<AwsMachineProviderConfig>().await;
+    holder.store(&spec_of(full_machine())).await.unwrap();
+
+    let mut as_go_writes = spec_of(machine(json!({
+        "publicIP": true,
+        "placement": {"tenancy": "", "fromANewerCluster": {"a": 1}},
+        "blockDevices": [{"ebs": {"volumesize": 120, "kmsKey": {"arn": ""}}}],
+    })));
+    as_go_writes["metadata"] = json!({"creationTimestamp": null});
+    as_go_writes["tags"] = Value::Null;
+    as_go_writes["securityGroups"] = json!([null]);
+    holder.store(&as_go_writes).await.unwrap();
+
+    let refusal = holder.store(&spec_of(machine(json!({"networkInterfaceType": "efa"})))).await;
+    assert!(refusal.unwrap_err().contains("spec.list[0].networkInterfaceType: Unsupported value"));
+}
+
+fn corpus_provider_specs() -> Vec<(String, Value)> {
+    let mut specs = Vec::new();
+    for entry in WalkDir::new(shared("corpus")) {
+        let path = entry.unwrap().into_path();
+        let is_yaml = path.extension().is_some_and(|extension| extension == "yaml");
+        // Those files are known to be wrong, so a schema may refuse them.
+        if !is_yaml || path.iter().any(|folder| folder == "nonconforming") {
+            continue;
+        }
+        for document in Reader::new(std::fs::File::open(&path).unwrap()).flatten() {
+            let object = document.to_json();
+            for parent in ["/spec", "/spec/template/spec"] {
+                if let Some(spec) = object.pointer(&format!("{parent}/providerSpec/value")) {
+                    specs.push((path.display().to_string(), spec.clone()));
+                }
+            }
+        }
+    }
+    let admission = std::fs::read_to_string(shared("corpus/admission/aws.jsonl")).unwrap();
+    for line in admission.lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        if case["allowed"] == true {
+            specs.push((case["name"].to_string(), spec_of(case["machine"].clone())));
+        }
+    }
+    specs
+}
+
+#[tokio::test]
+#[ignore = "needs labs/kube-lab and ../shared"]
+async fn corpus_provider_specs_come_back_unchanged() {
+    let any = SpecHolder::of::<ProviderSpecValue>().await;
+    let aws = SpecHolder::of::<AwsMachineProviderConfig>().await;
+    let openstack = SpecHolder::of::<OpenstackProviderSpec>().await;
+    let ibmcloud = SpecHolder::of::<IbmCloudMachineProviderSpec>().await;
+
+    let mut refusals = Vec::new();
+    let mut typed = 0;
+    for (source, spec) in corpus_provider_specs() {
+        any.store(&spec).await.unwrap();
+        let holder = match serde_json::from_value(spec.clone()).unwrap() {
+            ProviderSpecValue::Aws(_) => &aws,
+            ProviderSpecValue::OpenStack(_) => &openstack,
+            ProviderSpecValue::IbmCloud(_) => &ibmcloud,
+            _ => continue,
+        };
+        typed += 1;
+        if let Err(message) = holder.store(&spec).await {
+            refusals.push(format!("{source}: {message}"));
+        }
+    }
+    assert!(refusals.is_empty(), "{refusals:#?}");
+    assert!(typed > 30, "{typed}");
+}

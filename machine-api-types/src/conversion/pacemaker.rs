@@ -1,0 +1,17 @@
+//! The step between the two versions of a PacemakerCluster, which have the same fields.
+
+use super::step::ConvertsTo;
+use super::trace::At;
+use crate::etcd::{v1, v1alpha1};
+
+impl ConvertsTo<v1::PacemakerCluster> for v1alpha1::PacemakerCluster {
+    const KEEPS_EVERYTHING: bool = true;
+
+    fn up(self, _: &At<'_>) -> v1::PacemakerCluster {
+        self.into()
+    }
+
+    fn down(newer: v1::PacemakerCluster, _: &At<'_>) -> Self {
+        newer.into()
+    }
+}

@@ -1,0 +1,61 @@
+//! Where an OpenStack provider spec keeps its cloud, zone and Secrets.
+
+use super::OpenstackProviderSpec;
+use crate::machine::v1beta1::{PlatformConfig, ProviderStatus, rename_for_zone};
+use crate::text::non_empty;
+use crate::{Platform, SecretName};
+
+impl PlatformConfig for OpenstackProviderSpec {
+    const PLATFORM: Platform = Platform::OpenStack;
+    const API_VERSION: &str = Self::API_VERSION;
+    const KIND: &str = Self::KIND;
+    const LEGACY_GROUP: Option<&str> = Some("openstackproviderconfig.openshift.io");
+    /// OpenShift defines no provider status for OpenStack.
+    type Status = ProviderStatus;
+
+    /// The region is in `clouds.yaml`, and not in the spec.
+    fn region(&self) -> Option<&str> {
+        None
+    }
+
+    fn zone(&self) -> Option<&str> {
+        non_empty(&self.availability_zone)
+    }
+
+    /// Also moves each volume whose zone is named like the server's, and renames a
+    /// `serverGroupName` that ends in the old zone, as the installer's does.
+    fn set_zone(&mut self, zone: &str) {
+        let old_zone = self.availability_zone.replace(zone.to_owned());
+        let Some(old_zone) = non_empty(&old_zone) else { return };
+        let follow = |volume_zone: &mut Option<String>| {
+            if volume_zone.as_deref() == Some(old_zone) {
+                *volume_zone = Some(zone.to_owned());
+            }
+        };
+        if let Some(volume) = &mut self.root_volume {
+            follow(&mut volume.availability_zone);
+        }
+        for device in self.additional_block_devices.iter_mut().flatten() {
+            if let Some(storage) = &mut device.storage
+                && let Some(volume) = &mut storage.volume
+            {
+                follow(&mut volume.availability_zone);
+            }
+        }
+        if let Some(group) = &mut self.server_group_name {
+            rename_for_zone(group, old_zone, zone);
+        }
+    }
+
+    fn cloud(&self) -> Option<&str> {
+        non_empty(&self.cloud_name)
+    }
+
+    fn credentials_secret(&self) -> Option<SecretName> {
+        SecretName::from_reference("cloudsSecret", &self.clouds_secret)
+    }
+
+    fn user_data_secret(&self) -> Option<SecretName> {
+        SecretName::from_reference("userDataSecret", &self.user_data_secret)
+    }
+}

@@ -1,0 +1,45 @@
+//! Where an IBM Cloud provider spec keeps its region, zone and Secrets.
+
+use super::{IbmCloudMachineProviderSpec, IbmCloudMachineProviderStatus};
+use crate::machine::v1beta1::{PlatformConfig, rename_for_zone};
+use crate::text::non_empty;
+use crate::{Platform, SecretName};
+
+impl PlatformConfig for IbmCloudMachineProviderSpec {
+    const PLATFORM: Platform = Platform::IbmCloud;
+    const API_VERSION: &str = Self::API_VERSION;
+    const KIND: &str = Self::KIND;
+    const LEGACY_GROUP: Option<&str> = Some("ibmcloudproviderconfig.openshift.io");
+    type Status = IbmCloudMachineProviderStatus;
+
+    fn region(&self) -> Option<&str> {
+        non_empty(&self.region)
+    }
+
+    fn zone(&self) -> Option<&str> {
+        non_empty(&self.zone)
+    }
+
+    /// Also renames the subnet and the dedicated host, if their names end in the old zone, as the
+    /// installer's do. Each is in one zone, so set any other name yourself.
+    fn set_zone(&mut self, zone: &str) {
+        if let Some(old_zone) = self.zone().map(str::to_owned) {
+            let interface = self.primary_network_interface.as_mut();
+            if let Some(subnet) = interface.and_then(|interface| interface.subnet.as_mut()) {
+                rename_for_zone(subnet, &old_zone, zone);
+            }
+            if let Some(host) = &mut self.dedicated_host {
+                rename_for_zone(host, &old_zone, zone);
+            }
+        }
+        self.zone = Some(zone.to_owned());
+    }
+
+    fn credentials_secret(&self) -> Option<SecretName> {
+        SecretName::from_local("credentialsSecret", &self.credentials_secret)
+    }
+
+    fn user_data_secret(&self) -> Option<SecretName> {
+        SecretName::from_local("userDataSecret", &self.user_data_secret)
+    }
+}

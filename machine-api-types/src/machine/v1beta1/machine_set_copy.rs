@@ -1,0 +1,93 @@
+//! Derives a new MachineSet from an existing one.
+
+use std::collections::BTreeMap;
+
+use super::{MachineSet, PlatformConfig, PlatformConfigError, labels};
+use crate::meta::v1::{LabelSelectorOperator, ObjectMeta};
+
+/// kubectl's copy of the old set, against which it would work out the next `apply`.
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+const ZONE_LABELS: [&str; 3] =
+    [labels::ZONE, "topology.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/zone"];
+
+impl MachineSet {
+    /// Returns a copy under another name, ready to be created beside this set.
+    ///
+    /// The copy's selector and template have its name in the label [`labels::MACHINE_SET`], so it
+    /// picks only its own machines. It keeps the namespace, the labels, the annotations and the
+    /// spec, `replicas` included. It has no status, owners or finalizers.
+    #[must_use]
+    pub fn renamed(&self, name: impl Into<String>) -> Self {
+        let name = name.into();
+        let mut metadata = ObjectMeta {
+            name: Some(name.clone()),
+            namespace: self.metadata.namespace.clone(),
+            labels: self.metadata.labels.clone(),
+            annotations: self.metadata.annotations.clone(),
+            ..ObjectMeta::default()
+        };
+        if let Some(annotations) = &mut metadata.annotations {
+            annotations.remove(LAST_APPLIED);
+        }
+        let mut copy = Self { metadata, spec: self.spec.clone(), ..Self::default() };
+        copy.replace_label(labels::MACHINE_SET, &name);
+
+        let spec = copy.spec.get_or_insert_default();
+        let template = spec.template.get_or_insert_default().metadata.get_or_insert_default();
+        let selector = spec.selector.get_or_insert_default();
+        for all in [&mut template.labels, &mut selector.match_labels] {
+            all.get_or_insert_default().insert(labels::MACHINE_SET.to_owned(), name.clone());
+        }
+        copy
+    }
+
+    /// Returns a [`renamed`](Self::renamed) copy whose machines run in `zone`.
+    ///
+    /// The platform's [`set_zone`](PlatformConfig::set_zone) says what else in the provider spec
+    /// moves along. A label that names the zone, such as `topology.kubernetes.io/zone`, gets the
+    /// new one.
+    ///
+    /// # Errors
+    ///
+    /// When the template has no provider spec of the platform `P`.
+    pub fn for_zone<P: PlatformConfig>(
+        &self,
+        name: impl Into<String>,
+        zone: &str,
+    ) -> Result<Self, PlatformConfigError> {
+        let mut copy = self.renamed(name);
+        copy.edit_platform_config(|config: &mut P| config.set_zone(zone))?;
+        for key in ZONE_LABELS {
+            copy.replace_label(key, zone);
+        }
+        Ok(copy)
+    }
+
+    /// Gives a label a new value wherever it stands: on the set, in its selector, on its machines
+    /// and on their nodes.
+    fn replace_label(&mut self, key: &str, value: &str) {
+        let replace = |labels: &mut Option<BTreeMap<String, String>>| {
+            if let Some(old) = labels.as_mut().and_then(|labels| labels.get_mut(key)) {
+                value.clone_into(old);
+            }
+        };
+        replace(&mut self.metadata.labels);
+        let Some(spec) = &mut self.spec else { return };
+        if let Some(selector) = &mut spec.selector {
+            replace(&mut selector.match_labels);
+            for expression in selector.match_expressions.iter_mut().flatten() {
+                let lists_old_values = expression.operator == Some(LabelSelectorOperator::In);
+                if lists_old_values && expression.key.as_deref() == Some(key) {
+                    expression.values = Some(vec![value.to_owned()]);
+                }
+            }
+        }
+        let Some(template) = &mut spec.template else { return };
+        if let Some(machine) = &mut template.metadata {
+            replace(&mut machine.labels);
+        }
+        if let Some(node) = template.spec.as_mut().and_then(|spec| spec.metadata.as_mut()) {
+            replace(&mut node.labels);
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! Reads, edits and builds a provider spec or status as the type of any platform.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use super::{
+    Machine, MachineSet, MachineSpec, PlatformConfig, PlatformConfigError as Error,
+    ProviderSpecValue, ProviderStatus,
+};
+use crate::edit::replay_on_fields;
+use crate::wire::fields_of;
+
+const SPEC_FIELD: &str = "providerSpec.value";
+const STATUS_FIELD: &str = "status.providerStatus";
+
+impl ProviderSpecValue {
+    /// Makes a spec from the type of any platform. It fills in `apiVersion` and `kind` where the
+    /// type leaves them unset.
+    ///
+    /// # Errors
+    ///
+    /// When `P` does not encode as a JSON object.
+    pub fn from_config<P: PlatformConfig>(config: &P) -> Result<Self, Error> {
+        let mut fields = encode::<P>(config)?;
+        for (key, value) in [("apiVersion", P::API_VERSION), ("kind", P::KIND)] {
+            if fields.get(key).is_none_or(Value::is_null) {
+                fields.insert(key.to_owned(), value.into());
+            }
+        }
+        let mut spec = Self::Other(fields);
+        spec.read_as_claimed();
+        Ok(spec)
+    }
+
+    /// Whether this is a spec of the platform `P`.
+    pub fn is<P: PlatformConfig>(&self) -> bool {
+        if let Some(typed) = self.typed() {
+            return typed.kind == P::KIND;
+        }
+        self.kind() == Some(P::KIND) || (self.group().is_some() && self.group() == P::LEGACY_GROUP)
+    }
+
+    /// Returns a copy of the spec as the type of the platform `P`.
+    ///
+    /// # Errors
+    ///
+    /// When the spec is another platform's, or `P` refuses its data.
+    pub fn to_config<P: PlatformConfig>(&self) -> Result<P, Error> {
+        if !self.is::<P>() {
+            let found = self.kind().map(str::to_owned);
+            return Err(Error::OtherKind { expected: P::KIND, found });
+        }
+        decode::<P, P>(&fields_of(self), SPEC_FIELD)
+    }
+
+    /// Edits the spec as the type of the platform `P`. Only what `edit` changes is written, so the
+    /// fields that `P` lacks stay as they are.
+    ///
+    /// # Errors
+    ///
+    /// As for [`to_config`](Self::to_config) and [`from_config`](Self::from_config). The spec is
+    /// then unchanged.
+    pub fn edit_config<P: PlatformConfig>(
+        &mut self,
+        edit: impl FnOnce(&mut P),
+    ) -> Result<(), Error> {
+        let mut config = self.to_config::<P>()?;
+        let before = encode::<P>(&config)?;
+        edit(&mut config);
+        let after = encode::<P>(&config)?;
+
+        let mut fields = fields_of(self);
+        replay_on_fields(&mut fields, &before, after);
+        let platform = self.platform();
+        *self = Self::Other(fields);
+        if let Some(platform) = platform {
+            self.read_as(platform);
+        }
+        Ok(())
+    }
+}
+
+/// Gives a kind the calls on its provider spec. It has `machine_spec_or_default`.
+macro_rules! platform_config_calls {
+    ($($kind:ident),+) => {$(
+        impl $kind {
+            /// Returns a copy of the provider spec as the type of the platform `P`.
+            ///
+            /// # Errors
+            ///
+            /// When there is no spec, it is another platform's, or `P` refuses its data.
+            pub fn platform_config<P: PlatformConfig>(&self) -> Result<P, Error> {
+                self.provider_spec().ok_or(Error::Missing { expected: P::KIND })?.to_config()
+            }
+
+            /// Edits the provider spec as the type of the platform `P`. The fields that `P` lacks
+            /// stay as they are.
+            ///
+            /// # Errors
+            ///
+            /// As for [`platform_config`](Self::platform_config). The object is then unchanged.
+            pub fn edit_platform_config<P: PlatformConfig>(
+                &mut self,
+                edit: impl FnOnce(&mut P),
+            ) -> Result<(), Error> {
+                let spec = self.provider_spec_mut().ok_or(Error::Missing { expected: P::KIND })?;
+                spec.edit_config(edit)
+            }
+
+            /// Replaces the whole provider spec with `config`.
+            ///
+            /// # Errors
+            ///
+            /// When `P` does not encode as a JSON object.
+            pub fn set_platform_config<P: PlatformConfig>(&mut self, config: &P) -> Result<(), Error> {
+                let value = ProviderSpecValue::from_config(config)?;
+                let spec = self.machine_spec_or_default();
+                spec.provider_spec.get_or_insert_default().value = Some(value);
+                Ok(())
+            }
+        }
+    )+};
+}
+
+platform_config_calls!(Machine, MachineSet);
+
+impl MachineSet {
+    fn machine_spec_or_default(&mut self) -> &mut MachineSpec {
+        let template = self.spec.get_or_insert_default().template.get_or_insert_default();
+        template.spec.get_or_insert_default()
+    }
+}
+
+impl Machine {
+    fn machine_spec_or_default(&mut self) -> &mut MachineSpec {
+        self.spec.get_or_insert_default()
+    }
+
+    /// Returns `status.providerStatus` as the status of the platform `P`, if there is one.
+    ///
+    /// # Errors
+    ///
+    /// When that type refuses the data.
+    pub fn platform_status<P: PlatformConfig>(&self) -> Result<Option<P::Status>, Error> {
+        let status = self.status.as_ref().and_then(|status| status.provider_status.as_ref());
+        status.map(ProviderStatus::to_status::<P>).transpose()
+    }
+
+    /// Replaces `status.providerStatus` with a status of the platform `P`.
+    ///
+    /// # Errors
+    ///
+    /// When it does not encode as a JSON object.
+    pub fn set_platform_status<P: PlatformConfig>(
+        &mut self,
+        status: &P::Status,
+    ) -> Result<(), Error> {
+        let status = ProviderStatus::from_status::<P>(status)?;
+        self.status.get_or_insert_default().provider_status = Some(status);
+        Ok(())
+    }
+}
+
+impl ProviderStatus {
+    /// Makes a provider status from that of the platform `P`.
+    ///
+    /// # Errors
+    ///
+    /// When it does not encode as a JSON object.
+    pub fn from_status<P: PlatformConfig>(status: &P::Status) -> Result<Self, Error> {
+        encode::<P>(status).map(Self::from)
+    }
+
+    /// Returns a copy as the status of the platform `P`.
+    ///
+    /// # Errors
+    ///
+    /// When that type refuses the data.
+    pub fn to_status<P: PlatformConfig>(&self) -> Result<P::Status, Error> {
+        decode::<P, _>(self.as_json(), STATUS_FIELD)
+    }
+}
+
+fn encode<P: PlatformConfig>(value: &impl Serialize) -> Result<Map<String, Value>, Error> {
+    let fields = serde_json::to_value(value).and_then(serde_json::from_value);
+    fields.map_err(|source| Error::Encode { kind: P::KIND, source })
+}
+
+/// `holder` is the field that `fields` stand in.
+fn decode<P: PlatformConfig, T: DeserializeOwned>(
+    fields: &Map<String, Value>,
+    holder: &str,
+) -> Result<T, Error> {
+    serde_path_to_error::deserialize(fields).map_err(|error| {
+        let mut field = holder.to_owned();
+        if error.path().iter().len() > 0 {
+            field = format!("{holder}.{}", crate::text::printable(&error.path().to_string()));
+        }
+        Error::Decode { kind: P::KIND, field, source: error.into_inner() }
+    })
+}

@@ -1,0 +1,75 @@
+//! Cluster API's OpenStackMachine, and OpenStackServerGroup.
+
+use crate::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
+use crate::text::non_empty;
+
+use super::{Outcome, RecordStatus, State};
+
+/// What every version has, and then the `instanceID`, which is in the `spec` or the `status`.
+macro_rules! record_server {
+    ($machine:ident, $outcome:ident, $id_holder:ident) => {
+        if let Some(seen) = &$outcome.seen {
+            $machine.spec.get_or_insert_default().provider_id.clone_from(seen.provider_id);
+            $machine.$id_holder.get_or_insert_default().instance_id = Some(seen.id.to_owned());
+            let status = $machine.status.get_or_insert_default();
+            status.addresses = seen.addresses_if_any();
+            status.instance_state = Some(seen.state.into());
+        }
+    };
+}
+
+macro_rules! with_ready_flag {
+    ($($version:ident: $id_holder:ident),+) => {$(
+        impl RecordStatus for $version::OpenStackMachine {
+            fn record_status(&mut self, outcome: &Outcome<'_>) {
+                record_server!(self, outcome, $id_holder);
+                let status = self.status.get_or_insert_default();
+                status.ready = Some(outcome.is_ready());
+                if let State::Failed { reason, message } = outcome.state {
+                    status.failure_reason = Some(reason.to_owned());
+                    status.failure_message = Some(message.to_owned());
+                }
+            }
+
+            fn is_provisioned(&self) -> bool {
+                self.spec.as_ref().is_some_and(|spec| non_empty(&spec.provider_id).is_some())
+            }
+        }
+    )+};
+}
+with_ready_flag!(v1alpha6: spec, v1alpha7: spec, v1beta1: status);
+
+impl RecordStatus for v1beta2::OpenStackMachine {
+    fn record_status(&mut self, outcome: &Outcome<'_>) {
+        record_server!(self, outcome, status);
+        let status = self.status.get_or_insert_default();
+        if outcome.is_ready() {
+            status.initialization.get_or_insert_default().provisioned = Some(true);
+        }
+        outcome.set_ready_condition(self, outcome.is_ready());
+    }
+
+    fn is_provisioned(&self) -> bool {
+        self.spec.as_ref().is_some_and(|spec| non_empty(&spec.provider_id).is_some())
+    }
+}
+
+macro_rules! server_group {
+    ($($version:ident),+) => {$(
+        impl RecordStatus for $version::OpenStackServerGroup {
+            fn record_status(&mut self, outcome: &Outcome<'_>) {
+                let status = self.status.get_or_insert_default();
+                if let Some(seen) = &outcome.seen {
+                    status.id = Some(seen.id.to_owned());
+                }
+                status.ready = Some(outcome.is_ready());
+                outcome.set_ready_condition(self, outcome.is_ready());
+            }
+
+            fn is_provisioned(&self) -> bool {
+                self.status.as_ref().is_some_and(|status| non_empty(&status.id).is_some())
+            }
+        }
+    )+};
+}
+server_group!(v1beta1, v1beta2);

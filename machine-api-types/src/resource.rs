@@ -1,0 +1,53 @@
+//! What every root kind implements for kube and k8s-openapi.
+
+/// Makes a root kind usable with `kube::Api`. It is namespaced, unless it names another scope.
+macro_rules! resource {
+    ($kind:ident, $group:literal, $version:literal, $plural:literal) => {
+        $crate::resource::resource!($kind, $group, $version, $plural, NamespaceResourceScope);
+    };
+    ($kind:ident, $group:literal, $version:literal, $plural:literal, $scope:ident) => {
+        impl k8s_openapi::Resource for $kind {
+            const API_VERSION: &'static str = concat!($group, "/", $version);
+            const GROUP: &'static str = $group;
+            const KIND: &'static str = stringify!($kind);
+            const VERSION: &'static str = $version;
+            const URL_PATH_SEGMENT: &'static str = $plural;
+            type Scope = k8s_openapi::$scope;
+        }
+
+        impl k8s_openapi::ListableResource for $kind {
+            const LIST_KIND: &'static str = concat!(stringify!($kind), "List");
+        }
+
+        impl k8s_openapi::Metadata for $kind {
+            type Ty = ObjectMeta;
+
+            fn metadata(&self) -> &ObjectMeta {
+                &self.metadata
+            }
+
+            fn metadata_mut(&mut self) -> &mut ObjectMeta {
+                &mut self.metadata
+            }
+        }
+    };
+}
+pub(crate) use resource;
+
+/// Gives a Cluster API template its `replica`.
+macro_rules! replica {
+    ($template:ident, $machine:ident) => {
+        impl $template {
+            /// One machine from this template: its spec and labels under the given name, in its
+            /// namespace.
+            pub fn replica(&self, name: impl Into<String>) -> $machine {
+                let ObjectMeta { namespace, labels, .. } = self.metadata.clone();
+                let metadata =
+                    ObjectMeta { name: Some(name.into()), namespace, labels, ..Default::default() };
+                let spec = self.spec.as_ref().and_then(|spec| spec.machine_spec()).cloned();
+                $machine { metadata, spec, ..Default::default() }
+            }
+        }
+    };
+}
+pub(crate) use replica;

@@ -1,0 +1,34 @@
+//! Hands what a provider found to the kind that stores it.
+
+use std::time::SystemTime;
+
+use machine_api_types::k8s_openapi::jiff::Timestamp;
+use machine_api_types::meta::v1::Time;
+use machine_api_types::record::{Outcome, RecordStatus, Seen, State};
+
+use crate::Observed;
+
+/// A kind that [`Progress::record`](crate::Progress::record) can write to. Only machine-api
+/// implements it.
+pub trait Recordable: RecordStatus {}
+
+impl<T: RecordStatus> Recordable for T {}
+
+pub(crate) fn record(object: &mut impl Recordable, observed: Option<&Observed>, state: State<'_>) {
+    let seen = observed.map(|observed| Seen {
+        id: &observed.id,
+        state: &observed.state,
+        provider_id: &observed.provider_id,
+        addresses: &observed.addresses,
+        labels: &observed.labels,
+        provider_status: &observed.provider_status,
+    });
+    object.record_status(&Outcome { seen, state, time: now() });
+}
+
+/// Returns the time in whole seconds, as Kubernetes stores it.
+#[doc(hidden)]
+pub fn now() -> Time {
+    let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    Time(Timestamp::from_second(seconds.cast_signed()).unwrap_or_default())
+}

@@ -1,0 +1,124 @@
+//! The client that a provider sends its calls through, and what its failures mean.
+
+use std::fmt;
+
+use bytes::Bytes;
+use http::Response;
+use machine_api_provider::Error;
+use machine_api_types::text::{quote, shortened};
+use openstack_sdk::AsyncOpenStack;
+use openstack_sdk_core::api::{ApiError, AsyncClient};
+use openstack_sdk_core::catalog::CatalogError;
+
+use super::bounded_client::BoundedClient;
+use super::cloud::unusable;
+use super::endpoint::{find_service, send};
+use super::failure::{name_of, unreachable};
+use super::transport::Fault;
+use crate::call::{Call, Service};
+
+pub(super) enum Client {
+    Bounded(Box<BoundedClient>),
+    /// The program's own session.
+    Sdk(Box<AsyncOpenStack>),
+}
+
+impl Client {
+    pub(super) fn region(&self) -> Option<String> {
+        match self {
+            Self::Bounded(client) => client.cloud.region().map(str::to_owned),
+            Self::Sdk(session) => session.get_region_name(),
+        }
+    }
+
+    /// Sends one call, and returns the reply whatever its status is.
+    pub(super) async fn send(&self, call: &Call) -> Result<Response<Bytes>, Error> {
+        let doing = &name_of(call);
+        match self {
+            Self::Bounded(client) => {
+                let reply = send(&**client, call).await;
+                reply.map_err(|error| self.explain(error, call.service, doing))
+            }
+            Self::Sdk(session) => {
+                let reply = send(&**session, call).await;
+                reply.map_err(|error| self.explain(error, call.service, doing))
+            }
+        }
+    }
+
+    /// Whether the cloud has this service.
+    pub(super) async fn has(&self, service: Service) -> Result<bool, Error> {
+        match self {
+            Self::Bounded(client) => self.is_in_catalog(&**client, service).await,
+            Self::Sdk(session) => self.is_in_catalog(&**session, service).await,
+        }
+    }
+
+    async fn is_in_catalog<C>(&self, client: &C, service: Service) -> Result<bool, Error>
+    where
+        C: AsyncClient<Error: ClientError>,
+    {
+        match find_service(client, service).await {
+            Ok(_) => Ok(true),
+            Err(ApiError::Catalog { source: CatalogError::ServiceNotConfigured { .. } }) => {
+                Ok(false)
+            }
+            Err(error) => Err(self.explain(error, service, "reading the catalog")),
+        }
+    }
+
+    fn explain(&self, error: ApiError<impl ClientError>, service: Service, doing: &str) -> Error {
+        let service = service.type_name();
+        match error {
+            ApiError::Client { source } => source.into_error(doing),
+            ApiError::Catalog { source: CatalogError::ServiceNotConfigured { .. } } => {
+                let region = self.region().map(|name| format!(" in the region {}", quote(&name)));
+                unusable(format!(
+                    "the cloud has no {service} service{}; check the region and the interface",
+                    region.unwrap_or_default()
+                ))
+            }
+            ApiError::Catalog { source } => {
+                let why = shortened(&source.to_string());
+                let message = format!("the catalog has no usable {service} service: {why}");
+                unusable(message).with_source(source)
+            }
+            other => {
+                let why = shortened(&other.to_string());
+                unusable(format!("{doing} cannot be sent: {why}; check how the session logs in"))
+                    .with_source(other)
+            }
+        }
+    }
+}
+
+/// The SDK's session would show its whole catalog.
+impl fmt::Debug for Client {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bounded(client) => client.cloud.fmt(f),
+            Self::Sdk(_) => f
+                .debug_struct("AsyncOpenStack")
+                .field("region", &self.region())
+                .finish_non_exhaustive(),
+        }
+    }
+}
+
+/// The error of one of the two clients.
+trait ClientError: std::error::Error + Send + Sync + 'static {
+    /// Returns the error for the caller. `doing` names the request.
+    fn into_error(self, doing: &str) -> Error;
+}
+
+impl ClientError for Fault {
+    fn into_error(self, doing: &str) -> Error {
+        Fault::into_error(self, doing)
+    }
+}
+
+impl ClientError for openstack_sdk::RestError {
+    fn into_error(self, doing: &str) -> Error {
+        unreachable(doing, self)
+    }
+}

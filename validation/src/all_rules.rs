@@ -1,0 +1,94 @@
+//! Gives garde every rule, and not only those that are declared on a field.
+
+use std::borrow::Cow;
+use std::ops::{Deref, DerefMut};
+
+use machine_api_types::check::append_to_garde;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::{Deserialize, Serialize};
+
+use crate::{Context, Validate, check};
+
+/// A value that garde checks against every rule. To serde and schemars it is the value itself.
+///
+/// Each of our types implements `garde::Validate`, and reports what is declared on its fields:
+/// required, type, bounds, pattern and enum values. In this wrapper it reports exactly the errors of
+/// [`validate`](crate::validate) with the default [`Context`], so the rules across fields too.
+/// garde has no warnings; for those, or to check against a cluster's region and feature gates, call
+/// [`check`].
+///
+/// ```
+/// # mod machine_api { pub use {machine_api_types as types, machine_api_validation as validation}; }
+/// use garde::Validate;
+/// use machine_api::types::machine::v1beta1::aws::AwsMachineProviderConfig;
+/// use machine_api::validation::AllRules;
+///
+/// let config = AwsMachineProviderConfig::default().with_instance_type("m6i.large");
+/// assert!(config.validate().is_ok());
+///
+/// let report = AllRules(config).validate().unwrap_err();
+/// assert!(report.to_string().starts_with("ami.id: is required"));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct AllRules<T>(pub T);
+
+impl<T> AllRules<T> {
+    /// Returns the value.
+    pub fn into_inner(self) -> T {
+        self.0
+    }
+}
+
+impl<T> From<T> for AllRules<T> {
+    fn from(value: T) -> Self {
+        Self(value)
+    }
+}
+
+impl<T> Deref for AllRules<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for AllRules<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.0
+    }
+}
+
+impl<T: Validate> garde::Validate for AllRules<T> {
+    type Context = ();
+
+    fn validate_into(
+        &self,
+        (): &(),
+        parent: &mut dyn FnMut() -> garde::Path,
+        report: &mut garde::Report,
+    ) {
+        for error in check(self.0.clone(), &Context::default()).errors() {
+            append_to_garde(error, parent(), report);
+        }
+    }
+}
+
+impl<T: JsonSchema> JsonSchema for AllRules<T> {
+    fn schema_name() -> Cow<'static, str> {
+        T::schema_name()
+    }
+
+    fn schema_id() -> Cow<'static, str> {
+        T::schema_id()
+    }
+
+    fn inline_schema() -> bool {
+        T::inline_schema()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        T::json_schema(generator)
+    }
+}
