@@ -8,6 +8,7 @@ mod login;
 mod ownership;
 mod ports;
 mod scripted;
+mod sdk_session;
 mod servers;
 mod transport;
 
