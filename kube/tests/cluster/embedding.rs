@@ -10,6 +10,7 @@ use machine_api_types::machine::v1alpha1::openstack::OpenstackProviderSpec;
 use machine_api_types::machine::v1beta1::ProviderSpecValue;
 use machine_api_types::machine::v1beta1::aws::AwsMachineProviderConfig;
 use machine_api_types::machine::v1beta1::ibmcloud::IbmCloudMachineProviderSpec;
+use machine_api_validation::{Context, check};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -86,24 +87,18 @@ impl SpecHolder {
         Self(Copy::install(embed::<T>().crd, "v1").await)
     }
 
-    async fn store(&self, spec: &Value) -> Result<(), String> {
+    /// Returns the spec as it was stored, or the API server's refusal.
+    async fn store(&self, spec: &Value) -> Result<Value, String> {
         let sent = json!({"plain": spec, "optional": spec, "list": [spec]});
         let object = json!({"metadata": {"name": "a"}, "spec": sent});
         let stored = self.0.create(&object, true).await.map_err(|refusal| refusal.message)?;
-        assert_eq!(stored["spec"], with_whole_numbers(sent));
-        Ok(())
+        let plain = &stored["spec"]["plain"];
+        assert_eq!(stored["spec"], json!({"plain": plain, "optional": plain, "list": [plain]}));
+        Ok(plain.clone())
     }
-}
 
-/// An API server writes `3.0` as `3`, whatever the schema says.
-fn with_whole_numbers(value: Value) -> Value {
-    match value {
-        Value::Object(entries) => {
-            entries.into_iter().map(|(key, value)| (key, with_whole_numbers(value))).collect()
-        }
-        Value::Array(items) => items.into_iter().map(with_whole_numbers).collect(),
-        Value::Number(number) => number.to_string().trim_end_matches(".0").parse().unwrap(),
-        other => other,
+    async fn assert_keeps(&self, spec: Value, source: &str) {
+        assert_eq!(self.store(&spec).await, Ok(spec), "{source}");
     }
 }
 
@@ -115,7 +110,7 @@ fn spec_of(machine: Value) -> Value {
 #[ignore = "needs labs/kube-lab"]
 async fn nothing_of_a_provider_spec_is_pruned_and_a_wrong_value_is_refused() {
     let holder = SpecHolder::of::<AwsMachineProviderConfig>().await;
-    holder.store(&spec_of(full_machine())).await.unwrap();
+    holder.assert_keeps(spec_of(full_machine()), "every field").await;
 
     let mut as_go_writes = spec_of(machine(json!({
         "publicIP": true,
@@ -125,7 +120,11 @@ async fn nothing_of_a_provider_spec_is_pruned_and_a_wrong_value_is_refused() {
     as_go_writes["metadata"] = json!({"creationTimestamp": null});
     as_go_writes["tags"] = Value::Null;
     as_go_writes["securityGroups"] = json!([null]);
-    holder.store(&as_go_writes).await.unwrap();
+    holder.assert_keeps(as_go_writes, "as Go writes it").await;
+
+    let mut with_null_enum = spec_of(machine(json!({})));
+    with_null_enum["networkInterfaceType"] = Value::Null;
+    assert_eq!(holder.store(&with_null_enum).await, Ok(spec_of(machine(json!({})))));
 
     let refusal = holder.store(&spec_of(machine(json!({"networkInterfaceType": "efa"})))).await;
     assert!(refusal.unwrap_err().contains("spec.list[0].networkInterfaceType: Unsupported value"));
@@ -149,13 +148,6 @@ fn corpus_provider_specs() -> Vec<(String, Value)> {
             }
         }
     }
-    let admission = std::fs::read_to_string(shared("corpus/admission/aws.jsonl")).unwrap();
-    for line in admission.lines() {
-        let case: Value = serde_json::from_str(line).unwrap();
-        if case["allowed"] == true {
-            specs.push((case["name"].to_string(), spec_of(case["machine"].clone())));
-        }
-    }
     specs
 }
 
@@ -167,21 +159,38 @@ async fn corpus_provider_specs_come_back_unchanged() {
     let openstack = SpecHolder::of::<OpenstackProviderSpec>().await;
     let ibmcloud = SpecHolder::of::<IbmCloudMachineProviderSpec>().await;
 
-    let mut refusals = Vec::new();
     let mut typed = 0;
     for (source, spec) in corpus_provider_specs() {
-        any.store(&spec).await.unwrap();
+        any.assert_keeps(spec.clone(), &source).await;
         let holder = match serde_json::from_value(spec.clone()).unwrap() {
             ProviderSpecValue::Aws(_) => &aws,
             ProviderSpecValue::OpenStack(_) => &openstack,
             ProviderSpecValue::IbmCloud(_) => &ibmcloud,
             _ => continue,
         };
+        holder.assert_keeps(spec, &source).await;
         typed += 1;
-        if let Err(message) = holder.store(&spec).await {
-            refusals.push(format!("{source}: {message}"));
+    }
+    assert!(typed >= 10, "{typed}");
+}
+
+#[tokio::test]
+#[ignore = "needs labs/kube-lab and ../shared"]
+async fn corpus_specs_that_are_valid_are_stored_unless_a_string_is_unquoted() {
+    let holder = SpecHolder::of::<AwsMachineProviderConfig>().await;
+    let cases = std::fs::read_to_string(shared("corpus/admission/aws.jsonl")).unwrap();
+    let mut stored = 0;
+    for line in cases.lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let spec = spec_of(case["machine"].clone());
+        let Ok(config) = AwsMachineProviderConfig::deserialize(&spec) else { continue };
+        let report = check(config, &Context::default());
+        let has_unquoted = report.iter().any(|finding| finding.code() == "unquoted-string");
+        if case["allowed"] == true && !report.has_errors() && !has_unquoted {
+            let result = holder.store(&spec).await;
+            assert!(result.is_ok(), "{}: {result:?}", case["name"]);
+            stored += 1;
         }
     }
-    assert!(refusals.is_empty(), "{refusals:#?}");
-    assert!(typed > 30, "{typed}");
+    assert!(stored > 30, "{stored}");
 }

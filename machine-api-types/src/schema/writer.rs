@@ -57,7 +57,7 @@ impl Writer<'_> {
             Shape::List(item) => {
                 let mut items = self.shape(item, about, holder);
                 if self.keeps_everything(holder) {
-                    allow_unset(&mut items, holder);
+                    self.allow_unset(&mut items, holder);
                 }
                 json_schema!({"type": "array", "items": items})
             }
@@ -170,9 +170,26 @@ impl Writer<'_> {
         self.apply_marks(&mut schema, field.marks);
         describe(&mut schema, field.doc, &field.shape, field.about);
         if !field.required && (self.is_for_editor() || self.keeps_everything(holder)) {
-            allow_unset(&mut schema, holder);
+            self.allow_unset(&mut schema, holder);
         }
         schema
+    }
+
+    /// Go programs write `null`, and in a provider spec `""`, for what they leave unset.
+    fn allow_unset(self, schema: &mut Schema, holder: Dialect) {
+        if let Some(values) = schema.get_mut("enum").and_then(Value::as_array_mut) {
+            if holder == Dialect::Lenient && !values.contains(&"".into()) {
+                values.push("".into());
+            }
+            // An API server refuses `null` for a nullable enum, and drops it from any other.
+            if !self.is_for_editor() {
+                return;
+            }
+            values.push(Value::Null);
+        }
+        if schema.get("type").is_some() {
+            push(schema, "type", "null");
+        }
     }
 
     /// Types what upstream's CRD leaves opaque. A spec of any other `kind` passes.
@@ -209,18 +226,5 @@ fn add_bounds(schema: &mut Schema, field: &Field, holder: Dialect) {
         if *length.end() < usize::MAX {
             set(schema, if is_list { "maxItems" } else { "maxLength" }, *length.end());
         }
-    }
-}
-
-/// Go programs write `null`, and in a provider spec `""`, for what they leave unset.
-fn allow_unset(schema: &mut Schema, holder: Dialect) {
-    if schema.get("type").is_some() {
-        push(schema, "type", "null");
-    }
-    if let Some(values) = schema.get_mut("enum").and_then(Value::as_array_mut) {
-        if holder == Dialect::Lenient && !values.contains(&"".into()) {
-            values.push("".into());
-        }
-        values.push(Value::Null);
     }
 }
