@@ -8,6 +8,9 @@ mod readme {}
 #[doc = include_str!("../../docs/types.md")]
 mod types {}
 
+#[doc = include_str!("../../docs/own-crds.md")]
+mod own_crds {}
+
 #[doc = include_str!("../../docs/manifests.md")]
 mod manifests {}
 

@@ -87,7 +87,7 @@ impl<T> Deref for Valid<T> {
 /// PacemakerCluster. A MachineSet's `replicas` stays unset, so that applying the result does not
 /// undo an autoscaler's work.
 ///
-/// The paths of the findings start at what you pass: at `ami.id`, for a bare provider spec.
+/// The paths of the findings start at what you pass: at `ami`, for a bare provider spec.
 ///
 /// # Errors
 ///
