@@ -1,10 +1,22 @@
 //! What validation knows of the cluster.
 
+use std::sync::Arc;
+
 use machine_api_types::config::v1::{Infrastructure, TopologyMode};
 use machine_api_types::text::non_empty;
 use machine_api_types::{FeatureGates, Platform};
 
-/// What is known of the cluster. A default or rule that needs an unset part is skipped.
+use crate::cluster_facts::{ClusterFacts, NO_FACTS};
+
+/// Facts about the target cluster that defaulting, validation and providers use.
+///
+/// Every fact is optional. A rule that needs a missing one is skipped: without a region, a
+/// machine's zone is not compared with the cluster's region.
+///
+/// ```
+/// # use machine_api_validation::Context;
+/// let cluster = Context::default().with_region("us-east-2").with_cluster_id("demo-x7k2p");
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Context {
@@ -21,9 +33,23 @@ pub struct Context {
     pub feature_gates: FeatureGates,
     /// Whether the request is a dry run. Cluster API tries changes to its templates that way.
     pub dry_run: bool,
+    /// Shared, since each valid object keeps them.
+    pub(crate) facts: Option<Arc<ClusterFacts>>,
 }
 
 impl Context {
+    /// Returns what providers apply to every machine of the cluster.
+    pub fn facts(&self) -> &ClusterFacts {
+        self.facts.as_deref().unwrap_or(&NO_FACTS)
+    }
+
+    /// Sets [`facts`](Self::facts).
+    #[must_use]
+    pub fn with_facts(mut self, facts: ClusterFacts) -> Self {
+        self.facts = if facts == NO_FACTS { None } else { Some(Arc::new(facts)) };
+        self
+    }
+
     /// Sets [`platform`](Self::platform).
     #[must_use]
     pub fn with_platform(mut self, platform: Platform) -> Self {
@@ -74,12 +100,13 @@ impl From<&Infrastructure> for Context {
             .status
             .as_ref()
             .and_then(|status| non_empty(&status.infrastructure_name));
-        Self {
+        let context = Self {
             platform: infrastructure.platform(),
             region: infrastructure.region().map(str::to_owned),
             cluster_id: name.map(str::to_owned),
             control_plane_topology: infrastructure.control_plane_topology().cloned(),
             ..Self::default()
-        }
+        };
+        context.with_facts(ClusterFacts::of(infrastructure))
     }
 }

@@ -15,6 +15,7 @@
 
 mod all_rules;
 mod aws;
+mod cluster_facts;
 mod conditions;
 mod context;
 mod defaults;
@@ -37,6 +38,7 @@ mod update;
 mod valid;
 
 pub use all_rules::AllRules;
+pub use cluster_facts::ClusterFacts;
 pub use context::Context;
 pub use inventory::{Inventory, Reference};
 #[doc(inline)]

@@ -1,10 +1,12 @@
 //! Validation of a new object, and the proof that it passed.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 use machine_api_types::check::{CheckFields, Checker, drop_consequences, is_in_unchecked_status};
 use serde::Serialize;
 
+use crate::cluster_facts::{ClusterFacts, NO_FACTS};
 use crate::{Context, Reference, Report};
 
 /// A type that can be defaulted and validated: `Object` and each kind that it holds, a provider spec
@@ -51,12 +53,18 @@ pub trait Rules: CheckFields + Clone + Serialize {
 pub struct Valid<T> {
     object: T,
     warnings: Report,
+    facts: Option<Arc<ClusterFacts>>,
 }
 
 impl<T> Valid<T> {
     /// What works, but is probably a mistake.
     pub fn warnings(&self) -> &Report {
         &self.warnings
+    }
+
+    /// Returns the facts of the cluster that the object was validated for.
+    pub fn cluster_facts(&self) -> &ClusterFacts {
+        self.facts.as_deref().unwrap_or(&NO_FACTS)
     }
 
     /// The defaulted object, to edit or to store.
@@ -95,7 +103,10 @@ impl<T> Deref for Valid<T> {
 pub fn validate<T: Validate>(mut object: T, context: &Context) -> Result<Valid<T>, Report> {
     let mut report = default_and_check(&mut object, context);
     report.make_warnings(|finding| is_in_unchecked_status(finding, &object));
-    if report.has_errors() { Err(report) } else { Ok(Valid { object, warnings: report }) }
+    if report.has_errors() {
+        return Err(report);
+    }
+    Ok(Valid { object, warnings: report, facts: context.facts.clone() })
 }
 
 /// The findings of [`validate`], for when you have no use for the object.

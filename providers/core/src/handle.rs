@@ -6,7 +6,7 @@ use machine_api_types::machine::v1beta1::{Machine, labels};
 use machine_api_types::meta::v1::ObjectMeta;
 use machine_api_types::text::non_empty;
 use machine_api_types::{Cursor, FieldPath};
-use machine_api_validation::Context;
+use machine_api_validation::{ClusterFacts, Context};
 
 use crate::{Error, ErrorKind};
 
@@ -18,6 +18,7 @@ pub struct Handle<'a, R> {
     name: &'a str,
     cluster_id: &'a str,
     cluster_region: Option<&'a str>,
+    cluster_facts: &'a ClusterFacts,
 }
 
 impl<'a, R: Metadata<Ty = ObjectMeta>> Handle<'a, R> {
@@ -27,11 +28,15 @@ impl<'a, R: Metadata<Ty = ObjectMeta>> Handle<'a, R> {
     ///
     /// When it has no name, or is OpenShift's and nothing says which cluster it belongs to.
     pub fn of(object: &'a R, context: &'a Context) -> Result<Self, Error> {
-        let handle = Self::new(object, non_empty(&context.cluster_id))?;
+        let handle = Self::new(object, non_empty(&context.cluster_id), context.facts())?;
         Ok(Self { cluster_region: non_empty(&context.region), ..handle })
     }
 
-    pub(crate) fn new(object: &'a R, default_cluster: Option<&'a str>) -> Result<Self, Error> {
+    pub(crate) fn new(
+        object: &'a R,
+        default_cluster: Option<&'a str>,
+        cluster_facts: &'a ClusterFacts,
+    ) -> Result<Self, Error> {
         let metadata = object.metadata();
         let name = non_empty(&metadata.name).ok_or_else(|| {
             Error::new(ErrorKind::Configuration, "is needed to find its resources again; set it")
@@ -47,7 +52,7 @@ impl<'a, R: Metadata<Ty = ObjectMeta>> Handle<'a, R> {
             let field = Cursor::ROOT.field("metadata").field("labels").key(key).to_path();
             return Err(Error::new(ErrorKind::Configuration, message).with_field(field));
         }
-        Ok(Self { object, name, cluster_id, cluster_region: None })
+        Ok(Self { object, name, cluster_id, cluster_region: None, cluster_facts })
     }
 }
 
@@ -78,5 +83,10 @@ impl<'a, R> Handle<'a, R> {
     /// The cluster's region, for a spec that has not been given its defaults.
     pub fn cluster_region(&self) -> Option<&'a str> {
         self.cluster_region
+    }
+
+    /// Returns the cluster's facts, such as the endpoints at which its cloud is reached.
+    pub fn cluster_facts(&self) -> &'a ClusterFacts {
+        self.cluster_facts
     }
 }

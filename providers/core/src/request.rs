@@ -61,7 +61,7 @@ impl<'a, R> Request<'a, R> {
     where
         R: Metadata<Ty = ObjectMeta>,
     {
-        Handle::new(self.object, None)
+        Handle::new(self.object, None, self.object.cluster_facts())
     }
 }
 

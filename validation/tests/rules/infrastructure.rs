@@ -1,6 +1,6 @@
 use machine_api_types::config::v1::{Infrastructure, TopologyMode};
 use machine_api_types::{FeatureGate, FeatureGates, Platform};
-use machine_api_validation::{Context, validate_update};
+use machine_api_validation::{Context, validate, validate_update};
 use serde_json::{Value, json};
 use testkit::fixtures::patched;
 use testkit::two_node::pacemaker_cluster;
@@ -111,6 +111,39 @@ fn the_context_comes_from_an_infrastructure_and_decides_on_etcd() {
     assert_findings(cases, "", |spec| report(&etcd(spec), &context));
     let on_two_nodes = context.with_control_plane_topology(TopologyMode::DualReplica);
     assert!(report(&etcd(json!({"managedEtcdKind": "External"})), &on_two_nodes).is_empty());
+}
+
+#[test]
+fn the_facts_of_an_infrastructure_reach_a_valid_object() {
+    let facts_of = |platform_status: Value| {
+        let stored = infrastructure(json!({"status": {"platformStatus": platform_status}}));
+        let context = Context::from(&serde_json::from_value::<Infrastructure>(stored).unwrap());
+        let machine = object(&testkit::fixtures::machine(json!({})));
+        validate(machine, &context).unwrap().cluster_facts().clone()
+    };
+
+    let aws = facts_of(json!({"aws": {
+        "resourceTags": [{"key": "team", "value": "radio"}],
+        "serviceEndpoints": [{"name": "ec2", "url": "https://ec2.example.com"}],
+        "ipFamily": "DualStackIPv6Primary",
+    }}));
+    assert_eq!(aws.resource_tags["team"], "radio");
+    assert_eq!(aws.service_endpoints["ec2"], "https://ec2.example.com");
+    assert_eq!(json!(aws.ip_family), "DualStackIPv6Primary");
+
+    let endpoint = json!({"name": "VPC", "url": "https://vpc.example.com/v1"});
+    let ibmcloud = facts_of(json!({"ibmcloud": {"serviceEndpoints": [endpoint]}}));
+    assert_eq!(ibmcloud.service_endpoints["VPC"], "https://vpc.example.com/v1");
+
+    let openstack = facts_of(json!({"openstack": {
+        "apiServerInternalIP": "10.0.0.5",
+        "apiServerInternalIPs": ["10.0.0.5", "fd00::5"],
+        "ingressIP": "10.0.0.7",
+        "loadBalancer": {"type": "UserManaged"},
+    }}));
+    assert_eq!(openstack.api_addresses, ["10.0.0.5", "fd00::5"]);
+    assert_eq!(openstack.ingress_addresses, ["10.0.0.7"]);
+    assert_eq!(json!(openstack.load_balancer_type), "UserManaged");
 }
 
 #[test]

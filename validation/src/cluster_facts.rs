@@ -1,0 +1,100 @@
+//! What a provider applies to every machine of a cluster, though no machine's spec states it.
+
+use std::collections::BTreeMap;
+
+use machine_api_types::config::v1::{
+    AwsPlatformStatus, IbmCloudPlatformStatus, Infrastructure, IpFamily, OpenStackPlatformStatus,
+    PlatformLoadBalancerType,
+};
+use machine_api_types::text::non_empty;
+
+/// What a provider applies to every machine of a cluster, though no machine's spec states it.
+///
+/// OpenShift keeps these in the status of its Infrastructure, and `Context::from` reads them there. A
+/// [`Valid`](crate::Valid) object remembers those of its context, and so takes them to a plan or a
+/// provider. An empty field is one that is not known.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ClusterFacts {
+    /// On AWS, the tags of every resource. A machine's own tag of the same name wins.
+    pub resource_tags: BTreeMap<String, String>,
+    /// The URLs that replace a cloud's public ones, by the name of the service in the
+    /// Infrastructure, such as `ec2` or `VPC`.
+    pub service_endpoints: BTreeMap<String, String>,
+    /// On AWS, the IP versions of the cluster's network.
+    pub ip_family: Option<IpFamily>,
+    /// On OpenStack, the virtual addresses of the API.
+    pub api_addresses: Vec<String>,
+    /// On OpenStack, the virtual addresses of ingress.
+    pub ingress_addresses: Vec<String>,
+    /// On OpenStack, who runs the load balancers that have those addresses.
+    pub load_balancer_type: Option<PlatformLoadBalancerType>,
+}
+
+/// What is known without a cluster.
+pub(crate) static NO_FACTS: ClusterFacts = ClusterFacts {
+    resource_tags: BTreeMap::new(),
+    service_endpoints: BTreeMap::new(),
+    ip_family: None,
+    api_addresses: Vec::new(),
+    ingress_addresses: Vec::new(),
+    load_balancer_type: None,
+};
+
+impl ClusterFacts {
+    pub(crate) fn of(infrastructure: &Infrastructure) -> Self {
+        let mut facts = Self::default();
+        let status = infrastructure.status.as_ref();
+        let Some(platform) = status.and_then(|status| status.platform_status.as_ref()) else {
+            return facts;
+        };
+        if let Some(aws) = &platform.aws {
+            facts.add_aws(aws);
+        }
+        if let Some(ibmcloud) = &platform.ibmcloud {
+            facts.add_ibmcloud(ibmcloud);
+        }
+        if let Some(openstack) = &platform.openstack {
+            facts.add_openstack(openstack);
+        }
+        facts
+    }
+
+    fn add_aws(&mut self, aws: &AwsPlatformStatus) {
+        for tag in aws.resource_tags.iter().flatten() {
+            if let Some(key) = non_empty(&tag.key) {
+                self.resource_tags.insert(key.to_owned(), tag.value.clone().unwrap_or_default());
+            }
+        }
+        for endpoint in aws.service_endpoints.iter().flatten() {
+            if let (Some(name), Some(url)) = (non_empty(&endpoint.name), non_empty(&endpoint.url)) {
+                self.service_endpoints.insert(name.to_owned(), url.to_owned());
+            }
+        }
+        self.ip_family.clone_from(&aws.ip_family);
+    }
+
+    fn add_ibmcloud(&mut self, ibmcloud: &IbmCloudPlatformStatus) {
+        for endpoint in ibmcloud.service_endpoints.iter().flatten() {
+            if let (Some(name), Some(url)) = (&endpoint.name, non_empty(&endpoint.url)) {
+                self.service_endpoints.insert(name.to_string(), url.to_owned());
+            }
+        }
+    }
+
+    fn add_openstack(&mut self, openstack: &OpenStackPlatformStatus) {
+        self.api_addresses =
+            addresses(&openstack.api_server_internal_ips, &openstack.api_server_internal_ip);
+        self.ingress_addresses = addresses(&openstack.ingress_ips, &openstack.ingress_ip);
+        let load_balancer = openstack.load_balancer.as_ref();
+        self.load_balancer_type = load_balancer.and_then(|balancer| balancer.type_.clone());
+    }
+}
+
+/// An older cluster has one address in a field of its own, and no list.
+fn addresses(list: &Option<Vec<String>>, single: &Option<String>) -> Vec<String> {
+    match list {
+        Some(list) if !list.is_empty() => list.clone(),
+        _ => non_empty(single).map(str::to_owned).into_iter().collect(),
+    }
+}
