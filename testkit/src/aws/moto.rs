@@ -38,7 +38,7 @@ impl Moto {
         let injector = Injector::default();
         let faults = injector.clone();
         let proxy =
-            Server::start(move |call| faults.around(call, || forward(&target, call).into()));
+            Server::start(move |call| faults.around(call, |call| forward(&target, call).into()));
         Self { proxy, endpoint, injector }
     }
 

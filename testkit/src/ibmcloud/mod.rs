@@ -84,7 +84,7 @@ impl Fake {
         let (state, injector) = (Arc::new(Mutex::new(state)), Injector::default());
         let (shared, faults) = (state.clone(), injector.clone());
         let server = Server::start_on(port, move |call| {
-            faults.around(call, || shared.lock().unwrap().answer(call))
+            faults.around(call, |call| shared.lock().unwrap().answer(call))
         });
         Self { server, state, injector }
     }

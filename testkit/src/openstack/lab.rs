@@ -122,7 +122,7 @@ impl Lab {
         let injector = Injector::default();
         let faults = injector.clone();
         let server = Server::start(move |call| {
-            faults.around(call, || {
+            faults.around(call, |call| {
                 let (port, target) = call.target[1..].split_once('/').unwrap();
                 let inner = Call { target: format!("/{target}"), ..call.clone() };
                 let (status, headers, body) = forward(&format!("{LOOPBACK}{port}"), &inner);
