@@ -52,7 +52,13 @@ pub(super) async fn find_service<C: AsyncClient>(
         Service::Network | Service::Image => ApiVersion::new(2, 0),
         Service::BlockStorage => ApiVersion::new(3, 0),
     };
-    client.get_service_endpoint(&service_type(service), Some(&version)).await
+    match client.get_service_endpoint(&service_type(service), Some(&version)).await {
+        // A session forgets the versions that it has discovered when it logs in again.
+        Err(ApiError::Catalog { source: CatalogError::VersionUnsupported { .. } }) => {
+            client.get_service_endpoint(&service_type(service), None).await
+        }
+        result => result,
+    }
 }
 
 fn service_type(service: Service) -> ServiceType {

@@ -4,6 +4,7 @@ use machine_api_openstack::OpenStackProvider;
 use openstack_sdk::config::CloudConfig;
 use openstack_sdk::types::ServiceType;
 use openstack_sdk::{AsyncOpenStack, MicroVersionStrategy};
+use secrecy::ExposeSecret;
 use serde_json::json;
 use testkit::fixtures::patched;
 use testkit::openstack::{Lab, machine, openshift_machine};
@@ -55,7 +56,7 @@ async fn a_session_that_has_discovered_its_services_works_alike() {
     for service in [BlockStorage, Compute, Image, Network] {
         session.discover_service_endpoint(&service).await.unwrap();
     }
-    let provider = OpenStackProvider::from_session(session);
+    let provider = OpenStackProvider::from_session(session.clone());
     let mut server_group = group(&provider, &lab.cluster, &lab.name("group"), "soft-affinity");
     let spec = json!({"rootVolume": {"diskSize": 1}});
     let mut subject = openshift(&provider, openshift_machine(&lab.cluster, &lab.name("0"), spec));
@@ -65,6 +66,8 @@ async fn a_session_that_has_discovered_its_services_works_alike() {
     assert_eq!(subject.json()["metadata"]["labels"]["machine.openshift.io/region"], "RegionOne");
     assert_eq!(lab.member.named("volumes", &lab.cluster).len(), 1);
 
+    // Logging in again makes the session forget what it has discovered.
+    lab.revoke(session.get_auth_token().unwrap().expose_secret());
     subject.remove().await;
     server_group.remove().await;
     assert_eq!(lab.member.counts(&lab.cluster), [0; 5]);
