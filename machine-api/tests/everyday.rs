@@ -37,6 +37,20 @@ fn a_set_for_another_zone_is_the_manifest_with_that_zone_everywhere() {
 }
 
 #[test]
+fn a_template_without_a_zone_and_the_autoscalers_labels_are_moved_too() {
+    let annotation = "capacity.cluster-autoscaler.kubernetes.io/labels";
+    let labels = |zone| format!("kubernetes.io/arch=amd64,topology.kubernetes.io/zone={zone}");
+    let mut set: MachineSet = manifest::from_str(EFA_SET).unwrap();
+    set.metadata.annotations = Some([(annotation.to_owned(), labels("us-east-2a"))].into());
+    set.aws_mut().unwrap().placement.as_mut().unwrap().availability_zone = None;
+
+    let moved = set.for_zone::<AwsMachineProviderConfig>("b", "us-east-2b").unwrap();
+    let subnet = &json!(moved.aws())["subnet"]["filters"][0]["values"][0];
+    assert_eq!(subnet, "forge-5m8dz-subnet-private-us-east-2b");
+    assert_eq!(moved.metadata.annotations.unwrap()[annotation], labels("us-east-2b"));
+}
+
+#[test]
 fn what_is_named_for_the_zone_moves_along_on_every_platform() {
     let before = json!({
         "availabilityZone": "az1",
@@ -50,14 +64,38 @@ fn what_is_named_for_the_zone_moves_along_on_every_platform() {
     assert_eq!(moved.openstack(), after.openstack());
 
     let yaml = include_str!("../../examples/manifests/ibmcloud-machine.yaml");
-    for (subnet, expected) in [("compute-eu-de-1", "compute-eu-de-2"), ("xeu-de-1", "xeu-de-1")] {
-        let machine = manifest::from_str(&yaml.replace("workers-1", subnet)).unwrap();
-        let set: MachineSet = decode(machine_set(&machine));
-        let moved = set.for_zone::<IbmCloudMachineProviderSpec>("b", "eu-de-2").unwrap();
-        let spec = json!(moved.ibmcloud());
-        assert_eq!(spec["zone"], "eu-de-2");
-        assert_eq!(spec["primaryNetworkInterface"]["subnet"], expected);
-    }
+    let with_subnet = |subnet| -> MachineSet {
+        decode(machine_set(&manifest::from_str(&yaml.replace("workers-1", subnet)).unwrap()))
+    };
+    let moved = with_subnet("a-eu-de-1").for_zone::<IbmCloudMachineProviderSpec>("b", "eu-de-2");
+    let spec = json!(moved.unwrap().ibmcloud());
+    assert_eq!(spec["zone"], "eu-de-2");
+    assert_eq!(spec["primaryNetworkInterface"]["subnet"], "a-eu-de-2");
+    let stuck = with_subnet("aeu-de-1").for_zone::<IbmCloudMachineProviderSpec>("b", "eu-de-2");
+    assert!(stuck.unwrap_err().to_string().contains("primaryNetworkInterface.subnet names"));
+}
+
+#[test]
+fn a_server_group_keeps_its_name_beside_its_id() {
+    let spec = json!({"availabilityZone": "az1", "serverGroupName": "w-az1", "serverGroupID": "g"});
+    let set: MachineSet = decode(machine_set(&openstack::openshift_machine("c", "m", spec)));
+    let moved = set.for_zone::<OpenstackProviderSpec>("b", "az2").unwrap();
+    assert_eq!(json!(moved.openstack())["serverGroupName"], "w-az1");
+}
+
+#[test]
+fn a_subnet_that_is_given_by_its_id_must_be_replaced_for_another_zone() {
+    let set: MachineSet = decode(machine_set(&machine(json!({}))));
+    assert!(set.for_zone::<AwsMachineProviderConfig>("a", "us-east-2a").is_ok());
+    let error = set.for_zone::<AwsMachineProviderConfig>("b", "us-east-2b").unwrap_err();
+    assert!(error.to_string().starts_with("providerSpec.value.subnet.id names"), "{error}");
+
+    let set_subnet = |config: &mut AwsMachineProviderConfig| {
+        config.subnet.get_or_insert_default().id = Some("subnet-0b".to_owned());
+    };
+    let moved = json!(set.for_zone_with("b", "us-east-2b", set_subnet).unwrap().aws());
+    assert_eq!(moved["subnet"]["id"], "subnet-0b");
+    assert_eq!(moved["placement"]["availabilityZone"], "us-east-2b");
 }
 
 #[test]
@@ -69,7 +107,12 @@ fn a_renamed_set_selects_only_its_own_machines_and_drops_what_the_server_wrote()
             "uid": "u",
             "resourceVersion": "7",
             "finalizers": ["example.com/keep"],
-            "annotations": {last_applied: "{}", "team": "radio"},
+            "annotations": {
+                last_applied: "{}",
+                "autoscaling.openshift.io/machineautoscaler": "openshift-machine-api/efa",
+                "machine.openshift.io/cluster-api-autoscaler-node-group-max-size": "9",
+                "team": "radio",
+            },
         },
         "spec": {"selector": {"matchExpressions": [by_name]}},
         "status": {"replicas": 2},

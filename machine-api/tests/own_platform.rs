@@ -26,6 +26,12 @@ struct RackConfig {
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 struct Disk {
     size: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
+}
+
+fn disk(size: u32) -> Disk {
+    Disk { size, name: None }
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -92,7 +98,7 @@ fn rack_planner() -> Planner {
 #[test]
 fn it_is_read_as_its_own_type() {
     let config: RackConfig = rack_machine(json!({})).platform_config().unwrap();
-    assert_eq!((config.site.as_str(), &config.disks[..]), ("oslo", &[Disk { size: 100 }][..]));
+    assert_eq!((config.site.as_str(), &config.disks[..]), ("oslo", &[disk(100)][..]));
 
     let access = CloudAccess::of(&config);
     assert_eq!(access.platform, Some(Platform::External));
@@ -110,6 +116,55 @@ fn an_edit_keeps_the_fields_that_the_type_lacks() {
     machine.edit_platform_config(edit).unwrap();
     let changes = json!({"disks": [{"size": 200, "raid": 1}], "loginSecret": null});
     assert_eq!(json!(machine), rack_machine_json(changes));
+}
+
+/// Returns the stored disks after an edit, or `None` if it was refused and changed nothing.
+fn edit_disks(disks: &Value, edit: impl FnOnce(&mut Vec<Disk>)) -> Option<Value> {
+    let before = rack_machine(json!({"disks": disks}));
+    let mut machine = before.clone();
+    match machine.edit_platform_config(|config: &mut RackConfig| edit(&mut config.disks)) {
+        Ok(()) => Some(json!(machine.provider_spec())["disks"].take()),
+        Err(error) => {
+            assert!(error.to_string().starts_with("providerSpec.value.disks has"), "{error}");
+            assert_eq!(machine, before);
+            None
+        }
+    }
+}
+
+#[test]
+fn what_the_type_lacks_stays_with_its_item_or_the_edit_is_refused() {
+    let (boot, data) = (json!({"size": 1, "boot": true}), json!({"size": 2, "ssd": true}));
+    let disks = &json!([boot, data]);
+    let grown_boot = json!({"size": 2, "boot": true});
+    assert_eq!(edit_disks(disks, |all| all[0].size = 2), Some(json!([grown_boot, data])));
+    assert_eq!(edit_disks(disks, |all| all.swap(0, 1)), Some(json!([data, boot])));
+    assert_eq!(edit_disks(disks, |all| all.retain(|one| one.size == 2)), Some(json!([data])));
+    let inserted = edit_disks(disks, |all| all.insert(0, disk(3)));
+    assert_eq!(inserted, Some(json!([{"size": 3}, boot, data])));
+
+    assert_eq!(edit_disks(disks, |all| *all = vec![disk(3)]), None);
+    assert_eq!(edit_disks(disks, |all| *all = vec![disk(2), disk(3)]), None);
+    assert_eq!(edit_disks(&json!([grown_boot, data]), |all| all.truncate(1)), None);
+    let named = &json!([{"name": "a", "size": 1, "key": "of-a"}]);
+    assert_eq!(edit_disks(named, |all| all[0] = Disk { size: 7, name: Some("z".into()) }), None);
+
+    let fully_typed = &json!([{"size": 1}, {"size": 2}]);
+    let replaced = edit_disks(fully_typed, |all| *all = vec![disk(3)]);
+    assert_eq!(replaced, Some(json!([{"size": 3}])));
+}
+
+#[test]
+fn an_edit_leaves_no_key_in_another_case_to_override_it() {
+    let mut machine = rack_machine(json!({"loginSecret": null, "loginsecret": "old"}));
+    let edit = |config: &mut RackConfig| config.login_secret = Some("new".to_owned());
+    machine.edit_platform_config(edit).unwrap();
+    assert_eq!(json!(machine), rack_machine_json(json!({"loginSecret": "new"})));
+
+    let mut machine = rack_machine(json!({"disks": null, "Disks": [{"size": 1}]}));
+    let edit = |config: &mut RackConfig| config.disks.push(disk(2));
+    let result = machine.edit_platform_config(edit);
+    assert!(matches!(result, Err(PlatformConfigError::AmbiguousEdit { .. })), "{result:?}");
 }
 
 #[test]
@@ -154,6 +209,9 @@ fn data_that_the_type_refuses_is_named_by_its_field() {
     let error = machine.platform_config::<RackConfig>().unwrap_err();
     assert!(error.to_string().starts_with("providerSpec.value.disks[0].size "), "{error}");
     assert!(matches!(rack_planner().plan(machine), Err(PlanError::ProviderSpec(_))));
+
+    let error = rack_planner().plan(rack_machine(json!({"rack": null}))).unwrap_err();
+    assert!(error.to_string().contains("missing field `rack`"), "{error}");
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::{Context, Validate, check};
 ///
 /// Each of our types implements `garde::Validate`, and reports what is declared on its fields:
 /// required, type, bounds, pattern and enum values. In this wrapper it reports exactly the errors of
-/// [`validate`](crate::validate) with the default [`Context`], so the rules across fields too.
+/// [`validate`](crate::validate) with the default [`Context`], so every other rule too.
 /// garde has no warnings; for those, or to check against a cluster's region and feature gates, call
 /// [`check`].
 ///

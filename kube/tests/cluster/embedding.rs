@@ -7,9 +7,9 @@ use std::cell::Cell;
 use kube::{CustomResource, CustomResourceExt};
 use machine_api_manifest::Reader;
 use machine_api_types::machine::v1alpha1::openstack::OpenstackProviderSpec;
-use machine_api_types::machine::v1beta1::ProviderSpecValue;
 use machine_api_types::machine::v1beta1::aws::AwsMachineProviderConfig;
 use machine_api_types::machine::v1beta1::ibmcloud::IbmCloudMachineProviderSpec;
+use machine_api_types::machine::v1beta1::{Machine, ProviderSpecValue};
 use machine_api_validation::{Context, check};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
@@ -128,6 +128,15 @@ async fn nothing_of_a_provider_spec_is_pruned_and_a_wrong_value_is_refused() {
 
     let refusal = holder.store(&spec_of(machine(json!({"networkInterfaceType": "efa"})))).await;
     assert!(refusal.unwrap_err().contains("spec.list[0].networkInterfaceType: Unsupported value"));
+}
+
+#[tokio::test]
+#[ignore = "needs labs/kube-lab"]
+async fn an_embedded_kind_is_refused_under_a_name_that_would_not_decode() {
+    let holder = SpecHolder::of::<Machine>().await;
+    assert!(holder.store(&json!({"kind": "Machine"})).await.is_ok());
+    let refusal = holder.store(&json!({"kind": "Other"})).await.unwrap_err();
+    assert!(refusal.contains("spec.plain.kind: Unsupported value"), "{refusal}");
 }
 
 fn corpus_provider_specs() -> Vec<(String, Value)> {

@@ -157,6 +157,9 @@ impl Writer<'_> {
         if self.is_for_editor() {
             set(&mut property, "const", value);
             push(schema, "required", name);
+        } else if self.reader == Reader::UsersCrd {
+            // Another value would fail to decode, and so stop the user's watch.
+            set(&mut property, "enum", [value]);
         }
         properties.insert(name.to_owned(), property.into());
     }

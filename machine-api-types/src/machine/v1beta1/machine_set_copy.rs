@@ -7,6 +7,15 @@ use crate::meta::v1::{LabelSelectorOperator, ObjectMeta};
 
 /// kubectl's copy of the old set, against which it would work out the next `apply`.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+/// The MachineAutoscaler that owns a set. Another one refuses a set that has this annotation.
+const AUTOSCALER: &str = "autoscaling.openshift.io/machineautoscaler";
+/// The limits that this owner has written.
+const AUTOSCALER_LIMITS: [&str; 2] = [
+    "machine.openshift.io/cluster-api-autoscaler-node-group-min-size",
+    "machine.openshift.io/cluster-api-autoscaler-node-group-max-size",
+];
+/// The labels that the autoscaler expects on a node of a set that has none yet, as `a=b,c=d`.
+const EXPECTED_LABELS: &str = "capacity.cluster-autoscaler.kubernetes.io/labels";
 const ZONE_LABELS: [&str; 3] =
     [labels::ZONE, "topology.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/zone"];
 
@@ -15,7 +24,7 @@ impl MachineSet {
     ///
     /// The copy's selector and template have its name in the label [`labels::MACHINE_SET`], so it
     /// picks only its own machines. It keeps the namespace, the labels, the annotations and the
-    /// spec, `replicas` included. It has no status, owners or finalizers.
+    /// spec, `replicas` included. It has no status, owners or finalizers, and no MachineAutoscaler.
     #[must_use]
     pub fn renamed(&self, name: impl Into<String>) -> Self {
         let name = name.into();
@@ -28,6 +37,9 @@ impl MachineSet {
         };
         if let Some(annotations) = &mut metadata.annotations {
             annotations.remove(LAST_APPLIED);
+            if annotations.remove(AUTOSCALER).is_some() {
+                annotations.retain(|key, _| !AUTOSCALER_LIMITS.contains(&key.as_str()));
+            }
         }
         let mut copy = Self { metadata, spec: self.spec.clone(), ..Self::default() };
         copy.replace_label(labels::MACHINE_SET, &name);
@@ -49,22 +61,47 @@ impl MachineSet {
     ///
     /// # Errors
     ///
-    /// When the template has no provider spec of the platform `P`.
+    /// When the template has no provider spec of the platform `P`, or that spec names something that
+    /// cannot move, such as a subnet by its ID. Use [`for_zone_with`](Self::for_zone_with) then.
     pub fn for_zone<P: PlatformConfig>(
         &self,
         name: impl Into<String>,
         zone: &str,
     ) -> Result<Self, PlatformConfigError> {
+        let config = self.platform_config::<P>()?;
+        if config.zone() != Some(zone)
+            && let Some(field) = config.field_tied_to_zone()
+        {
+            return Err(PlatformConfigError::TiedToZone { field });
+        }
+        self.for_zone_with(name, zone, |_: &mut P| {})
+    }
+
+    /// Like [`for_zone`](Self::for_zone), where `edit` sets what lies in the new zone and cannot be
+    /// worked out, such as the ID of its subnet.
+    ///
+    /// # Errors
+    ///
+    /// As for [`edit_platform_config`](Self::edit_platform_config).
+    pub fn for_zone_with<P: PlatformConfig>(
+        &self,
+        name: impl Into<String>,
+        zone: &str,
+        edit: impl FnOnce(&mut P),
+    ) -> Result<Self, PlatformConfigError> {
         let mut copy = self.renamed(name);
-        copy.edit_platform_config(|config: &mut P| config.set_zone(zone))?;
+        copy.edit_platform_config(|config: &mut P| {
+            config.set_zone(zone);
+            edit(config);
+        })?;
         for key in ZONE_LABELS {
             copy.replace_label(key, zone);
         }
         Ok(copy)
     }
 
-    /// Gives a label a new value wherever it stands: on the set, in its selector, on its machines
-    /// and on their nodes.
+    /// Gives a label a new value wherever it stands: on the set, in its selector, on its machines,
+    /// on their nodes and in what the autoscaler expects of those.
     fn replace_label(&mut self, key: &str, value: &str) {
         let replace = |labels: &mut Option<BTreeMap<String, String>>| {
             if let Some(old) = labels.as_mut().and_then(|labels| labels.get_mut(key)) {
@@ -72,6 +109,14 @@ impl MachineSet {
             }
         };
         replace(&mut self.metadata.labels);
+        let annotations = self.metadata.annotations.as_mut();
+        if let Some(expected) = annotations.and_then(|all| all.get_mut(EXPECTED_LABELS)) {
+            let with_new_value = |label: &str| match label.split_once('=') {
+                Some((own_key, _)) if own_key == key => format!("{key}={value}"),
+                _ => label.to_owned(),
+            };
+            *expected = expected.split(',').map(with_new_value).collect::<Vec<_>>().join(",");
+        }
         let Some(spec) = &mut self.spec else { return };
         if let Some(selector) = &mut spec.selector {
             replace(&mut selector.match_labels);

@@ -16,8 +16,8 @@ pub use machine::{
     AuthoritativeApi, LifecycleHook, LifecycleHooks, Machine, MachineSpec, TemplateMetadata,
 };
 pub use machine_set::{DeletePolicy, MachineSet, MachineSetSpec, MachineTemplateSpec};
-pub(crate) use platform_config::rename_for_zone;
 pub use platform_config::{PlatformConfig, PlatformConfigError};
+pub(crate) use platform_config::{is_named_for_zone, rename_for_zone};
 pub use provider_spec::{ProviderSpec, ProviderSpecValue};
 pub use provider_status::ProviderStatus;
 pub use status::{

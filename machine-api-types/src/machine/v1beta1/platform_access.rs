@@ -8,7 +8,8 @@ use super::{
     Machine, MachineSet, MachineSpec, PlatformConfig, PlatformConfigError as Error,
     ProviderSpecValue, ProviderStatus,
 };
-use crate::edit::replay_on_fields;
+use crate::Cursor;
+use crate::edit::{Ambiguous, replay_on_fields};
 use crate::wire::fields_of;
 
 const SPEC_FIELD: &str = "providerSpec.value";
@@ -59,8 +60,8 @@ impl ProviderSpecValue {
     ///
     /// # Errors
     ///
-    /// As for [`to_config`](Self::to_config) and [`from_config`](Self::from_config). The spec is
-    /// then unchanged.
+    /// As for [`to_config`](Self::to_config) and [`from_config`](Self::from_config), and
+    /// [`AmbiguousEdit`](Error::AmbiguousEdit). The spec is then unchanged.
     pub fn edit_config<P: PlatformConfig>(
         &mut self,
         edit: impl FnOnce(&mut P),
@@ -71,7 +72,9 @@ impl ProviderSpecValue {
         let after = encode::<P>(&config)?;
 
         let mut fields = fields_of(self);
-        replay_on_fields(&mut fields, &before, after);
+        let holder = Cursor::ROOT.field("providerSpec");
+        replay_on_fields(&mut fields, &before, &after, &holder.field("value"))
+            .map_err(|Ambiguous(field)| Error::AmbiguousEdit { kind: P::KIND, field })?;
         let platform = self.platform();
         *self = Self::Other(fields);
         if let Some(platform) = platform {
@@ -99,7 +102,8 @@ macro_rules! platform_config_calls {
             ///
             /// # Errors
             ///
-            /// As for [`platform_config`](Self::platform_config). The object is then unchanged.
+            /// When there is no spec, or as for [`ProviderSpecValue::edit_config`]. The object is
+            /// then unchanged.
             pub fn edit_platform_config<P: PlatformConfig>(
                 &mut self,
                 edit: impl FnOnce(&mut P),
@@ -147,7 +151,8 @@ impl Machine {
         status.map(ProviderStatus::to_status::<P>).transpose()
     }
 
-    /// Replaces `status.providerStatus` with a status of the platform `P`.
+    /// Replaces `status.providerStatus` with a status of the platform `P`. Fields that this type
+    /// lacks are dropped, since a status has one writer.
     ///
     /// # Errors
     ///

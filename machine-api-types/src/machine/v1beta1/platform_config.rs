@@ -3,8 +3,8 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::text::quote;
-use crate::{Platform, SecretName};
+use crate::text::{printable, quote, shortened};
+use crate::{FieldPath, Platform, SecretName};
 
 /// The provider spec of one platform. Ours implement it, and so can a type of your own.
 ///
@@ -65,6 +65,12 @@ pub trait PlatformConfig: Serialize + DeserializeOwned {
     /// Moves the spec to another zone of its region, along with what is named for the old zone.
     fn set_zone(&mut self, zone: &str);
 
+    /// Returns a field that names something in the present zone, such as a subnet by its ID, and
+    /// that [`set_zone`](Self::set_zone) cannot move.
+    fn field_tied_to_zone(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Returns the name of the cloud, where one Secret holds the credentials of several.
     fn cloud(&self) -> Option<&str> {
         None
@@ -101,7 +107,10 @@ pub enum PlatformConfigError {
         found: Option<String>,
     },
     /// The type refused the data.
-    #[error("{field} does not fit the type of {kind}; correct that field")]
+    #[error(
+        "{field} does not fit the type of {kind}: {}; correct the data",
+        printable(&shortened(&source.to_string()))
+    )]
     #[non_exhaustive]
     Decode {
         /// The platform's `kind`.
@@ -110,6 +119,31 @@ pub enum PlatformConfigError {
         field: String,
         /// What serde said.
         source: serde_json::Error,
+    },
+    /// An edit could have moved or lost data that the type does not hold. That is so when items of a
+    /// list are both changed and added or removed, when an item changes in every field, when one of
+    /// two items that look alike is removed, or when a list or an object is stored under its key in
+    /// another case.
+    #[error(
+        "{field} has data that the type of {kind} does not hold, and this edit could lose it; \
+         change items and add or remove them in separate edits, or add the missing fields to the type"
+    )]
+    #[non_exhaustive]
+    AmbiguousEdit {
+        /// The platform's `kind`.
+        kind: &'static str,
+        /// The list or the object.
+        field: FieldPath,
+    },
+    /// The spec names something that lies in its present zone, so its machines would stay there.
+    #[error(
+        "providerSpec.value.{field} names something in one zone; set that of the new zone with \
+         `MachineSet::for_zone_with`"
+    )]
+    #[non_exhaustive]
+    TiedToZone {
+        /// The field within the provider spec, such as `subnet.id`.
+        field: &'static str,
     },
     /// The value cannot be written as a JSON object.
     #[error("the type of {kind} cannot be written as a JSON object; check its `Serialize`")]
@@ -122,11 +156,14 @@ pub enum PlatformConfigError {
     },
 }
 
-/// Gives `name` the new zone, if it is the old zone or ends in `-` and the old zone.
+/// Whether `name` is `zone`, or ends in `-` and `zone`.
+pub(crate) fn is_named_for_zone(name: &str, zone: &str) -> bool {
+    name.strip_suffix(zone).is_some_and(|start| start.is_empty() || start.ends_with('-'))
+}
+
+/// Gives `name` the new zone, if it is named for the old one.
 pub(crate) fn rename_for_zone(name: &mut String, old_zone: &str, new_zone: &str) {
-    if let Some(start) = name.strip_suffix(old_zone)
-        && (start.is_empty() || start.ends_with('-'))
-    {
-        *name = format!("{start}{new_zone}");
+    if is_named_for_zone(name, old_zone) {
+        name.replace_range(name.len() - old_zone.len().., new_zone);
     }
 }

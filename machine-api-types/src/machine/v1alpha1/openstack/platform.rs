@@ -42,7 +42,10 @@ impl PlatformConfig for OpenstackProviderSpec {
                 follow(&mut volume.availability_zone);
             }
         }
-        if let Some(group) = &mut self.server_group_name {
+        // Beside an ID, the name must stay that of the group with this ID.
+        if let Some(group) = &mut self.server_group_name
+            && non_empty(&self.server_group_id).is_none()
+        {
             rename_for_zone(group, old_zone, zone);
         }
     }

@@ -21,18 +21,35 @@ impl PlatformConfig for AwsMachineProviderConfig {
     }
 
     /// Also renames each value of the subnet's filters that ends in the old zone, as the
-    /// installer's do. A subnet that is given by its ID is in one zone, so set another yourself.
+    /// installer's do. Without an old zone, that is any zone of the new one's region.
     fn set_zone(&mut self, zone: &str) {
-        if let Some(old_zone) = self.zone().map(str::to_owned)
-            && let Some(subnet) = &mut self.subnet
-        {
-            for filter in subnet.filters.iter_mut().flatten() {
-                for value in filter.values.iter_mut().flatten() {
-                    rename_for_zone(value, &old_zone, zone);
+        let region = zone.trim_end_matches(|last: char| last.is_ascii_lowercase());
+        let old_zones: Vec<String> = match self.zone() {
+            Some(old_zone) => vec![old_zone.to_owned()],
+            None => ('a'..='z').map(|letter| format!("{region}{letter}")).collect(),
+        };
+        let filters = self.subnet.as_mut().and_then(|subnet| subnet.filters.as_mut());
+        for filter in filters.into_iter().flatten() {
+            for value in filter.values.iter_mut().flatten() {
+                for old_zone in &old_zones {
+                    rename_for_zone(value, old_zone, zone);
                 }
             }
         }
         self.placement.get_or_insert_default().availability_zone = Some(zone.to_owned());
+    }
+
+    fn field_tied_to_zone(&self) -> Option<&'static str> {
+        let host = || self.placement.as_ref()?.host.as_ref()?.dedicated_host.as_ref();
+        if self.subnet.as_ref().is_some_and(|subnet| non_empty(&subnet.id).is_some()) {
+            Some("subnet.id")
+        } else if host().is_some_and(|host| non_empty(&host.id).is_some()) {
+            Some("placement.host.dedicatedHost.id")
+        } else if non_empty(&self.capacity_reservation_id).is_some() {
+            Some("capacityReservationId")
+        } else {
+            None
+        }
     }
 
     fn credentials_secret(&self) -> Option<SecretName> {

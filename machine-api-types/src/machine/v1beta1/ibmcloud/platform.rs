@@ -1,7 +1,7 @@
 //! Where an IBM Cloud provider spec keeps its region, zone and Secrets.
 
 use super::{IbmCloudMachineProviderSpec, IbmCloudMachineProviderStatus};
-use crate::machine::v1beta1::{PlatformConfig, rename_for_zone};
+use crate::machine::v1beta1::{PlatformConfig, is_named_for_zone, rename_for_zone};
 use crate::text::non_empty;
 use crate::{Platform, SecretName};
 
@@ -21,7 +21,7 @@ impl PlatformConfig for IbmCloudMachineProviderSpec {
     }
 
     /// Also renames the subnet and the dedicated host, if their names end in the old zone, as the
-    /// installer's do. Each is in one zone, so set any other name yourself.
+    /// installer's do.
     fn set_zone(&mut self, zone: &str) {
         if let Some(old_zone) = self.zone().map(str::to_owned) {
             let interface = self.primary_network_interface.as_mut();
@@ -33,6 +33,18 @@ impl PlatformConfig for IbmCloudMachineProviderSpec {
             }
         }
         self.zone = Some(zone.to_owned());
+    }
+
+    fn field_tied_to_zone(&self) -> Option<&'static str> {
+        let stays = |name: &str| !self.zone().is_some_and(|zone| is_named_for_zone(name, zone));
+        let interface = self.primary_network_interface.as_ref();
+        if interface.and_then(|interface| non_empty(&interface.subnet)).is_some_and(stays) {
+            Some("primaryNetworkInterface.subnet")
+        } else if non_empty(&self.dedicated_host).is_some_and(stays) {
+            Some("dedicatedHost")
+        } else {
+            None
+        }
     }
 
     fn credentials_secret(&self) -> Option<SecretName> {
