@@ -27,7 +27,7 @@ use crate::{Context, Validate, check};
 /// assert!(config.validate().is_ok());
 ///
 /// let report = AllRules(config).validate().unwrap_err();
-/// assert!(report.to_string().starts_with("ami: is required"));
+/// assert!(report.to_string().starts_with("ami: needs an id"));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
