@@ -6,10 +6,10 @@ use serde_json::Value;
 use super::restore::{Entry, Restorer, save};
 use super::step::{Convert, Step};
 use super::trace::{At, Trace};
-use super::{Converted, WarningKind, annotation, unread};
-use crate::Object;
+use super::{Converted, WarningKind, annotation, expansion, unread};
 use crate::machine::v1beta1::Machine;
 use crate::wire::to_json;
+use crate::{FieldPath, Object};
 
 /// The metadata that an object of another kind takes over. The rest is about the stored object.
 const PORTABLE_METADATA: [&str; 5] = ["name", "generateName", "namespace", "labels", "annotations"];
@@ -20,17 +20,25 @@ struct Hop {
     backward: Convert,
 }
 
-/// Converts `source` to `target`, or returns `None` when that is not among `versions`. Each of
-/// `steps` leads from one of `versions` to the next.
+/// Why a walk has not reached its target.
+pub(super) enum Stop {
+    /// No step leads there.
+    NoStep,
+    /// This field would be copied too often.
+    TooLarge(FieldPath),
+}
+
+/// Converts `source` to `target`. Each of `steps` leads from one of `versions` to the next.
 pub(super) fn walk(
     source: Object,
     steps: &[&Step],
     versions: &[&'static str],
     target: &str,
-) -> Option<Converted<Object>> {
-    let position = |wanted: &str| versions.iter().position(|version| *version == wanted);
+) -> Result<Converted<Object>, Stop> {
+    let position =
+        |wanted: &str| versions.iter().position(|version| *version == wanted).ok_or(Stop::NoStep);
     let (from, to) = (position(source.api_version())?, position(target)?);
-    let steps = steps.get(from.min(to)..from.max(to))?;
+    let steps = steps.get(from.min(to)..from.max(to)).ok_or(Stop::NoStep)?;
     let hops: Vec<_> = if from < to {
         steps.iter().map(|step| Hop { forward: step.up, backward: step.down }).collect()
     } else {
@@ -43,18 +51,18 @@ pub(super) fn walk(
     }
 }
 
-fn walk_plainly(mut object: Object, hops: &[Hop]) -> Option<Converted<Object>> {
+fn walk_plainly(mut object: Object, hops: &[Hop]) -> Result<Converted<Object>, Stop> {
     for hop in hops {
-        object = (hop.forward)(object, &Trace::silent().root())?;
+        object = (hop.forward)(object, &Trace::silent().root()).ok_or(Stop::NoStep)?;
     }
-    Some(Converted { object, warnings: Vec::new() })
+    Ok(Converted { object, warnings: Vec::new() })
 }
 
 fn walk_with_annotation(
     source: Object,
     hops: &[Hop],
     target: &'static str,
-) -> Option<Converted<Object>> {
+) -> Result<Converted<Object>, Stop> {
     let trace = Trace::new(short_name(target));
     let root = &trace.root();
     unread::report(&source, root);
@@ -79,19 +87,24 @@ fn walk_with_annotation(
         object = next;
     }
     annotation::put(kept, &mut object, root);
-    Some(Converted { object: decode(&object)?, warnings: trace.into_warnings() })
+    Ok(Converted { object: decode(&object)?, warnings: trace.into_warnings() })
 }
 
 /// Metadata goes across as JSON, so that it stays just as it was written.
-fn take_step(step: Convert, source: &Value, root: &At<'_>) -> Option<Value> {
-    let mut target = to_json(&step(decode(source)?, root)?);
+fn take_step(step: Convert, source: &Value, root: &At<'_>) -> Result<Value, Stop> {
+    let object = decode(source)?;
+    // At each step, since the annotation may have restored networks that the source lacked.
+    if let Some(field) = expansion::oversized_networks(&object) {
+        return Err(Stop::TooLarge(field));
+    }
+    let mut target = to_json(&step(object, root).ok_or(Stop::NoStep)?);
     if let Some(mut metadata) = source.get("metadata").cloned() {
         if let (true, Value::Object(fields)) = (source["kind"] != target["kind"], &mut metadata) {
             fields.retain(|key, _| PORTABLE_METADATA.contains(&key.as_str()));
         }
         target["metadata"] = metadata;
     }
-    Some(target)
+    Ok(target)
 }
 
 /// Whatever an annotation says, it does not change which object this is.
@@ -103,13 +116,13 @@ fn may_restore(entry: &Entry, changes_kind: bool) -> bool {
     }
 }
 
-fn decode(object: &Value) -> Option<Object> {
-    Object::decode_as(object["apiVersion"].as_str()?, object["kind"].as_str()?, object).ok()?
+fn decode(object: &Value) -> Result<Object, Stop> {
+    Object::from_json(object).ok_or(Stop::NoStep)
 }
 
-fn version_of(object: &Value) -> Option<&'static str> {
+fn version_of(object: &Value) -> Result<&'static str, Stop> {
     let mut versions = Object::TYPES.iter().map(|(version, _)| *version);
-    versions.find(|version| object["apiVersion"] == *version).map(short_name)
+    versions.find(|version| object["apiVersion"] == *version).map(short_name).ok_or(Stop::NoStep)
 }
 
 /// What messages and the annotation call a version.

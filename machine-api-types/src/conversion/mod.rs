@@ -21,6 +21,7 @@
 
 mod annotation;
 mod chain;
+mod expansion;
 mod families;
 mod openstack;
 mod pacemaker;
@@ -31,6 +32,7 @@ mod unread;
 mod warning;
 
 pub use annotation::{ANNOTATION, MAX_ANNOTATION_BYTES};
+pub use expansion::MAX_COPIED_BYTES;
 use k8s_openapi::Resource;
 #[doc(hidden)]
 pub use openstack::ToHubSpec;
@@ -39,8 +41,9 @@ pub(crate) use step::{Step, steps_between};
 pub use trace::Origins;
 pub use warning::{Warning, WarningKind};
 
-use crate::Object;
+use self::chain::Stop;
 use crate::text::quote;
+use crate::{FieldPath, Object};
 
 /// An object in another version.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +80,16 @@ pub enum ConvertError {
         /// The `kind` that the object has there.
         found: &'static str,
     },
+    /// The result would be many times as large as the object. See [`MAX_COPIED_BYTES`].
+    #[error(
+        "{field} would be copied for each subnet, to more than 256 KiB; list fewer subnets, or \
+         write `ports`"
+    )]
+    #[non_exhaustive]
+    TooLarge {
+        /// The list of networks.
+        field: FieldPath,
+    },
 }
 
 /// Converts an object to the type `T`, valid or not.
@@ -86,7 +99,7 @@ pub enum ConvertError {
 ///
 /// # Errors
 ///
-/// When `T` is not a version of the object's kind.
+/// When `T` is not a version of the object's kind, or the result would be too large.
 pub fn convert<T: Resource + TryFrom<Object, Error = Object>>(
     source: impl Into<Object>,
 ) -> Result<Converted<T>, ConvertError> {
@@ -100,7 +113,7 @@ pub fn convert<T: Resource + TryFrom<Object, Error = Object>>(
 ///
 /// # Errors
 ///
-/// When the object's kind has no such `api_version`.
+/// When the object's kind has no such `api_version`, or the result would be too large.
 pub fn convert_to(source: Object, api_version: &str) -> Result<Converted<Object>, ConvertError> {
     if source.api_version() == api_version {
         return Ok(Converted { object: source, warnings: Vec::new() });
@@ -109,7 +122,10 @@ pub fn convert_to(source: Object, api_version: &str) -> Result<Converted<Object>
     let oldest = steps.first().map_or(source.api_version(), |step| step.older);
     let available: Vec<_> = [oldest].into_iter().chain(steps.iter().map(|s| s.newer)).collect();
     let kind = source.kind();
-    chain::walk(source, &steps, &available, api_version).ok_or_else(|| {
-        ConvertError::NoSuchVersion { kind, asked: api_version.to_owned(), available }
+    chain::walk(source, &steps, &available, api_version).map_err(|stop| match stop {
+        Stop::NoStep => {
+            ConvertError::NoSuchVersion { kind, asked: api_version.to_owned(), available }
+        }
+        Stop::TooLarge(field) => ConvertError::TooLarge { field },
     })
 }

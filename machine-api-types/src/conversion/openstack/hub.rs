@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::{alpha6_to_alpha7, alpha7_to_beta1, beta1_to_beta2, from_openshift};
+use crate::conversion::expansion::HasNetworks;
 use crate::conversion::trace::{At, Origins, Trace};
 use crate::infrastructure::v1beta2::openstack::OpenStackMachineSpec as HubSpec;
 use crate::infrastructure::{v1alpha6, v1alpha7, v1beta1};
@@ -13,6 +14,12 @@ use crate::machine::v1alpha1::openstack::OpenstackProviderSpec;
 pub trait ToHubSpec: Clone {
     /// Takes every step to the hub.
     fn climb(self, at: &At<'_>) -> HubSpec;
+
+    /// Whether its networks are past the bound on copies. The hub's spec then lacks them, so that an
+    /// invalid machine can still be looked at and deleted.
+    fn is_too_large(&self) -> bool {
+        false
+    }
 
     /// What the spec means.
     fn to_hub(&self) -> Cow<'_, HubSpec> {
@@ -33,7 +40,14 @@ fn climb_on(next: impl ToHubSpec, at: &At<'_>) -> HubSpec {
 }
 
 impl ToHubSpec for v1alpha6::openstack::OpenStackMachineSpec {
-    fn climb(self, at: &At<'_>) -> HubSpec {
+    fn is_too_large(&self) -> bool {
+        self.copies_too_much()
+    }
+
+    fn climb(mut self, at: &At<'_>) -> HubSpec {
+        if self.is_too_large() {
+            self.networks = None;
+        }
         climb_on(alpha6_to_alpha7::spec(self, at), at)
     }
 }
@@ -61,7 +75,14 @@ impl ToHubSpec for HubSpec {
 }
 
 impl ToHubSpec for OpenstackProviderSpec {
-    fn climb(self, at: &At<'_>) -> HubSpec {
+    fn is_too_large(&self) -> bool {
+        self.copies_too_much()
+    }
+
+    fn climb(mut self, at: &At<'_>) -> HubSpec {
+        if self.is_too_large() {
+            self.networks = None;
+        }
         from_openshift::spec(self, at, at)
     }
 }
