@@ -33,6 +33,7 @@ mod openstack;
 mod pacemaker;
 mod report;
 mod selector;
+mod stored_version;
 mod syntax;
 mod update;
 mod valid;
@@ -47,4 +48,6 @@ pub use report::Report;
 #[doc(hidden)]
 pub use syntax::{is_dns_subdomain, is_label_value};
 pub use update::validate_update;
+#[doc(hidden)]
+pub use valid::validate_launched;
 pub use valid::{Valid, Validate, apply_defaults, check, validate};

@@ -16,15 +16,36 @@ pub(crate) const SINGLETON: &str = "cluster";
 
 pub(crate) const LABEL_SYNTAX: Rule = error(Reason::Invalid, "label-syntax");
 
+/// A bad name is only a warning, since a provider can be given the object directly.
 pub(crate) fn check(metadata: &ObjectMeta, report: &mut Report) {
+    check_with(metadata, warning(Reason::Invalid, "name-syntax"), report);
+}
+
+/// For a set or a template, which is of use only on an API server.
+pub(crate) fn check_for_api_server(metadata: &ObjectMeta, report: &mut Report) {
+    if metadata.name.as_deref().is_some_and(is_stand_in) {
+        check(metadata, report);
+    } else {
+        check_with(metadata, error(Reason::Invalid, "name-syntax"), report);
+    }
+}
+
+/// Whether a name is yet to be filled in, as in `${NAME}`, `<name>`, `{{ name }}` or `INFRA_ID-a`.
+fn is_stand_in(name: &str) -> bool {
+    let is_variable = |word: &str| {
+        word.len() > 3 && word.chars().all(|letter| letter.is_ascii_uppercase() || letter == '_')
+    };
+    name.contains(['$', '<', '{', '%']) || name.split(['-', '.']).any(is_variable)
+}
+
+fn check_with(metadata: &ObjectMeta, name_syntax: Rule, report: &mut Report) {
     let at = &Cursor::ROOT.field("metadata");
     match non_empty(&metadata.name) {
         None if non_empty(&metadata.generate_name).is_none() => {
             report.push(REQUIRED.at(&at.field("name"), "is required; set it, or generateName"));
         }
-        // Published examples have stand-ins here, and a provider can use any name.
         Some(name) if !is_dns_subdomain(name) => {
-            report.push(warning(Reason::Invalid, "name-syntax").at(
+            report.push(name_syntax.at(
                 &at.field("name"),
                 "will be refused by an API server; use up to 253 lower-case letters, digits, `-` \
                  and `.`, with a letter or digit at each end",

@@ -65,6 +65,10 @@ impl Rules for Object {
         self.as_dyn::<dyn KindRules>().check_change(old, context, report);
     }
 
+    fn check_stored_change(&self, old: &Self, context: &Context, report: &mut Report) {
+        crate::stored_version::check_nothing_is_lost(old, self, context, report);
+    }
+
     fn reference(&self) -> Option<Reference> {
         self.as_dyn::<dyn KindRules>().reference()
     }

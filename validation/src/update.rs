@@ -13,9 +13,17 @@ use crate::{Context, Report, Validate};
 ///
 /// A fault that the old object had too, in a field that did not change, is only a warning. So an
 /// object that was stored under laxer rules can still be scaled, relabelled and deleted. An `old`
-/// [`Object`](machine_api_types::Object) of another version is converted first.
+/// [`Object`](machine_api_types::Object) of another version is converted first. An `Object` is also
+/// refused when its update would lose a field that only the stored version has.
 pub fn validate_update<T: Validate>(old: &T, new: &T, context: &Context) -> Report {
-    let (mut old, mut new) = (old.in_version_of(new), new.clone());
+    let mut report = check_in_own_version(old.in_version_of(new), new.clone(), context);
+    if !report.has_errors() {
+        new.check_stored_change(old, context, &mut report);
+    }
+    report
+}
+
+fn check_in_own_version<T: Validate>(mut old: T, mut new: T, context: &Context) -> Report {
     let before = default_and_check(&mut old, context);
     let mut report = default_and_check(&mut new, context);
     if before.has_errors() {

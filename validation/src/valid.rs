@@ -3,11 +3,12 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
+use machine_api_types::FieldPath;
 use machine_api_types::check::{CheckFields, Checker, drop_consequences, is_in_unchecked_status};
 use serde::Serialize;
 
 use crate::cluster_facts::{ClusterFacts, NO_FACTS};
-use crate::{Context, Reference, Report};
+use crate::{Context, Finding, Reference, Report};
 
 /// A type that can be defaulted and validated: `Object` and each kind that it holds, a provider spec
 /// of any platform, each version of `OpenStackMachineSpec`, and `Fencing`. Only this crate
@@ -34,6 +35,10 @@ pub trait Rules: CheckFields + Clone + Serialize {
     /// Checks what only a change from `old` can get wrong.
     #[doc(hidden)]
     fn check_change(&self, old: &Self, context: &Context, report: &mut Report);
+
+    /// Checks an update of the objects as they were written, before any default.
+    #[doc(hidden)]
+    fn check_stored_change(&self, _old: &Self, _context: &Context, _report: &mut Report) {}
 
     /// Returns the field that names another object, if one is set.
     #[doc(hidden)]
@@ -100,9 +105,25 @@ impl<T> Deref for Valid<T> {
 /// # Errors
 ///
 /// When any finding is an error. The report has the warnings too.
-pub fn validate<T: Validate>(mut object: T, context: &Context) -> Result<Valid<T>, Report> {
+pub fn validate<T: Validate>(object: T, context: &Context) -> Result<Valid<T>, Report> {
+    validate_excusing(object, context, |_| false)
+}
+
+/// Like [`validate`], for a stored machine whose instance exists. OpenShift's webhook demands
+/// `ami.id`, but it fails open, and its controller also launches from `ami.filters`.
+#[doc(hidden)]
+pub fn validate_launched<T: Validate>(object: T, context: &Context) -> Result<Valid<T>, Report> {
+    let image = FieldPath::from_iter(["spec", "providerSpec", "value", "ami"]);
+    validate_excusing(object, context, |finding| *finding.field() == image)
+}
+
+fn validate_excusing<T: Validate>(
+    mut object: T,
+    context: &Context,
+    is_excused: impl Fn(&Finding) -> bool,
+) -> Result<Valid<T>, Report> {
     let mut report = default_and_check(&mut object, context);
-    report.make_warnings(|finding| is_in_unchecked_status(finding, &object));
+    report.make_warnings(|finding| is_excused(finding) || is_in_unchecked_status(finding, &object));
     if report.has_errors() {
         return Err(report);
     }

@@ -19,19 +19,21 @@ pub struct Checker<'a> {
     /// Before defaulting, a required field that gets a default may still be unset.
     defaults_are_filled: bool,
     findings: &'a mut Vec<Finding>,
+    /// The fields of the outermost struct, once it has been seen.
+    root: Option<&'static [Field]>,
 }
 
 impl<'a> Checker<'a> {
     /// Makes a checker for a value whose defaults have been filled in.
     pub fn after_defaulting(gates: &'a FeatureGates, findings: &'a mut Vec<Finding>) -> Self {
-        Self { gates, defaults_are_filled: true, findings }
+        Self { gates, defaults_are_filled: true, findings, root: None }
     }
 
     pub(super) fn before_defaulting(
         gates: &'a FeatureGates,
         findings: &'a mut Vec<Finding>,
     ) -> Self {
-        Self { gates, defaults_are_filled: false, findings }
+        Self { gates, defaults_are_filled: false, findings, root: None }
     }
 
     #[inline(always)]
@@ -74,6 +76,7 @@ impl<'a> Checker<'a> {
 impl Inspector for Checker<'_> {
     #[inline]
     fn record(&mut self, record: &dyn Record, at: &Cursor<'_>) {
+        let root = *self.root.get_or_insert_with(|| record.fields());
         if !record.rest().is_empty() {
             for_each_oddity(record, at, &mut |at, oddity| {
                 let is_usual = |name| {
@@ -81,7 +84,7 @@ impl Inspector for Checker<'_> {
                     field.is_some_and(|field| field.other_spelling().is_some())
                 };
                 if !matches!(oddity, Oddity::Respelt(name) if is_usual(name)) {
-                    self.findings.push(describe(oddity, at));
+                    self.findings.push(describe(oddity, root, at));
                 }
             });
         }
@@ -180,11 +183,11 @@ fn gated(gate: FeatureGate, at: &Cursor<'_>) -> Finding {
     warning(Reason::Forbidden, "feature-gate-off").at_key(at, message)
 }
 
-fn describe(oddity: Oddity<'_>, at: &Cursor<'_>) -> Finding {
+fn describe(oddity: Oddity<'_>, root: &'static [Field], at: &Cursor<'_>) -> Finding {
     match oddity {
         Oddity::Unknown { key, fields } => {
             let message =
-                format!("is not a field, and has no effect; {}", instead_of(key, fields, at));
+                format!("is not a field, and has no effect; {}", instead_of(key, fields, root, at));
             UNKNOWN_FIELD.at_key(at, message)
         }
         Oddity::Stray => UNKNOWN_FIELD.at(

@@ -8,6 +8,7 @@ mod fields;
 mod finding;
 mod garde_report;
 mod messages;
+mod misplaced;
 pub mod rules;
 mod unknown_key;
 

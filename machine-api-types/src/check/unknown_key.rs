@@ -1,5 +1,6 @@
 //! What a key that is no field was probably meant to be.
 
+use super::misplaced::place_of;
 use crate::machine::v1beta1::ProviderSpecValue;
 use crate::text::suggest;
 use crate::wire::{Field, Shape};
@@ -30,8 +31,20 @@ const OTHER_NAMES: [(&str, &str); 20] = [
     ("portSecurity", "enablePortSecurity"),
 ];
 
+/// What an API server writes into an object's `metadata`, and a template has no place for.
+const SERVER_METADATA: [&str; 5] =
+    ["creationTimestamp", "generation", "managedFields", "resourceVersion", "uid"];
+
 /// The advice for an unknown key: a near name, or the place where this name belongs.
-pub(super) fn instead_of(key: &str, fields: &'static [Field], at: &Cursor<'_>) -> String {
+pub(super) fn instead_of(
+    key: &str,
+    fields: &'static [Field],
+    root: &'static [Field],
+    at: &Cursor<'_>,
+) -> String {
+    if SERVER_METADATA.contains(&key) && fields.iter().any(|field| field.name == "annotations") {
+        return "tools that export an object write it, and it can be removed".to_owned();
+    }
     let has = |fields: &[Field], name: &str| fields.iter().any(|field| field.name == name);
     let other_name = OTHER_NAMES.iter().find(|(typed, ours)| *typed == key && has(fields, ours));
 
@@ -50,6 +63,9 @@ pub(super) fn instead_of(key: &str, fields: &'static [Field], at: &Cursor<'_>) -
             format!("on {platform} it belongs directly under `providerSpec.value`")
         }
         (.., Some(name)) => format!("did you mean `{name}`?"),
+        _ if let Some(place) = place_of(key, root, enclosing_provider_spec(fields, at), at) => {
+            format!("it belongs {place}")
+        }
         _ => "check its indentation, or remove it".to_owned(),
     }
 }
@@ -65,9 +81,7 @@ fn platform_with_field(
         return None;
     }
     let is_above = |name: &str| matches!(name, "providerSpec" | "value" | "replicas");
-    let path = at.to_path();
-    let is_inside =
-        path.steps().windows(2).any(|pair| pair == ["providerSpec", "value"].map(PathStep::from));
+    let is_inside = is_in_provider_spec(at);
     let fits = |spec: &'static [Field]| {
         if is_inside {
             holds(spec, fields)
@@ -81,12 +95,29 @@ fn platform_with_field(
     Some(typed.platform.as_str())
 }
 
+fn is_in_provider_spec(at: &Cursor<'_>) -> bool {
+    let path = at.to_path();
+    path.steps().windows(2).any(|pair| pair == ["providerSpec", "value"].map(PathStep::from))
+}
+
+/// The fields of the provider spec that `fields` are, or are a part of.
+fn enclosing_provider_spec(fields: &[Field], at: &Cursor<'_>) -> Option<&'static [Field]> {
+    if !is_in_provider_spec(at) {
+        return None;
+    }
+    let mut specs = ProviderSpecValue::TYPED.iter().map(|typed| typed.fields);
+    specs.find(|spec| is_same_table(spec, fields) || holds(spec, fields))
+}
+
+fn is_same_table(one: &[Field], other: &[Field]) -> bool {
+    one.iter().map(|field| field.name).eq(other.iter().map(|field| field.name))
+}
+
 /// Whether `inner` is the table of a struct somewhere inside `outer`.
 fn holds(outer: &[Field], inner: &[Field]) -> bool {
     outer.iter().any(|field| match field.shape {
         Shape::Struct(found) | Shape::List(&Shape::Struct(found)) => {
-            found.iter().map(|field| field.name).eq(inner.iter().map(|field| field.name))
-                || holds(found, inner)
+            is_same_table(found, inner) || holds(found, inner)
         }
         _ => false,
     })

@@ -25,7 +25,7 @@ pub struct Taint {
 
 wire_enum! {
     /// What a taint does to a pod that does not tolerate it.
-    closed enum TaintEffect {
+    open enum TaintEffect {
         /// The pod is not scheduled there.
         NoSchedule = "NoSchedule",
         /// The pod is scheduled there only if nothing else fits.

@@ -21,7 +21,8 @@ pub(super) fn check(
     partition_needs_its_group(config, at, report);
     if let Some(placement) = &config.placement {
         let at = &at.field("placement");
-        check_region_and_zone(placement, machine, at, report);
+        let has_subnet_id = config.subnet.as_ref().is_some_and(|it| non_empty(&it.id).is_some());
+        check_region_and_zone(placement, has_subnet_id, machine, at, report);
         check_tenancy(placement, machine, at, report);
     }
 }
@@ -40,6 +41,7 @@ fn partition_needs_its_group(config: &Config, at: &Cursor<'_>, report: &mut Repo
 
 fn check_region_and_zone(
     placement: &Placement,
+    has_subnet_id: bool,
     machine: Surroundings<'_>,
     at: &Cursor<'_>,
     report: &mut Report,
@@ -58,12 +60,16 @@ fn check_region_and_zone(
         let message = format!("is not the cluster's region, {}", quote(cluster));
         report.push(warning(Reason::Invalid, "region").at(at_region, message));
     }
-    if let Some(zone) = placement.zone_outside(region) {
-        report.push(error(Reason::Invalid, "zone-outside-region").at(
-            &at.field("availabilityZone"),
-            format!("{} is not a zone of {region}; use a name such as {region}a", quote(zone)),
-        ));
-    }
+    let Some(zone) = placement.zone_outside(region) else { return };
+    // Beside a subnet's ID the zone is not sent, so the machine runs.
+    let (rule, advice) = if has_subnet_id {
+        let advice = "the subnet's own zone is used, so correct or remove it".to_owned();
+        (warning(Reason::Invalid, "zone-outside-region"), advice)
+    } else {
+        (error(Reason::Invalid, "zone-outside-region"), format!("use a name such as {region}a"))
+    };
+    let message = format!("{} is not a zone of {region}; {advice}", quote(zone));
+    report.push(rule.at(&at.field("availabilityZone"), message));
 }
 
 fn check_tenancy(

@@ -164,6 +164,8 @@ fn check_throughput(volume: &EbsVolume, at: &Cursor<'_>, report: &mut Report) {
             warning(Reason::Invalid, "volume-ratio").at(at, too_few_iops())
         }
         (Some(VolumeType::Gp3), _) => return,
+        (Some(VolumeType::Gp3a), _) => warning(Reason::Invalid, "throughput-without-gp3")
+            .at(at, "works on gp3a, but OpenShift's own webhook refuses it on any type but gp3"),
         (Some(_), _) => error(Reason::Invalid, "throughput-without-gp3")
             .at(at, "is only for gp3 volumes; remove it, or set `volumeType: gp3`"),
     };

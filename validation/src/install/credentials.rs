@@ -30,18 +30,33 @@ pub(super) fn check(entries: &[FencingCredential], list: &Cursor<'_>, report: &m
             }
             None => {}
         }
-        if entry.password.as_ref().is_some_and(|password| is_whole_placeholder(password.expose())) {
+        let password = entry.password.as_ref().map(|password| password.expose());
+        if password.is_some_and(is_whole_placeholder) {
             report.push(warning(Reason::Invalid, "placeholder").at(
                 &at.field("password"),
                 "looks like an unfilled placeholder; substitute it first",
             ));
+        } else {
+            survives_a_shell(password, &at.field("password"), report);
         }
+        let username = entry.username.as_deref().filter(|name| !is_placeholder(name));
+        survives_a_shell(username, &at.field("username"), report);
         is_distinct(entry, &entries[..index.min(MOST_COMPARED)], at, report);
     }
 }
 
 pub(super) fn address_of(entry: &FencingCredential) -> Option<BmcAddress> {
     entry.address.as_ref()?.parse().ok()
+}
+
+/// The etcd operator puts the login into a bash command as it is. The message shows none of it.
+fn survives_a_shell(login: Option<&str>, at: &Cursor<'_>, report: &mut Report) {
+    let is_special = |letter: char| letter.is_whitespace() || "$;&|<>()'\"`\\".contains(letter);
+    if login.is_some_and(|login| login.contains(is_special)) {
+        let message = "has a space, a quote or another character that a shell acts on, so the \
+                       cluster may fail to set up fencing; use letters, digits and `-_.+=@`";
+        report.push(warning(Reason::Invalid, "bmc-shell").at(at, message));
+    }
 }
 
 fn is_whole_placeholder(text: &str) -> bool {

@@ -28,8 +28,12 @@ impl Rules for Machine {
         if self.ibmcloud().is_some() {
             crate::ibmcloud::check_instance_name(&self.metadata, false, report);
         }
-        let surroundings =
-            Surroundings { labels: self.metadata.labels.as_ref(), context, is_in_machine: true };
+        let surroundings = Surroundings {
+            labels: self.metadata.labels.as_ref(),
+            context,
+            is_in_machine: true,
+            makes_several: false,
+        };
         spec::check(self.spec.as_ref(), surroundings, &Cursor::ROOT, report);
         if let Some(status) = &self.status {
             status::check_conditions(&status.conditions, report);

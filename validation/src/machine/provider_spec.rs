@@ -29,7 +29,8 @@ impl<P: PlatformRules + Wire + Clone> Rules for P {
     }
 
     fn check(&self, context: &Context, report: &mut Report) {
-        let surroundings = Surroundings { labels: None, context, is_in_machine: false };
+        let surroundings =
+            Surroundings { labels: None, context, is_in_machine: false, makes_several: false };
         self.check_spec(surroundings, &Cursor::ROOT, report);
     }
 

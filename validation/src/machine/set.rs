@@ -6,7 +6,7 @@ use machine_api_types::{Cursor, FeatureGate};
 
 use super::{Surroundings, spec, status};
 use crate::defaults::fill;
-use crate::finding::{IMMUTABLE, error, warning};
+use crate::finding::{IMMUTABLE, error};
 use crate::metadata::{LABEL_SYNTAX, Labels, check_annotations, check_labels};
 use crate::valid::Rules;
 use crate::{Context, Reason, Report, metadata, selector};
@@ -35,7 +35,7 @@ impl Rules for MachineSet {
     }
 
     fn check(&self, context: &Context, report: &mut Report) {
-        metadata::check(&self.metadata, report);
+        metadata::check_for_api_server(&self.metadata, report);
         if self.ibmcloud().is_some() {
             crate::ibmcloud::check_instance_name(&self.metadata, true, report);
         }
@@ -68,7 +68,9 @@ fn check_spec(set: Option<&MachineSetSpec>, context: &Context, report: &mut Repo
     }
     selector_picks_the_template(set.and_then(|set| set.selector.as_ref()), labels, report);
     let machine = template.and_then(|template| template.spec.as_ref());
-    spec::check(machine, Surroundings { labels, context, is_in_machine: true }, &TEMPLATE, report);
+    let makes_several = set.and_then(|set| set.replicas).is_some_and(|replicas| replicas > 1);
+    let surroundings = Surroundings { labels, context, is_in_machine: true, makes_several };
+    spec::check(machine, surroundings, &TEMPLATE, report);
 }
 
 fn selector_picks_the_template(
@@ -78,8 +80,8 @@ fn selector_picks_the_template(
 ) {
     let Some(selector) = selector.filter(|s| selector::meaning(Some(s)) != selector::meaning(None))
     else {
-        let message = "is empty, so it picks every machine in the namespace; add matchLabels";
-        return report.push(warning(Reason::Required, "empty-selector").at(&SELECTOR, message));
+        let message = "is empty, so the set will make no machines; add matchLabels";
+        return report.push(error(Reason::Required, "empty-selector").at(&SELECTOR, message));
     };
     selector::check(selector, &SELECTOR, report);
     let unmet = selector::unmet(selector, labels);

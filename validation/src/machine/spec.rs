@@ -1,5 +1,7 @@
 //! A machine's spec, in a Machine or in a MachineSet's template.
 
+use machine_api_types::check::unknown_value;
+use machine_api_types::core::v1::{Taint, TaintEffect};
 use machine_api_types::machine::v1beta1::{
     AuthoritativeApi, MachineSpec, TemplateMetadata, labels,
 };
@@ -8,13 +10,16 @@ use machine_api_types::{Cursor, FeatureGate};
 
 use super::{PlatformRules, hooks, provider_spec};
 use crate::defaults::fill;
-use crate::finding::warning;
+use crate::finding::{Rule, warning};
 use crate::lists::{check_unique, indexed};
-use crate::metadata::{Labels, bad_key, check_labels};
-use crate::syntax::is_label_key;
+use crate::metadata::{Labels, bad_key, bad_value, check_labels};
+use crate::syntax::{is_label_key, is_label_value};
 use crate::{Context, Reason, Report};
 
 const CONTROL_PLANE_ROLE: &str = "master";
+const NODE_ROLE_PREFIX: &str = "node-role.kubernetes.io/";
+/// The machine runs all the same; only its node goes without the label or taint.
+const ON_NODE: Rule = warning(Reason::Invalid, "label-syntax");
 
 /// What the rules for a spec need to know from outside it.
 #[derive(Clone, Copy)]
@@ -24,6 +29,8 @@ pub struct Surroundings<'a> {
     pub(crate) context: &'a Context,
     /// False for a bare provider spec.
     pub(crate) is_in_machine: bool,
+    /// True in a set of more than one replica.
+    pub(crate) makes_several: bool,
 }
 
 impl<'a> Surroundings<'a> {
@@ -62,23 +69,61 @@ pub(super) fn check(
     report: &mut Report,
 ) {
     cluster_label_names_the_cluster(surroundings, &at.field("metadata").field("labels"), report);
+    node_roles_reach_the_node(spec, surroundings, at, report);
     let at = &at.field("spec");
     let value = spec.and_then(MachineSpec::provider_value);
     provider_spec::check(value, surroundings, &at.field("providerSpec").field("value"), report);
     let Some(spec) = spec else { return };
-    // The machine runs all the same; only its node goes without the label or taint.
-    let on_node = warning(Reason::Invalid, "label-syntax");
     if let Some(node) = &spec.metadata {
-        check_labels(&node.labels, on_node, &at.field("metadata").field("labels"), report);
+        check_labels(&node.labels, ON_NODE, &at.field("metadata").field("labels"), report);
         check_owners(node, &at.field("metadata"), report);
     }
     for (index, taint) in indexed(&spec.taints) {
-        if let Some(key) = taint.key.as_deref().filter(|key| !is_label_key(key)) {
-            report.push(on_node.at(&at.field("taints").index(index).field("key"), bad_key(key)));
-        }
+        check_taint(taint, &at.field("taints").index(index), report);
     }
     if let Some(hooks) = &spec.lifecycle_hooks {
         hooks::check(hooks, &at.field("lifecycleHooks"), report);
+    }
+}
+
+fn check_taint(taint: &Taint, at: &Cursor<'_>, report: &mut Report) {
+    if let Some(key) = &taint.key
+        && !is_label_key(key)
+    {
+        report.push(ON_NODE.at(&at.field("key"), bad_key(key)));
+    }
+    if let Some(value) = &taint.value
+        && !is_label_value(value)
+    {
+        report.push(ON_NODE.at(&at.field("value"), bad_value(value)));
+    }
+    if let Some(effect) = &taint.effect
+        && !effect.is_known()
+    {
+        let known: Vec<&str> = TaintEffect::ALL.iter().map(TaintEffect::as_str).collect();
+        let message =
+            format!("cannot be put on the node: {}", unknown_value(effect.as_str(), &known));
+        report
+            .push(warning(Reason::NotSupported, "unknown-value").at(&at.field("effect"), message));
+    }
+}
+
+/// `at` is the Machine or template that holds the spec.
+fn node_roles_reach_the_node(
+    spec: Option<&MachineSpec>,
+    machine: Surroundings<'_>,
+    at: &Cursor<'_>,
+    report: &mut Report,
+) {
+    let of_node = spec.and_then(|spec| spec.metadata.as_ref()?.labels.as_ref());
+    for key in machine.labels.into_iter().flat_map(Labels::keys) {
+        if key.starts_with(NODE_ROLE_PREFIX) && !of_node.is_some_and(|all| all.contains_key(key)) {
+            let right_place = at.field("spec").field("metadata").field("labels").to_path();
+            let message =
+                format!("labels the Machine and not its node; put it under `{right_place}`");
+            let rule = warning(Reason::Invalid, "node-role");
+            report.push(rule.at_key(&at.field("metadata").field("labels").key(key), message));
+        }
     }
 }
 

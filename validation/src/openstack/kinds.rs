@@ -28,8 +28,11 @@ macro_rules! rules {
             }
 
             fn check(&self, _: &Context, report: &mut Report) {
-                check_root(&self.metadata, self.spec.is_some(), report);
-                self.spec.iter().for_each(|spec| check_spec(spec, &SPEC, report));
+                metadata::check(&self.metadata, report);
+                has_spec(&self.spec, report);
+                if let Some(spec) = &self.spec {
+                    check_spec(spec, Holder::Machine, &SPEC, report);
+                }
                 $($check_machine(self, report);)?
             }
 
@@ -52,7 +55,7 @@ macro_rules! rules {
             }
 
             fn check(&self, _: &Context, report: &mut Report) {
-                check_spec(self, &Cursor::ROOT, report);
+                check_spec(self, Holder::Machine, &Cursor::ROOT, report);
             }
 
             fn check_change(&self, old: &Self, _: &Context, report: &mut Report) {
@@ -68,7 +71,8 @@ macro_rules! rules {
             }
 
             fn check(&self, _: &Context, report: &mut Report) {
-                check_root(&self.metadata, self.spec.is_some(), report);
+                metadata::check_for_api_server(&self.metadata, report);
+                has_spec(&self.spec, report);
                 check_template(&self.spec, report);
                 $($check_template(self, report);)?
             }
@@ -96,9 +100,8 @@ rules! {
     v1beta2 with status::check_hub_machine, status::check_hub_template;
 }
 
-fn check_root(meta: &ObjectMeta, has_spec: bool, report: &mut Report) {
-    metadata::check(meta, report);
-    if !has_spec {
+fn has_spec<S>(spec: &Option<S>, report: &mut Report) {
+    if spec.is_none() {
         report.push(REQUIRED.at(&SPEC, "is required; describe the server"));
     }
 }
@@ -109,12 +112,12 @@ fn check_template<S: Version>(template: &Option<TemplateSpec<S>>, report: &mut R
         let message = "names one server, so it cannot be in a template; remove it";
         report.push(CONFLICT.at(&TEMPLATE_SPEC.field("providerID"), message));
     }
-    check_spec(spec, &TEMPLATE_SPEC, report);
+    check_spec(spec, Holder::Template, &TEMPLATE_SPEC, report);
 }
 
-fn check_spec<S: Version>(spec: &S, at: &Cursor<'_>, report: &mut Report) {
+fn check_spec<S: Version>(spec: &S, holder: Holder, at: &Cursor<'_>, report: &mut Report) {
     spec.check_own_rules(at, report);
-    check_as_hub(spec, S::API, at, report);
+    check_as_hub(spec, S::API, holder == Holder::Template, at, report);
 }
 
 fn inside<S>(template: &Option<TemplateSpec<S>>) -> Option<&S> {

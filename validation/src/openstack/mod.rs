@@ -7,6 +7,7 @@ mod kinds;
 mod openshift;
 mod ports;
 mod references;
+mod replicas;
 mod server;
 mod server_group;
 mod status;
@@ -21,7 +22,10 @@ use machine_api_types::conversion::ToHubSpec;
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
 use machine_api_types::{Cursor, FieldPath};
 
-use crate::{Report, Severity};
+use crate::finding::{Rule, error};
+use crate::{Reason, Report, Severity};
+
+const TOO_LARGE: Rule = error(Reason::TooMany, "too-large");
 
 /// Which API a spec was written for, where their rules differ.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,13 +35,28 @@ enum Api {
     Beta,
 }
 
-fn check_as_hub(spec: &impl ToHubSpec, api: Api, at: &Cursor<'_>, report: &mut Report) {
+/// `makes_several` is true for the spec of a template, or of a set with several replicas.
+fn check_as_hub(
+    spec: &impl ToHubSpec,
+    api: Api,
+    makes_several: bool,
+    at: &Cursor<'_>,
+    report: &mut Report,
+) {
+    if spec.is_too_large() {
+        let message = "has more than 256 KiB when each network is counted for every one of its \
+                       subnets; list fewer subnets, or write `ports`";
+        return report.push(TOO_LARGE.at(&at.field("networks"), message));
+    }
     let (hub, root) = (&*spec.to_hub(), &Cursor::ROOT);
     let mut found = Report::default();
     server::check(hub, api, root, &mut found);
     references::check(hub, api, root, &mut found);
     ports::check(hub, api, root, &mut found);
     volumes::check(hub, root, &mut found);
+    if makes_several {
+        replicas::check(hub, root, &mut found);
+    }
     if found.is_empty() {
         return;
     }

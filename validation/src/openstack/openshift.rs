@@ -8,7 +8,7 @@ use machine_api_types::text::{non_empty, quote};
 
 use super::ports::check_ip_address;
 use super::versions::{cloud_is_named, one_wins, root_volume_has_a_size};
-use super::{Api, check_as_hub};
+use super::{Api, check_as_hub, replicas};
 use crate::finding::{NO_EFFECT, UNSET, warning};
 use crate::lists::indexed;
 use crate::machine::{PlatformRules, Surroundings, check_type_meta};
@@ -22,12 +22,19 @@ impl PlatformRules for Spec {
         let api_versions = [Self::API_VERSION, Self::OLD_API_VERSION];
         check_type_meta(found, (&api_versions, Self::KIND), machine, at, report);
         check(self, at, report);
+        if machine.makes_several {
+            replicas::is_unset(&self.floating_ip, &at.field("floatingIP"), report);
+        }
+        check_as_hub(self, Api::OpenShift, machine.makes_several, at, report);
     }
 }
 
 fn check(spec: &Spec, at: &Cursor<'_>, report: &mut Report) {
     if spec.clouds_secret.as_ref().is_some_and(|secret| non_empty(&secret.name).is_some()) {
         cloud_is_named(&spec.cloud_name, at, report);
+    } else {
+        let message = "names no Secret, so a controller cannot log in; set its name";
+        report.push(UNSET.at(&at.field("cloudsSecret"), message));
     }
     if let Some(volume) = &spec.root_volume {
         root_volume_has_a_size(
@@ -67,7 +74,6 @@ fn check(spec: &Spec, at: &Cursor<'_>, report: &mut Report) {
     for (index, port) in indexed(&spec.ports) {
         check_profile(&port.profile, &ports.index(index).field("profile"), report);
     }
-    check_as_hub(spec, Api::OpenShift, at, report);
 }
 
 fn check_profile(profile: &Option<PortProfile>, at: &Cursor<'_>, report: &mut Report) {

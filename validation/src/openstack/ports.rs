@@ -5,15 +5,27 @@ use std::collections::HashSet;
 use machine_api_types::Cursor;
 use machine_api_types::text::{non_empty, quote};
 use machine_api_types::wire::{Shape, Wire};
+use serde_json::json;
 
 use super::references::{check_id_or_filter, check_security_groups};
 use super::server::{check_tag_count, check_text_length, room_for_tags};
-use super::{Api, hub};
+use super::{Api, TOO_LARGE, hub};
 use crate::finding::{ADDRESS_SYNTAX, DUPLICATE, UNKNOWN_VALUE, error, warning};
 use crate::lists::{Repeat, check_set, check_unique, indexed, repeats};
 use crate::syntax::{is_ip_address, is_ip_range, is_mac_address};
 use crate::{Reason, Report};
 use machine_api_types::check::unknown_value;
+
+/// Each port is created with the machine's groups and tags, so a plan has them once for each.
+const MAX_INHERITED_BYTES: usize = 4 << 20;
+
+fn inherited_bytes(spec: &hub::OpenStackMachineSpec) -> usize {
+    let further_ports = spec.ports.as_ref().map_or(0, Vec::len).saturating_sub(1);
+    if further_ports == 0 {
+        return 0;
+    }
+    json!([spec.security_groups, spec.tags]).to_string().len().saturating_mul(further_ports)
+}
 
 pub(super) fn check(
     spec: &hub::OpenStackMachineSpec,
@@ -22,13 +34,18 @@ pub(super) fn check(
     report: &mut Report,
 ) {
     let ports = &at.field("ports");
+    if inherited_bytes(spec) > MAX_INHERITED_BYTES {
+        let message = "has more than 4 MiB when the machine's groups and tags are counted for \
+                       every port; list fewer of them";
+        return report.push(TOO_LARGE.at(ports, message));
+    }
     let inherited: HashSet<_> = spec.tags.iter().flatten().collect();
     for (index, port) in indexed(&spec.ports) {
         let at = &ports.index(index);
         check_id_or_filter(&port.network, &at.field("network"), report);
         check_security_groups(&port.security_groups, api, &at.field("securityGroups"), report);
         check_addresses(port, at, report);
-        filtering_needs_port_security(port, at, report);
+        filtering_needs_port_security(port, api, at, report);
         check_binding(port, at, report);
         check_tags(port, &inherited, api, &at.field("tags"), report);
         check_text_length(port.description.as_deref(), &at.field("description"), report);
@@ -93,18 +110,28 @@ fn check_mac_address(address: &Option<String>, at: &Cursor<'_>, report: &mut Rep
     }
 }
 
-fn filtering_needs_port_security(port: &hub::Port, at: &Cursor<'_>, report: &mut Report) {
-    let counts = [
-        ("securityGroups", port.security_groups.as_ref().map(Vec::len)),
-        ("allowedAddressPairs", port.allowed_address_pairs.as_ref().map(Vec::len)),
-    ];
+fn filtering_needs_port_security(port: &hub::Port, api: Api, at: &Cursor<'_>, report: &mut Report) {
+    let has_groups = port.security_groups.as_ref().is_some_and(|groups| !groups.is_empty());
+    let has_pairs = port.allowed_address_pairs.as_ref().is_some_and(|pairs| !pairs.is_empty());
     if port.enable_port_security == Some(false) {
-        for (name, _) in counts.iter().filter(|(_, count)| count.is_some_and(|count| count > 0)) {
+        let left_out = |name| {
             let message =
-                "cannot be set on a port without port security; remove them, or turn it on";
-            report.push(error(Reason::Forbidden, "port-security").at(&at.field(name), message));
+                "has no effect on a port without port security; remove it, or turn that on";
+            warning(Reason::Forbidden, "port-security").at(&at.field(name), message)
+        };
+        // Upstream's controllers leave both out. Only Cluster API's webhook refuses the groups.
+        if has_groups && api == Api::OpenShift {
+            report.push(left_out("securityGroups"));
+        } else if has_groups {
+            let message =
+                "cannot be set on a port without port security; remove it, or turn that on";
+            let rule = error(Reason::Forbidden, "port-security");
+            report.push(rule.at(&at.field("securityGroups"), message));
         }
-    } else if counts[0].1 == Some(0) {
+        if has_pairs {
+            report.push(left_out("allowedAddressPairs"));
+        }
+    } else if port.security_groups.is_some() && !has_groups {
         let message = "is empty, which gives the port the machine's groups and not none; for none, turn port security off";
         report.push(
             warning(Reason::Invalid, "inherited-groups").at(&at.field("securityGroups"), message),

@@ -25,6 +25,8 @@ pub(super) fn check(
 
 /// The conditions of an [`hub::IdOrFilter`].
 pub(super) trait Filter: Record {
+    fn name(&self) -> Option<&str>;
+
     fn check_conditions(&self, _: &Cursor<'_>, _: &mut Report) {}
 }
 
@@ -148,18 +150,36 @@ fn check_filter(filter: &Option<impl Filter>, at: &Cursor<'_>, report: &mut Repo
         report
             .push(UNSET.at(at, "has only empty conditions, so it picks nothing out; fill one in"));
     }
+    // Some tools do name a resource with a UUID, so this is not certain.
+    if filter.name().is_some_and(is_uuid) {
+        let message = "looks like an ID, and is compared only with names; use the field for an ID, \
+                       or give the name";
+        report.push(warning(Reason::Invalid, "id-as-name").at(&at.field("name"), message));
+    }
     filter.check_conditions(at, report);
 }
 
-impl Filter for hub::NameFilter {}
+impl Filter for hub::NameFilter {
+    fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+}
 
 impl Filter for hub::ImageFilter {
+    fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
     fn check_conditions(&self, at: &Cursor<'_>, report: &mut Report) {
         check_set(&self.tags, &at.field("tags"), report);
     }
 }
 
 impl Filter for hub::NeutronFilter {
+    fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
     fn check_conditions(&self, at: &Cursor<'_>, report: &mut Report) {
         check_tag_lists(
             [&self.tags, &self.tags_any, &self.not_tags, &self.not_tags_any],
@@ -170,6 +190,10 @@ impl Filter for hub::NeutronFilter {
 }
 
 impl Filter for hub::SubnetFilter {
+    fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
     fn check_conditions(&self, at: &Cursor<'_>, report: &mut Report) {
         check_tag_lists(
             [&self.tags, &self.tags_any, &self.not_tags, &self.not_tags_any],

@@ -171,15 +171,15 @@ fn placement() {
         ("{placement: {availabilityZone: us-east-2-mci-1a}}", &[]),
         (
             "{placement: {availabilityZone: us-west-2a}}",
-            &["error zone-outside-region placement.availabilityZone"],
+            &["warning zone-outside-region placement.availabilityZone"],
         ),
         (
             "{placement: {availabilityZone: us-east-2}}",
-            &["error zone-outside-region placement.availabilityZone"],
+            &["warning zone-outside-region placement.availabilityZone"],
         ),
         (
             "{placement: {availabilityZone: us-east-21a}}",
-            &["error zone-outside-region placement.availabilityZone"],
+            &["warning zone-outside-region placement.availabilityZone"],
         ),
         (
             "{placement: {region: us-west-2, availabilityZone: us-west-2a}}",

@@ -58,7 +58,7 @@ fn each_entry_names_its_own_node_and_its_own_redfish_system() {
         ("{hostName: 'a password:open-sesame'}", &["error name-syntax [1].hostName"]),
         ("{password: 271828}", &["warning unquoted-string [1].password"]),
         ("{password: [open-sesame]}", &["error wrong-type [1].password"]),
-        ("{password: 'a${open-sesame}'}", &[]),
+        ("{password: 'a${open-sesame}'}", &["warning bmc-shell [1].password"]),
         ("{password: '${open-sesame}'}", &["warning placeholder [1].password"]),
         (
             "{certificateVerification: disabled}",

@@ -73,7 +73,7 @@ fn spec_and_status() {
             ),
             (
                 "{spec: {taints: [{key: a, effect: noSchedule}]}}",
-                &["error unknown-value spec.taints[0].effect"],
+                &["warning unknown-value spec.taints[0].effect"],
             ),
             ("{spec: {lifecycleHooks: {preDrain: [{name: a.io/Save, owner: ops}]}}}", &[]),
             (
@@ -136,7 +136,7 @@ fn machine_sets() {
         ("{replicas: -1}", &["error out-of-range replicas"]),
         ("{replicas: '${COUNT}'}", &["error wrong-type replicas"]),
         ("{deletePolicy: oldest}", &["error unknown-value deletePolicy"]),
-        ("{selector: null}", &["warning empty-selector selector"]),
+        ("{selector: null}", &["error empty-selector selector"]),
         ("{selector: {matchLabels: {pool: gpu}}}", MISMATCH),
         ("{selector: {matchLabels: {pool: 1}}}", &["error wrong-type selector.matchLabels[pool]"]),
         ("{template: {metadata: null}}", MISMATCH),

@@ -7,6 +7,7 @@ mod ibmcloud;
 mod infrastructure;
 mod install;
 mod machines;
+mod mistakes;
 mod openstack;
 mod openstack_updates;
 mod updates;

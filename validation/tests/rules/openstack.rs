@@ -22,7 +22,8 @@ pub(crate) fn machine(version: &str, changes: Value) -> Value {
         "v1beta1" => "{flavor: f, image: {filter: {name: i}}}",
         "v1beta2" => "{flavor: {filter: {name: f}}, image: {filter: {name: i}}}",
         "openshift" => {
-            "{apiVersion: machine.openshift.io/v1alpha1, kind: OpenstackProviderSpec, flavor: f, image: i}"
+            "{apiVersion: machine.openshift.io/v1alpha1, kind: OpenstackProviderSpec, flavor: f,
+              image: i, cloudName: c, cloudsSecret: {name: s}}"
         }
         _ => "{flavor: f, image: i}",
     };
@@ -292,11 +293,14 @@ fn groups_and_pairs_need_port_security_and_are_named_as_each_version_does() {
         ("openshift", "networkID: ID, portSecurity: false, securityGroups: [ID]", "securityGroups"),
     ];
     for (version, port, field) in cases {
+        // Upstream leaves these out, and only Cluster API's webhook refuses the groups.
+        let runs_upstream = version == "openshift" || field == "allowedAddressPairs";
+        let severity = if runs_upstream { "warning" } else { "error" };
         check(
             &[version],
             &[(
                 &format!("{{ports: [{{{port}}}]}}"),
-                &[&format!("error port-security ports[0].{field}")],
+                &[&format!("{severity} port-security ports[0].{field}")],
             )],
         );
     }
@@ -434,7 +438,7 @@ fn openshift_findings_are_on_its_fields() {
                 &["warning no-effect rootVolume.sourceType", "warning no-effect image"],
             ),
             (
-                "{floatingIP: pool, cloudsSecret: {name: s}}",
+                "{floatingIP: pool, cloudName: null}",
                 &["warning unset cloudName", "error address-syntax floatingIP"],
             ),
             (
