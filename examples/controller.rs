@@ -14,7 +14,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use kube::Client;
+use kube::{Api, Client};
 use kube_lease_manager::LeaseManagerBuilder;
 use machine_api::aws::AwsProvider;
 use machine_api::ibmcloud::{Endpoints, IbmCloudProvider};
@@ -22,6 +22,7 @@ use machine_api::kube::{Managed, Reconciler};
 use machine_api::openstack::OpenStackProvider;
 use machine_api::prelude::*;
 use machine_api::provider::{Credentials, Error, ErrorKind};
+use machine_api::types::config::v1::Infrastructure;
 use machine_api::types::infrastructure::v1beta2::{OpenStackMachine, OpenStackServerGroup};
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -40,7 +41,7 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
     // It gives the endpoint and the retry policy. The keys come from each machine's Secret.
     let aws = aws_config::load_defaults(aws_config::BehaviorVersion::latest()).await;
 
-    let context = Context::default();
+    let context = context_of_cluster(&client).await?;
     let machines = Reconciler::new(client.clone(), context.clone(), move |credentials| {
         for_machine(&aws, credentials)
     });
@@ -78,6 +79,22 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     // The next copy then need not wait for the Lease to run out.
     Ok(lease.release().await?)
+}
+
+/// On OpenShift, the Infrastructure has the cluster's ID, region, tags, endpoints and addresses.
+async fn context_of_cluster(client: &Client) -> kube::Result<Context> {
+    match Api::<Infrastructure>::all(client.clone()).get("cluster").await {
+        Ok(infrastructure) => Ok(Context::from(&infrastructure)),
+        Err(kube::Error::Api(status)) if status.code == 404 => Ok(Context::default()),
+        Err(kube::Error::Api(status)) if status.is_forbidden() => {
+            tracing::warn!(
+                "the Infrastructure cannot be read, so machines get none of the cluster's tags, \
+                 endpoints and addresses; on OpenShift, allow `get` on infrastructures"
+            );
+            Ok(Context::default())
+        }
+        Err(error) => Err(error),
+    }
 }
 
 async fn run<R: Managed>(

@@ -4,6 +4,7 @@ metadata:
   labels:
     cluster.x-k8s.io/v1beta1: v1beta1
     cluster.x-k8s.io/v1beta2: v1beta2
+    clusterctl.cluster.x-k8s.io: ""
   name: openstackmachinetemplates.infrastructure.cluster.x-k8s.io
 spec:
   conversion:

@@ -313,10 +313,6 @@ spec:
                                 - NoSchedule: The pod is not scheduled there.
                                 - PreferNoSchedule: The pod is scheduled there only if nothing else fits.
                                 - NoExecute: The pod is not scheduled there, and is evicted if it already runs there.
-                              enum:
-                              - NoSchedule
-                              - PreferNoSchedule
-                              - NoExecute
                               type: string
                             key:
                               description: What a toleration matches.

@@ -1,5 +1,5 @@
 # What examples/controller.rs needs. Bind it with a RoleBinding for one namespace, or with a
-# ClusterRoleBinding for all.
+# ClusterRoleBinding for all. An Infrastructure is in no namespace, so only the latter lets it be read.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -12,7 +12,10 @@ rules:
   resources: [machines/status, openstackmachines/status, openstackservergroups/status]
   verbs: [patch]
 - apiGroups: [cluster.x-k8s.io]
-  resources: [machines]
+  resources: [clusters, machines]
+  verbs: [get]
+- apiGroups: [config.openshift.io]
+  resources: [infrastructures]
   verbs: [get]
 - apiGroups: [""]
   resources: [secrets]

@@ -34,11 +34,17 @@ pub fn crd(kind: Kind, gates: &FeatureGates, webhook: &WebhookAddress) -> Custom
     });
     if info.group.ends_with("cluster.x-k8s.io") {
         crd["spec"]["names"]["categories"] = json!(["cluster-api"]);
+        // `clusterctl move` looks only at the kinds with this label.
+        crd["metadata"]["labels"]["clusterctl.cluster.x-k8s.io"] = "".into();
+    }
+    if kind == Kind::OPENSTACK_SERVER_GROUP {
+        // No Cluster owns a group, so it would otherwise stay behind.
+        crd["metadata"]["labels"]["clusterctl.cluster.x-k8s.io/move"] = "".into();
     }
     if info.needs_conversion_webhook {
         // Cluster API reads from these which of our versions keeps to each of its contracts.
-        crd["metadata"]["labels"] =
-            json!({"cluster.x-k8s.io/v1beta1": "v1beta1", "cluster.x-k8s.io/v1beta2": "v1beta2"});
+        crd["metadata"]["labels"]["cluster.x-k8s.io/v1beta1"] = "v1beta1".into();
+        crd["metadata"]["labels"]["cluster.x-k8s.io/v1beta2"] = "v1beta2".into();
         let webhook = json!({"clientConfig": webhook.client_config(CONVERT_PATH), "conversionReviewVersions": ["v1"]});
         crd["spec"]["conversion"] = json!({"strategy": "Webhook", "webhook": webhook});
     }

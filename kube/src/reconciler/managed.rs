@@ -6,7 +6,7 @@ use machine_api_provider::{Credentials, Error, Recordable};
 use machine_api_types::infrastructure::v1beta2::openstack::{IdentityReference, IdentityType};
 use machine_api_types::infrastructure::v1beta2::{OpenStackMachine, OpenStackServerGroup};
 use machine_api_types::k8s_openapi::{Metadata, NamespaceResourceScope};
-use machine_api_types::machine::v1beta1::{AuthoritativeApiStatus, Machine};
+use machine_api_types::machine::v1beta1::{AuthoritativeApiStatus, Machine, MachinePhase};
 use machine_api_types::meta::v1::ObjectMeta;
 use machine_api_types::record::HasConditions;
 use machine_api_types::text::non_empty;
@@ -56,6 +56,9 @@ pub trait Particulars:
     /// Whether the status has a Machine's `phase` and `errorMessage`.
     #[doc(hidden)]
     const HAS_PHASE: bool = false;
+    /// Whether it keeps to Cluster API's contract, and so belongs to a Cluster that can be paused.
+    #[doc(hidden)]
+    const IS_CLUSTER_API: bool = true;
 
     /// Without the Secret's data.
     #[doc(hidden)]
@@ -77,6 +80,12 @@ pub trait Particulars:
         false
     }
 
+    /// Whether it has failed for good, so that only its deletion is left to do.
+    #[doc(hidden)]
+    fn has_failed(&self) -> bool {
+        false
+    }
+
     /// Whether another controller has taken it over.
     #[doc(hidden)]
     fn is_handed_over(&self) -> bool {
@@ -92,8 +101,9 @@ pub trait Particulars:
 
 impl Particulars for Machine {
     const OWN_STATUS: &[&str] =
-        &["phase", "addresses", "providerStatus", "errorReason", "errorMessage"];
+        &["phase", "addresses", "providerStatus", "errorReason", "errorMessage", "lastUpdated"];
     const HAS_PHASE: bool = true;
+    const IS_CLUSTER_API: bool = false;
 
     fn credentials(&self, context: &Context) -> Result<Credentials, Error> {
         let access = self.cloud_access().unwrap_or_default();
@@ -119,6 +129,10 @@ impl Particulars for Machine {
 
     fn has_node(&self) -> bool {
         self.status.as_ref().is_some_and(|status| status.node_ref.is_some())
+    }
+
+    fn has_failed(&self) -> bool {
+        self.status.as_ref().is_some_and(|status| status.phase == Some(MachinePhase::Failed))
     }
 
     fn is_handed_over(&self) -> bool {

@@ -4,6 +4,7 @@ mod home;
 mod managed;
 mod pace;
 mod pass;
+mod pause;
 mod secrets;
 mod status;
 
@@ -25,6 +26,7 @@ use tokio::time::timeout;
 
 use self::pace::Pace;
 use self::pass::Pass;
+use self::pause::Clusters;
 use self::secrets::Providers;
 
 /// Keeps an object until its cloud resources are gone.
@@ -51,6 +53,7 @@ pub struct Reconciler<R> {
     namespace: Option<String>,
     concurrency: u16,
     pace: Pace,
+    clusters: Clusters,
 }
 
 impl<R: Managed> Reconciler<R> {
@@ -63,7 +66,15 @@ impl<R: Managed> Reconciler<R> {
         connect: impl Fn(&Credentials) -> Result<Arc<dyn Provider<R>>, Error> + Send + Sync + 'static,
     ) -> Self {
         let providers = Providers::new(Box::new(connect));
-        Self { client, context, providers, namespace: None, concurrency: 32, pace: Pace::default() }
+        Self {
+            client,
+            context,
+            providers,
+            namespace: None,
+            concurrency: 32,
+            pace: Pace::default(),
+            clusters: Clusters::default(),
+        }
     }
 
     /// Watches only this namespace.

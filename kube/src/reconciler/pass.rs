@@ -6,15 +6,16 @@ use std::time::Duration;
 use kube::api::{Patch, PatchParams};
 use kube::runtime::events::{Event, EventType, Recorder};
 use kube::{Api, ResourceExt};
-use machine_api_provider::{Error, ErrorKind, Handle, Progress, Provider, Request};
+use machine_api_provider::{Error, ErrorKind, Handle, Progress, Provider, Request, now};
 use machine_api_types::merge_patch;
 use machine_api_types::text::{printable, quote, status_message};
-use machine_api_validation::{Report, Valid, apply_defaults, validate};
+use machine_api_validation::{Report, Valid, apply_defaults, validate, validate_launched};
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
 use super::home::Home;
 use super::pace::Outcome;
+use super::pause::{ClusterState, is_annotated_to_rest};
 use super::secrets::{Extras, Namespace};
 use super::status::{self, Findings, RECONCILED};
 use super::{CALL_TIMEOUT, FINALIZER, MANAGER, Managed, Reconciler, cause};
@@ -23,7 +24,6 @@ use super::{CALL_TIMEOUT, FINALIZER, MANAGER, Managed, Reconciler, cause};
 const STEP_TIMEOUT: Duration = Duration::from_secs(300);
 /// For what another controller has yet to do.
 const WAIT: Duration = Duration::from_secs(10);
-const PAUSED: &str = "cluster.x-k8s.io/paused";
 
 pub(super) struct Pass<'a, R> {
     reconciler: &'a Reconciler<R>,
@@ -41,8 +41,9 @@ impl<'a, R: Managed> Pass<'a, R> {
     }
 
     pub(super) async fn run(&mut self) -> Outcome {
-        let is_left_alone =
-            self.stored.is_handed_over() || self.stored.annotations().contains_key(PAUSED);
+        let is_left_alone = self.stored.is_handed_over()
+            || is_annotated_to_rest(&self.stored)
+            || (self.stored.has_failed() && !self.is_deleting());
         // Nothing is made without the finalizer, so without it there is nothing to remove.
         if is_left_alone || (self.is_deleting() && !self.has_finalizer()) {
             return Outcome::Idle;
@@ -65,6 +66,19 @@ impl<'a, R: Managed> Pass<'a, R> {
     }
 
     async fn step(&mut self) -> kube::Result<Outcome> {
+        match self.reconciler.clusters.state_of(&self.stored, &self.namespace()).await {
+            Ok(ClusterState::Active) => {}
+            Ok(ClusterState::Paused) => {
+                return Ok(Outcome::Pending(WAIT, "its Cluster is paused".to_owned()));
+            }
+            Ok(ClusterState::Unreadable(warning)) => {
+                self.announce(EventType::Warning, "ReadDenied", &warning).await;
+            }
+            Err(error) => {
+                self.announce(EventType::Warning, "Unfinished", error.message()).await;
+                return Ok(Outcome::Failed(error));
+            }
+        }
         let findings = if let Some(hook) = self.stored.hook().filter(|_| self.is_deleting()) {
             Findings {
                 hold: Some(format!("the lifecycle hook {} holds its deletion", quote(hook))),
@@ -75,7 +89,7 @@ impl<'a, R: Managed> Pass<'a, R> {
         } else {
             match validate(self.stored.clone(), &self.reconciler.context) {
                 Ok(valid) => self.ensure(&valid).await?.into(),
-                Err(report) => self.refuse(&report).await,
+                Err(report) => self.look_after_invalid(&report).await?,
             }
         };
         if self.is_deleting() && findings.progress == Some(Progress::Absent) {
@@ -168,7 +182,17 @@ impl<'a, R: Managed> Pass<'a, R> {
         Ok((provider, extras))
     }
 
-    async fn refuse(&self, report: &Report) -> Findings {
+    /// A fault that concerns only a launch does not stop the care of an instance that exists.
+    async fn look_after_invalid(&mut self, report: &Report) -> kube::Result<Findings> {
+        match validate_launched(self.stored.clone(), &self.reconciler.context) {
+            Ok(valid) if valid.is_provisioned() => Ok(self.ensure(&valid).await?.into()),
+            // The installer launches some machines itself, and records nothing of them.
+            Ok(_) => Ok(self.refuse(report, true).await),
+            Err(_) => Ok(self.refuse(report, self.has_finalizer()).await),
+        }
+    }
+
+    async fn refuse(&self, report: &Report, may_have_instance: bool) -> Findings {
         let errors: Vec<_> = report
             .errors()
             .map(|error| format!("{}: {}", error.field(), error.message()))
@@ -180,7 +204,7 @@ impl<'a, R: Managed> Pass<'a, R> {
                 .observe(&Handle::of(&object, &self.reconciler.context)?)
                 .await
         };
-        let progress = if self.has_finalizer() { observe.await.ok() } else { None };
+        let progress = if may_have_instance { observe.await.ok() } else { None };
         Findings {
             progress,
             error: Some(Error::new(ErrorKind::Configuration, errors.join(", "))),
@@ -217,7 +241,12 @@ impl<'a, R: Managed> Pass<'a, R> {
 
     async fn write(&mut self, findings: &Findings) -> kube::Result<()> {
         self.edit(|object| findings.record(object)).await?;
-        let (before, after) = (status::own(&self.stored), findings.status_of(self.stored.clone()));
+        let before = status::own(&self.stored);
+        let mut after = findings.status_of(self.stored.clone());
+        // A health check measures from this time how long a machine has been without a node.
+        if R::HAS_PHASE && (before != after || after["lastUpdated"].is_null()) {
+            after["lastUpdated"] = json!(now());
+        }
         if let Some(error) = &findings.error {
             tracing::debug!(%error, "it cannot be reconciled");
         }

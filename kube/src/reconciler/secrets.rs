@@ -108,7 +108,7 @@ impl Namespace<'_> {
         Ok(Some(Extras { user_data: Some(data.0.into()), failure_domain }))
     }
 
-    async fn has_cluster_api(&self) -> Result<bool, Error> {
+    pub(super) async fn has_cluster_api(&self) -> Result<bool, Error> {
         let served = self.client.list_api_groups().await.map_err(|error| {
             Error::new(
                 ErrorKind::Transient,

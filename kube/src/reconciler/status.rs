@@ -30,6 +30,10 @@ pub(super) fn condition<'a>(status: &'a Value, type_: &str) -> Option<&'a Value>
     status["conditions"].as_array()?.iter().find(|condition| condition["type"] == type_)
 }
 
+fn is_ready<R: Managed>(object: &R) -> bool {
+    condition(&own(object), R::READY).is_some_and(|ready| ready["status"] == "True")
+}
+
 /// What a pass found. An invalid spec gives both: its resource is still looked at.
 #[derive(Default)]
 pub(super) struct Findings {
@@ -55,6 +59,13 @@ impl Findings {
             (None, None) => (RECONCILED.to_owned(), String::new()),
         };
         object.set_condition(RECONCILED, reason == RECONCILED, &reason, &message, &now());
+        // Cluster API shows only `Ready` on its Machine, so the cause of a wait has to be there too.
+        if R::IS_CLUSTER_API
+            && self.error.as_ref().is_some_and(|error| error.observed().is_none())
+            && !is_ready(&object)
+        {
+            object.set_condition(R::READY, false, &reason, &message, &now());
+        }
         let mut status = own(&object);
         if R::HAS_PHASE {
             self.set_phase(&mut status, &object);
@@ -64,6 +75,8 @@ impl Findings {
 
     fn set_phase(&self, status: &mut Value, machine: &impl Managed) {
         let has_failed = self.error.as_ref().is_some_and(|error| error.observed().is_some());
+        // A health check deletes a failed machine at once, and a node's instance may be mended.
+        let has_failed = has_failed && !machine.has_node();
         let phase = match &self.progress {
             _ if machine.meta().deletion_timestamp.is_some() => "Deleting",
             _ if has_failed => "Failed",

@@ -6,7 +6,7 @@ use kube::core::DynamicObject;
 use kube::core::admission::{AdmissionRequest, AdmissionResponse, AdmissionReview};
 use kube::core::response::{Status, StatusCause, StatusDetails};
 use machine_api_types::k8s_openapi::ByteString;
-use machine_api_types::text::count_json_values;
+use machine_api_types::text::{count_json_values, shortened};
 use machine_api_validation::{
     Context, Finding, Reason, Report, apply_defaults, check, validate_update,
 };
@@ -17,6 +17,8 @@ use super::{BadReview, MAX_OBJECT_VALUES, MAX_PARSED_VALUES, decode, parse};
 const KIND: &str = "AdmissionReview";
 /// More than a person reads, and a bound on the reply.
 const MAX_FINDINGS: usize = 50;
+/// An API server passes on 4,096 characters of warnings, its own included, and cuts off the rest.
+const MAX_WARNING_CHARACTERS: usize = 3_500;
 
 pub(super) struct Review {
     request: AdmissionRequest<DynamicObject>,
@@ -75,7 +77,7 @@ impl Review {
     pub(super) fn validate(self) -> AdmissionReview<DynamicObject> {
         let mut response = AdmissionResponse::from(&self.request);
         let report = self.report().unwrap_or_default();
-        let warnings: Vec<_> = report.warnings().take(MAX_FINDINGS).map(line).collect();
+        let warnings = warning_lines(&report);
         response.warnings = Some(warnings).filter(|all| !all.is_empty());
         if report.has_errors() {
             (response.allowed, response.result) = (false, self.refusal(&report));
@@ -114,7 +116,7 @@ impl Review {
         let cause = |error: &Finding| StatusCause {
             reason: cause_type(error.reason()).to_owned(),
             message: error.message().to_owned(),
-            field: error.field().to_string(),
+            field: shortened(&error.field().to_string()),
         };
         let details = StatusDetails {
             name: self.new["metadata"]["name"].as_str().unwrap_or_default().to_owned(),
@@ -129,8 +131,27 @@ impl Review {
     }
 }
 
+/// As many warnings as reach the user, and then the number of the others.
+fn warning_lines(report: &Report) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut characters = 0;
+    for warning in report.warnings().take(MAX_FINDINGS) {
+        let line = line(warning);
+        characters += line.chars().count();
+        if characters > MAX_WARNING_CHARACTERS {
+            break;
+        }
+        lines.push(line);
+    }
+    let others = report.warnings().count() - lines.len();
+    if others > 0 {
+        lines.push(format!("and {others} more; `mapictl validate` shows them all"));
+    }
+    lines
+}
+
 fn line(finding: &Finding) -> String {
-    format!("{}: {}", finding.field(), finding.message())
+    format!("{}: {}", shortened(&finding.field().to_string()), finding.message())
 }
 
 fn cause_type(reason: Reason) -> &'static str {

@@ -15,6 +15,7 @@ use crate::Kind;
 pub struct WebhookAddress {
     place: Place,
     ca_bundle: Option<Vec<u8>>,
+    fails_open: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,18 +36,29 @@ impl WebhookAddress {
         Self {
             place: Place::Service { namespace: namespace.into(), name: name.into() },
             ca_bundle: None,
+            fails_open: false,
         }
     }
 
     /// A server outside the cluster, such as `https://192.0.2.7:9443`.
     pub fn url(url: impl Into<String>) -> Self {
-        Self { place: Place::Url(url.into()), ca_bundle: None }
+        Self { place: Place::Url(url.into()), ca_bundle: None, fails_open: false }
     }
 
     /// Sets the certificates, in PEM, by which the API server trusts the webhooks.
     #[must_use]
     pub fn with_ca_bundle(mut self, pem: impl Into<Vec<u8>>) -> Self {
         self.ca_bundle = Some(pem.into());
+        self
+    }
+
+    /// Sets whether the API server admits objects unchecked while the admission webhooks are down.
+    ///
+    /// It does not by default. Turn this on where the webhooks run on machines that they admit: no
+    /// Machine could otherwise be made to give their Pod a node. OpenShift's own webhooks fail open.
+    #[must_use]
+    pub fn with_fail_open(mut self, fails_open: bool) -> Self {
+        self.fails_open = fails_open;
         self
     }
 
@@ -72,7 +84,7 @@ impl WebhookAddress {
             "clientConfig": self.client_config(path),
             "rules": rules.collect::<Value>(),
             "admissionReviewVersions": ["v1"],
-            "failurePolicy": "Fail",
+            "failurePolicy": if self.fails_open { "Ignore" } else { "Fail" },
             "sideEffects": "None",
         });
         typed(json!({"metadata": {"name": "machine-api-rs"}, "webhooks": [webhook]}))

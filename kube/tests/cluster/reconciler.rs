@@ -215,3 +215,58 @@ fn a_machine_whose_cloud_was_never_reached_has_no_finalizer() {
     running.until("Reconciled", "Unauthorized");
     assert!(running.namespace.get(IT)["metadata"]["finalizers"].is_null());
 }
+
+#[test]
+#[ignore = "needs labs/kube-lab"]
+fn the_time_of_the_last_change_is_there_for_a_health_check() {
+    let running = Running::provisioned();
+    let long_ago = "2020-01-01T00:00:00Z";
+    assert!(running.namespace.get(IT)["status"]["lastUpdated"].is_string());
+
+    let status =
+        |status| running.patch("--subresource=status --type=merge", json!({"status": status}));
+    status(json!({"lastUpdated": long_ago}));
+    std::thread::sleep(Duration::from_secs(1));
+    assert_eq!(running.namespace.get(IT)["status"]["lastUpdated"], long_ago);
+
+    status(json!({"nodeRef": {"name": "n"}}));
+    let changed = running.namespace.until(IT, "/status/phase", "Running");
+    assert_ne!(changed["status"]["lastUpdated"], long_ago);
+}
+
+#[test]
+#[ignore = "needs labs/kube-lab"]
+fn a_failed_machine_that_is_taken_over_is_not_launched() {
+    let running = start();
+    running.namespace.apply(&aws_secrets("{}"));
+    let paused =
+        |value: Value| json!({"metadata": {"annotations": {"cluster.x-k8s.io/paused": value}}});
+    running.namespace.apply(&[patched(machine(json!({})), paused("".into()))]);
+    running.patch("--subresource=status --type=merge", json!({"status": {"phase": "Failed"}}));
+    running.patch("--type=merge", paused(Value::Null));
+
+    // The reconciler has seen the first machine by the time that it has finished a later one.
+    running.namespace.apply(&[patched(machine(json!({})), json!({"metadata": {"name": "later"}}))]);
+    running.namespace.until("machine.machine.openshift.io later", "/status/phase", "Provisioned");
+    assert_eq!(running.namespace.get(IT)["status"], json!({"phase": "Failed"}));
+    assert_eq!(running.cloud.instance_count(), 1);
+}
+
+#[test]
+#[ignore = "needs labs/kube-lab"]
+fn a_machine_whose_image_is_a_filter_is_looked_after_and_not_launched() {
+    let running = Running::provisioned();
+    let by_filter =
+        json!({"ami": {"id": null, "filters": [{"name": "name", "values": ["rhcos"]}]}});
+    let edited = patched(machine(by_filter.clone()), json!({"metadata": {"labels": {"a": "b"}}}));
+    running.namespace.apply(&[edited]);
+    running
+        .patch("--subresource=status --type=merge", json!({"status": {"nodeRef": {"name": "n"}}}));
+    running.namespace.until(IT, "/status/phase", "Running");
+    running.until("Reconciled", "Reconciled");
+
+    running.namespace.must(&format!("delete {IT} --timeout=20s"));
+    running.namespace.apply(&[machine(by_filter)]);
+    assert!(running.until("Reconciled", "Configuration").contains("ami: needs an id"));
+    assert_eq!(running.cloud.instance_count(), 0);
+}

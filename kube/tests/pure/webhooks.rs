@@ -1,6 +1,6 @@
 //! The handlers, from bytes to bytes.
 
-use machine_api_kube::{BadReview, Webhook};
+use machine_api_kube::{BadReview, Kind, Webhook, WebhookAddress};
 use machine_api_types::k8s_openapi::ByteString;
 use machine_api_validation::Context;
 use serde_json::{Value, json};
@@ -153,4 +153,39 @@ fn an_object_that_has_grown_past_the_limit_can_still_lose_its_finalizer() {
     for handler in [Webhook::mutate, Webhook::validate] {
         assert_eq!(answer(handler, &admission(Some(&old), &new))["allowed"], true);
     }
+}
+
+#[test]
+fn warnings_stop_before_the_api_server_would_cut_them_and_the_rest_are_counted() {
+    let unknown: Value = (0..60).map(|number| (format!("fromTheFuture{number}"), 1)).collect();
+    let response = answer(Webhook::validate, &admission(None, &fixtures::machine(unknown)));
+    let warnings: Vec<String> = serde_json::from_value(response["warnings"].clone()).unwrap();
+    assert!(warnings.concat().len() < 4096);
+    let others = 60 - (warnings.len() - 1);
+    assert!(warnings.last().unwrap().starts_with(&format!("and {others} more")), "{warnings:?}");
+}
+
+#[test]
+fn the_admission_webhooks_fail_open_only_when_asked_to() {
+    for (fails_open, policy) in [(false, "Fail"), (true, "Ignore")] {
+        let address = WebhookAddress::default().with_fail_open(fails_open);
+        for registration in
+            [json!(address.mutating(Kind::ALL)), json!(address.validating(Kind::ALL))]
+        {
+            assert_eq!(registration["webhooks"][0]["failurePolicy"], policy);
+        }
+    }
+}
+
+#[test]
+fn a_machine_whose_networks_would_multiply_is_neither_admitted_nor_converted() {
+    let network = json!({"portTags": ["t".repeat(200_000)], "subnets": vec![json!({}); 20_000]});
+    let machine = testkit::openstack::openshift_machine("c", "m", json!({"networks": [network]}));
+    for old in [None, Some(&testkit::openstack::openshift_machine("c", "m", json!({})))] {
+        assert_eq!(answer(Webhook::validate, &admission(old, &machine))["allowed"], false);
+    }
+    let mut review = conversion(&[machine]);
+    review["request"]["desiredAPIVersion"] = "infrastructure.cluster.x-k8s.io/v1beta2".into();
+    let message = answer(Webhook::convert, &review)["result"]["message"].to_string();
+    assert!(message.contains("providerSpec.value.networks would be copied"), "{message}");
 }

@@ -229,6 +229,43 @@ fn kubectl_meets_refusals_warnings_defaults_and_conversion() {
 
 #[test]
 #[ignore = "needs labs/kube-lab"]
+fn no_write_through_an_older_version_loses_stored_spec() {
+    let registered = Registered::new();
+    let namespace = &registered.namespace;
+    let only_in_the_betas = json!({
+        "serverGroupRef": {"name": "workers"},
+        "identityRef": {"name": "clouds", "cloudName": "edge", "region": "north"},
+    });
+    namespace.apply(&[testkit::openstack::machine("c", "radio", only_in_the_betas)]);
+    let spec = namespace.get("osm radio")["spec"].take();
+    let patch = |version: &str, metadata: Value| {
+        let kind = format!("openstackmachines.{version}.infrastructure.cluster.x-k8s.io");
+        let words =
+            format!("-n {} patch {kind} radio --type=merge --patch-file /dev/stdin", namespace.0);
+        let ran = kubectl(&words, &json!({"metadata": metadata}).to_string());
+        assert_eq!(namespace.get("osm radio")["spec"], spec, "{version}");
+        ran
+    };
+
+    for version in ["v1alpha6", "v1alpha7", "v1beta1"] {
+        let ran = patch(version, json!({"labels": {"through": version}}));
+        assert!(ran.is_ok, "{}", ran.err);
+    }
+    let ran = patch("v1alpha7", json!({"annotations": {"machine-api.rs/restore": null}}));
+    assert!(ran.err.contains("of the stored version, which would be lost"), "{}", ran.err);
+
+    let full = json!({
+        "kubectl.kubernetes.io/last-applied-configuration": null,
+        "machine-api.rs/restore": null,
+        "filler": "x".repeat(262_100),
+    });
+    assert!(patch("v1beta2", json!({"annotations": full})).is_ok);
+    let ran = patch("v1alpha7", json!({"labels": {"through": "a-full-object"}}));
+    assert!(ran.err.contains("has no room in its annotations"), "{}", ran.err);
+}
+
+#[test]
+#[ignore = "needs labs/kube-lab"]
 fn a_finalizer_leaves_an_object_that_was_stored_before_the_webhooks() {
     let _registered = Registered::new();
     let elsewhere = Namespace::create();

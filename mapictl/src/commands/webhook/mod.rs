@@ -20,7 +20,17 @@ pub(crate) enum WebhookCommand {
     /// Serve /mutate, /validate, /convert, /healthz and /readyz over TLS, until SIGTERM or SIGINT
     Serve(ServeArgs),
     /// Print the configurations that register the admission webhooks; `crd` registers conversion
-    Manifests(CrdArgs),
+    Manifests(ManifestsArgs),
+}
+
+#[derive(Args)]
+pub(crate) struct ManifestsArgs {
+    #[command(flatten)]
+    registration: CrdArgs,
+
+    /// Admit objects unchecked while the server is down, as OpenShift's own webhooks do
+    #[arg(long, help_heading = "Webhook")]
+    fail_open: bool,
 }
 
 #[derive(Args)]
@@ -54,7 +64,8 @@ pub(crate) fn run(
             ))
         }
         WebhookCommand::Manifests(args) => {
-            let (address, kinds) = (args.address()?, args.kinds());
+            let address = args.registration.address()?.with_fail_open(args.fail_open);
+            let kinds = args.registration.kinds();
             console.print_document(&address.mutating(&kinds))?;
             console.print_document(&address.validating(&kinds))
         }
