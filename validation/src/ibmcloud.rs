@@ -47,7 +47,10 @@ fn check(spec: &Spec, context: &Context, at: &Cursor<'_>, report: &mut Report) {
             ));
         }
     }
-    check_boot_volume(&spec.boot_volume, &at.field("bootVolume"), report);
+    if let Some(volume) = &spec.boot_volume {
+        check_encryption_key(volume, &at.field("bootVolume"), report);
+        check_volume_figures(volume, &at.field("bootVolume"), report);
+    }
     for (field, secret, lack) in [
         ("userDataSecret", &spec.user_data_secret, "the instance joins no cluster"),
         ("credentialsSecret", &spec.credentials_secret, "the controller cannot log in"),
@@ -136,8 +139,7 @@ pub(crate) fn check_zone(
     }
 }
 
-pub(crate) fn check_boot_volume(volume: &Option<BootVolume>, at: &Cursor<'_>, report: &mut Report) {
-    let Some(volume) = volume else { return };
+pub(crate) fn check_encryption_key(volume: &BootVolume, at: &Cursor<'_>, report: &mut Report) {
     let is_crn = |text: &str| text.starts_with("crn:") && text.split(':').count() == 10;
     if non_empty(&volume.encryption_key).is_some_and(|key| !is_crn(key) && !is_placeholder(key)) {
         report.push(MALFORMED_ID.at(
@@ -145,6 +147,10 @@ pub(crate) fn check_boot_volume(volume: &Option<BootVolume>, at: &Cursor<'_>, re
             "must be the key's whole CRN, which begins with `crn:` and has ten parts",
         ));
     }
+}
+
+/// Checks the size, `iops` and `bandwidth` against the volume's profile.
+pub(crate) fn check_volume_figures(volume: &BootVolume, at: &Cursor<'_>, report: &mut Report) {
     let profile =
         non_empty(&volume.profile).map_or(VolumeProfile::GeneralPurpose, VolumeProfile::from);
     // An unknown profile has a finding of its own.

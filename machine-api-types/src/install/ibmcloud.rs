@@ -35,7 +35,8 @@ pub struct IbmCloudPlatform {
 
 impl IbmCloudPlatform {
     /// What a pool comes to: its `own` settings, over `defaultMachinePlatform`, over the profile
-    /// `bx2-4x16` and the region's three zones.
+    /// `bx2-4x16` and the region's three zones. `bootVolume` is merged key by key, and an empty or
+    /// zero value counts as unset.
     pub fn pool(&self, own: Option<&IbmCloudPool>) -> IbmCloudPool {
         let layers = || own.into_iter().chain(&self.default_machine_platform);
         let region = non_empty(&self.region).unwrap_or_default();
@@ -50,12 +51,31 @@ impl IbmCloudPlatform {
             zones: zones.or_else(|| {
                 Some((1..=ZONES_IN_A_REGION).map(|zone| format!("{region}-{zone}")).collect())
             }),
-            boot_volume: layers().find_map(|pool| pool.boot_volume.clone()),
+            boot_volume: layers().filter_map(|pool| pool.boot_volume.clone()).reduce(merge_volumes),
             dedicated_hosts: layers()
                 .find_map(|pool| pool.dedicated_hosts.clone().filter(|all| !all.is_empty())),
             rest: Rest::default(),
         }
     }
+}
+
+fn merge_volumes(mut own: BootVolume, default: BootVolume) -> BootVolume {
+    if non_empty(&own.encryption_key).is_none() {
+        own.encryption_key = default.encryption_key;
+    }
+    if non_empty(&own.profile).is_none() {
+        own.profile = default.profile;
+    }
+    for (figure, inherited) in [
+        (&mut own.size_gib, default.size_gib),
+        (&mut own.iops, default.iops),
+        (&mut own.bandwidth, default.bandwidth),
+    ] {
+        if matches!(figure, None | Some(0)) {
+            *figure = inherited;
+        }
+    }
+    own
 }
 
 /// Where one service of IBM Cloud is reached.

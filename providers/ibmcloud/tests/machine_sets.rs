@@ -6,7 +6,7 @@ use machine_api_provider::Error;
 use machine_api_types::install::InstallConfig;
 use machine_api_validation::{Context, validate};
 use serde_json::{Value, json};
-use testkit::fixtures::ibm_install_config;
+use testkit::fixtures::{ibm_install_config, patched};
 
 fn sets(cluster_id: &str, changes: Value) -> Result<Vec<Value>, Error> {
     let config: InstallConfig = serde_json::from_value(ibm_install_config(changes)).unwrap();
@@ -82,5 +82,30 @@ fn a_pool_overrides_the_default_and_existing_subnets_go_by_their_zones() {
 fn a_cluster_id_that_gives_bad_names_is_refused() {
     for id in ["My_Cluster", &"x".repeat(50)] {
         assert!(sets(id, json!({})).unwrap_err().message().contains("cluster ID"));
+    }
+}
+
+#[test]
+fn a_pools_boot_volume_keeps_each_default_that_it_does_not_replace() {
+    const KEY: &str = "crn:v1:bluemix:public:kms:eu-de:a/1:2:key:3";
+    let default = json!({
+        "encryptionKey": KEY, "profile": "sdp", "sizeGiB": 300, "iops": 4000, "bandwidth": 1500,
+    });
+    let unset = json!({"encryptionKey": "", "profile": "", "sizeGiB": 0, "iops": 0});
+    let other_key = json!({"encryptionKey": KEY.replace("key:3", "key:4"), "bandwidth": 2000});
+    // The pool's own volume, and what that changes in the default.
+    let cases = [
+        (json!({}), json!({})),
+        (unset, json!({})),
+        (json!({"sizeGiB": 150}), json!({"sizeGiB": 150})),
+        (other_key.clone(), other_key),
+    ];
+    for (own, changes) in cases {
+        let config = json!({
+            "platform": {"ibmcloud": {"defaultMachinePlatform": {"bootVolume": default}}},
+            "compute": [{"platform": {"ibmcloud": {"bootVolume": own}}}],
+        });
+        let volumes = each(&sets("x", config).unwrap(), "value/bootVolume");
+        assert_eq!(volumes[0], patched(default.clone(), changes), "{own}");
     }
 }

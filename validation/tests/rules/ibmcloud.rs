@@ -145,3 +145,74 @@ fn a_pool_has_a_fitting_host_for_each_of_its_zones() {
         install_report(json!({"compute": [{"platform": {"ibmcloud": pool}}]}))
     });
 }
+
+#[test]
+fn a_pool_is_checked_with_what_it_inherits_and_the_written_value_is_blamed() {
+    const OWN_SIZE: &str = "error out-of-range compute[0].platform.ibmcloud.bootVolume.sizeGiB";
+    const DEFAULT_SIZE: &str = "error out-of-range defaultMachinePlatform.bootVolume.sizeGiB";
+    // Each case is the default, and then the settings of both pools.
+    let cases: Cases<'_> = &[
+        ("[{bootVolume: {profile: sdp}}, {bootVolume: {sizeGiB: 600, iops: 4000}}]", &[]),
+        ("[{bootVolume: {sizeGiB: 600, iops: 4000}}, {bootVolume: {profile: sdp}}]", &[]),
+        ("[{bootVolume: {sizeGiB: 600}}, {}]", &[DEFAULT_SIZE]),
+        (
+            "[{bootVolume: {profile: sdp, sizeGiB: 600}}, {bootVolume: {profile: custom}}]",
+            &[DEFAULT_SIZE],
+        ),
+        (
+            "[{bootVolume: {profile: custom}}, {bootVolume: {sizeGiB: 600}}]",
+            &["error out-of-range controlPlane.platform.ibmcloud.bootVolume.sizeGiB", OWN_SIZE],
+        ),
+        (
+            "[{bootVolume: {encryptionKey: mine}}, {bootVolume: {}}]",
+            &["error malformed-id defaultMachinePlatform.bootVolume.encryptionKey"],
+        ),
+        (
+            "[{type: cx2-8x16, zones: [eu-de-1]}, {dedicatedHosts: [{profile: cx2-host-152x304}]}]",
+            &[],
+        ),
+    ];
+    assert_findings(cases, "platform.ibmcloud.", |layers| {
+        let pool = json!({"platform": {"ibmcloud": layers[1]}});
+        install_report(json!({
+            "platform": {"ibmcloud": {"defaultMachinePlatform": layers[0]}},
+            "controlPlane": pool,
+            "compute": [pool],
+        }))
+    });
+}
+
+#[test]
+fn a_pool_fits_the_hosts_that_it_inherits() {
+    let cases: Cases<'_> = &[
+        ("{type: bx2-8x32, zones: [eu-de-2]}", &[]),
+        ("{type: cx2-8x16}", &["error conflict type"]),
+        ("{type: cx2-8x16, zones: [eu-de-1, eu-de-2]}", &["warning no-effect zones"]),
+        (
+            "{dedicatedHosts: [{profile: cx2-host-152x304}]}",
+            &["error conflict dedicatedHosts[0].profile"],
+        ),
+    ];
+    let hosts = json!([{"profile": "bx2-host-152x608"}]);
+    let default = json!({"type": "bx2-4x16", "zones": ["eu-de-1"], "dedicatedHosts": hosts});
+    assert_findings(cases, "compute[0].platform.ibmcloud.", |pool| {
+        install_report(json!({
+            "platform": {"ibmcloud": {"defaultMachinePlatform": default}},
+            "compute": [{"platform": {"ibmcloud": pool}}],
+        }))
+    });
+}
+
+#[test]
+fn a_cluster_has_no_more_subnets_than_a_load_balancer_can_be_in() {
+    let cases: Cases<'_> = &[("15", &[]), ("16", &["error out-of-range platform.ibmcloud"])];
+    assert_findings(cases, "", |count| {
+        let names: Vec<_> = (0..count.as_u64().unwrap()).map(|n| format!("net-{n}")).collect();
+        install_report(json!({"platform": {"ibmcloud": {
+            "vpcName": "a",
+            "networkResourceGroupName": "b",
+            "controlPlaneSubnets": names[..4],
+            "computeSubnets": names[2..],
+        }}}))
+    });
+}
