@@ -10,8 +10,8 @@ use crate::operations as op;
 const STORAGE_SERVICE: &str = "dff97f5c-bc5e-4455-b470-411c3edbe49c";
 const STORAGE_PLAN: &str = "744bfc56-d12c-4866-88d5-dac9139e0e5d";
 
-pub(crate) fn find_storage(names: Names<'_>, group: &str) -> Call {
-    let call = op::LIST_SERVICES.with("name", names.storage()).with("resource_group_id", group);
+pub(crate) fn find_storage(name: &str, group: &str) -> Call {
+    let call = op::LIST_SERVICES.with("name", name).with("resource_group_id", group);
     call.with("resource_id", STORAGE_SERVICE)
 }
 

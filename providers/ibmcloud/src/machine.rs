@@ -114,7 +114,7 @@ impl<'a> Blueprint<'a> {
         op::CREATE_INSTANCE.body(body)
     }
 
-    fn boot_volume(&self, wanted: &BootVolume) -> Value {
+    pub(crate) fn boot_volume(&self, wanted: &BootVolume) -> Value {
         let profile = non_empty(&wanted.profile).unwrap_or("general-purpose");
         let mut volume = json!({"profile": {"name": profile}, "user_tags": [self.names.tag()]});
         let figures = [

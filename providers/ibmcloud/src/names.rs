@@ -8,6 +8,10 @@ use machine_api_types::text::quote;
 const MAX_ID_CHARS: usize = 27;
 const OWNER_MARK: &str = "owned-by-";
 
+/// The name of the network interface of an instance whose Ignition config is in Object Storage. It
+/// tells any later `delete` that there is an object to remove.
+pub(crate) const POINTER_MARK: &str = "ignition-in-object-storage";
+
 /// The installer's names for the resources of the cluster with this ID.
 #[derive(Clone, Copy)]
 pub(crate) struct Names<'a>(pub(crate) &'a str);
@@ -68,6 +72,11 @@ impl<'a> Names<'a> {
         self.ending(format!("pgateway-{zone}"))
     }
 
+    /// Older installers gave gateways the second name.
+    pub(crate) fn is_gateway(self, name: &str) -> bool {
+        self.has_stem(name, "pgateway-") || self.has_stem(name, "public-gateway-")
+    }
+
     pub(crate) fn security_group(self, purpose: &str) -> String {
         self.ending(format!("sg-{purpose}"))
     }
@@ -101,6 +110,11 @@ impl<'a> Names<'a> {
 
     pub(crate) fn storage(self) -> String {
         self.ending("cos")
+    }
+
+    /// The instance of Object Storage that the cluster's image registry operator makes.
+    pub(crate) fn registry_storage(self) -> String {
+        self.ending("image-registry")
     }
 
     pub(crate) fn image_bucket(self) -> String {

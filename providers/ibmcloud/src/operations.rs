@@ -73,6 +73,8 @@ operations! {
         GET_INSTANCE = "get_instance", GET "/v1/instances/{id}";
         CREATE_INSTANCE = "create_instance", POST "/v1/instances";
         DELETE_INSTANCE = "delete_instance", DELETE "/v1/instances/{id}";
+        GET_INTERFACE = "get_instance_network_interface", GET "/v1/instances/{instance_id}/network_interfaces/{id}";
+        GET_VOLUME = "get_volume", GET "/v1/volumes/{id}";
         LIST_VOLUMES = "list_volumes", GET "/v1/volumes", "volumes" by Token;
         DELETE_VOLUME = "delete_volume", DELETE "/v1/volumes/{id}";
         LIST_IMAGES = "list_images", GET "/v1/images", "images" by Token;

@@ -78,14 +78,27 @@ pub(crate) struct StatusReason {
 #[serde(default)]
 pub(crate) struct Instance {
     pub(crate) profile: Reference,
-    pub(crate) boot_volume_attachment: Reference,
+    pub(crate) image: Option<Reference>,
+    pub(crate) dedicated_host: Option<Reference>,
+    pub(crate) boot_volume_attachment: Attachment,
     pub(crate) primary_network_interface: Interface,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Attachment {
+    pub(crate) name: String,
+    pub(crate) volume: Option<Reference>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Interface {
     pub(crate) id: String,
+    pub(crate) name: String,
+    pub(crate) subnet: Reference,
+    /// Only the interface's own reply has these, and its instance's does not.
+    pub(crate) security_groups: Vec<Reference>,
     primary_ip: Address,
 }
 
@@ -157,6 +170,7 @@ pub(crate) struct Balancer {
 pub(crate) struct Member {
     #[serde(default)]
     pub(crate) target: Address,
+    pub(crate) health: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -169,6 +183,8 @@ pub(crate) struct Host {
 #[serde(default)]
 pub(crate) struct Image {
     file: ImageSource,
+    /// Where it can be used.
+    pub(crate) zones: Vec<Reference>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -187,16 +203,27 @@ impl Image {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
 pub(crate) struct Volume {
-    #[serde(default)]
     pub(crate) user_tags: Vec<String>,
+    pub(crate) profile: Reference,
+    pub(crate) capacity: Option<i64>,
+    pub(crate) iops: Option<i64>,
+    pub(crate) bandwidth: Option<i64>,
+    pub(crate) encryption_key: Option<EncryptionKey>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct EncryptionKey {
+    pub(crate) crn: String,
 }
 
 /// An instance of a service, such as Object Storage.
 #[derive(Clone, Debug, Deserialize)]
 pub(crate) struct ServiceInstance {
     pub(crate) guid: String,
+    pub(crate) created_at: Option<String>,
     pub(crate) resource_group_id: Option<String>,
 }
 

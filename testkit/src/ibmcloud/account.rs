@@ -55,7 +55,11 @@ pub(super) fn fill(store: &mut Store) {
         let instance = json!({"name": name, "guid": format!("guid-{name}"), "crn": crn(name), "resource_id": service, "state": "active"});
         let (instance, mut zone) = (add("resource_instances", "", instance).0, String::new());
         for name in ["a.example", "b.example", "c.example", "example.com"] {
-            zone = add(zones, &instance, json!({"name": name})).0;
+            let mut json = json!({"name": name});
+            if zones == "zones" {
+                json["status"] = "active".into();
+            }
+            zone = add(zones, &instance, json).0;
         }
         for label in ["ftp", "mail", "www"] {
             add(records, &zone, json!({"name": format!("{label}.example.com"), "type": "A"}));

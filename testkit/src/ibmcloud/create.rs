@@ -59,7 +59,8 @@ impl Draft<'_> {
         self.later = Some(json!({field: later}));
     }
 
-    /// Refuses a second resource with the same values at these pointers.
+    /// Refuses a second resource with the same values at these pointers. Use it only where IBM
+    /// Cloud is known to refuse one: it takes a rule, or a service instance's name, twice.
     fn unique(
         &self,
         collection: &str,
@@ -98,6 +99,10 @@ impl Draft<'_> {
         if !body["vpc"].is_null() {
             self.json["vpc"] = reference(&self.using("vpcs", &body["vpc"]["id"])?);
         }
+        // A load balancer's VPC shows only in its subnets.
+        if collection == "load_balancers" {
+            return Ok(());
+        }
         let is_per_vpc = ["subnets", "public_gateways", "security_groups"].contains(&collection);
         self.unique(collection, "", if is_per_vpc { &["/name", "/vpc"] } else { &["/name"] }, 400)
     }
@@ -119,12 +124,18 @@ impl Draft<'_> {
         if !body["profile"]["name"].as_str().is_some_and(|name| name.contains("x2")) {
             return Err((404, "instance_profile_not_found", "there is no such profile".into()));
         }
-        self.store.usable("images", &body["image"]["id"])?;
-        self.using("subnets", &interface["subnet"]["id"])?;
+        let image = self.store.usable("images", &body["image"]["id"])?;
+        if image.json["status"] == "partially_available"
+            && each(&image.json["zones"]).all(|zone| *zone != body["zone"])
+        {
+            return bad("the image is not available in that zone");
+        }
+        let subnet = self.using("subnets", &interface["subnet"]["id"])?;
         each(&interface["security_groups"])
             .try_for_each(|group| self.using("security_groups", &group["id"]).map(drop))?;
         if !body["placement_target"].is_null() {
-            self.using("dedicated_hosts", &body["placement_target"]["id"])?;
+            let host = self.using("dedicated_hosts", &body["placement_target"]["id"])?;
+            self.json["dedicated_host"] = reference(&host);
         }
         let serial = self.store.next_serial();
         self.set(json!({
@@ -132,7 +143,12 @@ impl Draft<'_> {
             "lifecycle_state": "stable",
             "profile": body["profile"],
             "boot_volume_attachment": {"name": attachment["name"].as_str().unwrap_or("made-up-words")},
-            "primary_network_interface": {"id": format!("nic-{serial}"), "primary_ip": {"address": "0.0.0.0"}},
+            "primary_network_interface": {
+                "name": interface["name"].as_str().unwrap_or("made-up-words"),
+                "subnet": reference(&subnet),
+                "primary_ip": {"address": "0.0.0.0"},
+            },
+            "image": reference(&image),
         }));
         let address = format!("10.243.{}.{}", serial / 200, 4 + serial % 200);
         self.later = Some(match failure {
@@ -157,6 +173,15 @@ impl Draft<'_> {
         {
             return bad("a listener names no pool");
         }
+        let vpc = self.store.usable("subnets", &body["subnets"][0]["id"])?.json["vpc"].take();
+        let is_in_vpc = |id: &String| {
+            self.store.all("subnets").any(|subnet| subnet.id() == id && subnet.json["vpc"] == vpc)
+        };
+        let is_twin =
+            |other: &Item| other.json["name"] == body["name"] && other.uses.iter().any(is_in_vpc);
+        if self.store.all("load_balancers").any(is_twin) {
+            return Err((400, "validation_unique_failed", "the name is in use".into()));
+        }
         let hostname = format!("{:08x}-eu-de.lb.example.net", self.store.next_serial());
         self.set(json!({"is_public": body["is_public"], "hostname": hostname}));
         self.moves("provisioning_status", "create_pending", "active");
@@ -169,12 +194,10 @@ impl Draft<'_> {
             self.json["remote"] =
                 reference(&self.using("security_groups", &self.body["remote"]["id"])?);
         }
-        self.unique(
-            "rules",
-            group,
-            &["/direction", "/protocol", "/port_min", "/port_max", "/remote"],
-            409,
-        )
+        if self.body["name"].is_null() {
+            return Ok(());
+        }
+        self.unique("rules", group, &["/name"], 400)
     }
 
     fn storage(&mut self) -> Result<(), Refusal> {
@@ -240,13 +263,13 @@ impl State {
             }
             "members" => {
                 draft.json = body.clone();
-                draft.unique(collection, parent, &["/port", "/target"], 409)?;
+                draft.unique(collection, parent, &["/port", "/target"], 400)?;
                 draft.moves("provisioning_status", "create_pending", "active");
                 super::operate::begin_update(draft.store, &request.path[3])?;
             }
             "resource_groups" => {
                 draft.set(json!({"name": body["name"], "account_id": body["account_id"], "state": "ACTIVE"}));
-                draft.unique(collection, "", &["/name"], 409)?;
+                draft.unique(collection, "", &["/name"], 400)?;
             }
             "policies" => {
                 draft.json = patched(body.clone(), json!({"state": "active"}));
@@ -272,10 +295,20 @@ impl State {
     /// What comes and goes with a resource. Returns the resource as it then is.
     fn add_parts(&mut self, item: &Item, body: &Value) -> Value {
         if item.collection == "instances" {
-            let tags = &body["boot_volume_attachment"]["volume"]["user_tags"];
-            let volume = json!({"name": format!("{}-boot", item.name()), "status": "available", "resource_group": item.json["resource_group"], "user_tags": each(tags).collect::<Vec<_>>()});
-            let volume = self.store.add("volumes", item.id(), volume).id().to_owned();
-            self.store.get(item.id()).unwrap().uses.push(volume);
+            let mut volume = body["boot_volume_attachment"]["volume"].clone();
+            volume["name"] = format!("{}-boot", item.name()).into();
+            volume["status"] = "available".into();
+            volume["resource_group"] = item.json["resource_group"].clone();
+            let volume = self.store.add("volumes", item.id(), volume).clone();
+            let groups = self.store.all("security_groups");
+            let groups = groups.filter(|group| item.uses.iter().any(|used| used == group.id()));
+            let interface = json!({"security_groups": groups.map(reference).collect::<Value>()});
+            let interface = self.store.add("network_interfaces", item.id(), interface).clone();
+
+            let instance = self.store.get(item.id()).unwrap();
+            instance.uses.push(volume.id().to_owned());
+            instance.json["boot_volume_attachment"]["volume"] = reference(&volume);
+            instance.json["primary_network_interface"]["id"] = interface.id().into();
         }
         if item.collection == "load_balancers" {
             let add = |pool: &Value| {

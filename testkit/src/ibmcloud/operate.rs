@@ -19,7 +19,7 @@ impl State {
                 Ok(json!({"zones": zones}))
             }
             "attach_tag" => self.attach_tags(&request.body),
-            "get_instance" => {
+            "get_instance" | "get_instance_network_interface" | "get_volume" => {
                 self.store.get(from_end(0))?;
                 Ok(self.store.show(from_end(0)))
             }
@@ -137,6 +137,13 @@ impl State {
                 ("provisioning_status", "delete_pending")
             }
             "resource_instances" => {
+                if item.json["state"] == "pending_reclamation" {
+                    return Err((410, "gone", "it is deleted already".into()));
+                }
+                let has_keys = self.store.all("resource_keys").any(|key| key.parent == id);
+                if has_keys && request.query.get("recursive").is_none_or(|flag| flag != "true") {
+                    return Err((400, "bad_request", "its keys must be deleted first".into()));
+                }
                 self.store.get(id)?.json["state"] = "pending_reclamation".into();
                 self.store.add(
                     "reclamations",

@@ -32,14 +32,11 @@ pub fn check_published(request: &Request) -> Option<Result<(), String>> {
         return Some(Err("the method or the path is not the published one".into()));
     }
     let as_typed = |(name, text): (&String, &String)| {
-        let is_number = type_of(&terms["query"], name) == Some("integer");
-        (
-            name.clone(),
-            text.parse::<u64>()
-                .ok()
-                .filter(|_| is_number)
-                .map_or(text.as_str().into(), Value::from),
-        )
+        let typed = match type_of(&terms["query"], name) {
+            Some("integer" | "boolean") => serde_json::from_str(text).ok(),
+            _ => None,
+        };
+        (name.clone(), typed.unwrap_or(Value::from(text.as_str())))
     };
     let query = Value::Object(request.query.iter().map(as_typed).collect());
     Some(fits(schemas, &terms["query"], &query).and_then(

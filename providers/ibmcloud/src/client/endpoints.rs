@@ -6,6 +6,7 @@ use machine_api_provider::{Error, ErrorKind};
 use machine_api_types::config::v1::IbmCloudService;
 use machine_api_types::install::IbmCloudPlatform;
 use machine_api_types::text::{non_empty, quote};
+use machine_api_validation::ClusterFacts;
 use url::{Host, Url};
 
 use crate::in_platform;
@@ -69,6 +70,21 @@ impl Endpoints {
                 None => Ok(all),
             }
         })
+    }
+
+    /// Those of a cluster's Infrastructure, for the services that these leave alone.
+    pub(crate) fn missing_from_facts(&self, facts: &ClusterFacts) -> Result<Self, Error> {
+        let mut missing = Self::default();
+        for (name, service, _) in &SERVICES {
+            if let Some(url) = facts.service_endpoints.get(name.as_str())
+                && !self.0.contains_key(service)
+            {
+                missing = missing.with(name, url).map_err(|error| {
+                    error.with_context("the Infrastructure's `serviceEndpoints` cannot be used")
+                })?;
+            }
+        }
+        Ok(missing)
     }
 
     /// Sets one, with or without a last part such as `/v1`. A service that we never call is passed

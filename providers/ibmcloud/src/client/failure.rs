@@ -4,13 +4,15 @@ use std::time::Duration;
 
 use machine_api_provider::{Error, ErrorKind, now};
 use machine_api_types::k8s_openapi::jiff::fmt::rfc2822;
-use machine_api_types::text::shortened;
 use serde_json::Value;
 
 use super::http::Reply;
+use super::secrets::safe_to_show;
 use super::storage::text_in;
 
 const MAX_RETRY_AFTER: Duration = Duration::from_secs(3600);
+/// A longer body is no error of IBM's, and would take many times its size to parse.
+const MAX_ERROR_BYTES: usize = 1 << 20;
 
 /// A failed call. Some statuses are an answer: 404 to a deletion says that it is done.
 pub(crate) struct Failure {
@@ -38,58 +40,75 @@ impl From<Error> for Failure {
     }
 }
 
-/// `None` where the resource is not there.
+/// `None` where the resource is not there. A service instance that was just deleted gives 410.
 pub(crate) fn unless_missing<T>(result: Result<T, Failure>) -> Result<Option<T>, Failure> {
     match result {
-        Err(Failure { status: Some(404), .. }) => Ok(None),
+        Err(Failure { status: Some(404 | 410), .. }) => Ok(None),
         other => other.map(Some),
     }
 }
 
-pub(crate) fn is_about_capacity(code: &str) -> bool {
-    // `invalid_capacity` and the like are about a volume's size.
-    ["quota", "over_limit", "insufficient", "start_capacity", "reservation_capacity"]
-        .iter()
-        .any(|sign| code.contains(sign))
+fn is_about_quota(code: &str) -> bool {
+    code.contains("quota") || code.contains("over_limit")
 }
 
-/// `secrets` are what the request held, which a reply may repeat.
-pub(super) fn refusal(operation: &str, reply: &Reply, secrets: &[&str]) -> Failure {
-    let json: Value = serde_json::from_slice(&reply.body).unwrap_or_default();
+pub(crate) fn is_about_capacity(code: &str) -> bool {
+    // `invalid_capacity` and the like are about a volume's size.
+    let signs = ["insufficient", "start_capacity", "reservation_capacity"];
+    is_about_quota(code) || signs.iter().any(|sign| code.contains(sign))
+}
+
+/// Returns the class of a refusal, and what to do about it.
+fn classify(status: u16, code: &str) -> (ErrorKind, &'static str) {
+    // A code such as `insufficient_permissions` must not be taken for a lack of capacity.
+    let is_forbidden = code.contains("permission") || (status == 403 && !is_about_quota(code));
+    match status {
+        429 => (ErrorKind::Throttled, "call less often"),
+        401 => (ErrorKind::Unauthorized, "check the API key"),
+        _ if is_forbidden => {
+            (ErrorKind::Unauthorized, "give the API key's owner access to that service")
+        }
+        _ if is_about_capacity(code) => {
+            (ErrorKind::Capacity, "free some resources, or ask IBM for a higher quota")
+        }
+        408 | 409 | 412 | 500.. => (ErrorKind::Transient, "try again"),
+        300..=399 => (ErrorKind::Configuration, "check the service's endpoint"),
+        _ => (ErrorKind::Configuration, "check the spec, and what it names"),
+    }
+}
+
+pub(super) fn refusal(operation: &str, reply: &Reply) -> Failure {
+    let body = if reply.body.len() <= MAX_ERROR_BYTES { &reply.body[..] } else { &[] };
+    let json: Value = serde_json::from_slice(body).unwrap_or_default();
     let find = |pointers: &[&str], element: &str| {
         let in_json = pointers.iter().find_map(|pointer| match json.pointer(pointer)? {
             Value::String(text) => Some(text.clone()),
             Value::Number(number) => Some(number.to_string()),
             _ => None,
         });
-        let hide = |text: String, secret: &&str| text.replace(secret, "<hidden>");
-        let text = in_json.or_else(|| text_in(&reply.body, element))?;
-        Some(shortened(&secrets.iter().filter(|secret| !secret.is_empty()).fold(text, hide)))
+        let text = in_json.or_else(|| text_in(body, element))?;
+        Some(safe_to_show(&text, &reply.secrets))
     };
     let code = find(&["/errors/0/code", "/errorCode", "/error_code", "/code"], "Code");
     let message = find(&["/errors/0/message", "/errorMessage", "/message"], "Message");
     let trace = find(&["/trace", "/context/requestId", "/transaction_id"], "RequestId")
-        .or_else(|| reply.header("x-request-id").map(shortened));
+        .or_else(|| Some(safe_to_show(reply.header("x-request-id")?, &reply.secrets)));
 
     let status = reply.status;
-    let (kind, advice) = match status {
-        429 => (ErrorKind::Throttled, "call less often"),
-        _ if code.as_deref().is_some_and(is_about_capacity) => {
-            (ErrorKind::Capacity, "free some resources, or ask IBM for a higher quota")
-        }
-        401 => (ErrorKind::Unauthorized, "check the API key"),
-        403 => (ErrorKind::Unauthorized, "give the API key's owner access to that service"),
-        408 | 409 | 412 | 500.. => (ErrorKind::Transient, "try again"),
-        300..=399 => (ErrorKind::Configuration, "check the service's endpoint"),
-        _ => (ErrorKind::Configuration, "check the spec, and what it names"),
-    };
+    let (kind, advice) = classify(status, code.as_deref().unwrap_or_default());
     let said = message.map(|message| format!(": {message}")).unwrap_or_default();
-    let error =
+    let mut error =
         Error::new(kind, format!("{operation} failed with status {status}{said}; {advice}"));
-    let error = code.iter().fold(error, |error, code| error.with_code(code));
-    let error = trace.iter().fold(error, |error, trace| error.with_request_id(trace));
-    let pause = reply.header("retry-after").and_then(retry_after);
-    Failure { status: Some(status), error: pause.into_iter().fold(error, Error::with_retry_after) }
+    if let Some(code) = &code {
+        error = error.with_code(code);
+    }
+    if let Some(trace) = &trace {
+        error = error.with_request_id(trace);
+    }
+    if let Some(pause) = reply.header("retry-after").and_then(retry_after) {
+        error = error.with_retry_after(pause);
+    }
+    Failure { status: Some(status), error }
 }
 
 /// Seconds, or a date.

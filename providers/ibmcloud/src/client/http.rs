@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use machine_api_provider::{Error, ErrorKind};
+use machine_api_types::install::SecretText;
 use machine_api_types::text::root_cause;
 use reqwest::header::HeaderMap;
 use reqwest::redirect::Policy;
@@ -20,6 +21,8 @@ pub(super) struct Reply {
     pub(super) status: u16,
     headers: HeaderMap,
     pub(super) body: Vec<u8>,
+    /// What the server was trusted with, and may repeat.
+    pub(super) secrets: Vec<SecretText>,
 }
 
 impl Reply {
@@ -69,7 +72,11 @@ pub(super) fn joined<'a>(
     Ok(base)
 }
 
-pub(super) async fn exchange(operation: &str, request: RequestBuilder) -> Result<Reply, Error> {
+pub(super) async fn exchange(
+    operation: &str,
+    request: RequestBuilder,
+    secrets: Vec<SecretText>,
+) -> Result<Reply, Error> {
     let no_reply = |fault: reqwest::Error| {
         let host = fault.url().map_or("IBM Cloud", Url::authority);
         let message = format!(
@@ -86,5 +93,6 @@ pub(super) async fn exchange(operation: &str, request: RequestBuilder) -> Result
             return Err(unreadable(operation, "is larger than 16 MiB"));
         }
     }
-    Ok(Reply { status: response.status().as_u16(), headers: response.headers().clone(), body })
+    let (status, headers) = (response.status().as_u16(), response.headers().clone());
+    Ok(Reply { status, headers, body, secrets })
 }

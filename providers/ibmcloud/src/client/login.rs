@@ -58,6 +58,13 @@ impl Login {
         }
     }
 
+    /// The API key, as it is and as the login's form has it.
+    pub(super) fn secrets(&self) -> Vec<SecretText> {
+        let key = self.api_key.expose();
+        let encoded: String = form_urlencoded::byte_serialize(key.as_bytes()).collect();
+        vec![key.into(), encoded.into()]
+    }
+
     pub(super) async fn forget(&self) {
         *self.token.lock().await = None;
     }
@@ -77,13 +84,13 @@ impl Login {
         let request = http.post(issuer.clone()).header(ACCEPT, "application/json");
         let request = request.header(CONTENT_TYPE, "application/x-www-form-urlencoded");
         let asked_at = Instant::now();
-        let mut reply = exchange(OPERATION, request.body(form.clone())).await?;
+        let mut reply = exchange(OPERATION, request.body(form), self.secrets()).await?;
         if !reply.is_success() {
             // That is how IAM says that it does not know a key.
             if reply.status == 400 {
                 reply.status = 401;
             }
-            return Err(refusal(OPERATION, &reply, &[&form, self.api_key.expose()]).error);
+            return Err(refusal(OPERATION, &reply).error);
         }
         // serde's own message could quote the token.
         let granted: Granted = serde_json::from_slice(&reply.body)

@@ -5,6 +5,7 @@ pub(crate) mod failure;
 mod http;
 mod login;
 mod paging;
+mod secrets;
 pub(crate) mod storage;
 
 pub use endpoints::Endpoints;
@@ -34,14 +35,26 @@ impl Client {
     }
 
     /// `fallback` has endpoints for the services that the client has none for.
-    pub(crate) fn session<'a>(&'a self, region: &'a str, fallback: Endpoints) -> Session<'a> {
-        Session { client: self, region, endpoints: self.endpoints.clone().or(fallback) }
+    pub(crate) fn session<'a>(
+        &'a self,
+        region: &'a str,
+        fallback: Endpoints,
+    ) -> Result<Session<'a>, Error> {
+        let endpoints = self.endpoints.clone().or(fallback);
+        // The shared client would send plain HTTP, with the key in it, to a proxy.
+        let http = if endpoints.include_loopback() && !self.endpoints.include_loopback() {
+            http::client(&endpoints)?
+        } else {
+            self.http.clone()
+        };
+        Ok(Session { login: &self.login, http, region, endpoints })
     }
 }
 
 /// The client, in one region.
 pub(crate) struct Session<'a> {
-    client: &'a Client,
+    login: &'a Login,
+    http: reqwest::Client,
     pub(crate) region: &'a str,
     endpoints: Endpoints,
 }
@@ -53,14 +66,21 @@ impl Session<'_> {
 
     /// A token with all of its life before it.
     pub(crate) async fn new_token(&self) -> Result<SecretText, Error> {
-        self.client.login.forget().await;
+        self.login.forget().await;
         Ok(self.token().await?.bearer)
     }
 
     async fn token(&self) -> Result<Token, Error> {
         let issuer =
             joined(self.endpoints.base(Service::Iam, self.region)?, ["identity", "token"])?;
-        self.client.login.token(&self.client.http, issuer).await
+        self.login.token(&self.http, issuer).await
+    }
+
+    /// Returns text from a successful reply as an error may show it.
+    pub(crate) async fn safe_to_show(&self, text: &str) -> Result<String, Error> {
+        let mut secrets = self.login.secrets();
+        secrets.push(self.token().await?.bearer);
+        Ok(secrets::safe_to_show(text, &secrets))
     }
 
     /// For a call whose reply is of no interest.
@@ -69,6 +89,10 @@ impl Session<'_> {
     }
 
     pub(crate) async fn read<T: DeserializeOwned>(&self, call: &Call) -> Result<T, Failure> {
+        Ok(decode(call, &self.reply_to(call).await?)?)
+    }
+
+    async fn reply_to(&self, call: &Call) -> Result<Reply, Failure> {
         let operation = call.operation;
         let url = self.url(call)?;
         let method = Method::from_bytes(operation.method.as_bytes()).unwrap_or_default();
@@ -78,37 +102,39 @@ impl Session<'_> {
             "application/json"
         };
         let request = || {
-            let request = self.client.http.request(method.clone(), url.clone());
+            let request = self.http.request(method.clone(), url.clone());
             let request = request.header(ACCEPT, "application/json");
-            call.body.iter().fold(request, |request, body| {
-                request.header(CONTENT_TYPE, media).body(body.to_string())
-            })
+            match &call.body {
+                Some(body) => request.header(CONTENT_TYPE, media).body(body.to_string()),
+                None => request,
+            }
         };
-        let user_data = call.body.as_ref().and_then(|body| body["user_data"].as_str());
-        let reply = self.authorized(operation.name, user_data.unwrap_or_default(), request).await?;
-        let body = if reply.body.is_empty() { b"null" } else { &reply.body[..] };
-        Ok(serde_json::from_slice(body)
-            .map_err(|_| unreadable(operation.name, "is not as documented"))?)
+        let mut secrets = Vec::new();
+        if let Some(user_data) = call.body.as_ref().and_then(|body| body["user_data"].as_str()) {
+            // A server that repeats the whole body has it with JSON's escapes.
+            secrets = vec![user_data.into(), Value::from(user_data).to_string().into()];
+        }
+        self.authorized(operation.name, secrets, request).await
     }
 
     /// A token can end early, so a 401 gets one new one. The call was not carried out.
     async fn authorized(
         &self,
         operation: &str,
-        secret: &str,
+        mut secrets: Vec<SecretText>,
         request: impl Fn() -> RequestBuilder,
     ) -> Result<Reply, Failure> {
-        let mut token = self.token().await?.bearer;
-        let mut reply = exchange(operation, request().bearer_auth(token.expose())).await?;
+        let token = self.token().await?.bearer;
+        secrets.extend(self.login.secrets());
+        secrets.push(token.clone());
+        let mut reply = exchange(operation, request().bearer_auth(token.expose()), secrets).await?;
         if reply.status == 401 {
-            token = self.new_token().await?;
-            reply = exchange(operation, request().bearer_auth(token.expose())).await?;
+            let token = self.new_token().await?;
+            let mut secrets = reply.secrets;
+            secrets.push(token.clone());
+            reply = exchange(operation, request().bearer_auth(token.expose()), secrets).await?;
         }
-        if reply.is_success() {
-            Ok(reply)
-        } else {
-            Err(refusal(operation, &reply, &[token.expose(), secret]))
-        }
+        if reply.is_success() { Ok(reply) } else { Err(refusal(operation, &reply)) }
     }
 
     fn url(&self, call: &Call) -> Result<Url, Error> {
@@ -134,4 +160,11 @@ impl Session<'_> {
         }
         Ok(url)
     }
+}
+
+fn decode<T: DeserializeOwned>(call: &Call, reply: &Reply) -> Result<T, Error> {
+    let body = if reply.body.is_empty() { b"null" } else { &reply.body[..] };
+    // serde's own message could quote a secret.
+    serde_json::from_slice(body)
+        .map_err(|_| unreadable(call.operation.name, "is not as documented"))
 }

@@ -5,13 +5,17 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use url::form_urlencoded;
 
-use super::Session;
 use super::failure::{Failure, unreadable};
+use super::{Session, decode};
 use crate::call::Call;
 use crate::operations::Paging;
 use crate::resource::Resource;
 
 const MAX_PAGES: usize = 1000;
+/// Of all pages together. That is over ten thousand instances.
+const MAX_LIST_BYTES: usize = 64 << 20;
+/// A tiny JSON object takes many times its size in memory, so their number is bounded too.
+const MAX_LIST_OBJECTS: usize = 500_000;
 
 impl Session<'_> {
     pub(crate) async fn list<T: DeserializeOwned>(
@@ -39,8 +43,16 @@ impl Session<'_> {
             Paging::Number => call.with("per_page", 50),
         };
         let mut all = Vec::new();
+        let (mut bytes, mut objects) = (0, 0);
         for number in 1..=MAX_PAGES {
-            let page: Value = self.read(&call).await?;
+            let reply = self.reply_to(&call).await?;
+            bytes += reply.body.len();
+            objects += reply.body.iter().filter(|byte| **byte == b'{').count();
+            if bytes > MAX_LIST_BYTES || objects > MAX_LIST_OBJECTS {
+                let why = "has more than 64 MiB or 500,000 objects in its pages";
+                return Err(unreadable(name, why).into());
+            }
+            let page: Value = decode(&call, &reply)?;
             // Taking such a reply for an empty list would make a second resource, or leave one.
             let items = Vec::<T>::deserialize(&page[key])
                 .map_err(|_| unreadable(name, &format!("has no list of `{key}` as documented")))?;

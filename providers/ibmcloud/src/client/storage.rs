@@ -31,16 +31,22 @@ pub(crate) struct Upload {
     pub(crate) id: String,
 }
 
+impl Session<'_> {
+    /// The names of the buckets in the instance of Object Storage with this GUID.
+    pub(crate) async fn buckets(&self, storage: &str) -> Result<Vec<String>, Failure> {
+        const OPERATION: &str = "ListBuckets";
+        let url = self.endpoints.base(Service::Storage, self.region)?;
+        let request = || self.http.get(url.clone()).header("ibm-service-instance-id", storage);
+        let reply = self.authorized(OPERATION, Vec::new(), request).await?;
+        Ok(rows(OPERATION, &reply, "Bucket", ["Name"])?.into_iter().map(|[name]| name).collect())
+    }
+}
+
 impl Bucket<'_> {
     /// Whether the bucket is in the instance of Object Storage with this GUID. Names are shared by
     /// all accounts, so that it exists does not make it ours.
     pub(crate) async fn is_in(&self, storage: &str) -> Result<bool, Failure> {
-        const OPERATION: &str = "ListBuckets";
-        let url = self.session.endpoints.base(Service::Storage, self.session.region)?;
-        let request =
-            || self.session.client.http.get(url.clone()).header("ibm-service-instance-id", storage);
-        let reply = self.session.authorized(OPERATION, "", request).await?;
-        Ok(rows(OPERATION, &reply, "Bucket", ["Name"])?.iter().any(|[name]| *name == self.name))
+        Ok(self.session.buckets(storage).await?.contains(&self.name))
     }
 
     pub(crate) async fn create(&self, storage: &str) -> Result<(), Failure> {
@@ -162,7 +168,7 @@ impl Bucket<'_> {
         // It says 200 before it has joined the parts, and then may still fail.
         if text_in(&reply.body, "Code").is_some() {
             reply.status = 500;
-            return Err(refusal(OPERATION, &reply, &[]));
+            return Err(refusal(OPERATION, &reply));
         }
         Ok(())
     }
@@ -193,7 +199,7 @@ impl Bucket<'_> {
         query: &[(&str, &str)],
         finish: impl Fn(RequestBuilder) -> RequestBuilder,
     ) -> Result<Reply, Failure> {
-        let Session { client, endpoints, region } = self.session;
+        let Session { http, endpoints, region, .. } = self.session;
         let mut url = joined(
             endpoints.base(Service::Storage, region)?,
             [&*self.name].into_iter().chain(key),
@@ -202,7 +208,7 @@ impl Bucket<'_> {
             url.query_pairs_mut().extend_pairs(query);
         }
         self.session
-            .authorized(operation, "", || finish(client.http.request(method.clone(), url.clone())))
+            .authorized(operation, Vec::new(), || finish(http.request(method.clone(), url.clone())))
             .await
     }
 }
@@ -216,8 +222,9 @@ fn binary(request: RequestBuilder, bytes: &[u8]) -> RequestBuilder {
     request.header("content-length", bytes.len()).body(bytes.to_vec())
 }
 
+/// An MD5 has 32 digits. A longer tag is cut, since those of all pages are kept.
 fn unquoted(tag: &str) -> String {
-    tag.trim_matches('"').to_owned()
+    tag.trim_matches('"').chars().take(64).collect()
 }
 
 fn is_truncated(reply: &Reply) -> bool {

@@ -77,9 +77,25 @@ pub(crate) fn lay_out(cluster: Cluster<'_>, account: &str, dns: &DnsZone, site: 
     }
 }
 
-/// Rules have no name that we could know, so what they allow stands for one.
+/// A rule may have been made under a random name, so it is known by what it allows.
 pub(crate) fn rule_name(group: &str, rule: &Rule) -> String {
     format!("{group}: {rule}")
+}
+
+/// A name such as `inbound-tcp-22-10-0-1-0-24`. IBM Cloud takes the same rule twice, but not the
+/// same name, so this keeps a repeated call from making a second one.
+fn unique_rule_name(traffic: &Traffic, remote: &Remote) -> String {
+    let ports = match traffic.ports {
+        Some((min, max)) if min == max => format!("-{min}"),
+        Some((min, max)) => format!("-{min}-{max}"),
+        None => String::new(),
+    };
+    let peer = match traffic.peer {
+        Peer::Group(purpose) => purpose,
+        Peer::Subnets | Peer::Anywhere => remote.cidr_block.as_deref().unwrap_or_default(),
+    };
+    let protocol = traffic.protocol.replace('_', "-");
+    format!("{}-{protocol}{ports}-{}", traffic.direction, peer.replace(['.', '/'], "-"))
 }
 
 struct Layout<'a> {
@@ -169,6 +185,7 @@ impl Layout<'_> {
         if let Some((min, max)) = ports {
             (body["port_min"], body["port_max"]) = (min.into(), max.into());
         }
+        body["name"] = unique_rule_name(traffic, &remote).into();
         let (port_min, port_max) = ports.unzip();
         let (direction, protocol) = (direction.to_owned(), protocol.to_owned());
         let rule = Rule { direction, protocol, port_min, port_max, remote };

@@ -9,6 +9,7 @@ use super::image_file::PART_BYTES;
 use super::status::failure_of;
 use super::{ImageFile, POLL, resolve, storage, waiting};
 use crate::client::Session;
+use crate::client::failure::{Failure, unless_missing};
 use crate::client::storage::Bucket;
 use crate::cluster::Cluster;
 use crate::image;
@@ -45,13 +46,24 @@ pub(super) async fn ensure(
     };
     // Before the upload, since a new authorization takes a while to count.
     if storage::grants(session, &guid).await?.is_empty() {
-        session.send(&image::grant_reading(&session.account().await?, &guid)).await?;
+        match session.send(&image::grant_reading(&session.account().await?, &guid)).await {
+            // Another caller was quicker.
+            Err(failure) if failure.status == Some(409) => {}
+            other => other?,
+        }
     }
     if !bucket.has(&file.key()).await? {
-        let (done, all) = (upload_some(&bucket, file).await?, file.size().div_ceil(1 << 20));
+        let Some(done) = unless_missing(upload_some(&bucket, file).await)? else {
+            return Ok(waiting("another caller has ended the upload"));
+        };
+        let all = file.size().div_ceil(1 << 20);
         let reason =
             format!("uploaded {} of {all} MiB", ((done as u64 * PART_BYTES) >> 20).min(all));
         return Ok(Progress::pending(Duration::ZERO, reason, None));
+    }
+    // A second upload of the file may have been begun, and its parts would be billed.
+    for upload in bucket.uploads().await?.iter().filter(|upload| upload.key == file.key()) {
+        unless_missing(bucket.abort(upload).await)?;
     }
     let image =
         match session.read(&image::import(names, cluster.region, &group.id, &file.key())).await {
@@ -64,7 +76,7 @@ pub(super) async fn ensure(
 }
 
 /// Returns how many parts have arrived. With the last, it makes the object.
-async fn upload_some(bucket: &Bucket<'_>, file: &ImageFile) -> Result<usize, Error> {
+async fn upload_some(bucket: &Bucket<'_>, file: &ImageFile) -> Result<usize, Failure> {
     let key = file.key();
     let upload = match bucket.uploads().await?.into_iter().find(|upload| upload.key == key) {
         Some(upload) => upload,
@@ -85,7 +97,7 @@ async fn upload_some(bucket: &Bucket<'_>, file: &ImageFile) -> Result<usize, Err
         if bucket.put_part(&upload, index + 1, &part, md5).await? != hex(md5) {
             let message =
                 format!("part {} of the image was damaged on its way; try again", index + 1);
-            return Err(Error::new(ErrorKind::Transient, message));
+            return Err(Error::new(ErrorKind::Transient, message).into());
         }
     }
     let left = missing.len().saturating_sub(PARTS_IN_A_STEP);

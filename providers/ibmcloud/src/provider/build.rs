@@ -5,14 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use machine_api_provider::{Error, Observed, Progress};
 use machine_api_types::text::quote;
 
+use super::dns::Dns;
 use super::status::failure_of;
-use super::survey::{Dns, Survey};
-use super::{resolve, summary, waiting};
+use super::survey::Survey;
+use super::{resolve, summary, teardown, waiting};
 use crate::call::Call;
 use crate::client::Session;
 use crate::cluster::layout::{Facts, Site, lay_out, rule_name};
 use crate::cluster::{Cluster, Kind};
-use crate::names::Role;
+use crate::names::{Names, Role};
 use crate::resource::{Phase, Reference, Resource};
 use crate::{in_config, in_platform, operations as op};
 
@@ -48,7 +49,14 @@ pub(super) async fn observe(
 ) -> Result<Progress, Error> {
     let found = Comparison::take(session, cluster).await?;
     if !found.is_begun {
-        return Ok(Progress::Absent);
+        // A deletion may have stopped at a volume, say, which no layout has.
+        let left = teardown::list(session, cluster).await?;
+        if left.is_empty() {
+            return Ok(Progress::Absent);
+        }
+        let left: Vec<_> =
+            left.iter().map(|one| format!("the {} {}", one.kind, quote(&one.name))).collect();
+        return Ok(waiting(format!("all that it has is {}", summary(&left))));
     }
     found.conflict.clone().map_or_else(|| Ok(found.progress(cluster)), Err)
 }
@@ -100,9 +108,7 @@ struct Entry {
 impl Comparison {
     async fn take(session: &Session<'_>, cluster: Cluster<'_>) -> Result<Self, Error> {
         let mut survey = Survey::take(session, cluster).await?;
-        let dns = Dns::find(session, cluster, cluster.is_public())
-            .await?
-            .ok_or_else(|| no_zone(cluster))?;
+        let dns = Dns::find(session, cluster).await?.ok_or_else(|| no_zone(cluster))?;
         if let Some((vpc, subnets)) = resolve::existing_network(session, cluster).await? {
             // We could not tell later whether a permission was ours to take back.
             if !cluster.is_public() && dns.permission_of(&vpc).is_none() {
@@ -115,17 +121,21 @@ impl Comparison {
             (survey.vpc, survey.subnets) = (Some(vpc), subnets);
         }
         let conflict = check_unchanged(cluster, &survey)
+            .and_then(|()| check_zone_state(cluster, &dns))
             .and_then(|()| check_records(cluster, &survey, &dns))
             .err();
         let mut comparison = Self { conflict, ..Self::default() };
-        comparison.take_in(&survey, &dns);
+        comparison.take_in(cluster.names, &survey, &dns);
         lay_out(cluster, &session.account().await?, &dns.zone, &mut comparison);
         comparison.failure.take().map_or(Ok(comparison), Err)
     }
 
-    fn take_in(&mut self, survey: &Survey, dns: &Dns) {
+    fn take_in(&mut self, names: Names<'_>, survey: &Survey, dns: &Dns) {
         survey.group.iter().for_each(|group| self.add_named(Kind::Group, group));
-        survey.gateways.iter().for_each(|gateway| self.add_named(Kind::Gateway, gateway));
+        // A zone can have only one, so it stands for ours whichever name it has.
+        for gateway in &survey.gateways {
+            self.add(Kind::Gateway, &names.gateway(&gateway.zone.name), gateway);
+        }
         survey.hosts.iter().for_each(|host| self.add_named(Kind::Host, host));
         for record in dns.records.iter().filter(|record| survey.owns(record)) {
             self.add_named(Kind::Record, record);
@@ -232,6 +242,19 @@ fn no_zone(cluster: Cluster<'_>) -> Error {
         quote(&cluster.base_domain())
     );
     in_config(&["baseDomain"], message)
+}
+
+fn check_zone_state(cluster: Cluster<'_>, dns: &Dns) -> Result<(), Error> {
+    if dns.can_serve() {
+        return Ok(());
+    }
+    let message = format!(
+        "the zone {} of Internet Services is {}, so its records do not resolve; point the domain \
+         at that zone's name servers, and wait until it is active",
+        quote(&cluster.base_domain()),
+        quote(&dns.state)
+    );
+    Err(in_config(&["baseDomain"], message))
 }
 
 /// Adding what is missing would give half of one cluster and half of another.

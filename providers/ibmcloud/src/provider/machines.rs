@@ -2,7 +2,7 @@
 
 use machine_api_provider::{Error, ErrorKind, Handle, Progress, UserData};
 use machine_api_types::machine::v1beta1::Machine;
-use machine_api_types::text::{id_in_provider_id, non_empty, quote, shortened};
+use machine_api_types::text::{id_in_provider_id, non_empty, quote};
 use serde::Deserialize;
 
 use super::user_data::{self, BootConfig};
@@ -10,9 +10,9 @@ use super::{IbmCloudProvider, POLL, resolve, waiting};
 use crate::client::Session;
 use crate::client::failure::unless_missing;
 use crate::machine::{Blueprint, attach_tags};
-use crate::names::Names;
+use crate::names::{Names, POINTER_MARK};
+use crate::operations as op;
 use crate::resource::{Instance, Phase, Reference, Resource};
-use crate::{Endpoints, operations as op};
 
 pub(super) struct Scope<'a> {
     pub(super) session: Session<'a>,
@@ -34,8 +34,9 @@ impl<'a> Scope<'a> {
         handle: &Handle<'a, Machine>,
     ) -> Result<Self, Error> {
         let blueprint = Blueprint::of(handle)?;
+        let of_cluster = provider.client.endpoints.missing_from_facts(handle.cluster_facts())?;
         Ok(Self {
-            session: provider.client.session(blueprint.region, Endpoints::default()),
+            session: provider.client.session(blueprint.region, of_cluster)?,
             blueprint,
             machine: handle.object(),
             uses_pointer_ignition: provider.uses_pointer_ignition,
@@ -61,7 +62,7 @@ impl<'a> Scope<'a> {
             Progress::Ready(observed) => observed,
             unfinished => return Ok(unfinished),
         };
-        observed.warnings = self.tag(&instance).await?;
+        observed.warnings.extend(self.tag(&instance).await?);
         Ok(match self.join_pools(&instance).await? {
             Some(reason) => Progress::pending(POLL, reason, Some(observed)),
             None => Progress::Ready(observed),
@@ -71,8 +72,27 @@ impl<'a> Scope<'a> {
     pub(super) async fn observe(&self) -> Result<Progress, Error> {
         match self.find().await? {
             Found::Ours(instance) => self.progress(&instance).await,
+            Found::Nothing if self.recorded_id().is_none() => Ok(match self.leftover().await? {
+                Some(left) => {
+                    waiting(format!("it has no instance, but {left}; `delete` clears that"))
+                }
+                None => Progress::Absent,
+            }),
             _ => Ok(self.absence()),
         }
+    }
+
+    /// Describes something that `delete` would remove of a machine without an instance.
+    async fn leftover(&self) -> Result<Option<String>, Error> {
+        if let Some(entry) = self.pool_entries(None).await?.first() {
+            return Ok(Some(format!("{} is in {}", entry.address(), entry.balancer.name)));
+        }
+        if self.uses_pointer_ignition
+            && user_data::is_stored(&self.session, &self.blueprint).await?
+        {
+            return Ok(Some("its Ignition config is in Object Storage".to_owned()));
+        }
+        Ok(None)
     }
 
     pub(super) async fn delete(&self) -> Result<Progress, Error> {
@@ -91,6 +111,10 @@ impl<'a> Scope<'a> {
             return Ok(Progress::Absent);
         };
         if instance.phase() != Phase::Leaving {
+            // This comes first, since the mark goes with the instance.
+            if instance.details.primary_network_interface.name == POINTER_MARK {
+                user_data::remove(&self.session, &self.blueprint).await?;
+            }
             unless_missing(
                 self.session.send(&op::DELETE_INSTANCE.with("id", &*instance.id)).await,
             )?;
@@ -153,6 +177,7 @@ impl<'a> Scope<'a> {
             Ok(ids) => ids,
             Err(reason) => return Ok(Err(reason)),
         };
+        let needs_pointer = config.as_ref().is_some_and(BootConfig::needs_pointer);
         let mut user_data = None;
         if let Some(config) = config {
             match config.deliver(&self.session, &self.blueprint, &ids.group).await? {
@@ -160,7 +185,10 @@ impl<'a> Scope<'a> {
                 Err(reason) => return Ok(Err(reason)),
             }
         }
-        let call = self.blueprint.create_instance(&ids, user_data.as_deref());
+        let mut call = self.blueprint.create_instance(&ids, user_data.as_deref());
+        if needs_pointer && let Some(body) = &mut call.body {
+            body["primary_network_interface"]["name"] = POINTER_MARK.into();
+        }
         match self.session.read(&call).await {
             // Another caller may have been quicker.
             Err(failure) if failure.may_be_duplicate() => match self.find().await? {
@@ -209,7 +237,7 @@ impl<'a> Scope<'a> {
             Some(outcome) => {
                 let message = format!(
                     "attach_tag failed: {}; check the access to tags",
-                    shortened(&outcome.message)
+                    self.session.safe_to_show(&outcome.message).await?
                 );
                 Err(Error::new(ErrorKind::Configuration, message))
             }

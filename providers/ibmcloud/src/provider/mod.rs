@@ -2,6 +2,8 @@
 
 mod boot_image;
 mod build;
+mod dns;
+mod drift;
 mod image_file;
 mod machines;
 mod pools;
@@ -44,8 +46,9 @@ pub struct IbmCloudProvider {
 }
 
 impl IbmCloudProvider {
-    /// A provider that logs in with `api_key`. For a cluster, the install-config's
-    /// `serviceEndpoints` count where `endpoints` has none.
+    /// A provider that logs in with `api_key`. Where `endpoints` has none for a service, a
+    /// cluster uses its install-config's `serviceEndpoints`, and a machine those in its
+    /// [`ClusterFacts`](machine_api_validation::ClusterFacts).
     ///
     /// # Errors
     ///
@@ -110,7 +113,8 @@ impl IbmCloudProvider {
         build::ensure(&session, cluster).await
     }
 
-    /// Reports on that infrastructure, and changes nothing.
+    /// Reports on that infrastructure, and changes nothing. It is absent only when
+    /// [`delete_cluster`](Self::delete_cluster) would find nothing to remove.
     ///
     /// # Errors
     ///
@@ -194,10 +198,8 @@ impl IbmCloudProvider {
         id: &'a str,
     ) -> Result<(Cluster<'a>, Session<'a>), Error> {
         let cluster = Cluster::new(config, id)?;
-        Ok((
-            cluster,
-            self.client.session(cluster.region, Endpoints::from_platform(cluster.platform)?),
-        ))
+        let endpoints = Endpoints::from_platform(cluster.platform)?;
+        Ok((cluster, self.client.session(cluster.region, endpoints)?))
     }
 }
 

@@ -7,7 +7,7 @@ use machine_api_types::text::quote;
 use super::machines::Scope;
 use super::status::failure_of;
 use crate::call::Call;
-use crate::client::failure::unless_missing;
+use crate::client::failure::{Failure, unless_missing};
 use crate::cluster::layout::POOLS;
 use crate::machine::join_pool;
 use crate::operations::{self as op, Operation};
@@ -16,8 +16,26 @@ use crate::resource::{Balancer, Instance, Member, Phase, Resource};
 struct Pool {
     id: String,
     port: u16,
-    /// The entry for the machine's address.
-    member: Option<Resource<Member>>,
+    members: Vec<Resource<Member>>,
+}
+
+impl Pool {
+    fn has(&self, address: &str) -> bool {
+        self.members.iter().any(|member| member.details.target.address == address)
+    }
+}
+
+/// An address in a pool of an API load balancer.
+pub(super) struct PoolEntry {
+    pub(super) balancer: Resource<Balancer>,
+    pool_id: String,
+    member: Resource<Member>,
+}
+
+impl PoolEntry {
+    pub(super) fn address(&self) -> &str {
+        &self.member.details.target.address
+    }
 }
 
 impl Scope<'_> {
@@ -31,8 +49,8 @@ impl Scope<'_> {
         };
         let mut busy = None;
         for balancer in self.api_balancers().await? {
-            let pools = self.pools(&balancer, address).await?;
-            let Some(pool) = pools.iter().find(|pool| pool.member.is_none()) else { continue };
+            let pools = self.pools(&balancer).await?;
+            let Some(pool) = pools.iter().find(|pool| !pool.has(address)) else { continue };
             if balancer.phase() == Phase::Failed {
                 let subject = format!("the load balancer {}", quote(&balancer.name));
                 return Err(failure_of(
@@ -41,7 +59,16 @@ impl Scope<'_> {
                     "delete it, and have the cluster make it again",
                 ));
             }
-            self.change(&balancer, join_pool(&balancer.id, &pool.id, address, pool.port)).await?;
+            let call = join_pool(&balancer.id, &pool.id, address, pool.port);
+            if let Err(failure) = self.change(&balancer, call).await {
+                // Another caller may have been quicker.
+                let has_joined = |other: &Pool| other.id == pool.id && other.has(address);
+                if !failure.may_be_duplicate()
+                    || !self.pools(&balancer).await?.iter().any(has_joined)
+                {
+                    return Err(failure.into());
+                }
+            }
             busy = Some(format!("{address} is joining {}", balancer.name));
         }
         Ok(busy)
@@ -51,51 +78,70 @@ impl Scope<'_> {
         &self,
         instance: Option<&Resource<Instance>>,
     ) -> Result<Option<String>, Error> {
-        let address = match instance {
-            Some(instance) => instance.details.primary_network_interface.address(),
-            None => self.orphaned_address().await?,
-        };
-        let (Some(address), mut busy) = (address, None) else { return Ok(None) };
+        let mut entries = self.pool_entries(instance).await?;
+        entries.dedup_by_key(|entry| entry.balancer.id.clone());
+        let mut busy = None;
+        for entry in &entries {
+            let PoolEntry { balancer, pool_id, member } = entry;
+            if member.phase() != Phase::Leaving {
+                let call = in_pool(op::DELETE_MEMBER, balancer, pool_id).with("id", &*member.id);
+                self.change(balancer, call).await?;
+            }
+            busy = Some(format!("{} is leaving {}", entry.address(), balancer.name));
+        }
+        Ok(busy)
+    }
+
+    /// The entries that go with the machine, whose instance may be gone already.
+    pub(super) async fn pool_entries(
+        &self,
+        instance: Option<&Resource<Instance>>,
+    ) -> Result<Vec<PoolEntry>, Error> {
+        let mut entries = self.all_entries().await?;
+        if let Some(instance) = instance {
+            let address = instance.details.primary_network_interface.address();
+            entries.retain(|entry| Some(entry.address()) == address);
+            return Ok(entries);
+        }
+        let mut list_instances = op::LIST_INSTANCES.call();
+        if let Some(address) = self.recorded_ip() {
+            entries.retain(|entry| entry.address() == address);
+            list_instances = list_instances.with("vpc.name", self.blueprint.vpc());
+        } else {
+            // Nothing says which address it had. One that answers is somebody's, and stays.
+            entries.retain(|entry| entry.member.details.health.as_deref() != Some("ok"));
+        }
+        if !entries.is_empty() {
+            for other in self.session.list::<Instance>(list_instances).await? {
+                let taken = other.details.primary_network_interface.address();
+                entries.retain(|entry| Some(entry.address()) != taken);
+            }
+        }
+        Ok(entries)
+    }
+
+    async fn all_entries(&self) -> Result<Vec<PoolEntry>, Error> {
+        let mut entries = Vec::new();
         for balancer in self.api_balancers().await? {
             // A broken load balancer must not keep a machine from going.
             if balancer.phase() == Phase::Failed {
                 continue;
             }
-            let pools = self.pools(&balancer, address).await?;
-            let Some((pool, member)) =
-                pools.iter().find_map(|pool| Some((pool, pool.member.as_ref()?)))
-            else {
-                continue;
-            };
-            if member.phase() != Phase::Leaving {
-                let call = in_pool(op::DELETE_MEMBER, &balancer, &pool.id).with("id", &*member.id);
-                self.change(&balancer, call).await?;
+            for pool in self.pools(&balancer).await? {
+                for member in pool.members {
+                    let (balancer, pool_id) = (balancer.clone(), pool.id.clone());
+                    entries.push(PoolEntry { balancer, pool_id, member });
+                }
             }
-            busy = Some(format!("{address} is leaving {}", balancer.name));
         }
-        Ok(busy)
+        // A member that names an instance, and not an address, is none of our making.
+        entries.retain(|entry| !entry.address().is_empty());
+        Ok(entries)
     }
 
-    /// The recorded address of an instance that is gone, unless another now has it.
-    async fn orphaned_address(&self) -> Result<Option<&str>, Error> {
-        let recorded =
-            self.machine.status.iter().flat_map(|status| status.addresses.iter().flatten());
-        let mut internal =
-            recorded.filter(|address| address.type_ == Some(NodeAddressType::InternalIp));
-        let Some(address) = internal
-            .find_map(|address| address.address.as_deref())
-            .filter(|_| self.blueprint.is_master)
-        else {
-            return Ok(None);
-        };
-        let others = self
-            .session
-            .list::<Instance>(op::LIST_INSTANCES.with("vpc.name", self.blueprint.vpc()))
-            .await?;
-        let is_taken = others
-            .iter()
-            .any(|other| other.details.primary_network_interface.address() == Some(address));
-        Ok((!is_taken).then_some(address))
+    fn recorded_ip(&self) -> Option<&str> {
+        let mut all = self.recorded_addresses().iter();
+        all.find(|one| one.type_ == Some(NodeAddressType::InternalIp))?.address.as_deref()
     }
 
     async fn api_balancers(&self) -> Result<Vec<Resource<Balancer>>, Error> {
@@ -109,11 +155,7 @@ impl Scope<'_> {
         Ok(all)
     }
 
-    async fn pools(
-        &self,
-        balancer: &Resource<Balancer>,
-        address: &str,
-    ) -> Result<Vec<Pool>, Error> {
+    async fn pools(&self, balancer: &Resource<Balancer>) -> Result<Vec<Pool>, Error> {
         let mut pools = Vec::new();
         for pool in &balancer.details.pools {
             // From the last, since the installer may begin every pool's name with the balancer's.
@@ -123,20 +165,18 @@ impl Scope<'_> {
             };
             let members =
                 self.session.list::<Member>(in_pool(op::LIST_MEMBERS, balancer, &pool.id)).await?;
-            let member =
-                members.into_iter().find(|member| member.details.target.address == address);
-            pools.push(Pool { id: pool.id.clone(), port: *port, member });
+            pools.push(Pool { id: pool.id.clone(), port: *port, members });
         }
         Ok(pools)
     }
 
     /// A load balancer takes one change at a time, and another machine may have been quicker.
-    async fn change(&self, balancer: &Resource<Balancer>, call: Call) -> Result<(), Error> {
+    async fn change(&self, balancer: &Resource<Balancer>, call: Call) -> Result<(), Failure> {
         if balancer.phase() != Phase::Usable {
             return Ok(());
         }
         match unless_missing(self.session.send(&call).await) {
-            Err(failure) if failure.status != Some(409) => Err(failure.into()),
+            Err(failure) if failure.status != Some(409) => Err(failure),
             _ => Ok(()),
         }
     }

@@ -10,7 +10,7 @@ use crate::cluster::{Cluster, Kind};
 use crate::machine::{Blueprint, Ids, find_group, find_host, find_image};
 use crate::machine_sets::no_subnet_in;
 use crate::names::Role;
-use crate::resource::{NoDetails, Phase, Resource, Subnet};
+use crate::resource::{Image, NoDetails, Phase, Resource, Subnet};
 use crate::{in_platform, in_spec, operations as op};
 
 /// The one of this name, or else what to tell the user. `place` says where it was sought.
@@ -153,7 +153,7 @@ pub(super) async fn machine(
         }
     }
     let name = blueprint.image();
-    let image: Resource = require(
+    let image: Resource<Image> = require(
         session,
         find_image(name, &group.id),
         (Kind::Image, name, in_group),
@@ -174,8 +174,10 @@ pub(super) async fn machine(
         host = Some(found.id);
     }
     let state = format!("the image {} is {}", quote(name), image.state());
+    let is_in_zone = image.details.zones.iter().any(|zone| zone.name == blueprint.zone());
     match image.phase() {
         Phase::Usable => {}
+        Phase::Changing if image.state() == "partially_available" && is_in_zone => {}
         Phase::Changing => return Ok(Err(state)),
         Phase::Leaving | Phase::Failed => {
             return Err(in_spec(&["image"], format!("{state}; use another")));

@@ -1,12 +1,14 @@
 //! What IBM Cloud says of an instance, as progress.
 
+use std::time::Duration;
+
 use machine_api_provider::{Error, ErrorKind, Observed, Progress, now};
 use machine_api_types::core::v1::NodeAddress;
 use machine_api_types::core::v1::NodeAddressType::{InternalDns, InternalIp};
 use machine_api_types::machine::v1beta1::ibmcloud::{
     IbmCloudMachineProviderStatus, ProviderCondition,
 };
-use machine_api_types::machine::v1beta1::{ProviderStatus, labels};
+use machine_api_types::machine::v1beta1::{MachinePhase, ProviderStatus, labels};
 use machine_api_types::meta::v1::ConditionStatus;
 use machine_api_types::text::shortened;
 use machine_api_validation::is_label_value;
@@ -17,6 +19,8 @@ use crate::client::failure::is_about_capacity;
 use crate::resource::{Instance, Phase, Resource};
 
 const CREATED: &str = "MachineCreated";
+/// How soon to look again at an instance that waits for someone to repair it.
+const POLL_FAILED: Duration = Duration::from_secs(60);
 
 impl Scope<'_> {
     pub(super) fn recorded_status(&self) -> IbmCloudMachineProviderStatus {
@@ -25,13 +29,48 @@ impl Scope<'_> {
         status.map(ProviderStatus::to_ibmcloud).unwrap_or_default()
     }
 
+    pub(super) fn recorded_addresses(&self) -> &[NodeAddress] {
+        let status = self.machine.status.as_ref();
+        status.and_then(|status| status.addresses.as_deref()).unwrap_or_default()
+    }
+
+    /// Whether the object records that its instance has run, under us or upstream's controller.
+    fn was_ready(&self) -> bool {
+        let Some(status) = &self.machine.status else { return false };
+        status.node_ref.is_some()
+            || !self.recorded_addresses().is_empty()
+            || matches!(status.phase, Some(MachinePhase::Provisioned | MachinePhase::Running))
+    }
+
+    fn addresses(&self, instance: &Resource<Instance>) -> Vec<NodeAddress> {
+        // Recorded addresses say that it has run, so they wait until it does.
+        if matches!(instance.state(), "pending" | "starting" | "failed") && !self.was_ready() {
+            return Vec::new();
+        }
+        match instance.details.primary_network_interface.address() {
+            Some(address) => vec![
+                NodeAddress::new(InternalDns, self.blueprint.name),
+                NodeAddress::new(InternalIp, address),
+            ],
+            None => self.recorded_addresses().to_vec(),
+        }
+    }
+
     pub(super) async fn progress(&self, instance: &Resource<Instance>) -> Result<Progress, Error> {
         let (id, state) = (&instance.id, instance.state());
-        let observed = self.observed(instance, state).await?;
+        let mut observed = self.observed(instance, state).await?;
         let has_address = instance.details.primary_network_interface.address().is_some();
         let reason = match instance.phase() {
-            Phase::Usable if has_address => return Ok(Progress::Ready(observed)),
+            Phase::Usable if has_address => {
+                observed.warnings = self.drift(instance).await?;
+                return Ok(Progress::Ready(observed));
+            }
             Phase::Usable => format!("{id} has no address yet"),
+            // A health check deletes a failed machine at once, and this one may be repaired.
+            Phase::Failed if self.was_ready() => {
+                let failure = failure_of(instance, id, "start it again, or delete the machine");
+                return Ok(Progress::pending(POLL_FAILED, failure.to_string(), Some(observed)));
+            }
             Phase::Failed => {
                 let advice = "it is not replaced, so delete the machine to try again";
                 return Err(failure_of(instance, &format!("the instance {id}"), advice)
@@ -51,12 +90,7 @@ impl Scope<'_> {
         let (account, cluster) = (self.session.account().await?, self.blueprint.names.0);
         let mut observed = Observed::new(&instance.id, state);
         observed.provider_id = Some(format!("ibm://{account}///{cluster}/{}", instance.id));
-        if let Some(address) = instance.details.primary_network_interface.address() {
-            observed.addresses = vec![
-                NodeAddress::new(InternalDns, self.blueprint.name),
-                NodeAddress::new(InternalIp, address),
-            ];
-        }
+        observed.addresses = self.addresses(instance);
         let all_labels = [
             (labels::REGION, self.blueprint.region),
             (labels::ZONE, &instance.zone.name),

@@ -5,54 +5,93 @@ use machine_api_types::text::quote;
 
 use super::status::failure_of;
 use crate::client::Session;
+use crate::client::failure::unless_missing;
 use crate::client::storage::Bucket;
 use crate::names::Names;
 use crate::resource::{Phase, Policy, Resource, ServiceInstance};
 use crate::{image, operations as op};
 
-pub(super) async fn find(
-    session: &Session<'_>,
-    names: Names<'_>,
-    group: &str,
-) -> Result<Option<Resource<ServiceInstance>>, Error> {
-    Ok(all(session, names, group, None).await?.into_iter().next())
-}
-
-/// Those with the cluster's name, which need not be unique. Without a `state`, the deleted ones are
-/// left out.
+/// The instances with this name, which need not be unique, from the oldest. Without a `state`, the
+/// deleted ones are left out.
 pub(super) async fn all(
     session: &Session<'_>,
-    names: Names<'_>,
+    name: &str,
     group: &str,
     state: Option<&str>,
 ) -> Result<Vec<Resource<ServiceInstance>>, Error> {
-    let call = state
-        .into_iter()
-        .fold(image::find_storage(names, group), |call, state| call.with("state", state));
+    let mut call = image::find_storage(name, group);
+    if let Some(state) = state {
+        call = call.with("state", state);
+    }
     let mut all = session.list::<ServiceInstance>(call).await?;
-    all.retain(|one| {
-        one.name == names.storage() && one.details.resource_group_id.as_deref() == Some(group)
-    });
+    all.retain(|one| one.name == name && one.details.resource_group_id.as_deref() == Some(group));
+    all.sort_by_cached_key(|one| (one.details.created_at.clone(), one.id.clone()));
     Ok(all)
 }
 
+/// Whether the bucket is in the cluster's Object Storage.
+pub(super) async fn has_bucket(
+    bucket: &Bucket<'_>,
+    names: Names<'_>,
+    group: &str,
+) -> Result<bool, Error> {
+    for instance in all(bucket.session, &names.storage(), group, None).await? {
+        if instance.phase() == Phase::Usable && bucket.is_in(&instance.details.guid).await? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Deletes the empty ones of `spares`, and returns the GUID of the one that has the bucket, if any.
+async fn remove_spares(
+    bucket: &Bucket<'_>,
+    spares: &[Resource<ServiceInstance>],
+) -> Result<Option<String>, Error> {
+    let mut holder = None;
+    for spare in spares.iter().filter(|spare| spare.phase() == Phase::Usable) {
+        let guid = &spare.details.guid;
+        let Some(buckets) = unless_missing(bucket.session.buckets(guid).await)? else { continue };
+        if buckets.contains(&bucket.name) {
+            holder = Some(guid.clone());
+        } else if buckets.is_empty() {
+            // One that cannot be deleted is in nobody's way, and goes with the cluster.
+            match bucket.session.send(&op::DELETE_SERVICE.with("id", &**guid)).await {
+                Err(failure) if failure.error.is_retryable() => return Err(failure.into()),
+                _ => {}
+            }
+        }
+    }
+    Ok(holder)
+}
+
 /// The GUID of the instance that has the bucket, or else the reason to wait.
+///
+/// A call that arrives late, or a second caller, can make a second instance of the same name. So a
+/// new one is used only once it is listed, when all callers agree on the oldest.
 pub(super) async fn ensure_bucket(
     bucket: &Bucket<'_>,
     names: Names<'_>,
     group: &str,
 ) -> Result<Result<String, String>, Error> {
-    let instance = match find(bucket.session, names, group).await? {
-        Some(instance) => instance,
-        None => bucket.session.read(&image::create_storage(names, group)).await?,
+    let subject = format!("the Object Storage instance {}", quote(&names.storage()));
+    let instances = all(bucket.session, &names.storage(), group, None).await?;
+    let Some((oldest, spares)) = instances.split_first() else {
+        bucket.session.send(&image::create_storage(names, group)).await?;
+        return Ok(Err(format!("{subject} is provisioning")));
     };
-    let subject = format!("the Object Storage instance {}", quote(&instance.name));
-    match instance.phase() {
-        Phase::Usable => {}
-        Phase::Failed => return Err(failure_of(&instance, &subject, "delete it, and try again")),
-        _ => return Ok(Err(format!("{subject} is {}", instance.state()))),
+    if instances.iter().any(|instance| instance.state() == "provisioning") {
+        return Ok(Err(format!("{subject} is provisioning")));
     }
-    let guid = instance.details.guid;
+    if let Some(holder) = remove_spares(bucket, spares).await? {
+        return Ok(Ok(holder));
+    }
+    match oldest.phase() {
+        Phase::Usable => {}
+        Phase::Failed => return Err(failure_of(oldest, &subject, "delete it, and try again")),
+        _ => return Ok(Err(format!("{subject} is {}", oldest.state()))),
+    }
+    let guid = oldest.details.guid.clone();
     if !bucket.is_in(&guid).await? {
         match bucket.create(&guid).await {
             Err(failure) if failure.status == Some(409) && bucket.is_in(&guid).await? => {}

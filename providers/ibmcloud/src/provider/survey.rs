@@ -6,12 +6,9 @@ use serde::de::DeserializeOwned;
 use super::resolve;
 use crate::client::Session;
 use crate::cluster::Cluster;
-use crate::cluster::dns::{self, DnsZone};
 use crate::cluster::rules::GROUPS;
 use crate::operations::{self as op, Operation};
-use crate::resource::{
-    Balancer, Host, Permission, Record, Resource, SecurityGroup, ServiceInstance, Subnet,
-};
+use crate::resource::{Balancer, Host, Record, Resource, SecurityGroup, Subnet};
 
 /// What is ours: it is in the cluster's resource group, and has a name that we give.
 #[derive(Default)]
@@ -24,13 +21,6 @@ pub(super) struct Survey {
     pub(super) security_groups: Vec<Resource<SecurityGroup>>,
     pub(super) balancers: Vec<Resource<Balancer>>,
     pub(super) hosts: Vec<Resource<Host>>,
-}
-
-/// A zone of the base domain, with all that is in it, whoever's it is.
-pub(super) struct Dns {
-    pub(super) zone: DnsZone,
-    pub(super) records: Vec<Resource<Record>>,
-    pub(super) permissions: Vec<Resource<Permission>>,
 }
 
 /// Those of a resource group that `is_ours` picks by name.
@@ -63,8 +53,7 @@ impl Survey {
         }
         if let Some(vpc) = &survey.vpc {
             survey.gateways =
-                owned(session, op::LIST_GATEWAYS, group, |name| names.has_stem(name, "pgateway-"))
-                    .await?;
+                owned(session, op::LIST_GATEWAYS, group, |name| names.is_gateway(name)).await?;
             survey.gateways.retain(|gateway| gateway.vpc.id == vpc.id);
             survey.subnets =
                 owned(session, op::LIST_SUBNETS, group, |name| names.has_stem(name, "subnet-"))
@@ -95,37 +84,5 @@ impl Survey {
             .details
             .target()
             .is_some_and(|target| hostnames.any(|name| name.eq_ignore_ascii_case(target)))
-    }
-}
-
-impl Dns {
-    /// In Internet Services for a public zone, and in DNS Services for a private one.
-    pub(super) async fn find(
-        session: &Session<'_>,
-        cluster: Cluster<'_>,
-        is_public: bool,
-    ) -> Result<Option<Self>, Error> {
-        for service in session.list::<ServiceInstance>(dns::list_instances(is_public)).await? {
-            let instance = if is_public { service.crn } else { service.details.guid };
-            let zones: Vec<Resource> = session.list(dns::list_zones(is_public, &instance)).await?;
-            let is_wanted =
-                |zone: &Resource| zone.name == cluster.base_domain() && zone.state() != "deleted";
-            let Some(found) = zones.into_iter().find(is_wanted) else { continue };
-            let zone = DnsZone { is_public, instance, id: found.id };
-            let records = session.list(zone.list_records()).await?;
-            let permissions = if is_public {
-                Vec::new()
-            } else {
-                session.list(zone.call(op::LIST_PERMISSIONS)).await?
-            };
-            return Ok(Some(Self { zone, records, permissions }));
-        }
-        Ok(None)
-    }
-
-    pub(super) fn permission_of(&self, vpc: &Resource) -> Option<&Resource<Permission>> {
-        self.permissions
-            .iter()
-            .find(|permission| permission.details.permitted_network.vpc_crn == vpc.crn)
     }
 }

@@ -7,8 +7,9 @@ use machine_api_types::text::{printable, quote};
 use serde::Serialize;
 use serde_json::json;
 
+use super::dns::Dns;
 use super::machines::owner_of;
-use super::survey::{Dns, Survey, owned};
+use super::survey::{Survey, owned};
 use super::{storage, summary, waiting};
 use crate::call::Call;
 use crate::client::Session;
@@ -109,7 +110,10 @@ impl<'a> Removals<'a> {
             removals.add_dns(&survey).await?;
             removals.add_network(&survey);
             removals.add_hosts(&survey, group).await?;
-            removals.add_image_and_storage(group).await?;
+            removals.add_image(group).await?;
+            for name in [cluster.names.storage(), cluster.names.registry_storage()] {
+                removals.add_storage(&name, group).await?;
+            }
             if cluster.existing_group().is_none() {
                 removals.add(Kind::Group, op::DELETE_GROUP, [group]);
             }
@@ -181,10 +185,11 @@ impl<'a> Removals<'a> {
         }
         // `publish` may have been edited. A cluster that never was public may not reach that service.
         let may_be_public = self.cluster.is_public() || survey.has_public_balancer(self.cluster);
-        for is_public in [false].into_iter().chain(may_be_public.then_some(true)) {
-            let Some(dns) = Dns::find(self.session, self.cluster, is_public).await? else {
-                continue;
-            };
+        let mut zones = Dns::all(self.session, self.cluster, false).await?;
+        if may_be_public {
+            zones.extend(Dns::all(self.session, self.cluster, true).await?);
+        }
+        for dns in zones {
             let is_usual = |name: &str| {
                 ["api.", "api-int.", "*.apps."].iter().any(|start| name.starts_with(start))
             };
@@ -240,7 +245,7 @@ impl<'a> Removals<'a> {
         Ok(())
     }
 
-    async fn add_image_and_storage(&mut self, group: &Resource) -> Result<(), Error> {
+    async fn add_image(&mut self, group: &Resource) -> Result<(), Error> {
         let (session, names) = (self.session, self.cluster.names);
         let lookup = crate::machine::find_image(&names.image(), &group.id);
         self.add(
@@ -248,8 +253,12 @@ impl<'a> Removals<'a> {
             op::DELETE_IMAGE,
             &session.find::<NoDetails>(lookup, &names.image()).await?,
         );
+        Ok(())
+    }
 
-        for instance in storage::all(session, names, &group.id, None).await? {
+    async fn add_storage(&mut self, name: &str, group: &Resource) -> Result<(), Error> {
+        let (session, names) = (self.session, self.cluster.names);
+        for instance in storage::all(session, name, &group.id, None).await? {
             let guid = &instance.details.guid;
             for policy in storage::grants(session, guid).await? {
                 let name = format!("for images to read {}", instance.name);
@@ -273,15 +282,12 @@ impl<'a> Removals<'a> {
                     });
                 }
             }
-            self.push(
-                Kind::Storage,
-                &instance.name,
-                &instance,
-                vec![op::DELETE_SERVICE.with("id", &**guid)],
-            );
+            // An instance with keys, as the registry's has, is deleted only together with them.
+            let call = op::DELETE_SERVICE.with("id", &**guid).with("recursive", true);
+            self.push(Kind::Storage, &instance.name, &instance, vec![call]);
         }
         // A deleted instance is kept for a week, and its resource group with it.
-        for kept in storage::all(session, names, &group.id, Some("pending_reclamation")).await? {
+        for kept in storage::all(session, name, &group.id, Some("pending_reclamation")).await? {
             let call = op::LIST_RECLAMATIONS.with("resource_instance_id", &*kept.details.guid);
             let scheduled = session
                 .list::<NoDetails>(call)

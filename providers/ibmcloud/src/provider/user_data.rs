@@ -41,6 +41,11 @@ impl<'a> BootConfig<'a> {
         )))
     }
 
+    /// Whether the instance boots with a pointer, and the config itself goes into Object Storage.
+    pub(super) fn needs_pointer(&self) -> bool {
+        self.0.len() > MAX_BYTES
+    }
+
     /// The instance's `user_data`, or else the reason to wait.
     pub(super) async fn deliver(
         self,
@@ -48,7 +53,7 @@ impl<'a> BootConfig<'a> {
         blueprint: &Blueprint<'_>,
         group: &str,
     ) -> Result<Result<String, String>, Error> {
-        if self.0.len() <= MAX_BYTES {
+        if !self.needs_pointer() {
             return Ok(Ok(self.0.to_owned()));
         }
         let (bucket, key) = place(session, blueprint);
@@ -67,15 +72,27 @@ impl<'a> BootConfig<'a> {
 
 /// Deletes the machine's config from Object Storage. The bucket is the cluster's, and stays.
 pub(super) async fn remove(session: &Session<'_>, blueprint: &Blueprint<'_>) -> Result<(), Error> {
-    let Some(group) = resolve::group(session, blueprint.group()).await? else { return Ok(()) };
-    let Some(instance) = storage::find(session, blueprint.names, &group.id).await? else {
-        return Ok(());
-    };
     let (bucket, key) = place(session, blueprint);
-    if bucket.is_in(&instance.details.guid).await? {
+    if is_ours(&bucket, blueprint).await? {
         bucket.delete_object(&key).await?;
     }
     Ok(())
+}
+
+/// Whether the machine has a config in Object Storage.
+pub(super) async fn is_stored(
+    session: &Session<'_>,
+    blueprint: &Blueprint<'_>,
+) -> Result<bool, Error> {
+    let (bucket, key) = place(session, blueprint);
+    Ok(is_ours(&bucket, blueprint).await? && bucket.has(&key).await?)
+}
+
+async fn is_ours(bucket: &Bucket<'_>, blueprint: &Blueprint<'_>) -> Result<bool, Error> {
+    match resolve::group(bucket.session, blueprint.group()).await? {
+        Some(group) => storage::has_bucket(bucket, blueprint.names, &group.id).await,
+        None => Ok(false),
+    }
 }
 
 fn place<'a>(session: &'a Session<'a>, blueprint: &Blueprint<'_>) -> (Bucket<'a>, String) {

@@ -293,3 +293,57 @@ async fn an_edit_that_would_mix_two_clusters_or_orphan_records_is_refused() {
     assert_eq!(field_of(&provider.delete_cluster(&edited, ID).await.unwrap_err()), "baseDomain");
     assert_eq!(writes(&fake), [""; 0]);
 }
+
+#[tokio::test]
+async fn gateways_under_an_older_installers_names_are_the_clusters() {
+    let fake = Fake::start();
+    let (provider, config, before) = (&provider(&fake), config(json!({})), fake.items());
+    ready(async || provider.ensure_cluster(&config, ID).await).await;
+    for name in fake.names("public_gateways") {
+        let older = name.replace("pgateway", "public-gateway");
+        fake.edit(&fake.item("public_gateways", &name), json!({"name": older}));
+    }
+    fake.take_calls();
+    ready(async || provider.ensure_cluster(&config, ID).await).await;
+    assert_eq!(writes(&fake), [""; 0]);
+    gone(async || provider.delete_cluster(&config, ID).await).await;
+    assert_eq!(fake.items(), before);
+}
+
+#[tokio::test]
+async fn a_rule_is_known_by_what_it_allows_whatever_its_name() {
+    let fake = Fake::start();
+    let (provider, config) = (&provider(&fake), config(existing_network()));
+    ready(async || provider.ensure_cluster(&config, ID).await).await;
+    let rule = fake.item("rules", "inbound-tcp-22-192-168-1-0-24");
+    fake.edit(&rule, json!({"name": "made-up-words"}));
+    fake.take_calls();
+    ready(async || provider.ensure_cluster(&config, ID).await).await;
+    assert_eq!(writes(&fake), [""; 0]);
+}
+
+#[tokio::test]
+async fn only_an_active_public_zone_gets_records_and_any_zone_loses_them() {
+    let fake = Fake::start();
+    let (provider, config) = (&provider(&fake), config(existing_network()));
+    let (first, records) = (fake.item("zones", "example.com"), fake.names("dns_records"));
+    ready(async || provider.ensure_cluster(&config, ID).await).await;
+
+    fake.edit(&first, json!({"status": "moved"}));
+    let ensured = provider.ensure_cluster(&config, ID).await;
+    for result in [ensured, provider.observe_cluster(&config, ID).await] {
+        let error = result.unwrap_err();
+        assert!(field_of(&error) == "baseDomain" && error.message().contains("`moved`"), "{error}");
+    }
+
+    let service = fake.item("resource_instances", "internet-svcs").json;
+    let service = patched(service, json!({"name": "second", "guid": "second", "crn": "crn:2"}));
+    fake.add("resource_instances", "", service);
+    let zone = json!({"name": "example.com", "status": "active"});
+    fake.add("zones", fake.item("resource_instances", "second").id(), zone);
+    ready(async || provider.ensure_cluster(&config, ID).await).await;
+    assert_eq!(fake.names("dns_records").len(), records.len() + 4);
+
+    gone(async || provider.delete_cluster(&config, ID).await).await;
+    assert_eq!(fake.names("dns_records"), records);
+}

@@ -93,6 +93,8 @@ def machine():
     instance = vpc.create_instance(prototype).get_result()
     while instance["status"] != "running":
         instance = find(models.InstancesPager, name, name=name)
+    vpc.get_instance_network_interface(instance["id"], instance["primary_network_interface"]["id"])
+    vpc.get_volume(instance["boot_volume_attachment"]["volume"]["id"])
     tagging = CLIENTS["tagging"]
     assert not tagging.list_tags(attached_to=instance["crn"], tag_type="user", limit=100).get_result()["items"]
     tagging.attach_tag(tag_names=[tag], resources=[{"resource_id": instance["crn"]}], tag_type="user")

@@ -5,6 +5,7 @@ use machine_api_provider::{ErrorKind, Progress};
 use machine_api_types::machine::v1beta1::Machine;
 use machine_api_validation::{Context, validate};
 use serde_json::{Value, json};
+use testkit::fixtures::patched;
 use testkit::http::Reply;
 use testkit::ibmcloud::{self, ACCOUNT, Fake, existing_network};
 
@@ -66,7 +67,7 @@ async fn a_machine_is_made_recorded_and_removed() {
 
     fake.take_calls();
     ensure(provider, &machine, "{}").await.unwrap().record(&mut machine);
-    assert_eq!((json!(machine), fake.take_calls().len()), (stored, 2));
+    assert_eq!((json!(machine), fake.take_calls().len()), (stored, 4));
     gone(async || delete(provider, &machine).await).await;
     assert_eq!(fake.items(), before);
 }
@@ -268,4 +269,69 @@ async fn a_master_joins_the_api_pools_and_leaves_them_even_when_it_is_lost() {
         gone(async || delete(provider, &master).await).await;
         assert!(fake.names("members").is_empty());
     }
+}
+
+#[tokio::test]
+async fn an_instance_that_fails_after_it_has_run_is_waited_for() {
+    let fake = Fake::start();
+    let (provider, mut ours) = (&provider(&fake), worker(json!({})));
+    Progress::Ready(ready(async || ensure(provider, &ours, "{}").await).await).record(&mut ours);
+    let healthy = fake.item("instances", NAME);
+    let failure = json!({
+        "status": "failed",
+        "status_reasons": [{"code": "cannot_start_compute", "message": "The host is down."}],
+        "primary_network_interface": {"primary_ip": {"address": "0.0.0.0"}},
+    });
+    fake.edit(&healthy, failure);
+
+    let upstreams = [
+        json!({"nodeRef": {"name": NAME}}),
+        json!({"addresses": [{"type": "InternalIP", "address": "10.0.0.9"}]}),
+        json!({"phase": "Provisioned"}),
+        json!({"phase": "Running"}),
+    ];
+    let with_status = |status| {
+        serde_json::from_value(patched(json!(worker(json!({}))), json!({"status": status})))
+    };
+    let upstreams = upstreams.map(|status| with_status(status).unwrap());
+    for mut machine in upstreams.into_iter().chain([ours.clone()]) {
+        // What the first call records must not change the second's mind.
+        ensure(provider, &machine, "{}").await.unwrap().record(&mut machine);
+        let shown = observe(provider, &machine).await.unwrap().to_string();
+        assert!(shown.starts_with("pending") && shown.contains("The host is down"), "{shown}");
+        assert_eq!(machine.status.unwrap().error_reason, None);
+    }
+    fake.edit(&healthy, json!({}));
+    assert!(matches!(ensure(provider, &ours, "{}").await, Ok(Progress::Ready(_))));
+}
+
+#[tokio::test]
+async fn an_instance_that_got_an_address_and_never_ran_has_failed_for_good() {
+    let fake = Fake::start();
+    let (provider, mut machine) = (&provider(&fake), worker(json!({})));
+    ready(async || ensure(provider, &machine, "{}").await).await;
+    let instance = fake.item("instances", NAME);
+    fake.edit(&instance, json!({"status": "starting"}));
+    ensure(provider, &machine, "{}").await.unwrap().record(&mut machine);
+
+    fake.edit(&instance, json!({"status": "failed"}));
+    for _ in 0..2 {
+        let error = ensure(provider, &machine, "{}").await.unwrap_err();
+        assert_eq!(error.observed().unwrap().state, "failed");
+        error.record(&mut machine);
+    }
+}
+
+#[tokio::test]
+async fn a_partly_available_image_serves_in_the_zones_that_it_lists() {
+    let fake = Fake::start();
+    let (provider, machine) = (&provider(&fake), worker(json!({})));
+    let image = fake.item("images", "rhcos");
+    let only_in = |zone: &str| json!({"status": "partially_available", "zones": [{"name": zone}]});
+    fake.edit(&image, only_in("eu-de-2"));
+    let shown = ensure(provider, &machine, "{}").await.unwrap().to_string();
+    assert_eq!(shown, "pending: the image `rhcos` is partially_available");
+
+    fake.edit(&image, only_in("eu-de-1"));
+    ready(async || ensure(provider, &machine, "{}").await).await;
 }

@@ -4,8 +4,10 @@
 
 mod client;
 mod clusters;
+mod drift;
 mod faults;
 mod images;
+mod leftovers;
 mod machines;
 mod sdk;
 
@@ -54,6 +56,7 @@ fn worker(changes: Value) -> Machine {
 fn master_json(id: &str) -> Value {
     let interface = json!({"subnet": format!("{id}-subnet-control-plane-eu-de-1"), "securityGroups": [format!("{id}-sg-cluster-wide")]});
     let spec = json!({"resourceGroup": id, "networkResourceGroup": null, "vpc": format!("{id}-vpc"), "image": format!("{id}-rhcos"), "primaryNetworkInterface": interface});
+    let spec = patched(spec, json!({"bootVolume": {"sizeGiB": 120}}));
     as_master(ibmcloud::machine(id, &format!("{id}-master-0"), spec))
 }
 

@@ -85,14 +85,17 @@ async fn the_sdks_can_say_every_request_and_know_every_field_of_the_replies() {
 
 #[tokio::test]
 #[ignore = "needs labs/moto-lab and ../shared"]
-async fn corpus_contract_covers_all_but_dns_and_new_dedicated_hosts() {
+async fn corpus_contract_covers_all_but_dns_new_dedicated_hosts_and_an_instances_parts() {
     testkit::shared("facts/ibm-vpc-contract.json");
     let fake = Fake::with_moto();
     live_through(&fake, &cluster_id()).await;
     for mut request in requests(&fake) {
         let is_about_hosts = request.operation.contains("dedicated_host")
             && request.operation != "list_dedicated_hosts";
-        let is_covered = !is_about_hosts && !["cis", "dns"].contains(&&*request.path[0]);
+        let is_about_parts =
+            ["get_volume", "get_instance_network_interface"].contains(&request.operation);
+        let is_covered =
+            !is_about_hosts && !is_about_parts && !["cis", "dns"].contains(&&*request.path[0]);
         assert_eq!(check_published(&request), is_covered.then_some(Ok(())), "{request:?}");
         request.query.insert("made_up".into(), "1".into());
         assert_ne!(check_published(&request), Some(Ok(())));
