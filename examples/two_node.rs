@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use machine_api::prelude::*;
 use machine_api::redfish::{self, Bmc, PowerControl};
-use machine_api::two_node::{EtcdData, PeerState, decide_start};
+use machine_api::two_node::{EtcdData, Membership, PeerState, decide_start};
 use machine_api::types::install::InstallConfig;
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -53,6 +53,8 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
         decide_start(&survivor, &fenced, PeerState::Stopped)
     );
 
+    // From here on the survivor is the only voter, also if it restarts.
+    let survivor = survivor.with_membership(Membership::Standalone);
     peer.power_on(PATIENCE).await?;
     println!("{node} is on again: {:?}", decide_start(&fenced, &survivor, PeerState::Running));
     Ok(())

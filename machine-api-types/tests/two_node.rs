@@ -7,7 +7,7 @@ use machine_api_types::meta::v1::Time;
 use machine_api_types::operator::v1::{Etcd, HandOver, ManagedEtcdKind};
 use machine_api_types::two_node::PeerState::*;
 use machine_api_types::two_node::Start::*;
-use machine_api_types::two_node::{EtcdData, check_upgrade, decide_start};
+use machine_api_types::two_node::{EtcdData, Membership, check_upgrade, decide_start};
 use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::{Value, json};
@@ -22,6 +22,11 @@ fn data() -> impl Strategy<Value = EtcdData> {
     })
 }
 
+fn marked_data() -> impl Strategy<Value = EtcdData> {
+    let marks = select(vec![Membership::Unknown, Membership::Voter, Membership::Standalone]);
+    (data(), marks).prop_map(|(data, mark)| data.with_membership(mark))
+}
+
 proptest! {
     #![proptest_config(testkit::strategies::seeded(5000))]
 
@@ -30,6 +35,27 @@ proptest! {
         let moves = [decide_start(&one, &other, Starting), decide_start(&other, &one, Starting)];
         let matching = [[ForceNewCluster, DiscardAndRejoin], [DiscardAndRejoin, ForceNewCluster], [Normally; 2], [WaitForPeer; 2], [WaitForPerson; 2]];
         prop_assert!(matching.contains(&moves), "{moves:?}");
+    }
+
+    #[test]
+    fn a_node_discards_its_data_just_when_its_starting_peer_forces_a_cluster(
+        one in marked_data(),
+        other in marked_data(),
+    ) {
+        let ours = decide_start(&one, &other, Starting);
+        let theirs = decide_start(&other, &one, Starting);
+        prop_assert_eq!(ours == DiscardAndRejoin, theirs == ForceNewCluster);
+    }
+
+    #[test]
+    fn two_nodes_that_do_not_see_each_others_marks_never_both_force(
+        one in marked_data(),
+        other in data(),
+    ) {
+        let unmarked = one.clone().with_membership(Membership::Unknown);
+        let ours = decide_start(&one, &other, Starting);
+        let theirs = decide_start(&other, &unmarked, Starting);
+        prop_assert_ne!([ours, theirs], [ForceNewCluster; 2]);
     }
 
     #[test]
@@ -68,6 +94,37 @@ fn each_state_of_the_peer_has_its_moves() {
             "{state:?}"
         );
     }
+}
+
+#[test]
+fn a_voter_that_only_restarts_keeps_its_data() {
+    let voter = EtcdData::new("a", 5).with_membership(Membership::Voter);
+    let peer = EtcdData::new("a", 6);
+    for state in [Unreachable, Stopped, Starting, Learner, Running] {
+        assert_eq!(decide_start(&voter, &peer, state), Normally, "{state:?}");
+    }
+    assert_eq!(decide_start(&EtcdData::new("a", 4), &voter, Running), Normally);
+    assert_eq!(decide_start(&EtcdData::new("b", 4), &voter, Running), WaitForPerson);
+
+    let went_on_alone = peer.with_membership(Membership::Standalone);
+    assert_eq!(decide_start(&voter, &went_on_alone, Running), DiscardAndRejoin);
+}
+
+#[test]
+fn a_lone_survivor_needs_no_revision_of_its_peer() {
+    let survivor = EtcdData::new("a", 5).with_membership(Membership::Standalone);
+    let cases = [
+        (Unreachable, WaitForPeer),
+        (Stopped, ForceNewCluster),
+        (Starting, ForceNewCluster),
+        (Learner, Normally),
+        (Running, WaitForPerson),
+    ];
+    for (state, expected) in cases {
+        assert_eq!(decide_start(&survivor, &EtcdData::default(), state), expected, "{state:?}");
+    }
+    assert_eq!(decide_start(&EtcdData::new("a", 5), &survivor, Stopped), WaitForPeer);
+    assert_eq!(decide_start(&survivor, &survivor, Stopped), WaitForPerson);
 }
 
 #[test]

@@ -4,5 +4,5 @@
 mod start;
 mod upgrade;
 
-pub use start::{EtcdData, PeerState, Start, decide_start};
+pub use start::{EtcdData, Membership, PeerState, Start, decide_start};
 pub use upgrade::{STALE_AFTER, UpgradeBlocker, check_upgrade};
