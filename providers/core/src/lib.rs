@@ -8,6 +8,9 @@ mod plan;
 mod progress;
 mod record;
 mod request;
+#[cfg(feature = "tls")]
+#[doc(hidden)]
+pub mod tls;
 
 /// For implementing [`Provider`] yourself.
 pub use async_trait::async_trait;
