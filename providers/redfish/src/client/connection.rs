@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use base64::Engine as _;
+use machine_api_provider::tls::{self, HandshakeFailure, Roots};
 use machine_api_types::install::{BmcAddress, FencingCredential, SecretText, Transport};
-use machine_api_types::text::{non_empty, quote, root_cause, tidy_pem};
-use reqwest::header::{ACCEPT, CONTENT_TYPE, LOCATION, RETRY_AFTER};
+use machine_api_types::text::{non_empty, quote, root_cause};
+use reqwest::header::{ACCEPT, CONNECTION, CONTENT_TYPE, LOCATION, RETRY_AFTER};
 use reqwest::redirect::Policy;
-use reqwest::{Certificate, Client, RequestBuilder, StatusCode, Url};
+use reqwest::{Client, RequestBuilder, StatusCode, Url};
 use serde_json::Value;
 
 use super::{Error, ErrorKind};
@@ -17,6 +18,7 @@ const CALL_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_REPLY_BYTES: usize = 1 << 20;
 const MAX_REDIRECTS: usize = 5;
 const MAX_REASON_CHARS: usize = 300;
+const HIDDEN: &str = "<hidden>";
 
 /// Parts of the IDs with which iLO and iDRAC say that they are busy.
 const BUSY_MESSAGES: [&str; 2] = ["InvalidOperationForSystemState", "SYS518"];
@@ -63,16 +65,16 @@ impl Connection {
             // Another crate of the program may turn on unpacking, which is not asked for here.
             .no_gzip()
             .no_deflate()
+            // Some BMCs stall on a connection that stays open.
+            .pool_max_idle_per_host(0)
             .connect_timeout(CONNECT_TIMEOUT)
             .timeout(CALL_TIMEOUT);
-        let roots_in = |file| Certificate::from_pem_bundle(tidy_pem(file)?.as_bytes()).ok();
-        let client = match ca_bundle.map(roots_in) {
+        let client = match ca_bundle {
             _ if !entry.verifies_certificate() => client.tls_danger_accept_invalid_certs(true),
-            Some(Some(roots)) if !roots.is_empty() => client.tls_certs_only(roots),
-            Some(_) => {
-                return Err(unusable(
-                    "the CA bundle has no certificate, or a damaged one; give it in PEM",
-                ));
+            Some(bundle) => {
+                let config = tls::client_config(bundle, Roots::Bundle, None);
+                let config = config.map_err(|error| unusable(&error.to_string()))?;
+                client.tls_backend_preconfigured(config)
             }
             None => client,
         };
@@ -105,9 +107,16 @@ impl Connection {
     /// Text from the BMC, which may repeat what it was sent.
     pub(super) fn scrub(&self, text: &str) -> String {
         let password = self.password.expose();
-        let header =
-            base64::prelude::BASE64_STANDARD.encode(format!("{}:{password}", self.username));
-        let text = text.replace(&header, "<hidden>").replace(password, "<hidden>");
+        let login = format!("{}:{password}", self.username);
+        // Without its padding, which an echo may drop or escape.
+        let header = base64::prelude::BASE64_STANDARD_NO_PAD.encode(login);
+        let in_json = Value::from(password).to_string();
+        let escaped = &in_json[1..in_json.len() - 1];
+        let mut text = text.replace(&header, HIDDEN);
+        if escaped != password {
+            text = text.replace(escaped, HIDDEN);
+        }
+        let text = text.replace(password, HIDDEN);
         text.chars().take(MAX_REASON_CHARS).collect()
     }
 
@@ -194,6 +203,7 @@ impl Connection {
     async fn send(&self, request: RequestBuilder) -> Result<Reply, Error> {
         let request = request.basic_auth(&self.username, Some(self.password.expose()));
         let request = request.header(ACCEPT, "application/json").header("OData-Version", "4.0");
+        let request = request.header(CONNECTION, "close");
         let mut response = request.send().await.map_err(|fault| self.no_reply(&fault))?;
         let mut bytes = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(|fault| self.no_reply(&fault))? {
@@ -218,17 +228,20 @@ impl Connection {
 
     fn no_reply(&self, fault: &reqwest::Error) -> Error {
         let cause = self.scrub(&root_cause(fault));
-        // rustls's error comes inside an `io::Error`, which does not give it as its source.
-        if root_cause(fault).contains("invalid peer certificate") {
+        let untrusted = |advice: &str| {
             let what = format!(
-                "has a certificate that is not trusted ({cause}); give the CA bundle that signed it, or set `certificateVerification: Disabled`"
+                "has a certificate that is not trusted ({cause}); {advice}, or set \
+                 `certificateVerification: Disabled`"
             );
-            return self.error(ErrorKind::UntrustedCertificate, what);
-        }
-        let advice = if cause.contains("InvalidContentType") {
-            "that port does not speak TLS"
-        } else {
-            "check the address and the network"
+            self.error(ErrorKind::UntrustedCertificate, what)
+        };
+        let advice = match HandshakeFailure::of(fault) {
+            Some(HandshakeFailure::Untrusted) => {
+                return untrusted("give the CA bundle that signed it");
+            }
+            Some(HandshakeFailure::BadCertificate(advice)) => return untrusted(advice),
+            Some(HandshakeFailure::NoAgreement(advice)) => advice,
+            None => "check the address and the network",
         };
         self.error(ErrorKind::Unreachable, format!("does not answer ({cause}); {advice}"))
     }

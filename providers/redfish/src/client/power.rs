@@ -28,7 +28,7 @@ pub enum Power {
 impl Power {
     pub(super) fn named(name: &str) -> Self {
         let known = [Self::On, Self::Off, Self::PoweringOn, Self::PoweringOff, Self::Paused];
-        known.into_iter().find(|state| state.to_string() == name).unwrap_or(Self::Unknown)
+        known.into_iter().find(|state| state.to_string() == name.trim()).unwrap_or(Self::Unknown)
     }
 }
 

@@ -18,6 +18,28 @@ const BLANK_UUIDS: [&str; 3] = [
     "03000200-0400-0500-0006-000700080009",
 ];
 
+/// What firmware reports in place of a serial number that was never set, in lower case.
+const FILLERS: [&str; 18] = [
+    "0123456789",
+    "123456789",
+    "1234567890",
+    "chassis serial number",
+    "default string",
+    "empty",
+    "invalid",
+    "n/a",
+    "na",
+    "none",
+    "not applicable",
+    "not available",
+    "not present",
+    "not settable",
+    "not specified",
+    "system serial number",
+    "to be filled by o.e.m.",
+    "unknown",
+];
+
 /// A system that can be fenced, as [`Bmc::check`](super::Bmc::check) found it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -28,7 +50,7 @@ pub struct System {
     pub power: Power,
     /// Its UUID in lower case, which its Node has as `systemUUID`.
     pub uuid: Option<String>,
-    /// Its serial number.
+    /// Its serial number, unless that is a filler such as `Default string`.
     pub serial_number: Option<String>,
     /// Where the BMC says that it is, which an alias in the address leads to.
     home: Option<Url>,
@@ -38,7 +60,9 @@ impl System {
     pub(super) fn of(bmc: &Connection, resource: &Value) -> Self {
         let text =
             |key: &str| resource[key].as_str().map(str::trim).filter(|text| !text.is_empty());
-        let shown = |key| text(key).map(|text| printable(text).into_owned());
+        let shown = |key| {
+            text(key).filter(|text| !is_filler(text)).map(|text| printable(text).into_owned())
+        };
         Self {
             address: bmc.address.clone(),
             power: Power::named(text("PowerState").unwrap_or_default()),
@@ -49,6 +73,11 @@ impl System {
             home: text("@odata.id").and_then(|link| bmc.follow(link.trim_end_matches('/')).ok()),
         }
     }
+}
+
+fn is_filler(text: &str) -> bool {
+    let is_blank = text.chars().all(|letter| matches!(letter, '0' | '.' | '-' | ' '));
+    is_blank || FILLERS.contains(&text.to_lowercase().as_str())
 }
 
 /// Checks that two systems are two machines. Were they one, a node would power itself off and take
@@ -130,55 +159,79 @@ pub(super) fn power_of(bmc: &Connection, resource: &Value) -> Result<Power, Erro
     })
 }
 
-/// Where to post, and which `ResetType`, to reach `wanted`.
+/// A request that changes the power.
+pub(super) struct Reset {
+    pub(super) target: Url,
+    pub(super) reset_type: &'static str,
+}
+
+/// Returns the request that reaches `wanted`.
+///
+/// Like Pacemaker's fence agent, we send a type that the BMC does not list. The state decides.
 pub(super) async fn reset_for(
     bmc: &Connection,
     resource: &Value,
     wanted: &Power,
-) -> Result<(Url, &'static str), Error> {
-    let action = &resource["Actions"][RESET];
-    let Some(target) = action["target"].as_str() else {
+) -> Result<Reset, Error> {
+    let target = reset_target(bmc, resource)?;
+    if *wanted == Power::Off {
+        // A graceful shutdown will not do: a hung node ignores it.
+        return Ok(Reset { target, reset_type: "ForceOff" });
+    }
+    let listed = listed_types(bmc, resource).await;
+    let lists = |name: &str| listed.iter().any(|listed| listed == name);
+    let reset_type = if lists("ForceOn") && !lists("On") { "ForceOn" } else { "On" };
+    Ok(Reset { target, reset_type })
+}
+
+/// Fails if the BMC says that it cannot force the system off.
+pub(super) async fn check_force_off(bmc: &Connection, resource: &Value) -> Result<(), Error> {
+    reset_target(bmc, resource)?;
+    let listed = listed_types(bmc, resource).await;
+    if listed.is_empty() || listed.iter().any(|name| name == "ForceOff") {
+        return Ok(());
+    }
+    // Some BMCs list only what can be done from the present state.
+    let is_off = power_of(bmc, resource)? == Power::Off;
+    if is_off && listed.iter().all(|name| name == "On" || name == "ForceOn") {
+        return Ok(());
+    }
+    let offered = bmc.scrub(&listed.join(", "));
+    let what = format!(
+        "does not offer ForceOff, only {offered}; check the account's role and the BMC's firmware"
+    );
+    Err(bmc.error(ErrorKind::Unsupported, what))
+}
+
+fn reset_target(bmc: &Connection, resource: &Value) -> Result<Url, Error> {
+    let Some(target) = resource["Actions"][RESET]["target"].as_str() else {
         return Err(bmc.error(
             ErrorKind::Unsupported,
             "offers no way to reset the system; check the account's role and the BMC's licence",
         ));
     };
-    let target = bmc.follow(target)?;
-    // A graceful shutdown will not do: a hung node ignores it.
-    let candidates: &[_] = if *wanted == Power::Off { &["ForceOff"] } else { &["On", "ForceOn"] };
-    let allowed = allowed_types(bmc, action).await?;
-    let is_allowed =
-        |name: &&&str| allowed.as_ref().is_none_or(|all| all.iter().any(|one| one == **name));
-    // Some BMCs list only what can be done from the present state.
-    let is_there = power_of(bmc, resource).is_ok_and(|power| power == *wanted);
-    let lists_by_state = is_there
-        && allowed
-            .iter()
-            .flatten()
-            .map(|one| one == "On" || one == "ForceOn")
-            .reduce(|a, b| a && b)
-            == Some(true);
-    match candidates.iter().find(is_allowed).or(candidates.first().filter(|_| lists_by_state)) {
-        Some(reset_type) => Ok((target, reset_type)),
-        None => {
-            let offered = bmc.scrub(&Value::from(allowed).to_string());
-            Err(bmc.error(ErrorKind::Unsupported, format!("does not offer {}, only {offered}; check the account's role and the BMC's firmware", candidates.join(" or "))))
-        }
-    }
+    bmc.follow(target)
 }
 
-/// `None` when the BMC does not say, and so may take any.
-async fn allowed_types(bmc: &Connection, action: &Value) -> Result<Option<Vec<Value>>, Error> {
-    if let Some(allowed) = action["ResetType@Redfish.AllowableValues"].as_array() {
-        return Ok(Some(allowed.clone()));
+/// The reset types that the BMC lists. Where it lists none that we can read, it may take any.
+async fn listed_types(bmc: &Connection, resource: &Value) -> Vec<String> {
+    let action = &resource["Actions"][RESET];
+    let listed = names_in(&action["ResetType@Redfish.AllowableValues"]);
+    if !listed.is_empty() {
+        return listed;
     }
-    let Some(link) = action["@Redfish.ActionInfo"].as_str() else { return Ok(None) };
-    let reply = bmc.get(&bmc.follow(link)?).await?;
-    if reply.status == StatusCode::NOT_FOUND {
-        return Ok(None);
-    }
-    let info = bmc.accepted(reply)?.body;
-    let mut parameters = info["Parameters"].as_array().into_iter().flatten();
-    let reset_type = parameters.find(|parameter| parameter["Name"] == "ResetType");
-    Ok(reset_type.and_then(|parameter| parameter["AllowableValues"].as_array().cloned()))
+    types_in_action_info(bmc, action).await.unwrap_or_default()
+}
+
+async fn types_in_action_info(bmc: &Connection, action: &Value) -> Option<Vec<String>> {
+    let url = bmc.follow(action["@Redfish.ActionInfo"].as_str()?).ok()?;
+    let info = bmc.get(&url).await.ok()?.body;
+    let parameters = info["Parameters"].as_array()?;
+    let reset_type = parameters.iter().find(|parameter| parameter["Name"] == "ResetType")?;
+    Some(names_in(&reset_type["AllowableValues"]))
+}
+
+fn names_in(list: &Value) -> Vec<String> {
+    let names = list.as_array().into_iter().flatten().filter_map(Value::as_str);
+    names.map(|name| name.trim().to_owned()).collect()
 }

@@ -2,7 +2,9 @@
 
 #![cfg(test)]
 
+mod connection;
 mod emulator;
+mod overlap;
 mod scripted;
 
 use machine_api_redfish::{Error, ErrorKind};

@@ -10,6 +10,7 @@ use testkit::two_node::{PASSWORD, SYSTEM, at, bmc, system};
 use crate::{assert_fails, entry};
 
 const PATIENCE: Duration = Duration::from_secs(60);
+const ALLOWED: &str = "ResetType@Redfish.AllowableValues";
 
 fn client(server: &Server) -> Bmc {
     Bmc::new(&entry(at(server))).unwrap()
@@ -124,7 +125,6 @@ async fn a_restart_turns_on_only_what_was_seen_off() {
 
 #[tokio::test]
 async fn the_allowed_types_are_discovered() {
-    const ALLOWED: &str = "ResetType@Redfish.AllowableValues";
     let info = |types| {
         (
             "/info",
@@ -143,9 +143,36 @@ async fn the_allowed_types_are_discovered() {
         bmc([with_reset(Value::Null)]),
     ] {
         assert_fails(client(&server).check().await, ErrorKind::Unsupported, "role");
-        assert_fails(off(&server).await, ErrorKind::Unsupported, "role");
-        assert_eq!(resets(&server), [Value::Null; 0]);
     }
+    assert_fails(off(&bmc([with_reset(Value::Null)])).await, ErrorKind::Unsupported, "role");
+}
+
+#[tokio::test]
+async fn an_empty_or_unreadable_list_of_types_passes_the_check() {
+    client(&bmc([with_reset(json!({ALLOWED: []}))])).check().await.unwrap();
+    let empty = json!({"Parameters": [{"Name": "ResetType", "AllowableValues": []}]});
+    for info in [reply(200, empty), reply(403, json!({})), reply(503, json!({})), Reply::Lost] {
+        let by_info = with_reset(json!({ALLOWED: null, "@Redfish.ActionInfo": "/info"}));
+        client(&bmc([by_info, ("/info", vec![info])])).check().await.unwrap();
+    }
+}
+
+#[tokio::test]
+async fn a_type_that_is_not_listed_is_sent_all_the_same() {
+    let cases = [(json!([]), "On"), (json!(["Nmi"]), "On"), (json!(["ForceOn"]), "ForceOn")];
+    for (listed, on) in cases {
+        let changes = json!({"Actions": {"#ComputerSystem.Reset": {ALLOWED: listed}}});
+        let powers = ["On", "Off", "Off", "On"].map(|power| system(power, changes.clone()));
+        let server = bmc([(SYSTEM, powers.to_vec()), ("/reset", vec![done()])]);
+        assert_eq!(client(&server).restart(PATIENCE).await, Ok(()));
+        assert_eq!(resets(&server), ["ForceOff", on]);
+    }
+}
+
+#[tokio::test]
+async fn a_padded_state_counts() {
+    let server = bmc([(SYSTEM, vec![system(" Off\n", json!({}))])]);
+    assert_eq!(off(&server).await, Ok(Switched::Already));
 }
 
 #[tokio::test]
@@ -156,9 +183,6 @@ async fn no_link_or_redirect_leads_to_another_host() {
         bmc([(SYSTEM, vec![leading_to(307, there)])]),
         bmc([with_reset(json!({"target": there}))]),
         bmc([with_reset(json!({"target": there.trim_start_matches("http:")}))]),
-        bmc([with_reset(
-            json!({"ResetType@Redfish.AllowableValues": null, "@Redfish.ActionInfo": there}),
-        )]),
         bmc([states("On"), ("/reset", vec![leading_to(308, there)])]),
     ];
     for server in servers {
@@ -166,6 +190,8 @@ async fn no_link_or_redirect_leads_to_another_host() {
     }
     let monitor_elsewhere = bmc([states("On On Off"), ("/reset", vec![leading_to(202, there)])]);
     assert_eq!(off(&monitor_elsewhere).await, Ok(Switched::Now));
+    let info_elsewhere = bmc([with_reset(json!({ALLOWED: null, "@Redfish.ActionInfo": there}))]);
+    client(&info_elsewhere).check().await.unwrap();
     assert!(other.take_calls().is_empty());
 }
 
@@ -196,6 +222,9 @@ async fn one_machine_is_known_by_its_uuid_or_else_its_serial_number() {
         (["a1", "b2"], ["x", "x"], true),
         ([BLANK, BLANK], ["x", "y"], true),
         ([BLANK, ""], ["x", "x"], false),
+        ([BLANK, BLANK], ["To Be Filled By O.E.M."; 2], true),
+        (["Not Settable"; 2], ["Default string"; 2], true),
+        (["", ""], ["0000000"; 2], true),
     ];
     for (uuids, serials, are_two) in cases {
         let found = async |n: usize| {
@@ -273,12 +302,4 @@ async fn a_failure_says_what_the_bmc_said_and_how_the_machine_was_left() {
     );
     let half = bmc([states("On Off"), ("/reset", vec![done(), refusal(400)])]);
     assert_fails(client(&half).restart(PATIENCE).await, ErrorKind::Refused, "was powered off");
-    let by_info = with_reset(
-        json!({"ResetType@Redfish.AllowableValues": null, "@Redfish.ActionInfo": "/info"}),
-    );
-    assert_fails(
-        client(&bmc([by_info, ("/info", vec![refusal(503)])])).check().await,
-        ErrorKind::Busy,
-        "No licence.",
-    );
 }
