@@ -12,6 +12,7 @@ use openstack_sdk_core::catalog::ServiceEndpoint;
 use openstack_sdk_core::types::{ApiVersion, BoxedAsyncRead, ServiceType};
 
 use super::cloud::Cloud;
+use super::ignored_keys::with_ignored_keys;
 use super::login::Login;
 use super::transport::{Fault, read_reply};
 
@@ -35,7 +36,8 @@ impl BoundedClient {
         if let Some(login) = &*current {
             return Ok(login.clone());
         }
-        let login = Login::new(&self.cloud).await.map_err(Fault::Login)?;
+        let login = Login::new(&self.cloud).await;
+        let login = login.map_err(|error| Fault::Login(with_ignored_keys(error, &self.cloud)))?;
         *self.project.lock().unwrap_or_else(PoisonError::into_inner) = Some(login.project.clone());
         Ok(current.insert(Arc::new(login)).clone())
     }
@@ -60,7 +62,8 @@ async fn send(request: http::Request<Bytes>, login: &Login) -> Result<Response<B
         request.url_mut().set_query(None);
     }
     login.authorize(&mut request);
-    read_reply(login.client.execute(request).await).await
+    let reply = read_reply(login.client.execute(request).await).await?;
+    Ok(login.hide_token(reply))
 }
 
 impl RestClient for BoundedClient {
@@ -76,10 +79,10 @@ impl AsyncClient for BoundedClient {
     async fn get_service_endpoint(
         &self,
         service: &ServiceType,
-        version: Option<&ApiVersion>,
+        _: Option<&ApiVersion>,
     ) -> Result<ServiceEndpoint, ApiError<Fault>> {
         let login = self.login(None).await.map_err(ApiError::client)?;
-        Ok(login.find_service(service, version)?)
+        Ok(login.catalog.find(service)?)
     }
 
     async fn rest_async(

@@ -6,14 +6,17 @@ use bytes::Bytes;
 use http::Response;
 use machine_api_provider::Error;
 use machine_api_types::text::{quote, shortened};
-use openstack_sdk::AsyncOpenStack;
+use openstack_sdk::{AsyncOpenStack, RestError};
 use openstack_sdk_core::api::{ApiError, AsyncClient};
-use openstack_sdk_core::catalog::CatalogError;
+use openstack_sdk_core::catalog::{CatalogError, ServiceEndpoint};
+use secrecy::ExposeSecret;
 
 use super::bounded_client::BoundedClient;
 use super::cloud::unusable;
 use super::endpoint::{find_service, send};
 use super::failure::{name_of, unreachable};
+use super::ignored_keys::with_ignored_keys;
+use super::secrets::hide_in_refusal;
 use super::transport::Fault;
 use crate::call::{Call, Service};
 
@@ -33,16 +36,30 @@ impl Client {
 
     /// Sends one call, and returns the reply whatever its status is.
     pub(super) async fn send(&self, call: &Call) -> Result<Response<Bytes>, Error> {
-        let doing = &name_of(call);
         match self {
-            Self::Bounded(client) => {
-                let reply = send(&**client, call).await;
-                reply.map_err(|error| self.explain(error, call.service, doing))
-            }
+            Self::Bounded(client) => self.send_through(&**client, call).await,
             Self::Sdk(session) => {
-                let reply = send(&**session, call).await;
-                reply.map_err(|error| self.explain(error, call.service, doing))
+                // The session may log in again during the call.
+                let before = session.get_auth_token();
+                let reply = self.send_through(&**session, call).await?;
+                let tokens = [before, session.get_auth_token()];
+                let tokens = tokens.iter().flatten().map(|token| token.expose_secret());
+                Ok(hide_in_refusal(reply, &tokens.collect::<Vec<_>>()))
             }
+        }
+    }
+
+    async fn send_through<C>(&self, client: &C, call: &Call) -> Result<Response<Bytes>, Error>
+    where
+        C: AsyncClient<Error: ClientError>,
+    {
+        let doing = &name_of(call);
+        let endpoint = find_service(client, call.service).await;
+        let endpoint = endpoint.map_err(|error| self.explain(error, call.service, doing))?;
+        match send(client, &endpoint, call).await {
+            Ok(reply) => Ok(reply),
+            Err(ApiError::Client { source }) => Err(source.into_error(doing, Some(&endpoint))),
+            Err(other) => Err(self.explain(other, call.service, doing)),
         }
     }
 
@@ -70,13 +87,20 @@ impl Client {
     fn explain(&self, error: ApiError<impl ClientError>, service: Service, doing: &str) -> Error {
         let service = service.type_name();
         match error {
-            ApiError::Client { source } => source.into_error(doing),
-            ApiError::Catalog { source: CatalogError::ServiceNotConfigured { .. } } => {
-                let region = self.region().map(|name| format!(" in the region {}", quote(&name)));
-                unusable(format!(
-                    "the cloud has no {service} service{}; check the region and the interface",
-                    region.unwrap_or_default()
-                ))
+            ApiError::Client { source } => source.into_error(doing, None),
+            ApiError::Catalog { source: CatalogError::ServiceNotConfigured { interface, .. } } => {
+                let mut message = format!("the cloud has no {service} service");
+                if let Some(region) = self.region() {
+                    message += &format!(" in the region {}", quote(&region));
+                }
+                if let Some(interface) = interface {
+                    message += &format!(" on the {interface} interface");
+                }
+                let error = unusable(message + "; check the region and the interface");
+                match self {
+                    Self::Bounded(client) => with_ignored_keys(error, &client.cloud),
+                    Self::Sdk(_) => error,
+                }
             }
             ApiError::Catalog { source } => {
                 let why = shortened(&source.to_string());
@@ -107,18 +131,21 @@ impl fmt::Debug for Client {
 
 /// The error of one of the two clients.
 trait ClientError: std::error::Error + Send + Sync + 'static {
-    /// Returns the error for the caller. `doing` names the request.
-    fn into_error(self, doing: &str) -> Error;
+    /// Returns the error for the caller. `doing` names the request, which was for `service`.
+    fn into_error(self, doing: &str, service: Option<&ServiceEndpoint>) -> Error;
 }
 
 impl ClientError for Fault {
-    fn into_error(self, doing: &str) -> Error {
-        Fault::into_error(self, doing)
+    fn into_error(self, doing: &str, service: Option<&ServiceEndpoint>) -> Error {
+        Fault::into_error(self, doing, service)
     }
 }
 
-impl ClientError for openstack_sdk::RestError {
-    fn into_error(self, doing: &str) -> Error {
-        unreachable(doing, self)
+impl ClientError for RestError {
+    fn into_error(self, doing: &str, service: Option<&ServiceEndpoint>) -> Error {
+        match self {
+            Self::Communication { source } => Fault::NoReply(source).into_error(doing, service),
+            other => unreachable(doing, service, other),
+        }
     }
 }

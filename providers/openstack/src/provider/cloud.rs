@@ -1,37 +1,43 @@
 //! One entry of a `clouds.yaml`.
 
+use std::collections::BTreeMap;
 use std::fmt;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use machine_api_manifest::{Document, Reader};
 use machine_api_provider::{Error, ErrorKind};
-use machine_api_types::FieldPath;
 use machine_api_types::text::{quote, suggest};
 use openstack_sdk_core::config::{find_clouds_file, find_secure_file};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-/// What a Secret can hold.
-const MAX_BYTES: usize = 1 << 20;
+use super::clouds_yaml::{
+    Settings, clouds_in, for_its_region, in_one_form, merge, read_file, regions,
+};
 
-type Settings = Map<String, Value>;
+/// The keys whose value is a file's path.
+pub(super) const FILE_KEYS: [&str; 3] = ["cacert", "cert", "key"];
 
-/// Where a cloud is and how to log in to it, with a password or an application credential.
+/// The content of files by their paths. One that cannot be read matters only if it is needed.
+type Files = BTreeMap<String, Result<Vec<u8>, Error>>;
+
+/// Where a cloud is and how to log in to it, with a password, an application credential or a token.
 ///
 /// `Debug` shows only its name and region.
 #[derive(Clone)]
 pub struct Cloud {
     pub(super) name: String,
-    /// The entry, with every scalar as a string.
+    entry: Settings,
+    /// The entry, with the values of its region merged in.
     pub(super) settings: Settings,
-    pub(super) ca_bundle: Option<Vec<u8>>,
+    ca_bundle: Option<Vec<u8>>,
+    /// The files that the entry names. `None` for an entry that may be from somebody else's Secret.
+    files: Option<Files>,
 }
 
 impl Cloud {
     /// The entry `name` of a `clouds.yaml` that is given as bytes, as a Secret holds it.
     ///
-    /// It reads no file, not even the one that `cacert` names: pass the certificates to
-    /// [`with_ca_bundle`](Self::with_ca_bundle).
+    /// It reads no file, not even those that `cacert`, `cert` and `key` name: pass the CA's
+    /// certificates to [`with_ca_bundle`](Self::with_ca_bundle).
     ///
     /// # Errors
     ///
@@ -42,7 +48,8 @@ impl Cloud {
 
     /// The entry `name`, from where OpenStack's own clients look: `OS_CLIENT_CONFIG_FILE`, or else
     /// `clouds.yaml` in the working folder, `~/.config/openstack` or `/etc/openstack`. A
-    /// `secure.yaml` from `OS_CLIENT_SECURE_FILE` or those folders is merged in, and `cacert` is read.
+    /// `secure.yaml` from `OS_CLIENT_SECURE_FILE` or those folders is merged in, and the files in
+    /// `cacert`, `cert` and `key` are read.
     ///
     /// # Errors
     ///
@@ -52,19 +59,22 @@ impl Cloud {
             std::env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from)
         };
         let path = named("OS_CLIENT_CONFIG_FILE").or_else(find_clouds_file).ok_or_else(|| {
-            unusable("there is no clouds.yaml here, in ~/.config/openstack or in /etc/openstack; name one in OS_CLIENT_CONFIG_FILE")
+            unusable(
+                "there is no clouds.yaml here, in ~/.config/openstack or in /etc/openstack; \
+                 name one in OS_CLIENT_CONFIG_FILE",
+            )
         })?;
         let source = path.display().to_string();
-        let mut clouds = clouds_in(&read(&path)?, &source)?;
+        let mut clouds = clouds_in(&read_file(&path)?, &source)?;
         if let Some(secure) = named("OS_CLIENT_SECURE_FILE").or_else(find_secure_file) {
-            merge(&mut clouds, clouds_in(&read(&secure)?, &secure.display().to_string())?);
+            merge(&mut clouds, clouds_in(&read_file(&secure)?, &secure.display().to_string())?);
         }
         let mut cloud = Self::pick(clouds, name, &source)?;
-        cloud.ca_bundle = cloud
-            .setting("cacert")
-            .filter(|_| cloud.verifies())
-            .map(|path| read(&in_home(path)))
-            .transpose()?;
+        cloud.files = Some(read_named_files(&cloud.entry));
+        // A region's own bundle can wait for the login, since `with_region` may pick another.
+        if cloud.verifies() && cloud.settings.get("cacert") == cloud.entry.get("cacert") {
+            cloud.file("cacert")?;
+        }
         Ok(cloud)
     }
 
@@ -78,7 +88,8 @@ impl Cloud {
     /// Uses this region, and not the entry's.
     #[must_use]
     pub fn with_region(mut self, region: impl Into<String>) -> Self {
-        self.settings.insert("region_name".to_owned(), region.into().into());
+        self.entry.insert("region_name".to_owned(), region.into().into());
+        self.settings = for_its_region(&self.entry);
         self
     }
 
@@ -88,8 +99,55 @@ impl Cloud {
     }
 
     pub(super) fn verifies(&self) -> bool {
-        self.setting("verify")
-            .is_none_or(|text| !["false", "no", "off"].contains(&&*text.to_lowercase()))
+        let is_one_of = |key: &str, words: [&str; 3]| {
+            self.setting(key).is_some_and(|text| words.contains(&text.to_lowercase().as_str()))
+        };
+        !is_one_of("verify", ["false", "no", "off"])
+            && !is_one_of("insecure", ["true", "yes", "on"])
+    }
+
+    pub(super) fn is_from_files(&self) -> bool {
+        self.files.is_some()
+    }
+
+    /// Whether the program has given a bundle, in place of `cacert`.
+    pub(super) fn has_own_ca_bundle(&self) -> bool {
+        self.ca_bundle.is_some()
+    }
+
+    pub(super) fn ca_bundle(&self) -> Result<Option<&[u8]>, Error> {
+        match &self.ca_bundle {
+            Some(bundle) => Ok(Some(bundle)),
+            None => self.file("cacert"),
+        }
+    }
+
+    /// The content of the file that one of the [`FILE_KEYS`] names.
+    pub(super) fn file(&self, key: &str) -> Result<Option<&[u8]>, Error> {
+        let (Some(files), Some(path)) = (&self.files, self.setting(key)) else { return Ok(None) };
+        match files.get(path) {
+            Some(Ok(content)) => Ok(Some(content)),
+            Some(Err(error)) => Err(error.clone()),
+            None => Ok(None),
+        }
+    }
+
+    /// Replaces `{region_name}` in an address, as OpenStack's own client does.
+    pub(super) fn fill_in_region(&self, url: &str) -> String {
+        // A bound on the count, so that a long name cannot multiply the entry's size.
+        url.replacen("{region_name}", self.region().unwrap_or_default(), 4)
+    }
+
+    /// The keys of `auth` that have a text.
+    pub(super) fn auth(&self) -> Settings {
+        let auth = self.settings.get("auth").and_then(Value::as_object);
+        let mut auth = auth.cloned().unwrap_or_default();
+        auth.retain(|_, value| value.as_str().is_some_and(|text| !text.is_empty()));
+        auth
+    }
+
+    pub(super) fn auth_setting(&self, key: &str) -> Option<&str> {
+        self.settings.get("auth")?.get(key)?.as_str().filter(|text| !text.is_empty())
     }
 
     pub(super) fn setting(&self, key: &str) -> Option<&str> {
@@ -100,21 +158,18 @@ impl Cloud {
         unusable(format!("the cloud {} has no {what}; set it in clouds.yaml", quote(&self.name)))
     }
 
-    /// For a message of Keystone's, which may repeat what it was sent.
-    pub(super) fn without_secrets(&self, message: String) -> String {
-        let secret =
-            |key| self.settings.get("auth")?.get(key)?.as_str().filter(|it| !it.is_empty());
-        let secrets = ["password", "application_credential_secret"].into_iter().filter_map(secret);
-        secrets.fold(message, |message, secret| message.replace(secret, "<hidden>"))
+    /// What a message of Keystone's must not repeat.
+    pub(super) fn secrets(&self) -> Vec<&str> {
+        let keys = ["application_credential_secret", "token", "password"];
+        keys.into_iter().filter_map(|key| self.auth_setting(key)).collect()
     }
 
     fn pick(mut clouds: Settings, name: &str, source: &str) -> Result<Self, Error> {
-        if let Some(Value::Object(settings)) = clouds.remove(name) {
-            return Ok(Self {
-                name: name.to_owned(),
-                settings: in_one_form(settings),
-                ca_bundle: None,
-            });
+        if let Some(Value::Object(entry)) = clouds.remove(name) {
+            let entry = in_one_form(entry);
+            let settings = for_its_region(&entry);
+            let name = name.to_owned();
+            return Ok(Self { name, entry, settings, ca_bundle: None, files: None });
         }
         let advice = match suggest(name, clouds.keys().map(String::as_str)) {
             Some(near) => format!("did you mean {}?", quote(near)),
@@ -141,110 +196,23 @@ pub(super) fn unusable(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Configuration, message)
 }
 
-fn check_size(bytes: &[u8], source: &str) -> Result<(), Error> {
-    if bytes.len() > MAX_BYTES {
-        return Err(unusable(format!(
-            "{source} is larger than 1 MiB; check that it is the right file"
-        )));
-    }
-    Ok(())
-}
-
-fn clouds_in(bytes: &[u8], source: &str) -> Result<Settings, Error> {
-    check_size(bytes, source)?;
-    let Some(document) = Reader::new(bytes).next() else { return Ok(Settings::new()) };
-    // The reader's own message could quote a password.
-    let document = document.map_err(|error| {
-        let (code, place) = (error.kind().code(), error.location());
-        unusable(format!(
-            "{source} cannot be read at line {}, column {} ({code}); mend it",
-            place.line, place.column
-        ))
-    })?;
-    match as_written(document.to_json()["clouds"].take(), &mut vec!["clouds".to_owned()], &document)
-    {
-        Value::Object(clouds) => Ok(clouds),
-        _ => Ok(Settings::new()),
-    }
-}
-
-/// Makes each number and boolean the text that stands in the file: a password may well be `0123`.
-fn as_written(value: Value, path: &mut Vec<String>, document: &Document) -> Value {
-    match value {
-        Value::Object(entries) => {
-            let entry = |(key, value): (String, Value)| {
-                path.push(key.clone());
-                let value = as_written(value, path, document);
-                path.pop();
-                (key, value)
-            };
-            entries.into_iter().filter(|(_, value)| !value.is_null()).map(entry).collect()
-        }
-        Value::Bool(_) | Value::Number(_) => {
-            let written =
-                document.as_written(&FieldPath::from_iter(path.iter().map(String::as_str)));
-            written
-                .filter(|text| !text.starts_with('*'))
-                .map_or_else(|| value.to_string(), str::to_owned)
-                .into()
-        }
-        other => other,
-    }
-}
-
-/// OpenStack's own client also takes keys with dashes, the keys of `auth` beside it, and a list of
-/// regions whose first is the default.
-fn in_one_form(settings: Settings) -> Settings {
-    let with_underscores = |settings: Settings| -> Settings {
-        settings.into_iter().map(|(key, value)| (key.replace('-', "_"), value)).collect()
-    };
-    let mut settings = with_underscores(settings);
-    let mut auth = match settings.remove("auth") {
-        Some(Value::Object(auth)) => with_underscores(auth),
-        _ => Settings::new(),
-    };
-    let starts = [
-        "auth_url",
-        "user",
-        "password",
-        "project_",
-        "tenant_",
-        "domain_",
-        "default_domain",
-        "application_credential_",
-    ];
-    for (key, value) in
-        settings.iter().filter(|(key, _)| starts.iter().any(|start| key.starts_with(start)))
-    {
-        auth.entry(key).or_insert(value.clone());
-    }
-    settings.insert("auth".to_owned(), auth.into());
-    if let Some(first) = settings.get("regions").and_then(|regions| regions.get(0)).cloned() {
-        settings.entry("region_name").or_insert(first.get("name").unwrap_or(&first).clone());
-    }
-    settings
-}
-
-fn merge(into: &mut Settings, from: Settings) {
-    for (key, value) in from {
-        match (into.entry(key).or_insert(Value::Null), value) {
-            (Value::Object(into), Value::Object(from)) => merge(into, from),
-            (slot, value) => *slot = value,
+/// Reads the files of every region, since the region may change afterwards.
+fn read_named_files(entry: &Settings) -> Files {
+    let of_regions = regions(entry).iter().filter_map(|region| region["values"].as_object());
+    let mut files = Files::new();
+    for settings in of_regions.chain([entry]) {
+        for key in FILE_KEYS {
+            if let Some(Value::String(path)) = settings.get(key) {
+                files.entry(path.clone()).or_insert_with(|| read_file(&in_home(path)));
+            }
         }
     }
-}
-
-fn read(path: &Path) -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::new();
-    let file = std::fs::File::open(path);
-    match file.and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)) {
-        Ok(_) => check_size(&bytes, &path.display().to_string()).map(|()| bytes),
-        Err(error) => Err(unusable(format!("cannot read {}: {error}", path.display()))),
-    }
+    files
 }
 
 fn in_home(path: &str) -> PathBuf {
-    path.strip_prefix("~/")
-        .zip(std::env::home_dir())
-        .map_or_else(|| path.into(), |(rest, home)| home.join(rest))
+    match (path.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => path.into(),
+    }
 }

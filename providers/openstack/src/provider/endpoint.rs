@@ -21,20 +21,20 @@ pub(super) const ATTACHMENTS: &str = "attachments";
 const ESCAPED_IN_SEGMENT: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
-/// Sends one call, and returns the reply whatever its status is.
+/// Sends one call to its `service`, and returns the reply whatever its status is.
 ///
 /// The SDK's own `raw_query_async` would need each service's versions to be discovered first.
 pub(super) async fn send<C: AsyncClient>(
     client: &C,
+    service: &ServiceEndpoint,
     call: &Call,
 ) -> Result<Response<Bytes>, ApiError<C::Error>> {
-    let service = find_service(client, call.service).await?;
     let project_id = client.get_current_project().and_then(|project| project.id);
     let Some(project_id) = project_id else {
         return Err(ApiError::Session { msg: "its token is for no project".to_owned() });
     };
     let endpoint = Endpoint { call, project_id: &project_id };
-    let base = base_url(&service, call.service, &project_id);
+    let base = base_url(service, call.service, &project_id);
     let service = ServiceEndpoint::new(base, *service.version());
     let url = endpoint.url(&service)?;
     let (request, body) = prepare_request(&service, url, &endpoint, client)?;

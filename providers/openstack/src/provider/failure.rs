@@ -1,7 +1,9 @@
 //! What a refusal means for the caller.
 
+use machine_api_provider::tls::HandshakeFailure;
 use machine_api_provider::{Error, ErrorKind};
 use machine_api_types::text::{root_cause, shortened};
+use openstack_sdk_core::catalog::ServiceEndpoint;
 use serde_json::Value;
 
 use crate::call::Call;
@@ -52,18 +54,42 @@ pub(super) fn refused(call: &Call, status: u16, body: &Value, request_id: Option
     request_id.into_iter().fold(error, Error::with_request_id)
 }
 
-/// For a call that got no reply.
+/// For a call that got no reply. `service` is where it went, unless that was Keystone.
 pub(super) fn unreachable(
     doing: &str,
+    service: Option<&ServiceEndpoint>,
     error: impl std::error::Error + Send + Sync + 'static,
 ) -> Error {
-    let cause = root_cause(&error);
-    let (kind, advice) = if cause.contains("certificate") {
-        (ErrorKind::Configuration, "; if the cloud has a CA of its own, give that as `cacert`")
-    } else {
-        (ErrorKind::Transient, "")
+    let (kind, advice) = match HandshakeFailure::of(&error) {
+        Some(HandshakeFailure::Untrusted) => {
+            let advice = "if the cloud has a CA of its own, give that as `cacert`";
+            (ErrorKind::Configuration, Some(advice.to_owned()))
+        }
+        Some(HandshakeFailure::BadCertificate(advice)) => {
+            (ErrorKind::Configuration, Some(advice.to_owned()))
+        }
+        Some(HandshakeFailure::NoAgreement(advice)) => {
+            (ErrorKind::Transient, Some(advice.to_owned()))
+        }
+        None => (ErrorKind::Transient, service.map(name_endpoint)),
     };
-    Error::new(kind, format!("{doing} failed: {cause}{advice}")).with_source(error)
+    let mut message = format!("{doing} failed: {}", root_cause(&error));
+    if let Some(advice) = advice {
+        message += &format!("; {advice}");
+    }
+    Error::new(kind, message).with_source(error)
+}
+
+/// The Go controllers ignore `interface`, so a Secret may name one that its cluster cannot reach.
+fn name_endpoint(service: &ServiceEndpoint) -> String {
+    let origin = shortened(&service.url().origin().ascii_serialization());
+    match service.interface() {
+        Some(interface) => format!(
+            "check that the {interface} endpoint {origin} can be reached from here, or set another \
+             `interface` in clouds.yaml"
+        ),
+        None => format!("check that the endpoint {origin} can be reached from here"),
+    }
 }
 
 pub(super) fn nonsense(call: &Call) -> Error {

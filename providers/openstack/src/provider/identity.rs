@@ -1,19 +1,39 @@
 //! The request with which an entry of `clouds.yaml` logs in.
 
+use http::HeaderValue;
 use machine_api_provider::Error;
 use machine_api_types::text::quote;
 use serde_json::{Map, Value, json};
 
 use super::cloud::{Cloud, unusable};
 
-const PASSWORD: &str = "v3password";
-const APPLICATION_CREDENTIAL: &str = "v3applicationcredential";
+/// How to ask `/v3/auth/tokens` for a token and its catalog.
+pub(super) enum TokenRequest {
+    /// Post this body.
+    Issue(Value),
+    /// Look this token up, and use it as it is.
+    Validate(HeaderValue),
+}
 
-/// The body of `POST /v3/auth/tokens`.
-pub(super) fn token_request(cloud: &Cloud) -> Result<Value, Error> {
-    let mut auth =
-        cloud.settings.get("auth").and_then(Value::as_object).cloned().unwrap_or_default();
-    auth.retain(|_, value| value.as_str().is_some_and(|text| !text.is_empty()));
+#[derive(Clone, Copy, PartialEq)]
+enum Method {
+    ApplicationCredential,
+    Password,
+    Token,
+}
+
+impl Method {
+    fn secret_key(self) -> &'static str {
+        match self {
+            Self::ApplicationCredential => "application_credential_secret",
+            Self::Password => "password",
+            Self::Token => "token",
+        }
+    }
+}
+
+pub(super) fn token_request(cloud: &Cloud) -> Result<TokenRequest, Error> {
+    let mut auth = cloud.auth();
     fill_domains(&mut auth);
     let need = |key: &str| auth.get(key).ok_or_else(|| cloud.lacks(&format!("auth.{key}")));
     // Keystone knows a user, a project or a credential by its ID, or by its name within something.
@@ -30,42 +50,67 @@ pub(super) fn token_request(cloud: &Cloud) -> Result<Value, Error> {
         Ok::<_, Error>(json!({"name": name, "domain": domain}))
     };
 
-    // An application credential brings its own project, and Keystone refuses to be told one.
-    if auth_type(cloud, &auth)? == APPLICATION_CREDENTIAL {
-        let secret = need("application_credential_secret")?;
-        let mut credential = match by_id("application_credential") {
-            Some(by_id) => by_id,
-            None => {
-                json!({"name": need("application_credential_name")?, "user": in_domain("user", "username")?})
-            }
-        };
-        credential["secret"] = secret.clone();
-        let identity =
-            json!({"methods": ["application_credential"], "application_credential": credential});
-        return Ok(json!({"auth": {"identity": identity}}));
-    }
-    let (password, mut user) = (need("password")?, in_domain("user", "username")?);
-    user["password"] = password.clone();
-    let mut request =
-        json!({"auth": {"identity": {"methods": ["password"], "password": {"user": user}}}});
-    // Without one, Keystone takes the user's default project.
-    if auth.contains_key("project_id") || auth.contains_key("project_name") {
+    let method = method(cloud)?;
+    let secret = need(method.secret_key())?;
+    let names_project = auth.contains_key("project_id") || auth.contains_key("project_name");
+    let identity = match method {
+        Method::ApplicationCredential => {
+            let mut credential = match by_id("application_credential") {
+                Some(by_id) => by_id,
+                None => {
+                    let name = need("application_credential_name")?;
+                    json!({"name": name, "user": in_domain("user", "username")?})
+                }
+            };
+            credential["secret"] = secret.clone();
+            json!({"methods": ["application_credential"], "application_credential": credential})
+        }
+        Method::Password => {
+            let mut user = in_domain("user", "username")?;
+            user["password"] = secret.clone();
+            json!({"methods": ["password"], "password": {"user": user}})
+        }
+        Method::Token if names_project => json!({"methods": ["token"], "token": {"id": secret}}),
+        // A new token would be for the user's default project, which may be another.
+        Method::Token => {
+            let token = HeaderValue::from_str(secret.as_str().unwrap_or_default().trim());
+            let mut token =
+                token.map_err(|_| cloud.lacks("auth.token that is one line of text"))?;
+            token.set_sensitive(true);
+            return Ok(TokenRequest::Validate(token));
+        }
+    };
+    let mut request = json!({"auth": {"identity": identity}});
+    // An application credential brings its own project, and Keystone refuses to be told one. With a
+    // password and no project, it takes the user's default.
+    if names_project && method != Method::ApplicationCredential {
         request["auth"]["scope"] = json!({"project": in_domain("project", "project_name")?});
     }
-    Ok(request)
+    Ok(TokenRequest::Issue(request))
 }
 
-fn auth_type(cloud: &Cloud, auth: &Map<String, Value>) -> Result<&'static str, Error> {
-    match cloud.setting("auth_type") {
-        None if auth.contains_key("application_credential_secret") => Ok(APPLICATION_CREDENTIAL),
-        None | Some("password" | PASSWORD) => Ok(PASSWORD),
-        Some("applicationcredential" | APPLICATION_CREDENTIAL) => Ok(APPLICATION_CREDENTIAL),
-        Some(other) => Err(unusable(format!(
-            "the cloud {} has the auth_type {}; use password or {APPLICATION_CREDENTIAL}",
-            quote(&cloud.name),
-            quote(other)
-        ))),
-    }
+/// The Go controllers go by the secret that is there, so `auth_type` only chooses among several.
+fn method(cloud: &Cloud) -> Result<Method, Error> {
+    let stated = match cloud.setting("auth_type") {
+        None => None,
+        Some("password" | "v3password") => Some(Method::Password),
+        Some("applicationcredential" | "v3applicationcredential") => {
+            Some(Method::ApplicationCredential)
+        }
+        Some("token" | "v3token") => Some(Method::Token),
+        Some(other) => {
+            return Err(unusable(format!(
+                "the cloud {} has the auth_type {}; use password or v3applicationcredential, or \
+                 log in with another client and use its token",
+                quote(&cloud.name),
+                quote(other)
+            )));
+        }
+    };
+    let all = [Method::ApplicationCredential, Method::Password, Method::Token];
+    let mut by_preference = stated.into_iter().chain(all);
+    let usable = by_preference.find(|method| cloud.auth_setting(method.secret_key()).is_some());
+    Ok(usable.or(stated).unwrap_or(Method::Password))
 }
 
 /// To other clients one domain stands for the user's and the project's, where those are unset.

@@ -1,16 +1,20 @@
 //! The provider that calls OpenStack.
 
 mod bounded_client;
+mod catalog;
 mod client;
 mod cloud;
+mod clouds_yaml;
 mod endpoint;
 mod failure;
 mod groups;
 mod identity;
+mod ignored_keys;
 mod launch;
 mod limits;
 mod login;
 mod ports;
+mod secrets;
 mod servers;
 mod session;
 mod status;

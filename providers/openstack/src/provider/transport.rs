@@ -7,10 +7,12 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use machine_api_provider::Error;
+use machine_api_provider::tls::{self, Roots, SetupError};
 use machine_api_types::text::{quote, root_cause, tidy_pem};
+use openstack_sdk_core::catalog::ServiceEndpoint;
 use reqwest::header::LOCATION;
 use reqwest::redirect::{Attempt, Policy};
-use reqwest::{Certificate, Client};
+use reqwest::{Client, ClientBuilder, Identity};
 
 use super::cloud::{Cloud, unusable};
 use super::failure::unreachable;
@@ -28,12 +30,35 @@ pub(super) fn client(cloud: &Cloud) -> Result<Client, Error> {
         .no_gzip()
         .no_deflate()
         .connect_timeout(CONNECT_TIMEOUT)
-        .timeout(call_timeout(cloud)?)
-        .tls_certs_merge(extra_roots(cloud)?)
-        .tls_danger_accept_invalid_certs(!cloud.verifies());
-    client.build().map_err(|fault| {
-        unusable(format!("TLS cannot be set up: {}; check the CA bundle", root_cause(&fault)))
+        .timeout(call_timeout(cloud)?);
+    with_tls(client, cloud)?.build().map_err(|fault| {
+        let cause = root_cause(&fault);
+        unusable(format!("TLS cannot be set up: {cause}; check the certificates"))
+            .with_source(fault)
     })
+}
+
+fn with_tls(mut client: ClientBuilder, cloud: &Cloud) -> Result<ClientBuilder, Error> {
+    let explain =
+        |error: SetupError| unusable(format!("for the cloud {}, {error}", quote(&cloud.name)));
+    let mut client_pem = None;
+    if let Some(certificate) = cloud.file("cert")? {
+        // Without `key`, the key is in the certificate's file.
+        let both = [certificate, cloud.file("key")?.unwrap_or_default()].join(&b'\n');
+        let pem = tidy_pem(&both).ok_or_else(|| explain(SetupError::ClientCertificate))?;
+        client_pem = Some(pem.into_bytes());
+    }
+    if cloud.verifies()
+        && let Some(bundle) = cloud.ca_bundle()?
+    {
+        let config = tls::client_config(bundle, Roots::BundleAndSystem, client_pem.as_deref());
+        return Ok(client.tls_backend_preconfigured(config.map_err(explain)?));
+    }
+    if let Some(pem) = client_pem {
+        let identity = Identity::from_pem(&pem);
+        client = client.identity(identity.map_err(|_| explain(SetupError::ClientCertificate))?);
+    }
+    Ok(client.tls_danger_accept_invalid_certs(!cloud.verifies()))
 }
 
 fn within_origin(attempt: Attempt<'_>) -> reqwest::redirect::Action {
@@ -53,15 +78,6 @@ fn call_timeout(cloud: &Cloud) -> Result<Duration, Error> {
     })
 }
 
-fn extra_roots(cloud: &Cloud) -> Result<Vec<Certificate>, Error> {
-    let Some(file) = &cloud.ca_bundle else { return Ok(Vec::new()) };
-    let roots = tidy_pem(file).and_then(|pem| Certificate::from_pem_bundle(pem.as_bytes()).ok());
-    roots.filter(|roots| !roots.is_empty()).ok_or_else(|| {
-        let cloud = quote(&cloud.name);
-        unusable(format!("the CA bundle of the cloud {cloud} has no certificate, or a damaged one; give it in PEM"))
-    })
-}
-
 /// Why a request has no usable reply.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Fault {
@@ -78,12 +94,13 @@ pub(super) enum Fault {
 }
 
 impl Fault {
-    /// Returns the error for the caller. `doing` names the request.
-    pub(super) fn into_error(self, doing: &str) -> Error {
+    /// Returns the error for the caller. `doing` names the request, which was for `service`.
+    pub(super) fn into_error(self, doing: &str, service: Option<&ServiceEndpoint>) -> Error {
         match self {
             Self::Login(error) => error,
-            Self::Request(source) => unreachable(doing, source),
-            Self::NoReply(source) => unreachable(doing, source),
+            Self::Request(source) => unreachable(doing, None, source),
+            // After a redirect the URL is the server's choice, and may repeat a secret.
+            Self::NoReply(source) => unreachable(doing, service, source.without_url()),
             Self::Redirected => {
                 unusable(format!("{doing} failed: {self}; give its own address in clouds.yaml"))
             }

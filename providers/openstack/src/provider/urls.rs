@@ -52,6 +52,11 @@ pub(super) fn version_document_url(mut base: Url) -> Url {
     base
 }
 
+/// The segment of the path that is a version, such as `v2.1`.
+pub(super) fn version_in(url: &Url) -> Option<&str> {
+    url.path_segments()?.nth(version_position(url)?)
+}
+
 fn version_position(url: &Url) -> Option<usize> {
     let is_version = |segment: &str| {
         segment

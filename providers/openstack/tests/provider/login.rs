@@ -1,6 +1,6 @@
 //! `clouds.yaml`, and tokens.
 
-use machine_api_openstack::Cloud;
+use machine_api_openstack::{Cloud, OpenStackProvider};
 use serde_json::{Value, json};
 use testkit::fixtures::patched;
 use testkit::http::{Call, Reply};
@@ -8,7 +8,13 @@ use testkit::openstack::{Lab, Script, clouds_yaml, machine, reply};
 
 use crate::{assert_says, provider, said, server};
 
-async fn observe(clouds_yaml: &str) -> String {
+/// The `clouds.yaml` of a scripted cloud at `url`, with `changes` to its entry.
+pub(crate) fn entry_with(url: &str, changes: Value) -> String {
+    let usual = serde_json::from_str(&Script::clouds_yaml(url)).unwrap();
+    patched(usual, json!({"clouds": {"test": changes}})).to_string()
+}
+
+pub(crate) async fn observe(clouds_yaml: &str) -> String {
     said(server(&provider(clouds_yaml), machine("c", "nobody", json!({}))).observe().await)
 }
 
@@ -109,7 +115,11 @@ async fn an_entry_that_cannot_work_is_refused_without_a_call_or_a_secret() {
         (json!({"auth": {"auth_url": format!("{}/v2.0", cloud.url())}}), "Keystone's v3"),
         (json!({"interface": "pubic"}), "public, internal or admin"),
         (json!({"auth_type": "v3websso"}), "`v3websso`; use password or"),
-        (json!({"auth_type": "v3applicationcredential"}), "no auth.application_credential_secret"),
+        (
+            json!({"auth_type": "v3applicationcredential", "auth": {"password": null}}),
+            "no auth.application_credential_secret",
+        ),
+        (json!({"auth_type": "token", "auth": {"password": null}}), "no auth.token"),
         (json!({"auth": {"username": null}}), "no auth.username"),
         (json!({"auth": {"user_domain_name": null}}), "no auth.user_domain_name"),
         (json!({"api_timeout": 0}), "api_timeout `0`"),
@@ -140,4 +150,76 @@ async fn an_entry_that_cannot_work_is_refused_without_a_call_or_a_secret() {
         );
     }
     assert!(!format!("{:?}", provider(&good.to_string())).contains(Script::PASSWORD));
+}
+
+#[tokio::test]
+#[ignore = "needs labs/openstack-lab"]
+async fn a_token_logs_in_with_or_without_a_project() {
+    let lab = Lab::connect();
+    let proxy = lab.proxy(|_, _| {});
+    assert_eq!(observe(&proxy.clouds_yaml(&lab.member)).await, "absent");
+    let token = &proxy.take_calls()[1].headers["x-auth-token"];
+    let project = &lab.member.token["project"]["id"];
+    for auth in [json!({"token": token}), json!({"token": token, "project_id": project})] {
+        assert_eq!(observe(&clouds_yaml(&lab.auth_url, auth)).await, "absent");
+    }
+}
+
+#[tokio::test]
+async fn the_secret_that_is_there_is_used_and_auth_type_chooses_among_several() {
+    let only_credential = json!({
+        "password": null,
+        "application_credential_id": "a",
+        "application_credential_secret": "s",
+    });
+    let cases = [
+        (json!({"auth": {"token": "t"}}), "password"),
+        (json!({"auth_type": "v3token", "auth": {"token": "t"}}), "token"),
+        (json!({"auth_type": "password", "auth": {"token": "t", "password": null}}), "token"),
+        (json!({"auth_type": "password", "auth": only_credential}), "application_credential"),
+    ];
+    for (changes, method) in cases {
+        let cloud = Script::start();
+        assert_eq!(observe(&entry_with(cloud.url(), changes)).await, "absent");
+        assert_eq!(cloud.take_calls()[0].json()["auth"]["identity"]["methods"], json!([method]));
+    }
+}
+
+#[tokio::test]
+async fn a_regions_values_and_name_are_filled_in() {
+    let cloud = Script::start();
+    let url = cloud.url();
+    let clouds_yaml = format!(
+        "clouds:
+          test:
+            auth: {{auth_url: '{url}/{{region_name}}', user_id: u, password: general}}
+            regions:
+            - {{name: Other, values: {{password: other}}}}
+            - {{name: RegionOne, values: {{auth: {{password: 0123}}}}}}"
+    );
+    let first = Cloud::from_yaml(clouds_yaml.as_bytes(), "test").unwrap();
+    let second = first.clone().with_region("RegionOne");
+    for (entry, region, password) in [(first, "Other", "other"), (second, "RegionOne", "0123")] {
+        let mut subject = server(&OpenStackProvider::new(entry), machine("c", "m", json!({})));
+        assert_eq!(subject.observe().await.is_ok(), region == "RegionOne");
+        let login = cloud.take_calls().remove(0);
+        assert_eq!(login.target, format!("/{region}/v3/auth/tokens"));
+        assert_eq!(login.json()["auth"]["identity"]["password"]["user"]["password"], password);
+    }
+}
+
+#[tokio::test]
+async fn a_failed_login_names_the_keys_that_were_ignored() {
+    let cloud = Script::start();
+    cloud.on("POST /auth/tokens", [Reply::With(401, String::new())]);
+    let changes = json!({
+        "profile": "vendor",
+        "compute_interface": "internal",
+        "identity_api_version": 3,
+        "image_endpoint_override": cloud.url(),
+        "auth": {"passcode": "123456", "rest of a Password": "x"},
+    });
+    let said = observe(&entry_with(cloud.url(), changes)).await;
+    let named = "with `compute_interface`, `profile`, `auth.passcode` in clouds.yaml ignored";
+    assert!(said.starts_with(&format!("Unauthorized: {named}: logging in")), "{said}");
 }

@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod catalog;
 mod faults;
 mod groups;
 mod login;
@@ -9,6 +10,7 @@ mod ownership;
 mod ports;
 mod scripted;
 mod sdk_session;
+mod secrets;
 mod servers;
 mod transport;
 
