@@ -1,12 +1,18 @@
 //! AWS's query protocol, a scripted AWS, and moto.
 
+mod client_tokens;
+mod load_balancers;
 mod moto;
+mod placement_groups;
+mod policy;
 pub mod replies;
 mod script;
 
 use std::collections::BTreeMap;
 
+pub use load_balancers::LoadBalancers;
 pub use moto::{Moto, Network};
+pub use policy::OPENSHIFT_POLICY;
 pub use script::Script;
 use serde_json::Value;
 

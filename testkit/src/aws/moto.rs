@@ -1,12 +1,17 @@
-//! moto, behind a proxy that records what is sent to it.
+//! moto, behind a proxy that records what is sent to it and adds what it lacks: client tokens,
+//! IAM policies and placement groups.
 
 use std::ops::Deref;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex};
 
+use super::client_tokens::ClientTokens;
+use super::placement_groups::PlacementGroups;
+use super::policy::denial;
 use super::texts;
 use crate::faults::Injector;
 use crate::fixtures::REGION;
-use crate::http::{Call, Server, forward};
+use crate::http::{Call, Reply, Server, forward};
 
 /// The moto of `labs/moto-lab`. Its URL is the proxy's.
 pub struct Moto {
@@ -14,6 +19,25 @@ pub struct Moto {
     endpoint: String,
     /// Stands between the proxy and moto.
     pub injector: Injector,
+    additions: Arc<Mutex<Additions>>,
+}
+
+/// What EC2 does, and moto does not.
+#[derive(Default)]
+struct Additions {
+    /// The operations that may be called; all of them, if unset.
+    policy: Option<&'static [&'static str]>,
+    client_tokens: ClientTokens,
+    placement_groups: PlacementGroups,
+}
+
+impl Additions {
+    fn answer(&mut self, moto: &str, call: &Call) -> Reply {
+        if self.policy.is_some_and(|allowed| !allowed.contains(&&*call.action())) {
+            return denial(call);
+        }
+        self.placement_groups.answer(call).unwrap_or_else(|| self.client_tokens.answer(moto, call))
+    }
 }
 
 /// What a machine needs. Its names are new each time, so that tests can share one moto.
@@ -37,9 +61,22 @@ impl Moto {
         let target = endpoint.clone();
         let injector = Injector::default();
         let faults = injector.clone();
-        let proxy =
-            Server::start(move |call| faults.around(call, |call| forward(&target, call).into()));
-        Self { proxy, endpoint, injector }
+        let additions = Arc::<Mutex<Additions>>::default();
+        let shared = additions.clone();
+        let proxy = Server::start(move |call| {
+            faults.around(call, |call| shared.lock().unwrap().answer(&target, call))
+        });
+        Self { proxy, endpoint, injector, additions }
+    }
+
+    /// From now on, denies the code under test every operation but these.
+    pub fn allow_only(&self, operations: &'static [&'static str]) {
+        self.additions.lock().unwrap().policy = Some(operations);
+    }
+
+    /// The names of the placement groups.
+    pub fn placement_groups(&self) -> Vec<String> {
+        self.additions.lock().unwrap().placement_groups.0.keys().cloned().collect()
     }
 
     /// Makes a call to EC2, past the proxy and the code under test, and returns the reply.
@@ -104,25 +141,33 @@ impl Moto {
         action: &str,
         parameters: &[(&str, &str)],
     ) -> String {
-        let mut body = form_urlencoded::Serializer::new(String::new());
-        body.extend_pairs([("Action", action), ("Version", version)]).extend_pairs(parameters);
-        // moto reads the service and the region from here, and checks no signature.
-        let scope =
-            format!("AWS4-HMAC-SHA256 Credential=testing/20260101/{REGION}/{service}/aws4_request");
-        let headers =
-            [("authorization", &*scope), ("content-type", "application/x-www-form-urlencoded")];
-        let headers = headers.map(|(name, value)| (name.to_owned(), value.to_owned())).into();
-        let call = Call {
-            method: "POST".into(),
-            target: "/".into(),
-            headers,
-            body: body.finish(),
-            ..Call::default()
-        };
+        let call = query_call(service, version, action, parameters);
         match forward(&self.endpoint, &call) {
             (200, _, body) => body,
             refusal => panic!("{action}: {refusal:?}"),
         }
+    }
+}
+
+pub(super) fn ec2_call(action: &str, parameters: &[(&str, &str)]) -> Call {
+    query_call("ec2", "2016-11-15", action, parameters)
+}
+
+fn query_call(service: &str, version: &str, action: &str, parameters: &[(&str, &str)]) -> Call {
+    let mut body = form_urlencoded::Serializer::new(String::new());
+    body.extend_pairs([("Action", action), ("Version", version)]).extend_pairs(parameters);
+    // moto reads the service and the region from here, and checks no signature.
+    let scope =
+        format!("AWS4-HMAC-SHA256 Credential=testing/20260101/{REGION}/{service}/aws4_request");
+    let headers =
+        [("authorization", &*scope), ("content-type", "application/x-www-form-urlencoded")];
+    let headers = headers.map(|(name, value)| (name.to_owned(), value.to_owned())).into();
+    Call {
+        method: "POST".into(),
+        target: "/".into(),
+        headers,
+        body: body.finish(),
+        ..Call::default()
     }
 }
 
