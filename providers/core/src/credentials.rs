@@ -43,7 +43,11 @@ impl Credentials {
         text.filter(|text| !text.is_empty()).ok_or_else(|| {
             let message = match &self.secret_name {
                 Some(name) => format!("the Secret {} has no text under {key}; add it", quote(name)),
-                None => format!("it names no Secret with credentials; name one that has {key}"),
+                None => {
+                    format!(
+                        "the object has no credentials Secret; set one that has the key `{key}`"
+                    )
+                }
             };
             Error::new(ErrorKind::Unauthorized, message)
         })
