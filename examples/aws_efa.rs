@@ -70,6 +70,9 @@ async fn settle(
     loop {
         let progress = step().await?;
         println!("{what}: {progress}");
+        for warning in progress.observed().iter().flat_map(|observed| &observed.warnings) {
+            eprintln!("{what}: warning: {warning}");
+        }
         let Some(pause) = progress.retry_after() else { return Ok(()) };
         tokio::time::sleep(pause).await;
     }

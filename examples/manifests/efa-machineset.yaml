@@ -38,6 +38,10 @@ spec:
             - filters:
                 - name: tag:Name
                   values: [forge-5m8dz-node]
+            # LoadBalancer Services need exactly one group with the cluster's tag, and this is it.
+            - filters:
+                - name: tag:Name
+                  values: [forge-5m8dz-lb]
             # EFA needs a group that allows all traffic to and from itself.
             - filters:
                 - name: tag:Name
