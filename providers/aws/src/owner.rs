@@ -2,12 +2,19 @@
 
 use machine_api_types::machine::v1beta1::aws;
 use machine_api_types::meta::v1::ObjectMeta;
-use machine_api_types::text::{hex, non_empty};
+use machine_api_types::text::{hex, non_empty, quote};
+use machine_api_validation::ClusterFacts;
 use sha2::{Digest, Sha256};
 
 use crate::plan::requests::{Filter, Tag};
 
-const OWNED: &str = "owned";
+pub(crate) const OWNED: &str = "owned";
+
+/// EC2's limit for one resource.
+pub(crate) const MAX_TAGS: usize = 50;
+
+/// Tags that begin with this are AWS's own. They cannot be set, and do not count towards the limit.
+pub(crate) const RESERVED_TAG_PREFIX: &str = "aws:";
 
 /// With a purpose and a generation after it, this stays within EC2's 64 characters.
 const TOKEN_HASH_BYTES: usize = 20;
@@ -58,6 +65,32 @@ impl Owner<'_> {
         }
         Tokens { prefix: format!("{purpose}-{}-", hex(&hash.finalize()[..TOKEN_HASH_BYTES])) }
     }
+}
+
+/// Adds the cluster's tags whose keys `tags` lacks, as far as EC2's limit allows. Returns a warning
+/// if some did not fit.
+pub(crate) fn add_cluster_tags(tags: &mut Vec<Tag>, facts: &ClusterFacts) -> Option<String> {
+    let mut left_out = Vec::new();
+    for (key, value) in &facts.resource_tags {
+        if aws::Tag::new(key, value).is_ownership_mark()
+            || key.starts_with(RESERVED_TAG_PREFIX)
+            || tags.iter().any(|tag| tag.key == *key)
+        {
+            continue;
+        }
+        if tags.len() < MAX_TAGS {
+            tags.push(Tag::new(key, value));
+        } else {
+            left_out.push(quote(key));
+        }
+    }
+    if left_out.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "EC2 allows {MAX_TAGS} tags on a resource, so these of the cluster's are left out: {}",
+        left_out.join(", ")
+    ))
 }
 
 /// The client tokens with which EC2 recognises a repeated request.

@@ -4,23 +4,38 @@
 
 use std::collections::BTreeSet;
 
+use machine_api_types::config::v1::IpFamily;
 use machine_api_types::machine::v1beta1::Machine;
 use machine_api_types::machine::v1beta1::aws::AwsMachineProviderConfig;
 use machine_api_types::wire::Wire;
-use machine_api_validation::{Context, validate};
+use machine_api_validation::{ClusterFacts, Context, validate};
 use serde_json::{Value, json};
 use testkit::fields::{leaves, set};
 use testkit::fixtures::{machine, patched};
 
-fn plan_of(machine: Value) -> Value {
+fn plan_in_cluster(machine: Value, facts: ClusterFacts) -> Value {
     let machine: Machine = serde_json::from_value(machine).unwrap();
-    json!(machine_api_aws::plan(&validate(machine, &Context::default()).unwrap()).unwrap())
+    let valid = validate(machine, &Context::default().with_facts(facts)).unwrap();
+    json!(machine_api_aws::plan(&valid).unwrap())
+}
+
+fn plan_of(machine: Value) -> Value {
+    plan_in_cluster(machine, ClusterFacts::default())
+}
+
+fn request(plan: &Value, operation: &str) -> Value {
+    let mut steps = plan["steps"].as_array().unwrap().iter();
+    steps.find(|step| step["operation"] == operation).unwrap()["request"].clone()
 }
 
 fn launch(changes: Value) -> Value {
-    let plan = plan_of(machine(changes));
-    let mut steps = plan["steps"].as_array().unwrap().iter();
-    steps.find(|step| step["operation"] == "RunInstances").unwrap()["request"].clone()
+    request(&plan_of(machine(changes)), "RunInstances")
+}
+
+fn on_a_new_host(changes: Value) -> Value {
+    let host =
+        json!({"affinity": "DedicatedHost", "dedicatedHost": {"allocationStrategy": "Dynamic"}});
+    machine(patched(json!({"placement": {"tenancy": "host", "host": host}}), changes))
 }
 
 /// A spec that has `value` at `path`, merged into `rest`.
@@ -53,7 +68,7 @@ fn each_field_changes_the_plan_or_is_listed_as_having_no_effect() {
                 "/publicIp": false, "/networkInterfaceType": "EFA", "/iamInstanceProfile/id": "a",
                 "/cpuOptions/confidentialCompute": "Disabled", "/userDataSecret/name": "a",
                 "/securityGroups/0/id": "sg-2", "/subnet/id": "subnet-2", "/marketType": "Spot",
-                "/placement/availabilityZone": "us-east-2b", "/placement/tenancy": "dedicated",
+                "/placement/tenancy": "dedicated",
                 "/spotMarketOptions/maxPrice": "1", "/metadataServiceOptions/authentication": "Optional",
                 "/placementGroupName": "a", "/capacityReservationId": "cr-0123456789abcdef0",
             }),
@@ -68,6 +83,7 @@ fn each_field_changes_the_plan_or_is_listed_as_having_no_effect() {
         (
             &by_filter,
             json!({
+                "/placement/availabilityZone": "us-east-2b",
                 "/subnet/filters/0/name": "c", "/subnet/filters/0/values/0": "c",
                 "/securityGroups/0/filters/0/name": "c", "/securityGroups/0/filters/0/values/0": "c",
             }),
@@ -219,4 +235,68 @@ fn the_client_token_follows_the_identity_and_not_the_spec() {
     for metadata in [json!({"name": "b"}), json!({"namespace": "b"}), json!({"uid": "b"})] {
         assert_ne!(token(metadata, json!({})), usual);
     }
+}
+
+#[test]
+fn a_subnet_that_is_named_by_id_decides_the_zone() {
+    let plan = plan_of(on_a_new_host(json!({})));
+    assert_eq!(request(&plan, "RunInstances")["Placement"].get("AvailabilityZone"), None);
+    assert_eq!(request(&plan, "AllocateHosts")["AvailabilityZone"], "<step 2: AvailabilityZone>");
+    let by_filter = json!({"subnet": {"id": null, "filters": [{"name": "a", "values": ["b"]}]}});
+    assert_eq!(launch(by_filter)["Placement"]["AvailabilityZone"], "us-east-2a");
+}
+
+#[test]
+fn a_host_for_confidential_instances_is_allocated_as_one() {
+    let host_options = |policy: &str| {
+        let machine = on_a_new_host(json!({"cpuOptions": {"confidentialCompute": policy}}));
+        request(&plan_of(machine), "AllocateHosts")["CpuOptions"].take()
+    };
+    let enabled = json!({"AmdSevSnp": "enabled"});
+    assert_eq!(host_options("AMDEncryptedVirtualizationNestedPaging"), enabled);
+    assert_eq!(host_options("Disabled"), Value::Null);
+}
+
+#[test]
+fn the_clusters_tags_fill_the_room_that_the_spec_leaves() {
+    let mut facts = ClusterFacts::default();
+    for key in ["Name", "aws:x", "kubernetes.io/cluster/other", "t1", "x", "y"] {
+        facts.resource_tags.insert(key.to_owned(), "cluster".to_owned());
+    }
+    let own: Vec<_> = (1..=47).map(|n| json!({"name": format!("t{n}"), "value": "own"})).collect();
+    let plan = plan_in_cluster(on_a_new_host(json!({"tags": own})), facts);
+    let from_cluster = |specification: &Value| {
+        let tags = specification["Tags"].as_array().unwrap().iter();
+        json!(tags.filter(|tag| tag["Value"] == "cluster").map(|t| &t["Key"]).collect::<Vec<_>>())
+    };
+    for specification in request(&plan, "RunInstances")["TagSpecifications"].as_array().unwrap() {
+        assert_eq!(specification["Tags"].as_array().unwrap().len(), 50);
+        assert_eq!(from_cluster(specification), json!(["x"]));
+    }
+    let on_host = from_cluster(&request(&plan, "AllocateHosts")["TagSpecifications"][0]);
+    assert_eq!(on_host, json!(["t1", "x", "y"]));
+    assert!(plan["notes"].to_string().contains("are left out: `y`"), "{}", plan["notes"]);
+}
+
+#[test]
+fn a_dual_stack_cluster_gets_ipv6_metadata_names_and_addresses() {
+    let launch_in = |family| {
+        let mut facts = ClusterFacts::default();
+        facts.ip_family = Some(family);
+        request(&plan_in_cluster(machine(json!({})), facts), "RunInstances")
+    };
+    assert_eq!(launch_in(IpFamily::Ipv4), launch(json!({})));
+    let dual_stack = json!({
+        "MetadataOptions": {"HttpProtocolIpv6": "enabled"},
+        "PrivateDnsNameOptions": {
+            "HostnameType": "resource-name",
+            "EnableResourceNameDnsARecord": true,
+            "EnableResourceNameDnsAAAARecord": true,
+        },
+    });
+    let mut expected = patched(launch(json!({})), dual_stack);
+    assert_eq!(launch_in(IpFamily::DualStackIpv4Primary), expected);
+    expected["NetworkInterfaces"][0]["PrimaryIpv6"] = true.into();
+    expected["NetworkInterfaces"][0]["Ipv6AddressCount"] = 1.into();
+    assert_eq!(launch_in(IpFamily::DualStackIpv6Primary), expected);
 }

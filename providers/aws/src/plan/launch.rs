@@ -1,32 +1,32 @@
 //! Turns a valid spec, and what was looked up, into the requests that create things.
 
+use machine_api_types::config::v1::IpFamily;
 use machine_api_types::machine::v1beta1::aws::{
     self, ConfidentialCompute, HostAffinity, MarketType, MetadataServiceAuthentication, VolumeType,
 };
 use machine_api_types::text::non_empty;
+use machine_api_validation::ClusterFacts;
 
 use super::lookups::{self, Found, id_of};
 use super::requests::{
     AllocateHosts, BlockDeviceMapping, CapacityReservation, CapacityReservationTarget, CpuOptions,
     Ebs, InstanceProfile, MarketOptions, MetadataOptions, NetworkInterface, Placement,
-    RunInstances, SpotOptions, TagSpecification,
+    PrivateDnsNameOptions, RunInstances, SpotOptions, Tag, TagSpecification,
 };
 use crate::Config;
-use crate::owner::Owner;
+use crate::owner::{Owner, add_cluster_tags};
 
 const TAGGED_AT_LAUNCH: [&str; 3] = ["instance", "volume", "network-interface"];
-
-/// What the name of every Wavelength zone holds.
-const WAVELENGTH_MARK: &str = "-wlz-";
 
 /// Everything but the user data, which no plan may hold.
 pub(crate) fn run_instances(
     config: &Config,
     owner: Owner<'_>,
+    facts: &ClusterFacts,
     found: &Found,
     client_token: String,
 ) -> RunInstances {
-    let tags = owner.tags(&config.tags);
+    let tags = all_tags(owner, &config.tags, facts);
     let devices = config.block_devices.iter().flatten().filter(|device| device.has_effect());
     RunInstances {
         image_id: lookups::image_id(config).to_owned(),
@@ -37,7 +37,7 @@ pub(crate) fn run_instances(
         key_name: owned(&config.key_name),
         iam_instance_profile: id_of(config.iam_instance_profile.as_ref())
             .map(|name| InstanceProfile { name: name.to_owned() }),
-        network_interfaces: vec![network_interface(config, found)],
+        network_interfaces: vec![network_interface(config, facts, found)],
         block_device_mappings: devices.map(|device| block_device(device, found)).collect(),
         placement: placement(config, found),
         instance_market_options: market_options(config),
@@ -46,7 +46,8 @@ pub(crate) fn run_instances(
             CapacityReservation { capacity_reservation_target: target }
         }),
         cpu_options: cpu_options(config),
-        metadata_options: metadata_options(config),
+        metadata_options: metadata_options(config, facts),
+        private_dns_name_options: private_dns_name_options(facts),
         tag_specifications: TAGGED_AT_LAUNCH
             .map(|resource_type| TagSpecification { resource_type, tags: tags.clone() })
             .into(),
@@ -56,32 +57,62 @@ pub(crate) fn run_instances(
 pub(crate) fn allocate_hosts(
     config: &Config,
     owner: Owner<'_>,
+    facts: &ClusterFacts,
     found: &Found,
     client_token: String,
 ) -> AllocateHosts {
-    let allocation = lookups::dynamic_host(config).and_then(|h| h.dynamic_host_allocation.as_ref());
-    let tags = owner.tags(allocation.map_or(&None, |allocation| &allocation.tags));
+    let tags = all_tags(owner, host_tags(config), facts);
     AllocateHosts {
         availability_zone: found.zone.clone(),
         instance_type: lookups::instance_type(config).to_owned(),
         quantity: 1,
         // Or other instances could land on the host, and keep it from being released.
         auto_placement: "off",
+        // A host runs confidential instances only if it was allocated for them.
+        cpu_options: cpu_options(config).filter(|options| options.amd_sev_snp == "enabled"),
         client_token,
         tag_specifications: vec![TagSpecification { resource_type: "dedicated-host", tags }],
     }
 }
 
-fn network_interface(config: &Config, found: &Found) -> NetworkInterface {
-    // There, the carrier hands out the public addresses.
-    let in_wavelength = found.zone.contains(WAVELENGTH_MARK);
+/// Names the cluster's tags that the instance or its host has no room for.
+pub(crate) fn tag_warnings(config: &Config, owner: Owner<'_>, facts: &ClusterFacts) -> Vec<String> {
+    let mut warnings = Vec::new();
+    warnings.extend(add_cluster_tags(&mut owner.tags(&config.tags), facts));
+    if lookups::dynamic_host(config).is_some()
+        && let Some(warning) = add_cluster_tags(&mut owner.tags(host_tags(config)), facts)
+    {
+        warnings.push(format!("on the dedicated host, {warning}"));
+    }
+    warnings
+}
+
+fn all_tags(owner: Owner<'_>, from_spec: &Option<Vec<aws::Tag>>, facts: &ClusterFacts) -> Vec<Tag> {
+    let mut tags = owner.tags(from_spec);
+    add_cluster_tags(&mut tags, facts);
+    tags
+}
+
+fn host_tags(config: &Config) -> &Option<Vec<aws::Tag>> {
+    match lookups::dynamic_host(config).and_then(|host| host.dynamic_host_allocation.as_ref()) {
+        Some(allocation) => &allocation.tags,
+        None => &None,
+    }
+}
+
+fn network_interface(config: &Config, facts: &ClusterFacts, found: &Found) -> NetworkInterface {
+    let is_ipv6_primary = facts.ip_family == Some(IpFamily::DualStackIpv6Primary);
     NetworkInterface {
         device_index: positive(config.device_index).unwrap_or(0),
         interface_type: if config.uses_efa() { "efa" } else { "interface" },
         subnet_id: found.subnet_id.clone(),
         groups: found.group_ids.clone(),
-        associate_public_ip_address: config.public_ip.filter(|_| !in_wavelength),
-        associate_carrier_ip_address: config.public_ip.filter(|_| in_wavelength),
+        // In a Wavelength zone, the carrier hands out the public addresses.
+        associate_public_ip_address: if found.in_wavelength { None } else { config.public_ip },
+        associate_carrier_ip_address: if found.in_wavelength { config.public_ip } else { None },
+        // IPv6 target groups need a primary address, and EC2 gives one only with a count.
+        primary_ipv6: is_ipv6_primary.then_some(true),
+        ipv6_address_count: is_ipv6_primary.then_some(1),
         delete_on_termination: true,
     }
 }
@@ -99,11 +130,13 @@ fn block_device(device: &aws::BlockDeviceMapping, found: &Found) -> BlockDeviceM
 
 fn ebs(volume: &aws::EbsVolume) -> Ebs {
     let volume_type = volume.volume_type.as_ref();
+    let takes_iops = volume_type.is_some_and(VolumeType::takes_iops);
+    let takes_throughput = matches!(volume_type, Some(VolumeType::Gp3 | VolumeType::Gp3a));
     Ebs {
         volume_size: positive(volume.volume_size),
         volume_type: owned(&volume.volume_type),
-        iops: positive(volume.iops).filter(|_| volume_type.is_some_and(VolumeType::takes_iops)),
-        throughput: volume.throughput_mib.filter(|_| volume_type == Some(&VolumeType::Gp3)),
+        iops: if takes_iops { positive(volume.iops) } else { None },
+        throughput: if takes_throughput { volume.throughput_mib } else { None },
         encrypted: volume.encrypted,
         kms_key_id: volume.kms_key_id().map(str::to_owned),
         delete_on_termination: true,
@@ -115,7 +148,7 @@ fn placement(config: &Config, found: &Found) -> Placement {
     let affinity = placement.and_then(|placement| placement.host.as_ref()?.affinity.as_ref());
     let existing_host = placement.and_then(|placement| owned(&placement.dedicated_host()?.id));
     Placement {
-        availability_zone: lookups::zone(config).map(str::to_owned),
+        availability_zone: lookups::requested_zone(config).map(str::to_owned),
         group_name: owned(&config.placement_group_name),
         partition_number: config.placement_group_partition,
         tenancy: placement.and_then(|placement| owned(&placement.tenancy)),
@@ -157,13 +190,30 @@ fn cpu_options(config: &Config) -> Option<CpuOptions> {
     Some(CpuOptions { amd_sev_snp })
 }
 
-fn metadata_options(config: &Config) -> Option<MetadataOptions> {
-    let http_tokens = match config.metadata_service_options.as_ref()?.authentication.as_ref()? {
-        MetadataServiceAuthentication::Required => "required",
-        MetadataServiceAuthentication::Optional => "optional",
-        _ => return None,
+fn metadata_options(config: &Config, facts: &ClusterFacts) -> Option<MetadataOptions> {
+    let service = config.metadata_service_options.as_ref();
+    let options = MetadataOptions {
+        http_tokens: match service.and_then(|service| service.authentication.as_ref()) {
+            Some(MetadataServiceAuthentication::Required) => Some("required"),
+            Some(MetadataServiceAuthentication::Optional) => Some("optional"),
+            _ => None,
+        },
+        http_protocol_ipv6: is_dual_stack(facts).then_some("enabled"),
     };
-    Some(MetadataOptions { http_tokens })
+    (options != MetadataOptions::default()).then_some(options)
+}
+
+/// Only a host name that is made of the instance's ID resolves to both of its addresses.
+fn private_dns_name_options(facts: &ClusterFacts) -> Option<PrivateDnsNameOptions> {
+    is_dual_stack(facts).then_some(PrivateDnsNameOptions {
+        hostname_type: "resource-name",
+        enable_resource_name_dns_a_record: true,
+        enable_resource_name_dns_aaaa_record: true,
+    })
+}
+
+fn is_dual_stack(facts: &ClusterFacts) -> bool {
+    matches!(facts.ip_family, Some(IpFamily::DualStackIpv4Primary | IpFamily::DualStackIpv6Primary))
 }
 
 fn owned(field: &Option<impl AsRef<str>>) -> Option<String> {

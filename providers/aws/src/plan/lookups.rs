@@ -14,6 +14,8 @@ use crate::owner::Owner;
 pub(crate) struct Found {
     pub(crate) subnet_id: String,
     pub(crate) zone: String,
+    /// Whether the zone is a Wavelength zone. Offline, the spec's zone decides.
+    pub(crate) in_wavelength: bool,
     pub(crate) group_ids: Vec<String>,
     /// The image's name for its root device, if the spec has a root volume.
     pub(crate) root_device: String,
@@ -22,6 +24,15 @@ pub(crate) struct Found {
 
 pub(crate) fn zone(config: &Config) -> Option<&str> {
     non_empty(&config.placement.as_ref()?.availability_zone)
+}
+
+/// The zone to ask EC2 for. A subnet that is named by ID decides the zone itself.
+pub(crate) fn requested_zone(config: &Config) -> Option<&str> {
+    if id_of(config.subnet.as_ref()).is_some() { None } else { zone(config) }
+}
+
+pub(crate) fn is_wavelength_zone(zone: &str) -> bool {
+    zone.contains("-wlz-")
 }
 
 pub(crate) fn instance_type(config: &Config) -> &str {

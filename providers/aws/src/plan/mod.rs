@@ -9,6 +9,7 @@ use machine_api_types::k8s_openapi::Resource;
 use machine_api_types::machine::v1beta1::aws::LoadBalancerType::{Classic, Network};
 use machine_api_types::machine::v1beta1::{Machine, labels};
 use machine_api_types::text::non_empty;
+use machine_api_validation::ClusterFacts;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -24,6 +25,7 @@ use crate::{Config, not_for_aws};
 /// When the machine's provider spec is not for AWS.
 pub fn plan<'a>(request: impl Into<Request<'a, Machine>>) -> Result<Plan, Error> {
     let machine = request.into().object();
+    let facts = machine.cluster_facts();
     let config = machine.aws().ok_or_else(not_for_aws)?;
     let metadata = &machine.metadata;
     let prefix = metadata.generate_name.as_deref().unwrap_or_default();
@@ -46,19 +48,21 @@ pub fn plan<'a>(request: impl Into<Request<'a, Machine>>) -> Result<Plan, Error>
             "adopt the dedicated host, if it exists",
             lookups::hosts(owner),
         );
-        let request = launch::allocate_hosts(config, owner, &found, first_token(Tokens::HOST));
+        let request =
+            launch::allocate_hosts(config, owner, facts, &found, first_token(Tokens::HOST));
         ec2(&mut plan, "AllocateHosts", "allocate a dedicated host", request);
         found.allocated_host_id = Some(plan.reply("HostId"));
     }
 
     let mut request =
-        json!(launch::run_instances(config, owner, &found, first_token(Tokens::INSTANCE)));
+        json!(launch::run_instances(config, owner, facts, &found, first_token(Tokens::INSTANCE)));
     let secret = config.user_data_secret.as_ref().and_then(|secret| non_empty(&secret.name));
     request["UserData"] = secret.map(|name| format!("<userData of Secret {name}>")).into();
     ec2(&mut plan, "RunInstances", "launch the instance", request);
 
     register(&mut plan, config, balancers);
-    plan.notes = notes(config);
+    plan.notes = notes(config, facts);
+    plan.notes.extend(launch::tag_warnings(config, owner, facts));
     Ok(plan)
 }
 
@@ -67,11 +71,13 @@ fn look_up(plan: &mut Plan, config: &Config) -> Found {
         let request = json!({"InstanceTypes": [lookups::instance_type(config)]});
         ec2(plan, "DescribeInstanceTypes", "check that the type has EFA", request);
     }
-    ec2(plan, "DescribeSubnets", "find the subnet, and check its zone", lookups::subnet(config));
+    ec2(plan, "DescribeSubnets", "find the subnet and its zone", lookups::subnet(config));
     let subnet_id = lookups::id_of(config.subnet.as_ref());
     let mut found = Found {
         subnet_id: subnet_id.map_or_else(|| plan.reply("SubnetId"), str::to_owned),
-        zone: lookups::zone(config).map_or_else(|| plan.reply("AvailabilityZone"), str::to_owned),
+        zone: lookups::requested_zone(config)
+            .map_or_else(|| plan.reply("AvailabilityZone"), str::to_owned),
+        in_wavelength: lookups::zone(config).is_some_and(lookups::is_wavelength_zone),
         ..Found::default()
     };
     for (_, groups) in lookups::security_groups(config) {
@@ -128,12 +134,23 @@ fn register(plan: &mut Plan, config: &Config, target_groups: Vec<String>) {
     }
 }
 
-fn notes(config: &Config) -> Vec<String> {
+fn notes(config: &Config, facts: &ClusterFacts) -> Vec<String> {
     let mut notes = Vec::new();
     if let Some(region) =
         config.placement.as_ref().and_then(|placement| non_empty(&placement.region))
     {
         notes.push(format!("Every call goes to {region}."));
+    }
+    for service in ["ec2", "elasticloadbalancing"] {
+        if let Some(url) = facts.service_endpoints.get(service) {
+            notes.push(format!("Calls to {service} go to {url}, unless you set another endpoint."));
+        }
+    }
+    if lookups::load_balancers(config, Network).next().is_some() {
+        notes.push(
+            "Before its address joins a target group, the instance gets a tag that says so."
+                .to_owned(),
+        );
     }
     if config.uses_efa() {
         notes.push(

@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 macro_rules! requests {
-    ($($name:ident { $($field:ident: $type:ty,)* })*) => {$(
+    ($($name:ident { $($(#[$meta:meta])* $field:ident: $type:ty,)* })*) => {$(
         #[derive(Clone, Debug, Default, PartialEq, Serialize)]
         #[serde(rename_all = "PascalCase")]
-        pub(crate) struct $name { $(pub(crate) $field: $type,)* }
+        pub(crate) struct $name { $($(#[$meta])* pub(crate) $field: $type,)* }
     )*};
 }
 
@@ -24,6 +24,7 @@ requests! {
         instance_type: String,
         quantity: i32,
         auto_placement: &'static str,
+        cpu_options: Option<CpuOptions>,
         client_token: String,
         tag_specifications: Vec<TagSpecification>,
     }
@@ -43,6 +44,7 @@ requests! {
         capacity_reservation_specification: Option<CapacityReservation>,
         cpu_options: Option<CpuOptions>,
         metadata_options: Option<MetadataOptions>,
+        private_dns_name_options: Option<PrivateDnsNameOptions>,
         tag_specifications: Vec<TagSpecification>,
     }
     InstanceProfile { name: String, }
@@ -53,6 +55,8 @@ requests! {
         groups: Vec<String>,
         associate_public_ip_address: Option<bool>,
         associate_carrier_ip_address: Option<bool>,
+        primary_ipv6: Option<bool>,
+        ipv6_address_count: Option<i32>,
         delete_on_termination: bool,
     }
     BlockDeviceMapping {
@@ -87,7 +91,13 @@ requests! {
     CapacityReservation { capacity_reservation_target: CapacityReservationTarget, }
     CapacityReservationTarget { capacity_reservation_id: String, }
     CpuOptions { amd_sev_snp: &'static str, }
-    MetadataOptions { http_tokens: &'static str, }
+    MetadataOptions { http_tokens: Option<&'static str>, http_protocol_ipv6: Option<&'static str>, }
+    PrivateDnsNameOptions {
+        hostname_type: &'static str,
+        enable_resource_name_dns_a_record: bool,
+        #[serde(rename = "EnableResourceNameDnsAAAARecord")]
+        enable_resource_name_dns_aaaa_record: bool,
+    }
 }
 
 impl Filter {

@@ -28,12 +28,16 @@ pub(super) async fn check_instance_type(
     }))
 }
 
-/// Says what each group lacks, unless one of them lets EFA traffic through.
+/// Says what each group lacks, unless together they let EFA traffic through.
 pub(super) fn check_groups(groups: &[SecurityGroup]) -> Option<String> {
+    // An interface's rules add up, and the machine's peers are in all of these groups too.
+    let rules: Vec<_> = groups.iter().map(|group| SelfRules::among(group, groups)).collect();
+    if rules.iter().any(|rules| rules.inbound) && rules.iter().any(|rules| rules.outbound) {
+        return None;
+    }
     let mut gaps = Vec::new();
-    for group in groups {
-        let lacks = match SelfRules::of(group) {
-            SelfRules { inbound: true, outbound: true } => return None,
+    for (group, rules) in groups.iter().zip(rules) {
+        let lacks = match rules {
             SelfRules { inbound: true, .. } => "the outbound rule",
             SelfRules { outbound: true, .. } => "the inbound rule",
             _ => "the inbound and the outbound rule",
@@ -70,7 +74,6 @@ pub(super) fn refuse_if_missing(
 
 /// Whether a group allows all traffic from and to itself. EFA's packets are not IP, so no rule for
 /// an address range matches them, not even the default one for `0.0.0.0/0`.
-#[derive(Default)]
 pub(super) struct SelfRules {
     pub(super) inbound: bool,
     pub(super) outbound: bool,
@@ -78,9 +81,15 @@ pub(super) struct SelfRules {
 
 impl SelfRules {
     pub(super) fn of(group: &SecurityGroup) -> Self {
+        Self::among(group, std::slice::from_ref(group))
+    }
+
+    /// Counts the rules of `group` that name any of `attached`.
+    fn among(group: &SecurityGroup, attached: &[SecurityGroup]) -> Self {
+        let is_attached = |id: &str| attached.iter().any(|group| group.group_id() == Some(id));
         let is_self_rule = |rule: &IpPermission| {
-            rule.ip_protocol() == Some(ALL_TRAFFIC)
-                && rule.user_id_group_pairs().iter().any(|peer| peer.group_id() == group.group_id())
+            let mut peers = rule.user_id_group_pairs().iter().filter_map(|peer| peer.group_id());
+            rule.ip_protocol() == Some(ALL_TRAFFIC) && peers.any(is_attached)
         };
         Self {
             inbound: group.ip_permissions().iter().any(is_self_rule),

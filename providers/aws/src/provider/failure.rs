@@ -9,6 +9,8 @@ use machine_api_provider::{Error, ErrorKind};
 use machine_api_types::FieldPath;
 use machine_api_types::text::{causes, root_cause};
 
+use super::secrecy::Secrets;
+
 /// For the result of an SDK call.
 pub(super) trait SdkResult<T> {
     /// `operation` is the call's IAM action, such as `ec2:RunInstances`.
@@ -21,16 +23,26 @@ where
 {
     fn during(self, operation: &str) -> Result<T, Error> {
         self.map_err(|failure| {
+            // The call was never made, since the role could not be assumed.
+            if let Some(error) = causes(&failure).find_map(|cause| cause.downcast_ref::<Error>()) {
+                return error.clone();
+            }
+            let reply = failure.raw_response();
+            let secrets = reply.map(Secrets::sent_for).unwrap_or_default();
             let kind = classify(&failure);
-            let cause = cause(&failure);
+            let cause = secrets.hide(&cause(&failure));
             let message =
                 format!("{operation} failed: {}{}", cause.trim_end_matches('.'), advice(kind));
             let mut error = Error::new(kind, message);
             if let Some(code) = failure.code() {
-                error = error.with_code(code);
+                error = error.with_code(&secrets.hide(code));
             }
             if let Some(id) = request_id(&failure) {
-                error = error.with_request_id(id);
+                error = error.with_request_id(&secrets.hide(id));
+            }
+            // The SDK's error holds the whole reply.
+            if reply.is_some_and(|reply| secrets.are_in(reply)) {
+                return error;
             }
             error.with_source(failure)
         })
@@ -42,6 +54,12 @@ pub(super) trait CallResult<T> {
     /// Turns the errors with these codes into `None`.
     fn unless(self, codes: &[&str]) -> Result<Option<T>, Error>;
 
+    /// Turns a refusal by the IAM policy into `None`. Bad credentials are still an error.
+    fn unless_denied(self) -> Result<Option<T>, Error>;
+
+    /// Makes the errors with these codes ones to retry.
+    fn retry_on(self, codes: &[&str]) -> Self;
+
     /// Blames `field`, if the error is one that a change of configuration mends.
     fn blame(self, field: FieldPath) -> Self;
 }
@@ -52,6 +70,17 @@ impl<T> CallResult<T> for Result<T, Error> {
             Err(error) if error.code().is_some_and(|code| codes.contains(&code)) => Ok(None),
             other => other.map(Some),
         }
+    }
+
+    fn unless_denied(self) -> Result<Option<T>, Error> {
+        self.unless(&["AccessDenied", "AccessDeniedException", "UnauthorizedOperation"])
+    }
+
+    fn retry_on(self, codes: &[&str]) -> Self {
+        self.map_err(|error| match error.code() {
+            Some(code) if codes.contains(&code) => error.with_kind(ErrorKind::Transient),
+            _ => error,
+        })
     }
 
     fn blame(self, field: FieldPath) -> Self {
@@ -84,9 +113,17 @@ fn classify<E: ProvideErrorMetadata + StdError + 'static>(failure: &SdkError<E>)
 fn by_code(code: Option<&str>, status: u16) -> ErrorKind {
     let code = code.unwrap_or_default();
     match code {
-        "RequestLimitExceeded" | "RequestResourceCountExceeded" => ErrorKind::Throttled,
+        "BandwidthLimitExceeded"
+        | "PriorRequestNotComplete"
+        | "RequestLimitExceeded"
+        | "RequestResourceCountExceeded"
+        | "SlowDown" => ErrorKind::Throttled,
         _ if code.contains("Throttl") || status == 429 => ErrorKind::Throttled,
-        "TagLimitExceeded" => ErrorKind::Configuration,
+        // The spec goes past these limits, and no other zone or later time helps.
+        "FilterLimitExceeded"
+        | "SecurityGroupsPerInstanceLimitExceeded"
+        | "SecurityGroupsPerInterfaceLimitExceeded"
+        | "TagLimitExceeded" => ErrorKind::Configuration,
         "MaxSpotInstanceCountExceeded"
         | "ReservationCapacityExceeded"
         | "SpotMaxPriceTooLow"
@@ -96,17 +133,21 @@ fn by_code(code: Option<&str>, status: u16) -> ErrorKind {
             ErrorKind::Capacity
         }
         "AccessDenied"
-        | "AuthFailure"
         | "Blocked"
         | "ExpiredToken"
         | "OptInRequired"
         | "PendingVerification"
         | "RequestExpired"
         | "UnauthorizedOperation" => ErrorKind::Unauthorized,
-        _ if matches!(status, 401 | 403) => ErrorKind::Unauthorized,
-        "IncorrectInstanceState" | "IncorrectState" | "InvalidInstanceID.NotFound" => {
-            ErrorKind::Transient
+        _ if code.starts_with("AuthFailure") || matches!(status, 401 | 403) => {
+            ErrorKind::Unauthorized
         }
+        "IDPCommunicationError"
+        | "IncorrectInstanceState"
+        | "IncorrectState"
+        | "InvalidInstanceID.NotFound"
+        | "RequestTimeout"
+        | "RequestTimeoutException" => ErrorKind::Transient,
         _ if (400..500).contains(&status) && status != 408 => ErrorKind::Configuration,
         _ => ErrorKind::Transient,
     }

@@ -7,6 +7,7 @@ use machine_api_types::text::non_empty;
 
 use super::Scope;
 use super::failure::{CallResult, SdkResult};
+use super::limits::all_pages;
 use super::to_sdk::list;
 use crate::owner::Tokens;
 use crate::plan::requests::{Filter, Tag};
@@ -45,23 +46,41 @@ pub(super) fn next_generation<'a>(
     used.filter_map(|token| generation(tokens, token)).max().map_or(0, |last| last + 1)
 }
 
+/// A machine's instances, in any state.
+pub(super) struct Listing {
+    pub(super) instances: Vec<Instance>,
+    /// Whether the search by tags failed, so that only the recorded instance is known.
+    pub(super) is_partial: bool,
+}
+
 impl Scope<'_> {
-    /// Every instance with the machine's marks, in any state, and the recorded one.
-    pub(super) async fn instances(&self) -> Result<Vec<Instance>, Error> {
-        let mut instances = self.describe(Vec::new(), self.owner.filters()).await?;
+    /// The recorded instance, and every other one with the machine's marks.
+    pub(super) async fn instances(&self) -> Result<Listing, Error> {
+        // While a zone is disrupted, EC2 answers only the calls that name instances in other zones.
+        let recorded = self.recorded_instance().await?;
+        let (mut instances, is_partial) =
+            match self.describe(Vec::new(), self.owner.filters()).await {
+                Ok(instances) => (instances, false),
+                Err(error) if recorded.is_some() && error.is_retryable() => (Vec::new(), true),
+                Err(error) => return Err(error),
+            };
         instances.retain(|instance| self.bears_marks(instance.tags()));
-        let is_missing = |wanted: &&str| instances.iter().all(|instance| id(instance) != *wanted);
-        if let Some(recorded) = self.recorded.instance_id.as_deref().filter(is_missing) {
-            let found = self.describe(vec![recorded.to_owned()], Vec::new()).await;
-            let found =
-                found.unless(&["InvalidInstanceID.NotFound", "InvalidInstanceID.Malformed"])?;
-            for instance in found.into_iter().flatten().filter(|instance| id(instance) == recorded)
-            {
-                self.check_is_ours(&instance)?;
-                instances.push(instance);
-            }
+        if let Some(recorded) = recorded {
+            instances.retain(|instance| id(instance) != id(&recorded));
+            instances.insert(0, recorded);
         }
-        Ok(instances)
+        Ok(Listing { instances, is_partial })
+    }
+
+    async fn recorded_instance(&self) -> Result<Option<Instance>, Error> {
+        let Some(recorded) = &self.recorded.instance_id else { return Ok(None) };
+        let found = self.describe(vec![recorded.clone()], Vec::new()).await;
+        let found = found.unless(&["InvalidInstanceID.NotFound", "InvalidInstanceID.Malformed"])?;
+        let instance = found.into_iter().flatten().find(|instance| id(instance) == recorded);
+        if let Some(instance) = &instance {
+            self.check_is_ours(instance)?;
+        }
+        Ok(instance)
     }
 
     pub(super) fn bears_marks(&self, tags: &[sdk::Tag]) -> bool {
@@ -99,14 +118,14 @@ impl Scope<'_> {
         Err(Error::new(ErrorKind::Configuration, message))
     }
 
-    async fn describe(
+    pub(super) async fn describe(
         &self,
         ids: Vec<String>,
         filters: Vec<Filter>,
     ) -> Result<Vec<Instance>, Error> {
         let request = self.clients.ec2.describe_instances().set_instance_ids(list(ids));
-        let pages = request.set_filters(list(filters)).into_paginator().items().send();
-        let reservations = pages.try_collect().await.during("ec2:DescribeInstances")?;
+        let request = request.set_filters(list(filters));
+        let reservations = all_pages!("ec2:DescribeInstances", request, reservations)?;
         let instances =
             reservations.into_iter().flat_map(|found| found.instances.unwrap_or_default());
         Ok(instances.filter(|instance| !id(instance).is_empty()).collect())

@@ -1,74 +1,150 @@
 //! The dedicated host that is allocated for one machine.
+//!
+//! OpenShift's policy allows allocating and releasing hosts, but not listing them. With it, a host
+//! is known only by its client token, and then by the machine's status.
 
-use aws_sdk_ec2::types::Host;
+use aws_sdk_ec2::types::{AllocationState, Host, Instance};
 use machine_api_provider::{Error, ErrorKind, Progress};
+use machine_api_types::text::non_empty;
 
-use super::failure::{SdkResult, incomplete};
+use super::failure::{CallResult, SdkResult, incomplete};
 use super::find::next_generation;
+use super::limits::all_pages;
+use super::spent_tokens::MAX_SPENT_TOKENS;
 use super::to_sdk::{self, list};
 use super::{POLL, Scope};
 use crate::owner::Tokens;
 use crate::plan::launch::allocate_hosts;
 use crate::plan::lookups::{self, Found};
 
+const ALLOCATE: &str = "ec2:AllocateHosts";
+
+/// What a launch is to do about its host.
+pub(super) enum HostStep {
+    NotNeeded,
+    Use(String),
+    /// The policy denies listing hosts, so only the status can lead to this one again.
+    UseUnlisted(String),
+    Wait(Box<Progress>),
+}
+
 impl Scope<'_> {
-    /// The ID of the machine's own host, if its spec asks for one.
-    pub(super) async fn ensure_host(&self, found: &Found) -> Result<Option<String>, Error> {
-        const OPERATION: &str = "ec2:AllocateHosts";
+    /// Finds or allocates the machine's own host, if its spec asks for one. `life` is the
+    /// generation of the instance that is to be launched.
+    pub(super) async fn ensure_host(&self, found: &Found, life: u64) -> Result<HostStep, Error> {
         if lookups::dynamic_host(&self.config).is_none() {
-            return Ok(None);
-        }
-        let hosts = self.own_hosts().await?;
-        if let Some(id) = held(&hosts).next() {
-            return Ok(Some(id.to_owned()));
+            return Ok(HostStep::NotNeeded);
         }
         let tokens = self.tokens(Tokens::HOST);
-        let token =
-            tokens.generation(next_generation(&tokens, hosts.iter().map(Host::client_token)));
-        let request = allocate_hosts(&self.config, self.owner, found, token);
-        let reply =
-            to_sdk::allocate_hosts(&self.clients.ec2, request).send().await.during(OPERATION)?;
-        reply.host_ids().first().cloned().map(Some).ok_or_else(|| incomplete(OPERATION, "host ID"))
+        let Some(hosts) = self.own_hosts().await.unless_denied()? else {
+            // No token is given up here: its host, if it has one, could never be found again.
+            let id = self.allocate(found, &tokens.generation(life)).await?;
+            return Ok(HostStep::UseUnlisted(id));
+        };
+        let (usable, useless): (Vec<_>, Vec<_>) =
+            hosts.iter().filter(|host| is_held(host)).partition(|host| self.can_use(host, found));
+        if let Some(waiting) = self.release_hosts(useless.into_iter().map(id).collect()).await? {
+            return Ok(HostStep::Wait(Box::new(waiting)));
+        }
+        if let Some(host) = usable.first() {
+            return Ok(match host.state() {
+                Some(AllocationState::Available) | None => HostStep::Use(id(host)),
+                Some(state) => {
+                    let reason = format!("the dedicated host {} is {state}", id(host));
+                    HostStep::Wait(Box::new(Progress::pending(POLL, reason, None)))
+                }
+            });
+        }
+        let first = next_generation(&tokens, hosts.iter().map(Host::client_token));
+        for generation in first..first + MAX_SPENT_TOKENS {
+            let token = tokens.generation(generation);
+            let reply = self.allocate(found, &token).await;
+            if self.is_spent(&token, &reply) {
+                continue;
+            }
+            let new = reply.map_err(|error| self.explain_mismatch(error, "dedicated host"))?;
+            // A token goes on giving its host after that has been released.
+            if hosts.iter().all(|old| id(old) != new) {
+                return Ok(HostStep::Use(new));
+            }
+        }
+        Err(self.out_of_tokens())
     }
 
-    /// The last step of a deletion.
-    pub(super) async fn release_hosts(&self) -> Result<Progress, Error> {
-        // Machines without such a host need no permission to look for one.
-        if lookups::dynamic_host(&self.config).is_none()
-            && self.recorded.status.dedicated_host.is_none()
-        {
-            return Ok(Progress::Absent);
-        }
-        let ids = held(&self.own_hosts().await?).map(str::to_owned).collect();
-        let Some(ids) = list::<String, _>(ids) else { return Ok(Progress::Absent) };
-        let request = self.clients.ec2.release_hosts().set_host_ids(Some(ids));
-        let reply = request.send().await.during("ec2:ReleaseHosts")?;
-        let Some(refusal) = reply.unsuccessful().first() else { return Ok(Progress::Absent) };
+    /// A host is of no use if it has failed for good, or the spec now has another type or zone.
+    fn can_use(&self, host: &Host, found: &Found) -> bool {
+        let instance_type = host.host_properties().and_then(|host| host.instance_type());
+        host.state() != Some(&AllocationState::PermanentFailure)
+            && instance_type.is_none_or(|name| name == lookups::instance_type(&self.config))
+            && host.availability_zone().is_none_or(|zone| zone == found.zone)
+    }
 
-        let host = refusal.resource_id().unwrap_or("the dedicated host");
-        let code = refusal.error().and_then(|error| error.code()).unwrap_or_default();
-        let why = refusal.error().and_then(|error| error.message()).unwrap_or(code);
-        let message = format!("{host} cannot be released yet: {why}");
-        // A host counts as occupied for a while after its instance has ended.
-        if code.ends_with("Occupied") {
-            return Ok(Progress::pending(POLL, message, None));
+    async fn allocate(&self, found: &Found, token: &str) -> Result<String, Error> {
+        let request = allocate_hosts(&self.config, self.owner, self.facts, found, token.to_owned());
+        let reply = to_sdk::allocate_hosts(&self.clients.ec2, request).send().await;
+        let ids = reply.during(ALLOCATE)?.host_ids;
+        ids.into_iter().flatten().next().ok_or_else(|| incomplete(ALLOCATE, "host ID"))
+    }
+
+    /// The machine's hosts, if they can be listed. They are looked for whatever the spec says, as
+    /// it may have been edited.
+    pub(super) async fn listed_hosts(&self) -> Result<Option<Vec<String>>, Error> {
+        match self.own_hosts().await.unless_denied() {
+            Ok(Some(hosts)) => Ok(Some(hosts.iter().filter(|h| is_held(h)).map(id).collect())),
+            Ok(None) => Ok(None),
+            // This endpoint does not have the call.
+            Err(error) if error.kind() == ErrorKind::Configuration => Ok(None),
+            Err(error) => Err(error),
         }
-        Err(Error::new(ErrorKind::Transient, message).with_code(code))
+    }
+
+    /// The machine's hosts as EC2 lists them, or else as its status and its instances name them.
+    pub(super) async fn hosts_to_release(&self, ended: &[Instance]) -> Result<Vec<String>, Error> {
+        if let Some(listed) = self.listed_hosts().await? {
+            return Ok(listed);
+        }
+        let recorded = self.recorded.status.dedicated_host.as_ref().and_then(|h| non_empty(&h.id));
+        let of_instances = ended.iter().filter_map(|instance| self.host_allocated_for(instance));
+        Ok(recorded.into_iter().chain(of_instances).map(str::to_owned).collect())
+    }
+
+    /// Returns what to wait for, if a host cannot be released yet.
+    pub(super) async fn release_hosts(&self, ids: Vec<String>) -> Result<Option<Progress>, Error> {
+        for host in ids {
+            let reply = self.clients.ec2.release_hosts().host_ids(&host).send().await;
+            let reply = reply.during("ec2:ReleaseHosts").unless(&["InvalidHostID.NotFound"])?;
+            let Some(refusal) = reply.as_ref().and_then(|reply| reply.unsuccessful().first())
+            else {
+                continue;
+            };
+            let code = refusal.error().and_then(|error| error.code()).unwrap_or_default();
+            if code.ends_with("NotFound") {
+                continue;
+            }
+            let why = refusal.error().and_then(|error| error.message()).unwrap_or(code);
+            let message = format!("{host} cannot be released yet: {why}");
+            // A host counts as occupied for a while after its instance has ended.
+            if code.ends_with("Occupied") {
+                return Ok(Some(Progress::pending(POLL, message, None)));
+            }
+            return Err(Error::new(ErrorKind::Transient, message).with_code(code));
+        }
+        Ok(None)
     }
 
     async fn own_hosts(&self) -> Result<Vec<Host>, Error> {
         let request =
             self.clients.ec2.describe_hosts().set_filter(list(lookups::hosts(self.owner).filter));
-        let pages = request.into_paginator().items().send();
-        let mut hosts = pages.try_collect().await.during("ec2:DescribeHosts")?;
-        hosts.retain(|host| self.bears_marks(host.tags()));
+        let mut hosts = all_pages!("ec2:DescribeHosts", request, hosts)?;
+        hosts.retain(|host| host.host_id.is_some() && self.bears_marks(host.tags()));
         Ok(hosts)
     }
 }
 
-/// The IDs of the hosts that have not been released.
-fn held(hosts: &[Host]) -> impl Iterator<Item = &str> {
-    let is_released =
-        |host: &Host| host.state().is_some_and(|s| s.as_str().starts_with("released"));
-    hosts.iter().filter(move |host| !is_released(host)).filter_map(Host::host_id)
+fn id(host: &Host) -> String {
+    host.host_id.clone().unwrap_or_default()
+}
+
+fn is_held(host: &Host) -> bool {
+    !host.state().is_some_and(|state| state.as_str().starts_with("released"))
 }

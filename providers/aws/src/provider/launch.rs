@@ -1,27 +1,26 @@
 //! Launches the instance, at most once.
 
-use aws_sdk_ec2::types::Instance;
+use aws_sdk_ec2::types::{Instance, Placement};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use machine_api_provider::{Error, ErrorKind, Progress, UserData};
+use machine_api_provider::{Error, Progress, UserData};
 
 use super::failure::{CallResult, SdkResult, incomplete};
 use super::find::{has_ended, id, next_generation, state};
+use super::hosts::HostStep;
 use super::lifecycle::summary;
+use super::spent_tokens::MAX_SPENT_TOKENS;
 use super::{POLL, Scope, to_sdk};
 use crate::misconfigured;
 use crate::owner::Tokens;
-use crate::plan::launch::run_instances;
-use crate::plan::requests::RunInstances;
+use crate::plan::launch::{run_instances, tag_warnings};
+use crate::plan::lookups::Found;
 
 /// EC2's limit, before base64.
 const MAX_USER_DATA_BYTES: usize = 16 << 10;
 
-/// How many tokens of earlier lives, whose instances EC2 no longer lists, one call steps over.
-const MAX_SPENT_TOKENS: u64 = 32;
-
 const OPERATION: &str = "ec2:RunInstances";
-const USE_A_UID: &str = "set metadata.uid to any new value";
+const TERMINATED: &str = "IdempotentInstanceTerminated";
 
 impl Scope<'_> {
     /// `earlier` has the terminated instances of machines with the same name.
@@ -31,65 +30,75 @@ impl Scope<'_> {
         earlier: &[Instance],
     ) -> Result<Progress, Error> {
         let user_data = user_data.map(encode).transpose()?.filter(|encoded| !encoded.is_empty());
-        let (mut found, warnings) = self.resolve().await?;
-        found.allocated_host_id = self.ensure_host(&found).await?;
+        let (mut found, mut warnings) = self.resolve().await?;
+        warnings.extend(tag_warnings(&self.config, self.owner, self.facts));
+        let used = earlier.iter().map(Instance::client_token);
+        let first = next_generation(&self.tokens(Tokens::INSTANCE), used);
 
-        let tokens = self.tokens(Tokens::INSTANCE);
-        let first = next_generation(&tokens, earlier.iter().map(Instance::client_token));
-        for generation in first..first + MAX_SPENT_TOKENS {
-            let request =
-                run_instances(&self.config, self.owner, &found, tokens.generation(generation));
-            match self.send(request, user_data.clone()).await? {
-                Some(instance) if !has_ended(&instance) => {
-                    let mut observed = self.observed(&instance, &state(&instance), &[]);
-                    observed.warnings = warnings;
-                    return Ok(Progress::pending(POLL, summary(&observed), Some(observed)));
-                }
-                Some(instance) if self.has_uid() => return Ok(self.lost(&instance, &[])),
-                None if self.has_uid() => {
-                    return Ok(Progress::lost(
-                        "its instance was launched, and has been terminated",
-                        None,
-                    ));
-                }
-                _ => {}
+        let mut if_it_fails = None;
+        match self.ensure_host(&found, first).await? {
+            HostStep::NotNeeded => {}
+            HostStep::Wait(progress) => return Ok(*progress),
+            HostStep::Use(id) => found.allocated_host_id = Some(id),
+            HostStep::UseUnlisted(id) => {
+                if_it_fails = Some(format!(
+                    "the dedicated host {id} is billed, and without ec2:DescribeHosts a deletion \
+                     finds it only once the launch has succeeded"
+                ));
+                found.allocated_host_id = Some(id);
             }
         }
-        let message = format!("a machine of this name was launched too often of late; {USE_A_UID}");
-        Err(Error::new(ErrorKind::Configuration, message))
+        match (self.run_instance(&found, first, user_data, warnings).await, if_it_fails) {
+            (Err(error), Some(context)) => Err(error.with_context(&context)),
+            (result, _) => result,
+        }
     }
 
-    /// The instance of the request's token, new or not; none if that one is terminated.
-    async fn send(
+    /// Launches with the first client token, from generation `first` on, that is not spent.
+    async fn run_instance(
         &self,
-        request: RunInstances,
+        found: &Found,
+        first: u64,
         user_data: Option<String>,
-    ) -> Result<Option<Instance>, Error> {
-        let call = to_sdk::run_instances(&self.clients.ec2, request).set_user_data(user_data);
-        let reply = call.send().await.during(OPERATION).map_err(explain_mismatch);
-        let Some(reply) = reply.unless(&["IdempotentInstanceTerminated"])? else { return Ok(None) };
-        let instance =
-            reply.instances.into_iter().flatten().find(|instance| !id(instance).is_empty());
-        instance.map(Some).ok_or_else(|| incomplete(OPERATION, "instance"))
+        warnings: Vec<String>,
+    ) -> Result<Progress, Error> {
+        let tokens = self.tokens(Tokens::INSTANCE);
+        for generation in first..first + MAX_SPENT_TOKENS {
+            let token = tokens.generation(generation);
+            let request = run_instances(&self.config, self.owner, self.facts, found, token.clone());
+            let call = to_sdk::run_instances(&self.clients.ec2, request);
+            let reply = call.set_user_data(user_data.clone()).send().await.during(OPERATION);
+            if self.is_spent(&token, &reply) {
+                continue;
+            }
+            let reply = reply.map_err(|error| self.explain_mismatch(error, "instance"));
+            let Some(reply) = reply.unless(&[TERMINATED])? else {
+                if self.has_uid() {
+                    let reason = "its instance was launched, and has been terminated";
+                    return Ok(Progress::lost(reason, None));
+                }
+                continue;
+            };
+            let mut instances = reply.instances.into_iter().flatten();
+            let mut instance = instances
+                .find(|instance| !id(instance).is_empty())
+                .ok_or_else(|| incomplete(OPERATION, "instance"))?;
+            if let Some(host) = &found.allocated_host_id {
+                // The status must record the host, even if the reply does not name it yet.
+                let placement = instance.placement.get_or_insert(Placement::builder().build());
+                placement.host_id = Some(host.clone());
+            }
+            if !has_ended(&instance) {
+                let mut observed = self.observed(&instance, &state(&instance), &[]);
+                observed.warnings = warnings;
+                return Ok(Progress::pending(POLL, summary(&observed), Some(observed)));
+            }
+            if self.has_uid() {
+                return Ok(self.lost(&instance, &[]));
+            }
+        }
+        Err(self.out_of_tokens())
     }
-}
-
-/// The token's instance may be too new to be listed, so another token could make a second one.
-fn explain_mismatch(error: Error) -> Error {
-    const CODE: &str = "IdempotentParameterMismatch";
-    if error.code() != Some(CODE) {
-        return error;
-    }
-    let message = format!(
-        "this machine was already launched with other settings, and EC2 does not list that \
-         instance; try again if that was moments ago, and if it has since been deleted, {USE_A_UID}"
-    );
-    let explained = Error::new(ErrorKind::Transient, message).with_code(CODE);
-    match error.request_id() {
-        Some(id) => explained.with_request_id(id),
-        None => explained,
-    }
-    .with_source(error)
 }
 
 fn encode(user_data: &UserData) -> Result<String, Error> {

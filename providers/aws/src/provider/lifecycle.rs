@@ -5,20 +5,24 @@ use std::time::Duration;
 
 use aws_sdk_ec2::types::Instance;
 use machine_api_provider::{Error, Observed, Progress, UserData};
-use machine_api_types::machine::v1beta1::aws::InstanceState;
+use machine_api_types::machine::v1beta1::aws::{self, InstanceState};
 use machine_api_types::text::non_empty;
 
 use super::failure::SdkResult;
-use super::find::{has_ended, has_tag, id, state};
+use super::find::{Listing, has_ended, has_tag, id, state};
 use super::status::is_within;
 use super::to_sdk::list;
 use super::{POLL, Scope};
+use crate::owner::{RESERVED_TAG_PREFIX, add_cluster_tags};
+use crate::plan::requests::Tag;
 
-/// A stopped instance waits for a person.
-const POLL_STOPPED: Duration = Duration::from_secs(30);
+/// How soon to look again at what waits for a person, or for an outage to end.
+const SLOW_POLL: Duration = Duration::from_secs(30);
 
 /// How long after a machine's deletion began a launch whose reply was lost may still turn up.
 const UNRECORDED_LAUNCH_GRACE: Duration = Duration::from_secs(30);
+
+const SEARCH_FAILED: &str = "EC2 failed to search for other instances with this machine's tags";
 
 /// What the listed instances mean for the machine.
 #[expect(clippy::large_enum_variant, reason = "it is matched at once, and never stored")]
@@ -31,40 +35,57 @@ enum Sighting<'a> {
 
 impl Scope<'_> {
     pub(super) async fn ensure(&self, user_data: Option<&UserData>) -> Result<Progress, Error> {
-        let instances = self.instances().await?;
-        let instance = match self.sight(&instances) {
+        let listing = self.instances().await?;
+        let instance = match self.sight(&listing.instances) {
             Sighting::Live(instance) => instance,
             Sighting::Other(progress) => return Ok(progress),
-            Sighting::Nothing => return self.launch(user_data, &instances).await,
+            Sighting::Nothing => return self.launch(user_data, &listing.instances).await,
         };
-        self.restore_tags(instance).await?;
+        let warning = self.restore_tags(instance).await?;
         if state(instance) == InstanceState::Running {
             self.register(instance).await?;
         }
-        self.progress_of(instance, &instances).await
+        self.progress_of(instance, &listing, warning).await
     }
 
     pub(super) async fn observe(&self) -> Result<Progress, Error> {
-        let instances = self.instances().await?;
-        match self.sight(&instances) {
-            Sighting::Live(instance) => self.progress_of(instance, &instances).await,
+        let listing = self.instances().await?;
+        match self.sight(&listing.instances) {
+            Sighting::Live(instance) => self.progress_of(instance, &listing, None).await,
             Sighting::Other(progress) => Ok(progress),
-            Sighting::Nothing => Ok(Progress::Absent),
+            Sighting::Nothing => self.observe_leftovers(&listing.instances).await,
         }
     }
 
+    /// A machine without an instance is absent only if nothing else is left of it.
+    async fn observe_leftovers(&self, ended: &[Instance]) -> Result<Progress, Error> {
+        let mut left = Vec::new();
+        for host in self.listed_hosts().await?.unwrap_or_default() {
+            left.push(format!("the dedicated host {host}"));
+        }
+        for target in self.own_targets(ended).await? {
+            left.push(target.to_string());
+        }
+        if left.is_empty() {
+            return Ok(Progress::Absent);
+        }
+        let reason = format!("it has no instance, but still has {}", left.join(" and "));
+        Ok(Progress::pending(SLOW_POLL, reason, None))
+    }
+
     pub(super) async fn delete(&self) -> Result<Progress, Error> {
-        let instances = self.instances().await?;
+        let Listing { instances, is_partial } = self.instances().await?;
         let live: Vec<_> = instances.iter().filter(|instance| !has_ended(instance)).collect();
         // Before termination, which takes away the addresses that targets are known by.
-        self.deregister(&live).await?;
+        let warnings = self.deregister(&instances).await?;
         if !live.is_empty() {
             let ids = live.iter().map(|instance| id(instance).to_owned()).collect();
             let request = self.clients.ec2.terminate_instances().set_instance_ids(Some(ids));
             request.send().await.during("ec2:TerminateInstances")?;
         }
         if let Some(instance) = instances.iter().find(|i| state(i) != InstanceState::Terminated) {
-            let observed = self.observed(instance, &InstanceState::ShuttingDown, &[]);
+            let mut observed = self.observed(instance, &InstanceState::ShuttingDown, &[]);
+            observed.warnings = warnings;
             return Ok(Progress::pending(POLL, summary(&observed), Some(observed)));
         }
         if let Some(progress) = self.wait_for_listing(&instances) {
@@ -77,7 +98,14 @@ impl Scope<'_> {
         {
             return Ok(Progress::pending(POLL, "making sure that no launch is under way", None));
         }
-        self.release_hosts().await
+        if let Some(waiting) = self.release_hosts(self.hosts_to_release(&instances).await?).await? {
+            return Ok(waiting);
+        }
+        if is_partial {
+            let reason = format!("its instance is terminated, but {SEARCH_FAILED}");
+            return Ok(Progress::pending(SLOW_POLL, reason, None));
+        }
+        Ok(Progress::Absent)
     }
 
     fn sight<'a>(&self, instances: &'a [Instance]) -> Sighting<'a> {
@@ -133,14 +161,23 @@ impl Scope<'_> {
         Progress::lost(reason, Some(observed))
     }
 
-    async fn progress_of(&self, instance: &Instance, all: &[Instance]) -> Result<Progress, Error> {
+    async fn progress_of(
+        &self,
+        instance: &Instance,
+        listing: &Listing,
+        warning: Option<String>,
+    ) -> Result<Progress, Error> {
         let state = state(instance);
         let domains = match state {
             InstanceState::Pending => Vec::new(),
             _ => self.dhcp_domains(instance).await?,
         };
         let mut observed = self.observed(instance, &state, &domains);
-        observed.warnings.extend(twins(id(instance), all));
+        observed.warnings.extend(twins(id(instance), &listing.instances));
+        observed.warnings.extend(warning);
+        if listing.is_partial {
+            observed.warnings.push(SEARCH_FAILED.to_owned());
+        }
         let wanted = non_empty(&self.config.instance_type);
         if let Some((found, wanted)) =
             instance.instance_type().zip(wanted).filter(|(a, b)| a.as_str() != *b)
@@ -154,21 +191,34 @@ impl Scope<'_> {
             InstanceState::Running => Progress::Ready(observed),
             InstanceState::Stopping | InstanceState::Stopped => {
                 let reason = format!("{}; start it, or delete the machine", summary(&observed));
-                Progress::pending(POLL_STOPPED, reason, Some(observed))
+                Progress::pending(SLOW_POLL, reason, Some(observed))
             }
             _ => Progress::pending(POLL, summary(&observed), Some(observed)),
         })
     }
 
-    /// Adds and corrects the spec's tags on the instance. Tags that others put there stay.
-    async fn restore_tags(&self, instance: &Instance) -> Result<(), Error> {
+    /// Adds and corrects the spec's and the cluster's tags on the instance. Tags that others put
+    /// there stay. Returns a warning if they leave no room for some of the cluster's.
+    async fn restore_tags(&self, instance: &Instance) -> Result<Option<String>, Error> {
         let mut tags = self.owner.tags(&self.config.tags);
+        for present in instance.tags() {
+            let key = present.key().unwrap_or_default();
+            if key.starts_with(RESERVED_TAG_PREFIX) || tags.iter().any(|tag| tag.key == key) {
+                continue;
+            }
+            let value = match self.facts.resource_tags.get(key) {
+                Some(value) if !key.starts_with(aws::Tag::CLUSTER_KEY_PREFIX) => value,
+                _ => present.value().unwrap_or_default(),
+            };
+            tags.push(Tag::new(key, value));
+        }
+        let warning = add_cluster_tags(&mut tags, self.facts);
         tags.retain(|tag| !has_tag(instance.tags(), tag));
         if let Some(tags) = list(tags) {
             let request = self.clients.ec2.create_tags().resources(id(instance));
             request.set_tags(Some(tags)).send().await.during("ec2:CreateTags")?;
         }
-        Ok(())
+        Ok(warning)
     }
 }
 

@@ -2,24 +2,24 @@
 
 use aws_sdk_ec2::types::Instance;
 use aws_sdk_elasticloadbalancing::types::Instance as ClassicMember;
-use aws_sdk_elasticloadbalancingv2::types::{
-    TargetDescription, TargetGroup, TargetGroupIpAddressTypeEnum, TargetHealthStateEnum,
-    TargetTypeEnum,
-};
+use aws_sdk_elasticloadbalancingv2::types::{TargetDescription, TargetGroup};
 use machine_api_provider::{Error, ErrorKind};
-use machine_api_types::core::v1::NodeAddressType;
 use machine_api_types::machine::v1beta1::aws::LoadBalancerType::{Classic, Network};
 use machine_api_types::text::quote;
 
 use super::Scope;
 use super::failure::{CallResult, SdkResult};
 use super::find::id;
+use super::limits::all_pages;
+use super::targets::target_id;
 use crate::plan::lookups::load_balancers;
-use crate::plan::requests::Filter;
 use crate::{misconfigured, spec_field};
 
 const DESCRIBE: &str = "elasticloadbalancing:DescribeLoadBalancers";
 const NOT_FOUND: &str = "LoadBalancerNotFound";
+
+/// A load balancer may not know an instance that has only just started.
+const NOT_KNOWN_YET: &[&str] = &["InvalidInstance", "InvalidTarget"];
 
 impl Scope<'_> {
     /// Fails if one does not exist, so that no instance is launched in vain.
@@ -42,88 +42,70 @@ impl Scope<'_> {
                 request
                     .send()
                     .await
-                    .during("elasticloadbalancing:RegisterInstancesWithLoadBalancer")?;
+                    .during("elasticloadbalancing:RegisterInstancesWithLoadBalancer")
+                    .retry_on(NOT_KNOWN_YET)?;
             }
         }
         for name in load_balancers(&self.config, Network) {
             for group in self.target_groups(name).await? {
                 let Some(target) = target_id(&group, instance) else { continue };
                 if self.targets(&group).await?.iter().all(|other| other.id() != Some(target)) {
+                    self.note_target(instance, &group, target).await?;
                     let request = (self.clients.elbv2.register_targets())
                         .set_target_group_arn(group.target_group_arn.clone())
                         .targets(TargetDescription::builder().id(target).build());
-                    request.send().await.during("elasticloadbalancing:RegisterTargets")?;
+                    request
+                        .send()
+                        .await
+                        .during("elasticloadbalancing:RegisterTargets")
+                        .retry_on(NOT_KNOWN_YET)?;
                 }
             }
         }
         Ok(())
     }
 
-    /// Takes out the live instances, and what a lost one has left behind.
-    pub(super) async fn deregister(&self, live: &[&Instance]) -> Result<(), Error> {
-        let ids: Vec<_> =
-            live.iter().map(|i| id(i)).chain(self.recorded.instance_id.as_deref()).collect();
-        for name in load_balancers(&self.config, Classic).filter(|_| !ids.is_empty()) {
+    /// Takes out the instances, and what those that have ended left behind. Returns warnings.
+    pub(super) async fn deregister(&self, instances: &[Instance]) -> Result<Vec<String>, Error> {
+        let ids = self.instance_ids(instances);
+        let mut warnings = Vec::new();
+        if ids.is_empty() {
+            return Ok(warnings);
+        }
+        for name in load_balancers(&self.config, Classic) {
             for member in none_if_gone(self.classic_members(name).await)? {
                 if ids.contains(&member.as_str()) {
-                    let request = self.clients.elb.deregister_instances_from_load_balancer();
-                    let reply = request
-                        .load_balancer_name(name)
-                        .instances(classic_member(&member))
-                        .send()
-                        .await;
-                    reply
-                        .during("elasticloadbalancing:DeregisterInstancesFromLoadBalancer")
-                        .unless(&["InvalidInstance"])?;
+                    warnings.extend(self.leave_classic(name, &member).await?);
                 }
             }
         }
-        for name in load_balancers(&self.config, Network).filter(|_| !ids.is_empty()) {
-            for group in none_if_gone(self.target_groups(name).await)? {
-                for target in self.targets(&group).await? {
-                    let found = target.id().unwrap_or_default();
-                    let is_ours = ids.contains(&found)
-                        || live.iter().any(|instance| target_id(&group, instance) == Some(found))
-                        || self.is_abandoned_address(found, &group).await?;
-                    if is_ours {
-                        let request = self.clients.elbv2.deregister_targets().targets(target);
-                        let reply = request
-                            .set_target_group_arn(group.target_group_arn.clone())
-                            .send()
-                            .await;
-                        reply
-                            .during("elasticloadbalancing:DeregisterTargets")
-                            .unless(&["InvalidTarget"])?;
-                    }
-                }
-            }
+        for own in self.own_targets(instances).await? {
+            let request = self.clients.elbv2.deregister_targets();
+            let reply = request.target_group_arn(own.group_arn).targets(own.target).send().await;
+            reply
+                .during("elasticloadbalancing:DeregisterTargets")
+                .unless(&["InvalidTarget", "TargetGroupNotFound"])?;
         }
-        Ok(())
+        Ok(warnings)
     }
 
-    /// Whether the machine's status has this address, and no other machine has been given it since.
-    async fn is_abandoned_address(
-        &self,
-        address: &str,
-        group: &TargetGroup,
-    ) -> Result<bool, Error> {
-        let recorded =
-            self.machine.status.iter().flat_map(|status| status.addresses.iter().flatten());
-        let mut internal =
-            recorded.filter(|found| found.type_ == Some(NodeAddressType::InternalIp));
-        if !internal.any(|found| found.address.as_deref() == Some(address)) {
-            return Ok(false);
+    /// The IDs of `instances`, and the recorded one.
+    pub(super) fn instance_ids<'a>(&'a self, instances: &'a [Instance]) -> Vec<&'a str> {
+        instances.iter().map(id).chain(self.recorded.instance_id.as_deref()).collect()
+    }
+
+    /// Returns a warning if the call is denied, as it is by OpenShift's policy.
+    async fn leave_classic(&self, name: &str, id: &str) -> Result<Option<String>, Error> {
+        const OPERATION: &str = "elasticloadbalancing:DeregisterInstancesFromLoadBalancer";
+        let request = self.clients.elb.deregister_instances_from_load_balancer();
+        let reply = request.load_balancer_name(name).instances(classic_member(id)).send().await;
+        if reply.during(OPERATION).unless(&["InvalidInstance"]).unless_denied()?.is_some() {
+            return Ok(None);
         }
-        let name = if address.contains(':') {
-            "ipv6-addresses.ipv6-address"
-        } else {
-            "addresses.private-ip-address"
-        };
-        let request = (self.clients.ec2.describe_network_interfaces())
-            .filters(Filter::exact(name, address).into())
-            .filters(Filter::exact("vpc-id", group.vpc_id().unwrap_or_default()).into());
-        let holders = request.into_paginator().items().send().try_collect().await;
-        Ok(holders.during("ec2:DescribeNetworkInterfaces")?.is_empty())
+        Ok(Some(format!(
+            "{OPERATION} is denied, so {id} leaves {} only when it has ended",
+            quote(name)
+        )))
     }
 
     async fn classic_members(&self, name: &str) -> Result<Vec<String>, Error> {
@@ -136,7 +118,7 @@ impl Scope<'_> {
         Ok(members.into_iter().flatten().filter_map(|member| member.instance_id).collect())
     }
 
-    async fn target_groups(&self, name: &str) -> Result<Vec<TargetGroup>, Error> {
+    pub(super) async fn target_groups(&self, name: &str) -> Result<Vec<TargetGroup>, Error> {
         let elbv2 = &self.clients.elbv2;
         let reply = elbv2.describe_load_balancers().names(name).send().await;
         let reply =
@@ -144,26 +126,10 @@ impl Scope<'_> {
         let arn =
             reply.and_then(|reply| reply.load_balancers?.into_iter().next()?.load_balancer_arn);
         let arn = arn.ok_or_else(|| self.not_found("network", name))?;
-        let pages =
-            elbv2.describe_target_groups().load_balancer_arn(arn).into_paginator().items().send();
-        let groups = pages.try_collect().await.during("elasticloadbalancing:DescribeTargetGroups");
+        let request = elbv2.describe_target_groups().load_balancer_arn(arn);
+        let operation = "elasticloadbalancing:DescribeTargetGroups";
+        let groups = all_pages!(operation, request, target_groups, set_marker, next_marker);
         Ok(groups.unless(&["TargetGroupNotFound"])?.unwrap_or_default())
-    }
-
-    /// The group's targets, without those that are already on their way out.
-    async fn targets(&self, group: &TargetGroup) -> Result<Vec<TargetDescription>, Error> {
-        let request = self.clients.elbv2.describe_target_health();
-        let reply = request.set_target_group_arn(group.target_group_arn.clone()).send().await;
-        let all =
-            reply.during("elasticloadbalancing:DescribeTargetHealth")?.target_health_descriptions;
-        let staying = all.into_iter().flatten().filter(|target| {
-            let state = target.target_health().and_then(|health| health.state());
-            !matches!(
-                state,
-                Some(TargetHealthStateEnum::Draining | TargetHealthStateEnum::UnhealthyDraining)
-            )
-        });
-        Ok(staying.filter_map(|description| description.target).collect())
     }
 
     fn not_found(&self, type_: &str, name: &str) -> Error {
@@ -176,7 +142,7 @@ impl Scope<'_> {
 }
 
 /// A load balancer that is gone, or could never have existed, must not hold up a deletion.
-fn none_if_gone<T>(found: Result<Vec<T>, Error>) -> Result<Vec<T>, Error> {
+pub(super) fn none_if_gone<T>(found: Result<Vec<T>, Error>) -> Result<Vec<T>, Error> {
     match found {
         Err(error) if error.kind() == ErrorKind::Configuration => Ok(Vec::new()),
         other => other,
@@ -185,16 +151,4 @@ fn none_if_gone<T>(found: Result<Vec<T>, Error>) -> Result<Vec<T>, Error> {
 
 fn classic_member(instance_id: &str) -> ClassicMember {
     ClassicMember::builder().instance_id(instance_id).build()
-}
-
-/// What the group knows the instance by; nothing, for a group of another type of target.
-fn target_id<'a>(group: &TargetGroup, instance: &'a Instance) -> Option<&'a str> {
-    match (group.target_type(), group.ip_address_type()) {
-        (Some(TargetTypeEnum::Instance) | None, _) => instance.instance_id(),
-        (Some(TargetTypeEnum::Ip), Some(TargetGroupIpAddressTypeEnum::Ipv6)) => {
-            instance.ipv6_address()
-        }
-        (Some(TargetTypeEnum::Ip), _) => instance.private_ip_address(),
-        _ => None,
-    }
 }

@@ -2,6 +2,7 @@
 
 mod addresses;
 mod clients;
+mod credentials;
 mod efa;
 mod failure;
 mod find;
@@ -9,14 +10,20 @@ mod groups;
 mod hosts;
 mod launch;
 mod lifecycle;
+mod limits;
 mod load_balancers;
 mod resolve;
+mod secrecy;
+mod spent_tokens;
 mod status;
+mod targets;
 mod to_sdk;
+mod web_identity;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -27,10 +34,14 @@ use machine_api_provider::{Credentials, Error, Handle, Progress, Provider, Reque
 use machine_api_types::Platform;
 use machine_api_types::machine::v1beta1::Machine;
 use machine_api_types::text::{non_empty, quote};
+use machine_api_validation::ClusterFacts;
 
-use self::clients::Clients;
+use self::clients::{Clients, Location};
+use self::credentials::Identity;
 pub use self::groups::{EfaSecurityGroup, PlacementGroup, PlacementStrategy};
+use self::spent_tokens::SpentTokens;
 use self::status::Recorded;
+use self::web_identity::WebIdentity;
 use crate::owner::Owner;
 use crate::{Config, misconfigured, not_for_aws};
 
@@ -40,42 +51,71 @@ const POLL: Duration = Duration::from_secs(3);
 /// Runs Machines as EC2 instances. It is cheap to clone.
 ///
 /// A machine's calls go to its `placement.region`, or else the cluster's region, or else the
-/// configuration's.
+/// configuration's. They go to the cluster's service endpoints, unless the configuration has one.
 #[derive(Clone)]
 pub struct AwsProvider {
     config: SdkConfig,
-    by_region: Arc<Mutex<HashMap<String, Clients>>>,
+    /// A role to use in place of the credentials of `config`.
+    web_identity: Option<WebIdentity>,
+    clients: Arc<Mutex<HashMap<Location, Clients>>>,
+    spent_tokens: Arc<SpentTokens>,
 }
 
 impl AwsProvider {
     /// A provider with the credentials, endpoint and retry policy of `config`, such as
     /// `aws_config::load_defaults` gives. Where it sets no timeout, a call gets 60 seconds.
     pub fn new(config: &SdkConfig) -> Self {
-        Self { config: config.clone(), by_region: Arc::default() }
+        Self {
+            config: config.clone(),
+            web_identity: None,
+            clients: Arc::default(),
+            spent_tokens: Arc::default(),
+        }
     }
 
     /// The same provider with another default region.
     #[must_use]
     pub fn in_region(&self, region: impl Into<String>) -> Self {
         let config = self.config.to_builder().region(Region::new(region.into())).build();
-        Self { config, by_region: self.by_region.clone() }
+        Self { config, ..self.clone() }
     }
 
-    /// A provider like [`new`](Self::new)'s, with the `aws_access_key_id` and `aws_secret_access_key`
-    /// of a Secret in place of the credentials of `config`.
+    /// A provider like [`new`](Self::new)'s, with a Secret's credentials in place of those of
+    /// `config`.
+    ///
+    /// It reads the Secret's key `credentials`, an AWS profile file with access keys or with a role
+    /// for a web identity, and otherwise `aws_access_key_id` and `aws_secret_access_key`. A web
+    /// identity's token must be `/var/run/secrets/openshift/serviceaccount/token`, where OpenShift
+    /// mounts it. A `credential_process` is never run.
     ///
     /// # Errors
     ///
-    /// When the Secret lacks one of them.
+    /// When the Secret has none of these, or names another token file.
     pub fn from_credentials(credentials: &Credentials, config: &SdkConfig) -> Result<Self, Error> {
-        let [id, secret] =
-            ["aws_access_key_id", "aws_secret_access_key"].map(|key| credentials.text(key));
-        let keys = aws_sdk_ec2::config::Credentials::new(id?, secret?, None, None, "Secret");
-        let config = config.to_builder().credentials_provider(SharedCredentialsProvider::new(keys));
-        Ok(Self::new(&config.build()))
+        Self::from_credentials_with_token_files(credentials, config, &[])
     }
 
-    fn clients(&self, region: Option<&str>) -> Result<Clients, Error> {
+    /// Like [`from_credentials`](Self::from_credentials), but the Secret may also name one of
+    /// `token_files` as its `web_identity_token_file`. That file's content is sent to STS.
+    ///
+    /// # Errors
+    ///
+    /// As for [`from_credentials`](Self::from_credentials).
+    pub fn from_credentials_with_token_files(
+        credentials: &Credentials,
+        config: &SdkConfig,
+        token_files: &[&Path],
+    ) -> Result<Self, Error> {
+        Ok(match Identity::of(credentials, token_files)? {
+            Identity::Keys(keys) => {
+                let keys = SharedCredentialsProvider::new(keys);
+                Self::new(&config.to_builder().credentials_provider(keys).build())
+            }
+            Identity::Web(role) => Self { web_identity: Some(role), ..Self::new(config) },
+        })
+    }
+
+    fn clients(&self, region: Option<&str>, facts: &ClusterFacts) -> Result<Clients, Error> {
         let refuse = |message| misconfigured(&["placement", "region"], message);
         let region = (region.or(self.config.region().map(Region::as_ref)))
             .ok_or_else(|| refuse("is not set; set it, or AWS_REGION".to_owned()))?;
@@ -83,22 +123,22 @@ impl AwsProvider {
         if !region.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
             return Err(refuse(format!("{} is not a region like `us-east-1`", quote(region))));
         }
-        let mut by_region = self.by_region.lock().unwrap_or_else(PoisonError::into_inner);
-        let clients = by_region.entry(region.to_owned());
-        Ok(clients.or_insert_with(|| Clients::new(&self.config, region)).clone())
+        let mut known = self.clients.lock().unwrap_or_else(PoisonError::into_inner);
+        let clients = known.entry(Location::new(region, facts)).or_insert_with_key(|location| {
+            Clients::new(&self.config, location, self.web_identity.as_ref())
+        });
+        Ok(clients.clone())
     }
 
-    fn scope<'a>(&self, handle: &Handle<'a, Machine>) -> Result<Scope<'a>, Error> {
+    fn scope<'a>(&'a self, handle: &Handle<'a, Machine>) -> Result<Scope<'a>, Error> {
         let machine = handle.object();
         let config = machine.aws().map_or_else(|| Cow::Owned(read_as_aws(machine)), Cow::Borrowed);
         let region = config.placement.as_ref().and_then(|placement| non_empty(&placement.region));
-        let clients = self.clients(region.or(handle.cluster_region()))?;
+        let clients = self.clients(region.or(handle.cluster_region()), handle.cluster_facts())?;
         // Or a deletion would look in the wrong region, find nothing, and call itself done.
-        if let Some(zone) = config
-            .placement
-            .as_ref()
-            .and_then(|p| p.zone_outside(&clients.region))
-            .filter(|_| region.is_none())
+        if region.is_none()
+            && let Some(placement) = &config.placement
+            && let Some(zone) = placement.zone_outside(&clients.region)
         {
             let message = format!(
                 "is not set, and {} is not a zone of {}; set it",
@@ -110,7 +150,9 @@ impl AwsProvider {
         Ok(Scope {
             clients,
             owner: Owner { cluster_id: handle.cluster_id(), name: handle.name() },
+            facts: handle.cluster_facts(),
             recorded: Recorded::of(machine),
+            provider: self,
             machine,
             config,
         })
@@ -123,7 +165,9 @@ struct Scope<'a> {
     machine: &'a Machine,
     config: Cow<'a, Config>,
     owner: Owner<'a>,
+    facts: &'a ClusterFacts,
     recorded: Recorded,
+    provider: &'a AwsProvider,
 }
 
 /// A machine whose spec has lost its `kind`, or is gone, may still have an instance to delete.

@@ -1,10 +1,12 @@
 //! Looks up everything that a spec names, before anything is created.
 
 use aws_sdk_ec2::types::SecurityGroup;
-use machine_api_provider::{Error, ErrorKind};
+use machine_api_provider::Error;
+use machine_api_types::text::quote;
 use machine_api_types::{FieldPath, PathStep};
 
 use super::failure::{CallResult, SdkResult, incomplete};
+use super::limits::all_pages;
 use super::to_sdk::list;
 use super::{Scope, efa};
 use crate::plan::lookups::{self, Found, Groups};
@@ -23,7 +25,7 @@ impl Scope<'_> {
         };
         let (mut found, mut warnings) = (Found::default(), Vec::new());
         self.find_subnet(&mut found, &mut warnings).await?;
-        let groups = self.find_security_groups(&mut found).await?;
+        let groups = self.find_security_groups(&mut found, &mut warnings).await?;
         if self.config.uses_efa() {
             efa::refuse_if_missing(lacks_efa, efa::check_groups(&groups))?;
         }
@@ -43,10 +45,11 @@ impl Scope<'_> {
         let DescribeSubnets { subnet_ids, filters } = lookups::subnet(&self.config);
         let wanted = describe_search(&subnet_ids, &filters);
         let request = self.clients.ec2.describe_subnets().set_subnet_ids(list(subnet_ids));
-        let pages = request.set_filters(list(filters)).into_paginator().items().send();
-        let subnets = pages.try_collect().await.during(OPERATION).blame(spec_field(&["subnet"]))?;
+        let request = request.set_filters(list(filters));
+        let subnets = all_pages!(OPERATION, request, subnets).blame(spec_field(&["subnet"]))?;
 
-        let Some(subnet) = subnets.first() else {
+        // A client token holds within one zone, so a repeated launch must pick the same subnet.
+        let Some(subnet) = subnets.iter().min_by_key(|subnet| subnet.subnet_id()) else {
             let region = &self.clients.region;
             let message = format!("no subnet in {region} matches {wanted}; check it, and the zone");
             return Err(misconfigured(&["subnet"], message));
@@ -54,21 +57,36 @@ impl Scope<'_> {
         let id = subnet.subnet_id().ok_or_else(|| incomplete(OPERATION, "subnet ID"))?;
         let zone = subnet.availability_zone().ok_or_else(|| incomplete(OPERATION, "zone"))?;
         if let Some(wanted) = lookups::zone(&self.config).filter(|wanted| *wanted != zone) {
-            let message =
-                format!("is {wanted}, but {id} is in {zone}; change the zone or the subnet");
-            return Err(misconfigured(&["placement", "availabilityZone"], message));
+            if lookups::requested_zone(&self.config).is_some() {
+                let message =
+                    format!("is {wanted}, but {id} is in {zone}; change the zone or the subnet");
+                return Err(misconfigured(&["placement", "availabilityZone"], message));
+            }
+            warnings.push(format!(
+                "placement.availabilityZone is {}, but {id} is in {zone}, which was used",
+                quote(wanted)
+            ));
         }
         if subnets.len() > 1 {
             let count = subnets.len();
-            warnings.push(format!("{count} subnets match {wanted}, and the first, {id}, was used"));
+            warnings.push(format!(
+                "{count} subnets match {wanted}, and the first by ID, {id}, was used"
+            ));
         }
         (found.subnet_id, found.zone) = (id.to_owned(), zone.to_owned());
+        found.in_wavelength = lookups::is_wavelength_zone(zone);
         Ok(())
     }
 
-    /// Returns those of the groups that were looked up.
-    async fn find_security_groups(&self, found: &mut Found) -> Result<Vec<SecurityGroup>, Error> {
+    /// Returns those of the groups that were looked up. An entry may match nothing if another gives
+    /// a group: MachineSets list the group names of several OpenShift versions at once.
+    async fn find_security_groups(
+        &self,
+        found: &mut Found,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<SecurityGroup>, Error> {
         let mut described = Vec::new();
+        let mut unmatched = Vec::new();
         for (index, groups) in lookups::security_groups(&self.config) {
             let ids = match groups {
                 Groups::Known(id) => vec![id.to_owned()],
@@ -76,7 +94,16 @@ impl Scope<'_> {
                     let list = spec_field(&["securityGroups"]);
                     let field: FieldPath =
                         list.steps().iter().cloned().chain([PathStep::Index(index)]).collect();
-                    let groups = self.describe_groups(request).await.blame(field)?;
+                    let wanted = describe_search(&request.group_ids, &request.filters);
+                    let groups =
+                        self.clients.security_groups(request).await.blame(field.clone())?;
+                    if groups.is_empty() {
+                        let region = &self.clients.region;
+                        let message = format!(
+                            "no security group in {region} matches {wanted}; correct or remove it"
+                        );
+                        unmatched.push(Error::misconfigured(field, message));
+                    }
                     let mut ids: Vec<_> =
                         groups.iter().filter_map(|g| g.group_id.clone()).collect();
                     // A repeated launch must be the same request, in whatever order EC2 lists them.
@@ -91,22 +118,11 @@ impl Scope<'_> {
                 }
             }
         }
-        Ok(described)
-    }
-
-    async fn describe_groups(
-        &self,
-        request: DescribeSecurityGroups,
-    ) -> Result<Vec<SecurityGroup>, Error> {
-        let wanted = describe_search(&request.group_ids, &request.filters);
-        let groups = self.clients.security_groups(request).await?;
-        if groups.is_empty() {
-            let region = &self.clients.region;
-            let message =
-                format!("no security group in {region} matches {wanted}; correct or remove it");
-            return Err(Error::new(ErrorKind::Configuration, message));
+        if found.group_ids.is_empty() && !unmatched.is_empty() {
+            return Err(unmatched.swap_remove(0));
         }
-        Ok(groups)
+        warnings.extend(unmatched.iter().map(Error::to_string));
+        Ok(described)
     }
 
     async fn find_root_device(&self) -> Result<String, Error> {
@@ -129,8 +145,8 @@ impl super::Clients {
         DescribeSecurityGroups { group_ids, filters }: DescribeSecurityGroups,
     ) -> Result<Vec<SecurityGroup>, Error> {
         let request = self.ec2.describe_security_groups().set_group_ids(list(group_ids));
-        let pages = request.set_filters(list(filters)).into_paginator().items().send();
-        pages.try_collect().await.during("ec2:DescribeSecurityGroups")
+        let request = request.set_filters(list(filters));
+        all_pages!("ec2:DescribeSecurityGroups", request, security_groups)
     }
 }
 

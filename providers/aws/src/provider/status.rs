@@ -20,7 +20,7 @@ const CREATION_SUCCEEDED: &str = "MachineCreationSucceeded";
 
 /// How long after its launch an instance may be missing from EC2's lists. A terminated one stays in
 /// them for about an hour, so none is really gone this soon.
-const LISTING_GRACE: Duration = Duration::from_secs(5 * 60);
+pub(super) const LISTING_GRACE: Duration = Duration::from_secs(5 * 60);
 
 pub(super) struct Recorded {
     pub(super) status: AwsMachineProviderStatus,
@@ -88,6 +88,15 @@ impl Scope<'_> {
         observed
     }
 
+    /// The instance's host, if the spec says that it was allocated for it. Once an instance is
+    /// recorded the spec may have been edited, and the host may be the user's own.
+    pub(super) fn host_allocated_for<'a>(&self, instance: &'a Instance) -> Option<&'a str> {
+        if self.recorded.instance_id.is_some() || lookups::dynamic_host(&self.config).is_none() {
+            return None;
+        }
+        instance.placement()?.host_id().filter(|id| !id.is_empty())
+    }
+
     /// The recorded status, changed only where the instance differs from it.
     fn next_status(&self, instance: &Instance, state: &InstanceState) -> AwsMachineProviderStatus {
         let mut status = self.recorded.status.clone();
@@ -103,8 +112,7 @@ impl Scope<'_> {
                     .with_last_transition_time(now()),
             );
         }
-        let host_id = instance.placement().and_then(|placement| placement.host_id());
-        if let Some(id) = host_id.filter(|_| lookups::dynamic_host(&self.config).is_some()) {
+        if let Some(id) = self.host_allocated_for(instance) {
             status.dedicated_host.get_or_insert_default().id = Some(id.to_owned());
         }
         status.with_instance_id(id(instance)).with_instance_state(state.clone())

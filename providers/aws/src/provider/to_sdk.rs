@@ -8,7 +8,7 @@ use aws_sdk_ec2::{Client, types as sdk};
 use crate::plan::requests::{
     AllocateHosts, BlockDeviceMapping, CapacityReservation, CapacityReservationTarget, CpuOptions,
     Ebs, Filter, InstanceProfile, MarketOptions, MetadataOptions, NetworkInterface, Placement,
-    RunInstances, SpotOptions, Tag, TagSpecification,
+    PrivateDnsNameOptions, RunInstances, SpotOptions, Tag, TagSpecification,
 };
 
 /// An empty list is left out: the SDK would send it as an empty parameter, which EC2 refuses.
@@ -32,6 +32,7 @@ pub(super) fn run_instances(ec2: &Client, request: RunInstances) -> RunInstances
         capacity_reservation_specification,
         cpu_options,
         metadata_options,
+        private_dns_name_options,
         tag_specifications,
     } = request;
     ec2.run_instances()
@@ -49,6 +50,7 @@ pub(super) fn run_instances(ec2: &Client, request: RunInstances) -> RunInstances
         .set_capacity_reservation_specification(capacity_reservation_specification.map(Into::into))
         .set_cpu_options(cpu_options.map(Into::into))
         .set_metadata_options(metadata_options.map(Into::into))
+        .set_private_dns_name_options(private_dns_name_options.map(Into::into))
         .set_tag_specifications(list(tag_specifications))
 }
 
@@ -58,6 +60,7 @@ pub(super) fn allocate_hosts(ec2: &Client, request: AllocateHosts) -> AllocateHo
         instance_type,
         quantity,
         auto_placement,
+        cpu_options,
         client_token,
         tag_specifications,
     } = request;
@@ -66,6 +69,7 @@ pub(super) fn allocate_hosts(ec2: &Client, request: AllocateHosts) -> AllocateHo
         .instance_type(instance_type)
         .quantity(quantity)
         .auto_placement(auto_placement.into())
+        .set_cpu_options(cpu_options.map(Into::into))
         .client_token(client_token)
         .set_tag_specifications(list(tag_specifications))
 }
@@ -103,6 +107,8 @@ impl From<NetworkInterface> for sdk::InstanceNetworkInterfaceSpecification {
             groups,
             associate_public_ip_address,
             associate_carrier_ip_address,
+            primary_ipv6,
+            ipv6_address_count,
             delete_on_termination,
         } = interface;
         Self::builder()
@@ -112,6 +118,8 @@ impl From<NetworkInterface> for sdk::InstanceNetworkInterfaceSpecification {
             .set_groups(list(groups))
             .set_associate_public_ip_address(associate_public_ip_address)
             .set_associate_carrier_ip_address(associate_carrier_ip_address)
+            .set_primary_ipv6(primary_ipv6)
+            .set_ipv6_address_count(ipv6_address_count)
             .delete_on_termination(delete_on_termination)
             .build()
     }
@@ -212,8 +220,32 @@ impl From<CpuOptions> for sdk::CpuOptionsRequest {
     }
 }
 
+impl From<CpuOptions> for sdk::HostCpuOptionsRequest {
+    fn from(CpuOptions { amd_sev_snp }: CpuOptions) -> Self {
+        Self::builder().amd_sev_snp(amd_sev_snp.into()).build()
+    }
+}
+
 impl From<MetadataOptions> for sdk::InstanceMetadataOptionsRequest {
-    fn from(MetadataOptions { http_tokens }: MetadataOptions) -> Self {
-        Self::builder().http_tokens(http_tokens.into()).build()
+    fn from(MetadataOptions { http_tokens, http_protocol_ipv6 }: MetadataOptions) -> Self {
+        Self::builder()
+            .set_http_tokens(http_tokens.map(Into::into))
+            .set_http_protocol_ipv6(http_protocol_ipv6.map(Into::into))
+            .build()
+    }
+}
+
+impl From<PrivateDnsNameOptions> for sdk::PrivateDnsNameOptionsRequest {
+    fn from(options: PrivateDnsNameOptions) -> Self {
+        let PrivateDnsNameOptions {
+            hostname_type,
+            enable_resource_name_dns_a_record,
+            enable_resource_name_dns_aaaa_record,
+        } = options;
+        Self::builder()
+            .hostname_type(hostname_type.into())
+            .enable_resource_name_dns_a_record(enable_resource_name_dns_a_record)
+            .enable_resource_name_dns_aaaa_record(enable_resource_name_dns_aaaa_record)
+            .build()
     }
 }

@@ -24,8 +24,8 @@ async fn the_error_says_which_rule_each_group_lacks_and_no_rule_is_added() {
             "lacks the inbound and the outbound rule;",
         ),
         (
-            vec![group("sg-1", own, "", ""), group("sg-2", "", &rule("-1", "sg-2"), "")],
-            "sg-1 (efa) lacks the outbound rule, sg-2 (efa) lacks the inbound rule;",
+            vec![group("sg-1", own, "", ""), group("sg-2", "", &rule("-1", "sg-9"), "")],
+            "sg-1 (efa) lacks the outbound rule, sg-2 (efa) lacks the inbound and the outbound",
         ),
     ];
     for (found, expected) in cases {
@@ -43,6 +43,15 @@ async fn the_error_says_which_rule_each_group_lacks_and_no_rule_is_added() {
 async fn one_suitable_group_is_enough() {
     let aws = Script::start();
     aws.on("DescribeSecurityGroups", [groups(&[group("sg-1", "", "", ""), open_group("sg-2")])]);
+    assert_eq!(said(efa_machine(&aws).ensure().await), "pending: i-0a is pending");
+}
+
+#[tokio::test]
+async fn the_rules_of_all_the_machines_groups_add_up() {
+    let aws = Script::start();
+    let inbound = group("sg-1", &rule("-1", "sg-2"), "", "");
+    let outbound = group("sg-2", "", &rule("-1", "sg-2"), "");
+    aws.on("DescribeSecurityGroups", [groups(&[inbound, outbound])]);
     assert_eq!(said(efa_machine(&aws).ensure().await), "pending: i-0a is pending");
 }
 

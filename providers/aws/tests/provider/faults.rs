@@ -1,14 +1,19 @@
 //! Refusals, lost replies and late listings.
 
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, SystemTime};
+
+use aws_smithy_async::time::TimeSource;
+use machine_api_aws::AwsProvider;
 use machine_api_provider::ErrorKind::{
     Capacity, Configuration, Throttled, Transient, Unauthorized,
 };
 use serde_json::json;
-use testkit::aws::replies::{REQUEST_ID, ec2, error, instance, launched, listing};
+use testkit::aws::replies::{REQUEST_ID, ec2, elb_error, error, instance, launched, listing};
 use testkit::aws::{Script, sent, writes};
 use testkit::http::Reply;
 
-use crate::{Subject, USER_DATA, assert_says, said};
+use crate::{Subject, USER_DATA, assert_says, config, said, warnings};
 
 fn tokens(aws: &Script) -> Vec<String> {
     sent(&aws.take_calls(), "RunInstances")
@@ -32,6 +37,11 @@ async fn a_refusal_says_whether_to_retry_and_keeps_its_code() {
         (403, "UnauthorizedOperation", Unauthorized),
         (400, "RequestExpired", Unauthorized),
         (400, "InvalidPlacementGroup.Unknown", Configuration),
+        (400, "PriorRequestNotComplete", Throttled),
+        (400, "RequestTimeout", Transient),
+        (400, "SecurityGroupsPerInterfaceLimitExceeded", Configuration),
+        (400, "FilterLimitExceeded", Configuration),
+        (400, "AuthFailure.ServiceLinkedRoleCreationNotPermitted", Unauthorized),
     ];
     let aws = Script::start();
     let mut subject = Subject::with_spec(&aws, json!({}));
@@ -102,10 +112,7 @@ async fn an_unlisted_instance_is_awaited_while_it_is_fresh_and_lost_after_that()
     subject.ensure().await.unwrap();
     aws.take_calls();
     const LATE: &str = "pending: EC2 does not list i-0a yet";
-    aws.on(
-        "DescribeInstances",
-        [listing(&[]), error(400, "InvalidInstanceID.NotFound"), listing(&[])],
-    );
+    aws.on("DescribeInstances", [error(400, "InvalidInstanceID.NotFound"), listing(&[])]);
     assert_eq!(said(subject.ensure().await), LATE);
     assert_eq!(said(subject.observe().await), LATE);
     assert_eq!(said(subject.delete().await), LATE);
@@ -170,4 +177,71 @@ async fn a_machine_with_a_uid_has_one_life() {
     aws.on("DescribeInstances", [listing(&[ended])]);
     assert_eq!(said(with_uid(&aws).ensure().await), "lost: i-0a is terminated");
     assert!(tokens(&aws).is_empty());
+}
+
+#[derive(Clone, Debug)]
+struct Clock(Arc<Mutex<SystemTime>>);
+
+impl TimeSource for Clock {
+    fn now(&self) -> SystemTime {
+        *self.0.lock().unwrap()
+    }
+}
+
+#[tokio::test]
+async fn a_token_that_a_refused_launch_has_bound_is_given_up_once_no_instance_turns_up() {
+    let (aws, clock) = (Script::start(), Clock(Arc::new(Mutex::new(SystemTime::now()))));
+    let mut subject = with_uid(&aws);
+    subject.aws = AwsProvider::new(&config(&aws).time_source(clock.clone()).build());
+    let mismatch = || error(400, "IdempotentParameterMismatch");
+    let pass_minutes = |count: u64| *clock.0.lock().unwrap() += Duration::from_secs(60 * count);
+    let new = launched(&instance("i-0a", "pending", ""));
+    let replies = [mismatch(), Reply::Lost, mismatch(), mismatch(), mismatch(), new];
+    aws.on("RunInstances", replies);
+
+    assert_says(subject.ensure().await, &["Transient", "delete the machine"]);
+    pass_minutes(9);
+    // The spec was changed back, and this launch may have succeeded, so the wait begins anew.
+    assert_says(subject.ensure().await, &["Transient"]);
+    assert_says(subject.ensure().await, &["other settings"]);
+    pass_minutes(4);
+    assert_says(subject.ensure().await, &["other settings"]);
+    assert!(tokens(&aws).iter().all(|token| token.ends_with("-0")));
+
+    pass_minutes(1);
+    assert_eq!(said(subject.ensure().await), "pending: i-0a is pending");
+    assert!(tokens(&aws)[1].ends_with("-1"));
+}
+
+#[tokio::test]
+async fn a_recorded_instance_is_observed_and_terminated_while_searches_fail() {
+    let aws = Script::start();
+    let by_id_only = |state| [listing(&[instance("i-0a", state, "")]), error(503, "Unavailable")];
+    let mut subject =
+        with_uid(&aws).patch(json!({"spec": {"providerID": "aws:///us-east-2a/i-0a"}}));
+    aws.on("DescribeInstances", by_id_only("running"));
+    assert!(warnings(subject.observe().await).contains("failed to search"));
+    assert_eq!(aws.take_calls()[0].parameters()["InstanceId.1"], "i-0a");
+
+    aws.on("DescribeInstances", by_id_only("running"));
+    assert_eq!(said(subject.delete().await), "pending: i-0a is shutting-down");
+    assert_eq!(writes(&aws.take_calls()), ["TerminateInstances"]);
+    aws.on("DescribeInstances", by_id_only("terminated"));
+    assert_says(subject.delete().await, &["pending: its instance is terminated, but"]);
+    aws.on("DescribeInstances", [listing(&[instance("i-0a", "terminated", "")])]);
+    assert_eq!(said(subject.delete().await), "absent");
+}
+
+#[tokio::test]
+async fn a_load_balancer_that_does_not_know_the_instance_yet_is_asked_again() {
+    for (type_, action, code) in [
+        ("classic", "RegisterInstancesWithLoadBalancer", "InvalidInstance"),
+        ("network", "RegisterTargets", "InvalidTarget"),
+    ] {
+        let aws = Script::start();
+        aws.on("DescribeInstances", [listing(&[instance("i-0a", "running", "")])]);
+        aws.on(action, [elb_error(code)]);
+        let spec = json!({"loadBalancers": [{"name": "a", "type": type_}]});
+        assert_says(Subject::with_spec(&aws, spec).ensure().await, &["Transient", code]);
+    }
 }

@@ -6,10 +6,22 @@ use testkit::aws::{Script, sent, writes};
 use testkit::fixtures::CLUSTER;
 use testkit::http::Reply;
 
-use crate::{assert_says, provider, said};
+use crate::{assert_says, provider, said, warnings};
 
 fn our_tags() -> String {
     marks("efa", &[("machine-api/created-by", "machine-api")])
+}
+
+/// An EFA group with the marks of a new one, and these rules.
+fn efa_group(inbound: &str, outbound: &str) -> Reply {
+    let tags = [
+        (&*format!("sigs.k8s.io/cluster-api-provider-aws/cluster/{CLUSTER}"), "owned"),
+        ("Name", "efa"),
+        ("machine-api/created-by", "machine-api"),
+        ("machine-api/egress", "members-only"),
+    ]
+    .map(|(key, value)| format!("<item><key>{key}</key><value>{value}</value></item>"));
+    groups(&[group("sg-1", inbound, outbound, &format!("<tagSet>{}</tagSet>", tags.concat()))])
 }
 
 fn placement_groups(strategy: &str, state: &str, tags: &str) -> Reply {
@@ -26,12 +38,12 @@ fn placement_groups(strategy: &str, state: &str, tags: &str) -> Reply {
 async fn a_half_made_security_group_is_finished_and_one_in_use_is_awaited() {
     let (aws, efa) = (Script::start(), EfaSecurityGroup::new(CLUSTER, "vpc-0a", "efa"));
     let provider = provider(&aws);
-    aws.on(
-        "DescribeSecurityGroups",
-        [groups(&[]), groups(&[group("sg-1", &rule("-1", "sg-1"), "", &our_tags())])],
-    );
+    let own = &rule("-1", "sg-1");
+    let (half, whole) = (efa_group(own, ""), efa_group(own, own));
+    aws.on("DescribeSecurityGroups", [groups(&[]), half.clone(), half, whole]);
     aws.on("CreateSecurityGroup", [error(400, "InvalidGroup.Duplicate")]);
     assert_says(provider.ensure_efa_security_group(&efa).await, &["pending"]);
+    assert_says(provider.ensure_efa_security_group(&efa).await, &["pending: EC2 does not show"]);
     assert_eq!(said(provider.ensure_efa_security_group(&efa).await), "ready: sg-1 is available");
     assert_eq!(writes(&aws.take_calls()), ["CreateSecurityGroup", "AuthorizeSecurityGroupEgress"]);
 
@@ -44,6 +56,25 @@ async fn a_half_made_security_group_is_finished_and_one_in_use_is_awaited() {
         "pending: sg-1 is still in use"
     );
     assert_eq!(said(provider.delete_efa_security_group(&efa).await), "absent");
+}
+
+#[tokio::test]
+async fn both_default_outbound_rules_are_revoked_unless_they_are_asked_for() {
+    let own = &rule("-1", "sg-1");
+    let anywhere = "<item><ipProtocol>-1</ipProtocol>\
+        <ipRanges><item><cidrIp>0.0.0.0/0</cidrIp></item></ipRanges>\
+        <ipv6Ranges><item><cidrIpv6>::/0</cidrIpv6></item></ipv6Ranges></item>";
+    let (aws, efa) = (Script::start(), EfaSecurityGroup::new(CLUSTER, "vpc-0a", "efa"));
+    let open = efa_group(own, &format!("{own}{anywhere}"));
+    aws.on("DescribeSecurityGroups", [open.clone(), open, efa_group(own, own)]);
+    let kept = efa.clone().with_default_egress();
+    assert_eq!(warnings(provider(&aws).ensure_efa_security_group(&kept).await), "");
+    assert_eq!(writes(&aws.take_calls()), [""; 0]);
+
+    assert_says(provider(&aws).ensure_efa_security_group(&efa).await, &["ready"]);
+    let revoked = sent(&aws.take_calls(), "RevokeSecurityGroupEgress");
+    assert_eq!(revoked[0]["IpPermissions.1.IpRanges.1.CidrIp"], "0.0.0.0/0");
+    assert_eq!(revoked[1]["IpPermissions.1.Ipv6Ranges.1.CidrIpv6"], "::/0");
 }
 
 #[tokio::test]

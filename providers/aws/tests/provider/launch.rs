@@ -1,7 +1,8 @@
 //! What is looked up, and what is sent.
 
 use machine_api_provider::{Provider, Request};
-use machine_api_validation::{Context, validate};
+use machine_api_types::config::v1::IpFamily;
+use machine_api_validation::{ClusterFacts, Context, validate};
 use serde_json::json;
 use testkit::aws::replies::{
     continued, ec2, elb_error, groups, instance, listing, open_group, subnets,
@@ -9,7 +10,7 @@ use testkit::aws::replies::{
 use testkit::aws::{Script, assert_sent_as_planned, sent, writes};
 use testkit::fixtures::{full_machine, machine, patched};
 
-use crate::{Subject, assert_says, said};
+use crate::{Subject, assert_says, said, warnings};
 
 #[tokio::test]
 async fn the_bytes_sent_are_the_plan() {
@@ -20,8 +21,12 @@ async fn the_bytes_sent_are_the_plan() {
         let aws = Script::start();
         aws.on("DescribeInstances", [listing(&[]), listing(&[instance("i-0a", "running", "")])]);
         let mut subject = Subject::new(&aws, input);
+        let mut facts = ClusterFacts::default();
+        facts.ip_family = Some(IpFamily::DualStackIpv6Primary);
+        facts.resource_tags.insert("cost-centre".to_owned(), "7".to_owned());
+        subject.cluster = Context::default().with_facts(facts);
         let plan =
-            machine_api_aws::plan(&validate(subject.machine.clone(), &Context::default()).unwrap());
+            machine_api_aws::plan(&validate(subject.machine.clone(), &subject.cluster).unwrap());
         assert_eq!(said(subject.ensure().await), "pending: i-0a is pending");
         assert_eq!(said(subject.ensure().await), "ready: i-0a is running");
 
@@ -68,7 +73,7 @@ async fn every_lookup_follows_its_pages() {
     let calls = aws.take_calls();
     assert_eq!(sent(&calls, "DescribeSubnets")[1]["NextToken"], "s2");
     let launch = &sent(&calls, "RunInstances")[0];
-    assert_eq!(launch["NetworkInterface.1.SubnetId"], "subnet-0b");
+    assert_eq!(launch["NetworkInterface.1.SubnetId"], "subnet-0a");
     let ids = launch.iter().filter(|(name, _)| name.contains("SecurityGroupId")).map(|(_, id)| id);
     assert_eq!(ids.collect::<Vec<_>>(), ["sg-1", "sg-2"]);
 
@@ -103,11 +108,36 @@ async fn a_failed_lookup_names_its_field_and_creates_nothing() {
     for (action, reply, expected) in cases {
         let aws = Script::start();
         aws.on(action, [reply]);
+        let by_name = json!({"filters": [{"name": "tag:Name", "values": ["node"]}]});
+        let spec = json!({"providerSpec": {"value": {"securityGroups": [by_name]}}});
         let mut subject = Subject::new(&aws, full_machine())
-            .patch(json!({"spec": {"providerID": null}, "status": null}));
+            .patch(json!({"spec": {"providerID": null}, "status": null}))
+            .patch(json!({"spec": spec}));
         assert_says(subject.ensure().await, &["Configuration: spec.providerSpec.value.", expected]);
         assert_eq!(writes(&aws.take_calls()), [""; 0]);
     }
+}
+
+#[tokio::test]
+async fn a_group_filter_that_matches_nothing_is_a_warning_if_another_gives_a_group() {
+    let aws = Script::start();
+    aws.on("DescribeSecurityGroups", [groups(&[]), groups(&[open_group("sg-2")])]);
+    let named = |name| json!({"filters": [{"name": "tag:Name", "values": [name]}]});
+    let spec = json!({"securityGroups": [named("worker-sg"), named("node")]});
+    let text = warnings(Subject::with_spec(&aws, spec).ensure().await);
+    assert!(text.contains("securityGroups[0]: no security group"), "{text}");
+    let launch = &sent(&aws.take_calls(), "RunInstances")[0];
+    assert_eq!(launch["NetworkInterface.1.SecurityGroupId.1"], "sg-2");
+}
+
+#[tokio::test]
+async fn a_subnet_that_is_named_by_id_wins_over_a_stale_zone() {
+    let aws = Script::start();
+    aws.on("DescribeSubnets", [subnets(&[("subnet-0a", "us-east-2c")])]);
+    let text = warnings(Subject::with_spec(&aws, json!({})).ensure().await);
+    assert!(text.contains("subnet-0a is in us-east-2c, which was used"), "{text}");
+    let launch = &sent(&aws.take_calls(), "RunInstances")[0];
+    assert_eq!(launch.get("Placement.AvailabilityZone"), None);
 }
 
 #[tokio::test]

@@ -1,7 +1,7 @@
 //! An instance that exists: its status, its upkeep and its removal.
 
 use serde_json::{Value, json};
-use testkit::aws::replies::{ec2, elb, elb_error, instance, listing, marks, named_instance};
+use testkit::aws::replies::{ec2, elb, elb_error, error, instance, listing, named_instance};
 use testkit::aws::{Script, sent, writes};
 
 use crate::{Subject, assert_says, said};
@@ -124,9 +124,12 @@ async fn another_machines_instance_is_left_alone() {
 async fn delete_ends_every_instance_of_the_machine_and_needs_no_spec() {
     let aws = Script::start();
     let both = |state| listing(&[instance("i-0a", state, ""), instance("i-0b", state, "")]);
-    aws.on("DescribeInstances", [both("running"), both("shutting-down"), both("terminated")]);
     let mut subject = Subject::with_spec(&aws, json!({})).patch(json!({"spec": null}));
-    for expected in ["pending: i-0a is shutting-down", "pending: i-0a is shutting-down", "absent"] {
+    const ENDING: &str = "pending: i-0a is shutting-down";
+    for (state, expected) in
+        [("running", ENDING), ("shutting-down", ENDING), ("terminated", "absent")]
+    {
+        aws.on("DescribeInstances", [both(state)]);
         assert_eq!(said(subject.delete().await), expected);
     }
     let expected = json!([{"InstanceId.1": "i-0a", "InstanceId.2": "i-0b"}]);
@@ -165,32 +168,18 @@ async fn a_load_balancer_that_is_gone_does_not_hold_up_a_deletion() {
 }
 
 #[tokio::test]
-async fn an_allocated_host_is_adopted_and_in_the_end_released() {
-    let aws = Script::start();
-    let host = |id, state, name| {
-        format!("<item><hostId>{id}</hostId><state>{state}</state>{}</item>", marks(name, &[]))
-    };
-    let hosts = [
-        host("h-1", "released", "efa-0"),
-        host("h-2", "available", "efa-1"),
-        host("h-3", "available", "efa-0"),
-    ];
-    aws.on(
-        "DescribeHosts",
-        [ec2("DescribeHosts", &format!("<hostSet>{}</hostSet>", hosts.concat()))],
-    );
-    let host =
-        json!({"affinity": "DedicatedHost", "dedicatedHost": {"allocationStrategy": "Dynamic"}});
-    let spec = json!({"placement": {"tenancy": "host", "host": host}});
-    Subject::with_spec(&aws, spec.clone()).ensure().await.unwrap();
-    let calls = aws.take_calls();
-    assert_eq!(writes(&calls), ["RunInstances"]);
-    assert_eq!(sent(&calls, "RunInstances")[0]["Placement.HostId"], "h-3");
-
-    let occupied = "<unsuccessful><item><resourceId>h-3</resourceId><error><code>Client.InvalidHost.Occupied</code></error></item></unsuccessful>";
-    aws.on("ReleaseHosts", [ec2("ReleaseHosts", occupied), ec2("ReleaseHosts", "")]);
-    let mut subject = Subject::with_spec(&aws, spec);
-    assert_says(subject.delete().await, &["pending: h-3 cannot be released yet"]);
-    assert_eq!(said(subject.delete().await), "absent");
-    assert_eq!(json!(sent(&aws.take_calls(), "ReleaseHosts")[1]), json!({"HostId.1": "h-3"}));
+async fn where_interfaces_may_not_be_listed_an_address_stays_only_if_another_instance_has_it() {
+    let targets = "<TargetHealthDescriptions><member><Target><Id>10.0.1.5</Id></Target></member>\
+                   </TargetHealthDescriptions>";
+    let heir = named_instance("efa-1", "i-0b", "running", "");
+    for (holders, removals) in [(vec![], 1), (vec![heir], 0)] {
+        let aws = Script::start();
+        aws.on("DescribeTargetHealth", [elb("DescribeTargetHealth", targets)]);
+        aws.on("DescribeNetworkInterfaces", [error(403, "UnauthorizedOperation")]);
+        aws.on("DescribeInstances", [listing(&[]), listing(&[]), listing(&holders)]);
+        let mut subject =
+            recorded(&aws, json!({"loadBalancers": [{"name": "a", "type": "network"}]}));
+        assert_eq!(said(subject.delete().await), "absent");
+        assert_eq!(sent(&aws.take_calls(), "DeregisterTargets").len(), removals);
+    }
 }

@@ -1,12 +1,37 @@
 //! What moto can show: real lookups, rules, load balancers and hosts.
 
 use machine_api_aws::EfaSecurityGroup;
-use machine_api_provider::{Error, Progress};
 use serde_json::json;
-use testkit::aws::{Moto, Network, texts, writes};
-use testkit::faults::{Outcome, Scenario, assert_survives_every_fault};
+use testkit::aws::{LoadBalancers, Moto, Network, OPENSHIFT_POLICY, texts, writes};
+use testkit::fixtures::patched;
 
-use crate::{Subject, assert_says, said};
+use crate::{Subject, assert_says, dynamic_host, provider, said, warnings};
+
+pub(crate) fn host_states(moto: &Moto, network: &Network) -> Vec<String> {
+    let cluster_tag = format!("kubernetes.io/cluster/{}", network.cluster);
+    let by_tag = [("Filter.1.Name", "tag-key"), ("Filter.1.Value.1", &cluster_tag)];
+    texts(&moto.ec2("DescribeHosts", &by_tag), "state")
+}
+
+/// The reply that describes the security group of this name.
+pub(crate) fn describe_group(moto: &Moto, name: &str) -> String {
+    let by_name = [("Filter.1.Name", "group-name"), ("Filter.1.Value.1", name)];
+    moto.ec2("DescribeSecurityGroups", &by_name)
+}
+
+/// A machine with a host of its own, behind both load balancers.
+fn with_host_and_balancers(moto: &Moto, network: &Network, balancers: &LoadBalancers) -> Subject {
+    let spec = patched(dynamic_host(), json!({"loadBalancers": balancers.in_spec()}));
+    Subject::new(moto, network.machine(spec))
+}
+
+/// Returns the instance's ID.
+async fn bring_up(subject: &mut Subject) -> String {
+    assert_says(subject.ensure().await, &["pending"]);
+    let progress = subject.ensure().await.unwrap();
+    assert!(progress.to_string().starts_with("ready"), "{progress}");
+    progress.observed().unwrap().id.clone()
+}
 
 #[tokio::test]
 #[ignore = "needs labs/moto-lab"]
@@ -50,55 +75,10 @@ async fn an_efa_machine_launches_only_once_its_group_has_been_asked_for() {
 async fn an_instance_joins_its_load_balancers_and_leaves_them() {
     let moto = Moto::connect();
     let network = moto.network();
-    let name = &*network.cluster;
-    let listener = ["Protocol", "LoadBalancerPort", "InstancePort"]
-        .map(|key| format!("Listeners.member.1.{key}"));
-    let subnet = ("Subnets.member.1", &*network.subnet);
-    moto.elb(
-        "CreateLoadBalancer",
-        &[
-            ("LoadBalancerName", name),
-            subnet,
-            (&listener[0], "TCP"),
-            (&listener[1], "80"),
-            (&listener[2], "80"),
-        ],
-    );
-    let created = moto.elbv2("CreateLoadBalancer", &[("Name", name), ("Type", "network"), subnet]);
-    let balancer = &texts(&created, "LoadBalancerArn")[0];
-    let target_groups = [("instance", "80"), ("ip", "443")].map(|(target_type, port)| {
-        let tcp = [("Protocol", "TCP"), ("Port", port)];
-        let group = [
-            ("Name", &*format!("{name}-{port}")),
-            ("VpcId", &network.vpc),
-            ("TargetType", target_type),
-            tcp[0],
-            tcp[1],
-        ];
-        let arn = texts(&moto.elbv2("CreateTargetGroup", &group), "TargetGroupArn").remove(0);
-        let action = [
-            ("DefaultActions.member.1.Type", "forward"),
-            ("DefaultActions.member.1.TargetGroupArn", &*arn),
-        ];
-        moto.elbv2(
-            "CreateListener",
-            &[("LoadBalancerArn", balancer), tcp[0], tcp[1], action[0], action[1]],
-        );
-        arn
-    });
-    let members = || {
-        let classic = texts(
-            &moto.elb("DescribeLoadBalancers", &[("LoadBalancerNames.member.1", name)]),
-            "InstanceId",
-        );
-        let health = |arn: &String| {
-            texts(&moto.elbv2("DescribeTargetHealth", &[("TargetGroupArn", arn)]), "Id")
-        };
-        [classic, health(&target_groups[0]), health(&target_groups[1])].concat()
-    };
-
-    let balancers = json!([{"name": name, "type": "classic"}, {"name": name, "type": "network"}]);
-    let mut subject = Subject::new(&moto, network.machine(json!({"loadBalancers": balancers})));
+    let balancers = LoadBalancers::create(&moto, &network);
+    let members = || [balancers.members(&moto), balancers.targets(&moto).concat()].concat();
+    let spec = json!({"loadBalancers": balancers.in_spec()});
+    let mut subject = Subject::new(&moto, network.machine(spec));
     subject.ensure().await.unwrap();
     let running = subject.ensure().await.unwrap().observed().unwrap().clone();
     assert_eq!(
@@ -119,14 +99,8 @@ async fn an_instance_joins_its_load_balancers_and_leaves_them() {
 async fn a_host_is_allocated_with_its_machine_and_released_with_it() {
     let moto = Moto::connect();
     let network = moto.network();
-    let host =
-        json!({"affinity": "DedicatedHost", "dedicatedHost": {"allocationStrategy": "Dynamic"}});
-    let mut subject = Subject::new(
-        &moto,
-        network.machine(json!({"placement": {"tenancy": "host", "host": host}})),
-    );
-    let cluster_tag = format!("kubernetes.io/cluster/{}", network.cluster);
-    let hosts = || moto.list("DescribeHosts", "state", &[("tag-key", &cluster_tag)]);
+    let mut subject = Subject::new(&moto, network.machine(dynamic_host()));
+    let hosts = || host_states(&moto, &network);
     subject.ensure().await.unwrap();
     assert_says(subject.ensure().await, &["ready"]);
     assert_eq!(hosts(), ["available"]);
@@ -135,56 +109,88 @@ async fn a_host_is_allocated_with_its_machine_and_released_with_it() {
     assert_eq!(hosts(), ["released"]);
 }
 
-struct Launch<'a>(&'a Moto, Network);
+#[tokio::test]
+#[ignore = "needs labs/moto-lab"]
+async fn a_machine_is_not_absent_until_what_its_spec_no_longer_names_is_gone_too() {
+    let moto = Moto::connect();
+    let network = moto.network();
+    let balancers = LoadBalancers::create(&moto, &network);
+    let id = bring_up(&mut with_host_and_balancers(&moto, &network, &balancers)).await;
+    moto.ec2("TerminateInstances", &[("InstanceId.1", &id)]);
 
-impl Launch<'_> {
-    fn subject(&self) -> Subject {
-        let spec = json!({
-            "subnet": {"id": null, "filters": [{"name": "tag:Name", "values": [self.1.cluster]}]},
-            "blockDevices": [{"ebs": {"volumeType": "gp3", "volumeSize": 200}}],
-        });
-        Subject::new(self.0, self.1.machine(spec))
-    }
+    // As from a file: no status, and a spec without the host and the load balancers.
+    let edited = || Subject::new(&moto, network.machine(json!({})));
+    assert_says(edited().observe().await, &["pending", "dedicated host h-", "the target 10."]);
+    assert_eq!(said(edited().delete().await), "absent");
+    assert_eq!(host_states(&moto, &network), ["released"]);
+    assert_eq!(balancers.targets(&moto)[1], [""; 0]);
+    assert_eq!(said(edited().observe().await), "absent");
 }
 
-fn outcome(result: Result<Progress, Error>) -> Outcome {
-    match result {
-        Ok(Progress::Ready(_) | Progress::Absent) => Outcome::Done,
-        Ok(_) => Outcome::Pending,
-        Err(error) => {
-            Outcome::Failed { is_retryable: error.is_retryable(), why: error.to_string() }
+#[tokio::test]
+#[ignore = "needs labs/moto-lab"]
+async fn the_whole_lifecycle_needs_no_more_than_openshifts_policy() {
+    let moto = Moto::connect();
+    moto.allow_only(OPENSHIFT_POLICY);
+    for is_lost in [false, true] {
+        let network = moto.network();
+        let balancers = LoadBalancers::create(&moto, &network);
+        let mut subject = with_host_and_balancers(&moto, &network, &balancers);
+        assert_eq!(said(subject.observe().await), "absent");
+        // A first attempt, whose outcome nobody recorded.
+        with_host_and_balancers(&moto, &network, &balancers).ensure().await.unwrap();
+        assert_says(subject.ensure().await, &["ready"]);
+        assert_says(subject.observe().await, &["ready"]);
+        assert_eq!(host_states(&moto, &network), ["available"]);
+        let [ids, addresses] = balancers.targets(&moto);
+        assert_eq!((balancers.members(&moto), addresses.len()), (ids.clone(), 1));
+
+        if is_lost {
+            moto.ec2("TerminateInstances", &[("InstanceId.1", &ids[0])]);
+            assert_says(subject.ensure().await, &["lost"]);
+        } else {
+            assert!(warnings(subject.delete().await).contains("FromLoadBalancer is denied"));
         }
-    }
-}
-
-impl Scenario for Launch<'_> {
-    async fn ensure(&self) -> Outcome {
-        outcome(self.subject().ensure().await)
-    }
-
-    async fn delete(&self) -> Outcome {
-        outcome(self.subject().delete().await)
-    }
-
-    fn census(&self) -> Vec<(&'static str, usize)> {
-        let Self(moto, network) = self;
-        let tag = format!("tag:kubernetes.io/cluster/{}", network.cluster);
-        let running = [(&*tag, "owned"), ("instance-state-name", "running")];
-        let in_subnet = [("subnet-id", &*network.subnet)];
-        vec![
-            ("instances", moto.list("DescribeInstances", "instanceId", &running).len()),
-            ("volumes", moto.list("DescribeVolumes", "volumeId", &running[..1]).len()),
-            (
-                "interfaces",
-                moto.list("DescribeNetworkInterfaces", "networkInterfaceId", &in_subnet).len(),
-            ),
-        ]
+        assert_eq!(said(subject.delete().await), "absent");
+        assert_eq!(host_states(&moto, &network), ["released"]);
+        assert_eq!(balancers.targets(&moto).concat(), [""; 0]);
     }
 }
 
 #[tokio::test]
 #[ignore = "needs labs/moto-lab"]
-async fn no_fault_at_any_call_leaves_a_second_resource_or_an_orphan() {
+async fn a_group_with_the_tag_that_breaks_load_balancers_is_still_ours_and_loses_that_tag() {
     let moto = Moto::connect();
-    assert_survives_every_fault(&moto.injector, || Launch(&moto, moto.network())).await;
+    let network = moto.network();
+    let name = &*format!("{}-efa", network.cluster);
+    let old_key = &*format!("kubernetes.io/cluster/{}", network.cluster);
+    let new = [("VpcId", &*network.vpc), ("GroupName", name), ("GroupDescription", "EFA")];
+    let id = &*texts(&moto.ec2("CreateSecurityGroup", &new), "groupId").remove(0);
+    for (key, value) in
+        [(old_key, "owned"), ("Name", name), ("machine-api/created-by", "machine-api")]
+    {
+        moto.ec2("CreateTags", &[("ResourceId.1", id), ("Tag.1.Key", key), ("Tag.1.Value", value)]);
+    }
+    let (aws, group) =
+        (provider(&moto), EfaSecurityGroup::new(&network.cluster, &network.vpc, name));
+
+    moto.allow_only(&[
+        "AuthorizeSecurityGroupEgress",
+        "AuthorizeSecurityGroupIngress",
+        "CreateTags",
+        "DescribeSecurityGroups",
+    ]);
+    let result = aws.ensure_efa_security_group(&group).await;
+    assert_says(result.clone(), &["ready", id]);
+    assert!(warnings(result).contains("ec2:DeleteTags"));
+
+    moto.allow_only(&["CreateTags", "DeleteSecurityGroup", "DeleteTags", "DescribeSecurityGroups"]);
+    let result = aws.ensure_efa_security_group(&group).await;
+    assert_says(result.clone(), &["ready", id]);
+    assert!(warnings(result).contains("allows all outbound traffic"));
+    let found = describe_group(&moto, name);
+    // Its machines may depend on the default rule.
+    assert!(!found.contains(old_key) && found.contains("0.0.0.0/0"), "{found}");
+    assert_eq!(said(aws.delete_efa_security_group(&group).await), "absent");
+    assert!(!describe_group(&moto, name).contains(id));
 }

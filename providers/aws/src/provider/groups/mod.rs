@@ -2,15 +2,17 @@
 
 mod placement;
 mod security;
+mod security_changes;
 
 use aws_sdk_ec2::types as sdk;
 use machine_api_provider::{Error, ErrorKind};
 use machine_api_types::text::quote;
+use machine_api_validation::ClusterFacts;
 
 pub use self::placement::{PlacementGroup, PlacementStrategy};
 pub use self::security::EfaSecurityGroup;
 use super::find::has_tag;
-use crate::owner::Owner;
+use crate::owner::{Owner, add_cluster_tags};
 use crate::plan::requests::{Tag, TagSpecification};
 
 /// The installer's own groups have the cluster's marks too. This third tag keeps us from opening or
@@ -21,8 +23,14 @@ fn marks(owner: Owner<'_>) -> Vec<Tag> {
     owner.marks().into_iter().chain([Tag::new(CREATOR.0, CREATOR.1)]).collect()
 }
 
-fn tag_specification(resource_type: &'static str, owner: Owner<'_>) -> sdk::TagSpecification {
-    TagSpecification { resource_type, tags: marks(owner) }.into()
+/// The tags of a new group: `tags`, and the cluster's.
+fn tag_specification(
+    resource_type: &'static str,
+    mut tags: Vec<Tag>,
+    facts: &ClusterFacts,
+) -> sdk::TagSpecification {
+    add_cluster_tags(&mut tags, facts);
+    TagSpecification { resource_type, tags }.into()
 }
 
 fn is_ours(tags: &[sdk::Tag], owner: Owner<'_>) -> bool {

@@ -3,8 +3,9 @@
 use aws_sdk_ec2::types::{self as sdk, PlacementGroupState};
 use machine_api_provider::{Error, ErrorKind, Observed, Progress};
 use machine_api_types::text::quote;
+use machine_api_validation::ClusterFacts;
 
-use super::{is_ours, name_is_taken, tag_specification};
+use super::{is_ours, marks, name_is_taken, tag_specification};
 use crate::owner::Owner;
 use crate::plan::requests::Filter;
 use crate::provider::clients::Clients;
@@ -41,6 +42,7 @@ pub struct PlacementGroup {
     cluster_id: String,
     name: String,
     strategy: PlacementStrategy,
+    facts: ClusterFacts,
 }
 
 impl PlacementGroup {
@@ -50,7 +52,19 @@ impl PlacementGroup {
         name: impl Into<String>,
         strategy: PlacementStrategy,
     ) -> Self {
-        Self { cluster_id: cluster_id.into(), name: name.into(), strategy }
+        Self {
+            cluster_id: cluster_id.into(),
+            name: name.into(),
+            strategy,
+            facts: ClusterFacts::default(),
+        }
+    }
+
+    /// Makes the group with the cluster's resource tags, and through its service endpoints.
+    #[must_use]
+    pub fn with_cluster_facts(mut self, facts: &ClusterFacts) -> Self {
+        self.facts = facts.clone();
+        self
     }
 
     fn owner(&self) -> Owner<'_> {
@@ -74,7 +88,11 @@ impl PlacementGroup {
             .group_name(&self.name)
             .strategy(strategy)
             .set_partition_count(partitions)
-            .tag_specifications(tag_specification("placement-group", self.owner()));
+            .tag_specifications(tag_specification(
+                "placement-group",
+                marks(self.owner()),
+                &self.facts,
+            ));
         let reply = request.send().await.during("ec2:CreatePlacementGroup");
         Ok(reply
             .unless(&["InvalidPlacementGroup.Duplicate"])?
@@ -106,7 +124,7 @@ impl AwsProvider {
         {
             return Err(group.refuse(&format!("must have from 1 to {MAX_PARTITIONS} partitions")));
         }
-        let clients = self.clients(None)?;
+        let clients = self.clients(None, &group.facts)?;
         let found = match group.find(&clients).await? {
             Some(found) if !is_ours(found.tags(), group.owner()) => {
                 return Err(name_is_taken("placement group", group.owner()));
@@ -134,7 +152,7 @@ impl AwsProvider {
     ///
     /// When AWS refuses.
     pub async fn delete_placement_group(&self, group: &PlacementGroup) -> Result<Progress, Error> {
-        let clients = self.clients(None)?;
+        let clients = self.clients(None, &group.facts)?;
         if !group.find(&clients).await?.is_some_and(|found| is_ours(found.tags(), group.owner())) {
             return Ok(Progress::Absent);
         }

@@ -1,27 +1,41 @@
 //! The security group that lets EFA traffic through.
 
-use aws_sdk_ec2::types::{IpPermission, SecurityGroup, UserIdGroupPair};
+use aws_sdk_ec2::types::SecurityGroup;
 use machine_api_provider::{Error, Observed, Progress};
+use machine_api_validation::ClusterFacts;
 
-use super::{is_ours, name_is_taken, tag_specification};
-use crate::owner::Owner;
-use crate::plan::requests::{DescribeSecurityGroups, Filter};
+use super::security_changes::{Change, default_egress};
+use super::{CREATOR, is_ours, name_is_taken, tag_specification};
+use crate::owner::{OWNED, Owner};
+use crate::plan::requests::{DescribeSecurityGroups, Filter, Tag};
 use crate::provider::clients::Clients;
-use crate::provider::efa::{ALL_TRAFFIC, SelfRules};
+use crate::provider::efa::SelfRules;
 use crate::provider::failure::{CallResult, SdkResult, incomplete};
+use crate::provider::find::has_tag;
 use crate::provider::{AwsProvider, POLL};
 
 const NOT_FOUND: &str = "InvalidGroup.NotFound";
 
+/// The group's cluster tag, which the installer also sweeps when it destroys the cluster. The usual
+/// `kubernetes.io/cluster/` would break every LoadBalancer Service: the cloud controller manager
+/// refuses an instance that has two groups with that tag.
+const CLUSTER_KEY_PREFIX: &str = "sigs.k8s.io/cluster-api-provider-aws/cluster/";
+
+/// Marks a group that is to lose EC2's default outbound rule. Running machines may depend on that
+/// rule in a group that was made without this tag.
+const MEMBERS_ONLY: (&str, &str) = ("machine-api/egress", "members-only");
+
 /// A security group that allows all traffic to and from itself, as EFA needs.
 ///
 /// **That removes all filtering between its members**, on every port and protocol. Put only the
-/// machines of one job or team in it.
+/// machines of one job or team in it. It allows no other traffic, so they need another group too.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EfaSecurityGroup {
     cluster_id: String,
     vpc_id: String,
     name: String,
+    keeps_default_egress: bool,
+    facts: ClusterFacts,
 }
 
 impl EfaSecurityGroup {
@@ -32,11 +46,46 @@ impl EfaSecurityGroup {
         vpc_id: impl Into<String>,
         name: impl Into<String>,
     ) -> Self {
-        Self { cluster_id: cluster_id.into(), vpc_id: vpc_id.into(), name: name.into() }
+        Self {
+            cluster_id: cluster_id.into(),
+            vpc_id: vpc_id.into(),
+            name: name.into(),
+            keeps_default_egress: false,
+            facts: ClusterFacts::default(),
+        }
+    }
+
+    /// Leaves EC2's default rule in the group, which allows all outbound traffic to any address,
+    /// whatever a machine's other groups say.
+    #[must_use]
+    pub fn with_default_egress(mut self) -> Self {
+        self.keeps_default_egress = true;
+        self
+    }
+
+    /// Makes the group with the cluster's resource tags, and through its service endpoints.
+    #[must_use]
+    pub fn with_cluster_facts(mut self, facts: &ClusterFacts) -> Self {
+        self.facts = facts.clone();
+        self
     }
 
     fn owner(&self) -> Owner<'_> {
         Owner { cluster_id: &self.cluster_id, name: &self.name }
+    }
+
+    fn cluster_tag(&self) -> Tag {
+        Tag::new(format!("{CLUSTER_KEY_PREFIX}{}", self.cluster_id), OWNED)
+    }
+
+    fn marks(&self) -> Vec<Tag> {
+        vec![self.cluster_tag(), Tag::new("Name", &self.name), Tag::new(CREATOR.0, CREATOR.1)]
+    }
+
+    /// Earlier versions marked the group as a placement group is marked.
+    fn owns(&self, found: &SecurityGroup) -> bool {
+        self.marks().iter().all(|mark| has_tag(found.tags(), mark))
+            || is_ours(found.tags(), self.owner())
     }
 
     async fn find(&self, clients: &Clients) -> Result<Option<SecurityGroup>, Error> {
@@ -47,21 +96,75 @@ impl EfaSecurityGroup {
         Ok(groups.await?.into_iter().find(|group| group.group_name() == Some(&self.name)))
     }
 
-    /// The new group's ID; none if the group exists, and is not listed yet.
-    async fn create(&self, clients: &Clients) -> Result<Option<String>, Error> {
+    /// Returns false if the group exists, and is not listed yet.
+    async fn create(&self, clients: &Clients) -> Result<bool, Error> {
+        let mut tags = self.marks();
+        if !self.keeps_default_egress {
+            tags.push(Tag::new(MEMBERS_ONLY.0, MEMBERS_ONLY.1));
+        }
         let request = (clients.ec2.create_security_group())
             .vpc_id(&self.vpc_id)
             .group_name(&self.name)
             .description("Allows all traffic between its members, for EFA")
-            .tag_specifications(tag_specification("security-group", self.owner()));
+            .tag_specifications(tag_specification("security-group", tags, &self.facts));
         let reply = request.send().await.during("ec2:CreateSecurityGroup");
-        Ok(reply.unless(&["InvalidGroup.Duplicate"])?.and_then(|reply| reply.group_id))
+        Ok(reply.unless(&["InvalidGroup.Duplicate"])?.is_some())
+    }
+
+    /// The changes that `found` still needs, in order.
+    fn changes(&self, found: &SecurityGroup) -> Vec<Change> {
+        let rules = SelfRules::of(found);
+        let [old_tag, _] = self.owner().marks();
+        let is_members_only = has_tag(found.tags(), &Tag::new(MEMBERS_ONLY.0, MEMBERS_ONLY.1));
+        let mut changes = Vec::new();
+        if !rules.inbound {
+            changes.push(Change::AllowInbound);
+        }
+        if !rules.outbound {
+            changes.push(Change::AllowOutbound);
+        }
+        if is_members_only && !self.keeps_default_egress {
+            changes.extend(default_egress(found).into_iter().map(Change::Revoke));
+        }
+        if has_tag(found.tags(), &old_tag) {
+            changes.push(Change::MoveTag { from: old_tag, to: self.cluster_tag() });
+        }
+        changes
+    }
+
+    /// Makes the changes that `found` needs. The group is ready once a read shows them.
+    async fn complete(&self, clients: &Clients, found: SecurityGroup) -> Result<Progress, Error> {
+        let id = group_id(&found)?;
+        let mut observed = Observed::new(&id, "available");
+        let mut made = Vec::new();
+        for change in self.changes(&found) {
+            if change.make(clients, &id, &mut observed.warnings).await? {
+                made.push(change);
+            }
+        }
+        let found = if made.is_empty() { Some(found) } else { self.find(clients).await? };
+        let Some(found) = found else { return Ok(self.not_listed()) };
+        if self.changes(&found).iter().any(|change| made.contains(change)) {
+            let reason = format!("EC2 does not show the changes to {id} yet");
+            return Ok(Progress::pending(POLL, reason, Some(observed)));
+        }
+        if !self.keeps_default_egress && !default_egress(&found).is_empty() {
+            observed.warnings.push(format!(
+                "{id} allows all outbound traffic, whatever its members' other groups say; revoke \
+                 that rule if they do not need it"
+            ));
+        }
+        Ok(Progress::Ready(observed))
+    }
+
+    fn not_listed(&self) -> Progress {
+        Progress::pending(POLL, format!("EC2 does not list {} yet", self.name), None)
     }
 }
 
 impl AwsProvider {
-    /// Makes the group and its two rules, where they are missing. When it is ready, the observed ID
-    /// is the group's.
+    /// Makes the group and its two rules, where they are missing, and takes EC2's default outbound
+    /// rule out of a new group. When it is ready, the observed ID is the group's.
     ///
     /// # Errors
     ///
@@ -70,20 +173,17 @@ impl AwsProvider {
         &self,
         group: &EfaSecurityGroup,
     ) -> Result<Progress, Error> {
-        let clients = self.clients(None)?;
-        let (id, rules) = match group.find(&clients).await? {
-            Some(found) if is_ours(found.tags(), group.owner()) => {
-                (found.group_id.clone(), SelfRules::of(&found))
-            }
-            Some(_) => return Err(name_is_taken("security group", group.owner())),
-            None => (group.create(&clients).await?, SelfRules::default()),
-        };
-        if let Some(id) = id
-            && add_rules(&clients, &id, rules).await.unless(&[NOT_FOUND])?.is_some()
-        {
-            return Ok(Progress::Ready(Observed::new(id, "available")));
+        let clients = self.clients(None, &group.facts)?;
+        let mut found = group.find(&clients).await?;
+        if found.is_none() && group.create(&clients).await? {
+            found = group.find(&clients).await?;
         }
-        Ok(Progress::pending(POLL, format!("EC2 does not list {} yet", group.name), None))
+        let Some(found) = found else { return Ok(group.not_listed()) };
+        if !group.owns(&found) {
+            return Err(name_is_taken("security group", group.owner()));
+        }
+        let progress = group.complete(&clients, found).await.unless(&[NOT_FOUND])?;
+        Ok(progress.unwrap_or_else(|| group.not_listed()))
     }
 
     /// Deletes the group, and is pending while a machine still uses it. A group of that name that
@@ -96,12 +196,10 @@ impl AwsProvider {
         &self,
         group: &EfaSecurityGroup,
     ) -> Result<Progress, Error> {
-        let clients = self.clients(None)?;
-        let found =
-            group.find(&clients).await?.filter(|found| is_ours(found.tags(), group.owner()));
+        let clients = self.clients(None, &group.facts)?;
+        let found = group.find(&clients).await?.filter(|found| group.owns(found));
         let Some(found) = found else { return Ok(Progress::Absent) };
-        let id =
-            found.group_id.ok_or_else(|| incomplete("ec2:DescribeSecurityGroups", "group ID"))?;
+        let id = group_id(&found)?;
         let reply = clients.ec2.delete_security_group().group_id(&id).send().await;
         let deleted = reply.during("ec2:DeleteSecurityGroup").unless(&[NOT_FOUND]);
         Ok(match deleted.unless(&["DependencyViolation"])? {
@@ -111,19 +209,6 @@ impl AwsProvider {
     }
 }
 
-async fn add_rules(clients: &Clients, id: &str, present: SelfRules) -> Result<(), Error> {
-    const EXISTS: &[&str] = &["InvalidPermission.Duplicate"];
-    let itself = UserIdGroupPair::builder().group_id(id).build();
-    let rule = IpPermission::builder().ip_protocol(ALL_TRAFFIC).user_id_group_pairs(itself).build();
-    if !present.inbound {
-        let request = clients.ec2.authorize_security_group_ingress().group_id(id);
-        let reply = request.ip_permissions(rule.clone()).send().await;
-        reply.during("ec2:AuthorizeSecurityGroupIngress").unless(EXISTS)?;
-    }
-    if !present.outbound {
-        let request = clients.ec2.authorize_security_group_egress().group_id(id);
-        let reply = request.ip_permissions(rule).send().await;
-        reply.during("ec2:AuthorizeSecurityGroupEgress").unless(EXISTS)?;
-    }
-    Ok(())
+fn group_id(group: &SecurityGroup) -> Result<String, Error> {
+    group.group_id.clone().ok_or_else(|| incomplete("ec2:DescribeSecurityGroups", "group ID"))
 }

@@ -1,0 +1,89 @@
+//! Exchanges a service account's token for a role's credentials, as on clusters with STS.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use aws_credential_types::Credentials;
+use aws_credential_types::provider::error::CredentialsError;
+use aws_credential_types::provider::{ProvideCredentials, future};
+use machine_api_provider::{Error, ErrorKind};
+
+use super::failure::{SdkResult, incomplete};
+
+const OPERATION: &str = "sts:AssumeRoleWithWebIdentity";
+
+/// STS takes at most 20,000 characters.
+const MAX_TOKEN_BYTES: u64 = 32 << 10;
+
+/// A role, and the file with the token that it trusts.
+#[derive(Clone, Debug)]
+pub(super) struct WebIdentity {
+    pub(super) role_arn: String,
+    pub(super) session_name: String,
+    pub(super) token_file: PathBuf,
+}
+
+impl WebIdentity {
+    /// The SDK caches what this provides, and asks again before it expires.
+    pub(super) fn assumed_through(&self, sts: aws_sdk_sts::Client) -> AssumedRole {
+        AssumedRole { identity: self.clone(), sts }
+    }
+
+    /// The kubelet replaces the token from time to time, so it is read anew for each exchange.
+    fn read_token(&self) -> Result<String, Error> {
+        let mut token = String::new();
+        let read = File::open(&self.token_file)
+            .and_then(|file| file.take(MAX_TOKEN_BYTES).read_to_string(&mut token));
+        if let Err(source) = read {
+            let message = format!(
+                "the web identity token {} cannot be read: {source}; mount it in this pod",
+                self.token_file.display()
+            );
+            return Err(Error::new(ErrorKind::Unauthorized, message).with_source(source));
+        }
+        Ok(token.trim().to_owned())
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct AssumedRole {
+    identity: WebIdentity,
+    sts: aws_sdk_sts::Client,
+}
+
+impl AssumedRole {
+    async fn assume(&self) -> Result<Credentials, Error> {
+        let request = (self.sts.assume_role_with_web_identity())
+            .role_arn(&self.identity.role_arn)
+            .role_session_name(&self.identity.session_name)
+            .web_identity_token(self.identity.read_token()?);
+        let reply = request.send().await.during(OPERATION).map_err(|error| match error.kind() {
+            // STS answers 400 to a token that it does not trust.
+            ErrorKind::Configuration => error.with_kind(ErrorKind::Unauthorized),
+            _ => error,
+        })?;
+        let keys = reply.credentials.ok_or_else(|| incomplete(OPERATION, "credentials"))?;
+        let expiry = SystemTime::try_from(keys.expiration)
+            .map_err(|source| incomplete(OPERATION, "valid expiry").with_source(source))?;
+        Ok(Credentials::new(
+            keys.access_key_id,
+            keys.secret_access_key,
+            Some(keys.session_token),
+            Some(expiry),
+            "WebIdentity",
+        ))
+    }
+}
+
+impl ProvideCredentials for AssumedRole {
+    fn provide_credentials<'a>(&'a self) -> future::ProvideCredentials<'a>
+    where
+        Self: 'a,
+    {
+        future::ProvideCredentials::new(async {
+            self.assume().await.map_err(CredentialsError::provider_error)
+        })
+    }
+}
