@@ -81,7 +81,8 @@ fn alpha6_goes_to_the_hub() {
               ports: [{securityGroups: [d], securityGroupFilters: [{name: e}]}, {securityGroups: []}]}",
             "{securityGroups: [{id: a}, {filter: {name: b, projectID: t}}],
               ports: [{securityGroups: [{filter: {name: e}}, {id: d}]}, {securityGroups: []}]}",
-            &["dropped securityGroups[1].filter.limit", "dropped securityGroups[1].filter.name"],
+            &["dropped securityGroups[1].filter.limit", "dropped securityGroups[1].filter.name",
+              "changed ports[0]"],
         ),
         (
             "{flavor: f, image: i, imageUUID: u, serverGroupID: g, cloudName: c, identityRef: {kind: Secret, name: s}, serverMetadata: {k: ''}}",
@@ -165,6 +166,22 @@ fn openshift_gives_the_ports_that_its_controller_attached() {
             &["dropped cloudsSecret.namespace", "dropped availabilityZone", "dropped userDataSecret", "dropped floatingIP"],
         ),
     ]);
+}
+
+#[test]
+fn a_network_filter_with_only_ignored_keys_still_gives_one_port() {
+    let source = "{networks: [{filter: {shared: true}, subnets: [{uuid: a}, {uuid: b}]}]}";
+    let expected = "{ports: [{fixedIPs: [{subnet: {id: a}}, {subnet: {id: b}}]}]}";
+    assert_converts(OPENSHIFT, HUB, &[(source, expected, &["dropped networks[0].filter.shared"])]);
+}
+
+#[test]
+fn a_port_with_groups_beside_the_machines_changes_its_meaning() {
+    let alpha = "{securityGroups: [{id: a}], ports: [{}, {securityGroupFilters: [{id: b}]}]}";
+    let beta = "{securityGroups: [{id: a}], ports: [{}, {securityGroups: [{id: b}]}]}";
+    assert_converts(ALPHA7, BETA1, &[(alpha, beta, &["changed ports[1]"])]);
+    assert_converts(HUB, ALPHA7, &[(beta, alpha, &["changed ports[1]"])]);
+    assert_converts(BETA1, HUB, &[(beta, beta, &[])]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{distinct, filled, text};
+use super::{distinct, filled, has_items, text};
 use crate::Cursor;
 use crate::conversion::WarningKind;
 use crate::conversion::trace::At;
@@ -46,6 +46,9 @@ pub(super) fn spec(spec: old::OpenStackMachineSpec, at: &At<'_>) -> new::OpenSta
         floating_ip,
         "Cluster API gives a machine one only from a pool, with `floatingIPPoolRef` of the betas",
     );
+    if has_items(&security_groups) {
+        warn_of_added_groups(ports.as_deref().unwrap_or_default(), &at.field("ports"));
+    }
     new::OpenStackMachineSpec {
         identity_ref: identity(identity_ref, text(cloud_name), at),
         image: self::image(text(image), text(image_uuid), at),
@@ -70,6 +73,18 @@ pub(super) fn spec(spec: old::OpenStackMachineSpec, at: &At<'_>) -> new::OpenSta
         server_group_ref: None,
         scheduler_hint_additional_properties: None,
         rest: Rest::default(),
+    }
+}
+
+fn warn_of_added_groups(ports: &[old::Port], at: &At<'_>) {
+    for (index, port) in ports.iter().enumerate() {
+        if has_items(&port.security_group_filters) {
+            at.index(index).warn(WarningKind::Changed, |_| {
+                "has only its own security groups, and in v1beta1 and v1beta2 gets the machine's \
+                 too; to avoid that, move the machine's groups to the ports that need them"
+                    .to_owned()
+            });
+        }
     }
 }
 

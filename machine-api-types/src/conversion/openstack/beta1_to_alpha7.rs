@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{NO_SUCH_FIELD, filled, text};
+use super::{NO_SUCH_FIELD, filled, has_items, text};
 use crate::conversion::WarningKind;
 use crate::conversion::trace::At;
 use crate::infrastructure::v1alpha7::openstack as old;
@@ -46,6 +46,9 @@ pub(super) fn spec(spec: new::OpenStackMachineSpec, at: &At<'_>) -> old::OpenSta
     let (image, image_uuid) = at.map("image", image, self::image).unwrap_or_default();
     let (identity_ref, cloud_name) =
         at.map("identityRef", identity_ref, identity).unwrap_or_default();
+    if has_items(&security_groups) {
+        warn_of_replaced_groups(ports.as_deref().unwrap_or_default(), &at.field("ports"));
+    }
     old::OpenStackMachineSpec {
         ports: at.each("ports", ports, port),
         security_groups: at.each("securityGroups", security_groups, security_group),
@@ -167,6 +170,19 @@ fn zone(zone: Option<new::VolumeZone>, volume: &At<'_>) -> Option<String> {
         return None;
     };
     name.filter(|_| from != Some(new::VolumeZoneSource::Machine))
+}
+
+fn warn_of_replaced_groups(ports: &[new::Port], at: &At<'_>) {
+    for (index, port) in ports.iter().enumerate() {
+        if has_items(&port.security_groups) {
+            at.index(index).warn(WarningKind::Changed, |target| {
+                format!(
+                    "has security groups of its own, so in {target} it does not get the \
+                     machine's; add those to the port if it needs them"
+                )
+            });
+        }
+    }
 }
 
 fn port(port: new::Port, at: &At<'_>) -> old::Port {

@@ -24,9 +24,10 @@ pub(super) fn of_networks(networks: Vec<openshift::Network>, spec: &At<'_>) -> V
     for (index, network) in networks.into_iter().enumerate() {
         let (origin, networks_here) = (all_networks.index(index), spec.field("networks"));
         let at = networks_here.index(index);
+        let has_filter = network.filter.as_ref().is_some_and(has_ignored_condition);
         let (mut port, subnets) = self::network(network, &at);
         let subnets_here = at.field("subnets");
-        if port.network.is_some() {
+        if port.network.is_some() || (has_filter && !subnets.is_empty()) {
             spec.moved(&all_ports.index(ports.len()), &origin);
             for (index, subnet) in subnets.into_iter().enumerate() {
                 subnets_here.index(index).drop_field(
@@ -56,6 +57,15 @@ pub(super) fn of_networks(networks: Vec<openshift::Network>, spec: &At<'_>) -> V
         port.tags = port.tags.take().map(distinct).and_then(filled);
     }
     ports
+}
+
+/// Such a condition picks no network, but OpenShift still counts the filter as one that is set.
+fn has_ignored_condition(filter: &openshift::NetworkFilter) -> bool {
+    let texts = [&filter.status, &filter.marker, &filter.sort_key, &filter.sort_dir];
+    texts.into_iter().any(|value| text(value.as_ref()).is_some())
+        || filter.admin_state_up.is_some()
+        || filter.shared.is_some()
+        || filter.limit.is_some_and(|limit| limit != 0)
 }
 
 fn add_subnet(port: &mut capo::Port, subnet: Subnet) {
