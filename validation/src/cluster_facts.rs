@@ -13,6 +13,8 @@ use machine_api_types::text::non_empty;
 /// OpenShift keeps these in the status of its Infrastructure, and `Context::from` reads them there. A
 /// [`Valid`](crate::Valid) object remembers those of its context, and so takes them to a plan or a
 /// provider. An empty field is one that is not known.
+///
+/// Cluster API keeps those for an OpenStackMachine in its OpenStackCluster. Set them yourself.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ClusterFacts {
@@ -29,6 +31,17 @@ pub struct ClusterFacts {
     pub ingress_addresses: Vec<String>,
     /// On OpenStack, who runs the load balancers that have those addresses.
     pub load_balancer_type: Option<PlatformLoadBalancerType>,
+    /// For an OpenStackMachine, the network of a port that names no network and no subnet.
+    pub network_id: Option<String>,
+    /// The subnets of that network in which such a port gets an address, unless it has `fixedIPs`.
+    pub subnet_ids: Vec<String>,
+    /// For an OpenStackMachine with the label `cluster.x-k8s.io/control-plane`, the security groups
+    /// of each port that has none of its own.
+    pub control_plane_security_group_ids: Vec<String>,
+    /// The same, for an OpenStackMachine without that label.
+    pub worker_security_group_ids: Vec<String>,
+    /// For an OpenStackMachine, further tags of its server, ports and trunks.
+    pub server_tags: Vec<String>,
 }
 
 /// What is known without a cluster.
@@ -39,6 +52,11 @@ pub(crate) static NO_FACTS: ClusterFacts = ClusterFacts {
     api_addresses: Vec::new(),
     ingress_addresses: Vec::new(),
     load_balancer_type: None,
+    network_id: None,
+    subnet_ids: Vec::new(),
+    control_plane_security_group_ids: Vec::new(),
+    worker_security_group_ids: Vec::new(),
+    server_tags: Vec::new(),
 };
 
 impl ClusterFacts {
