@@ -25,6 +25,10 @@ macro_rules! with_ready_flag {
                 record_server!(self, outcome, $id_holder);
                 let status = self.status.get_or_insert_default();
                 status.ready = Some(outcome.is_ready());
+                if outcome.is_ready() {
+                    status.failure_reason = None;
+                    status.failure_message = None;
+                }
                 if let State::Failed { reason, message } = outcome.state {
                     status.failure_reason = Some(reason.to_owned());
                     status.failure_message = Some(message.to_owned());

@@ -3,17 +3,25 @@
 use machine_api_provider::{Error, ErrorKind};
 use machine_api_types::FieldPath;
 use machine_api_types::conversion::{Origins, ToHubSpec};
+use machine_api_types::core::v1::NodeAddress;
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
 use machine_api_types::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
 use machine_api_types::k8s_openapi::Metadata;
 use machine_api_types::machine::v1alpha1::openstack::OpenstackProviderSpec;
-use machine_api_types::machine::v1beta1::Machine;
+use machine_api_types::machine::v1beta1::{Machine, MachinePhase, labels};
 use machine_api_types::meta::v1::ObjectMeta;
 use machine_api_types::text::{id_in_provider_id, non_empty};
+
+/// The state of a server that Nova is still creating.
+pub(crate) const BUILD: &str = "BUILD";
 
 pub(crate) trait ServerKind: Metadata<Ty = ObjectMeta> + Sync {
     /// Where the spec stands.
     const SPEC: &[&str] = &["spec"];
+
+    /// Whether the machine's security groups are added to a port's own, as Cluster API has done
+    /// since its version 0.12. Otherwise a port's own replace them.
+    const ADDS_GROUPS_TO_PORTS: bool = false;
 
     /// Empty when there is none, so that a broken object can still be deleted.
     fn hub_spec(&self) -> hub::OpenStackMachineSpec;
@@ -22,6 +30,12 @@ pub(crate) trait ServerKind: Metadata<Ty = ObjectMeta> + Sync {
 
     /// The server that was seen before.
     fn recorded_id(&self) -> Option<&str>;
+
+    /// Whether the object records, by us or by upstream, that its server has been ready.
+    fn was_ready(&self) -> bool;
+
+    /// The addresses that were seen before.
+    fn recorded_addresses(&self) -> &[NodeAddress];
 
     /// What the hub's spec has no place for.
     fn openshift(&self) -> Option<&OpenstackProviderSpec> {
@@ -42,9 +56,27 @@ pub(crate) trait ServerKind: Metadata<Ty = ObjectMeta> + Sync {
     }
 }
 
+/// `ready` turns false whenever a server stops. Its addresses stay, and one that failed to build
+/// has a `failureReason`.
+macro_rules! was_ready_by_flag {
+    ($status:expr) => {
+        $status.ready == Some(true)
+            || ($status.addresses.iter().flatten().next().is_some()
+                && $status.failure_reason.is_none()
+                && non_empty(&$status.instance_state) != Some(BUILD))
+    };
+}
+
+fn is_provisioned(initialization: &Option<hub::Initialization>) -> bool {
+    initialization.as_ref().is_some_and(|it| it.provisioned == Some(true))
+}
+
 macro_rules! cluster_api {
-    ($($version:ident: $id_holder:ident),+) => {$(
+    ($version:ident, id in $id_holder:ident, adds groups: $adds_groups:literal,
+     was ready: |$status:ident| $was_ready:expr) => {
         impl ServerKind for $version::OpenStackMachine {
+            const ADDS_GROUPS_TO_PORTS: bool = $adds_groups;
+
             fn hub_spec(&self) -> hub::OpenStackMachineSpec {
                 self.spec.as_ref().map(|spec| spec.to_hub().into_owned()).unwrap_or_default()
             }
@@ -54,13 +86,31 @@ macro_rules! cluster_api {
             }
 
             fn recorded_id(&self) -> Option<&str> {
-                let instance_id = self.$id_holder.as_ref().and_then(|it| non_empty(&it.instance_id));
-                instance_id.or_else(|| id_in_provider_id(&self.spec.as_ref()?.provider_id, "openstack"))
+                let holder = self.$id_holder.as_ref();
+                holder
+                    .and_then(|holder| non_empty(&holder.instance_id))
+                    .or_else(|| id_in_provider_id(&self.spec.as_ref()?.provider_id, "openstack"))
+            }
+
+            fn was_ready(&self) -> bool {
+                self.status.as_ref().is_some_and(|$status| $was_ready)
+            }
+
+            fn recorded_addresses(&self) -> &[NodeAddress] {
+                let status = self.status.as_ref();
+                status.and_then(|status| status.addresses.as_deref()).unwrap_or_default()
             }
         }
-    )+};
+    };
 }
-cluster_api!(v1alpha6: spec, v1alpha7: spec, v1beta1: status, v1beta2: status);
+cluster_api!(v1alpha6, id in spec, adds groups: false,
+    was ready: |status| was_ready_by_flag!(status));
+cluster_api!(v1alpha7, id in spec, adds groups: false,
+    was ready: |status| was_ready_by_flag!(status));
+cluster_api!(v1beta1, id in status, adds groups: true,
+    was ready: |status| is_provisioned(&status.initialization) || was_ready_by_flag!(status));
+cluster_api!(v1beta2, id in status, adds groups: true,
+    was ready: |status| is_provisioned(&status.initialization));
 
 impl ServerKind for Machine {
     const SPEC: &[&str] = &["spec", "providerSpec", "value"];
@@ -81,6 +131,31 @@ impl ServerKind for Machine {
 
     fn origins(&self) -> Option<Origins> {
         self.openstack().map(ToHubSpec::origins)
+    }
+
+    fn was_ready(&self) -> bool {
+        let Some(status) = &self.status else { return false };
+        if status.node_ref.is_some()
+            || matches!(status.phase, Some(MachinePhase::Provisioned | MachinePhase::Running))
+        {
+            return true;
+        }
+        let mut conditions = status.conditions.iter().flatten();
+        if conditions.any(|one| {
+            one.type_.as_deref() == Some("InstanceExists") && one.reason.as_deref() == Some("Ready")
+        }) {
+            return true;
+        }
+        // A server has addresses while it is built, and may keep them when that fails.
+        let annotations = self.metadata.annotations.as_ref();
+        let state = annotations.and_then(|all| all.get(labels::INSTANCE_STATE_ANNOTATION));
+        !self.recorded_addresses().is_empty()
+            && status.error_reason.is_none()
+            && state.is_none_or(|state| state != BUILD)
+    }
+
+    fn recorded_addresses(&self) -> &[NodeAddress] {
+        self.status.as_ref().and_then(|status| status.addresses.as_deref()).unwrap_or_default()
     }
 
     fn recorded_id(&self) -> Option<&str> {

@@ -12,6 +12,9 @@ pub(crate) const OWNER_KEY: &str = "machine-api.rs:owner";
 /// Comes before the mark at the end of a port's description.
 const PORT_PREFIX: &str = "machine-api.rs:";
 
+/// Ends the description of a port for which a server has been asked for, until that is ready.
+const LAUNCHING: &str = ":launching";
+
 /// Of a name or a description.
 const MAX_CHARS: usize = 255;
 const MAX_NOVA_TAG_CHARS: usize = 60;
@@ -56,9 +59,18 @@ impl Owner {
     }
 
     /// Whether upstream's controllers made this port for this cluster, and gave it no other text.
+    /// Cluster API's has left the namespace out since its version 0.11.
     pub(crate) fn has_upstream_description(&self, port: &Value) -> bool {
-        text(port, "description")
-            == format!("Created by {OPENSHIFT_TAG} cluster {}", self.cluster_tag())
+        let start = format!("Created by {OPENSHIFT_TAG} cluster ");
+        let cluster = text(port, "description").strip_prefix(&start);
+        cluster.is_some_and(|cluster| cluster == self.cluster || cluster == self.cluster_tag())
+    }
+
+    /// Whether upstream's controllers made this volume for a machine of this name.
+    pub(crate) fn has_upstream_volume_description(&self, volume: &Value) -> bool {
+        let purpose = text(volume, "description").strip_suffix(&format!(" for {}", self.name));
+        self.has_marked(volume).is_none()
+            && matches!(purpose, Some("Root volume" | "Additional block device"))
     }
 
     /// What OpenShift tags its servers and ports with.
@@ -81,6 +93,27 @@ impl Owner {
     fn cluster_tag(&self) -> String {
         format!("{}-{}", self.namespace, self.cluster)
     }
+}
+
+/// Returns the mark and the digest at the end of a port's description.
+pub(crate) fn port_stamp(description: &str) -> Option<&str> {
+    let (_, stamp) = without_launching(description).rsplit_once(PORT_PREFIX)?;
+    Some(stamp)
+}
+
+/// Returns a marked port's description with the sign that its server has been asked for.
+pub(crate) fn with_launching(description: &str) -> String {
+    let (own, stamp) = description.rsplit_once(PORT_PREFIX).unwrap_or((description, ""));
+    let (own, space) = own.strip_suffix(' ').map_or((own, ""), |own| (own, " "));
+    with_ending(own, &format!("{space}{PORT_PREFIX}{stamp}{LAUNCHING}"))
+}
+
+pub(crate) fn without_launching(description: &str) -> &str {
+    description.strip_suffix(LAUNCHING).unwrap_or(description)
+}
+
+pub(crate) fn is_launching(port: &Value) -> bool {
+    text(port, "description").ends_with(LAUNCHING)
 }
 
 /// The first `bytes` of a SHA-256, in hex.

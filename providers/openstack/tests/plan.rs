@@ -6,15 +6,17 @@ use std::collections::BTreeSet;
 
 use machine_api_openstack::plan;
 use machine_api_provider::{Plan, Request};
+use machine_api_types::config::v1::PlatformLoadBalancerType;
+use machine_api_types::infrastructure::v1alpha7;
 use machine_api_types::infrastructure::v1beta2::openstack::{
     OpenStackMachine, OpenStackMachineSpec,
 };
 use machine_api_types::machine::v1beta1::Machine;
 use machine_api_types::wire::{Shape, Wire};
-use machine_api_validation::{Context, validate};
+use machine_api_validation::{ClusterFacts, Context, validate};
 use serde_json::{Value, json};
 use testkit::fields::{leaves, set};
-use testkit::openstack::{machine, openshift_machine, port};
+use testkit::openstack::{machine, object, openshift_machine, port};
 
 const ID: &str = "5d1e7c3a-94b2-4f60-8a1d-2c6e0b9f4a73";
 
@@ -174,4 +176,96 @@ fn an_openshift_plan_has_upstreams_tags_and_no_user_data() {
     let expected =
         json!([["cluster-api-provider-openstack", "team-c"], "<userData of Secret worker>", "z"]);
     assert_eq!(json!([server["tags"], server["user_data"], server["availability_zone"]]), expected);
+}
+
+/// One attribute of each port in a plan.
+fn of_each_port(plan: &Plan, attribute: &str) -> Value {
+    let ports = plan.steps.iter().filter(|step| step.operation == "POST /ports");
+    ports.map(|step| step.request["port"][attribute].clone()).collect()
+}
+
+fn has_note(plan: &Plan, part: &str) -> bool {
+    plan.notes.iter().any(|note| note.contains(part))
+}
+
+#[test]
+fn ports_from_openshifts_networks_get_the_clusters_addresses() {
+    let subnets = json!([{"filter": {"name": "a"}}, {"filter": {"name": "b"}}]);
+    let spec = json!({
+        "networks": [
+            {"uuid": ID, "noAllowedAddressPairs": true},
+            {"subnets": subnets},
+            {"uuid": ID, "portSecurity": false},
+        ],
+        "ports": [{"networkID": ID, "allowedAddressPairs": [{"ipAddress": "192.0.2.9"}]}],
+        "securityGroups": [{"uuid": ID}],
+    });
+    let plan_with = |facts: &ClusterFacts| {
+        let object = openshift_machine("c", "m", spec.clone());
+        let machine: Machine = serde_json::from_value(object).unwrap();
+        plan(&validate(machine, &Context::default().with_facts(facts.clone())).unwrap()).unwrap()
+    };
+    let own = json!([{"ip_address": "192.0.2.9"}]);
+    let mut facts = ClusterFacts::default();
+    let unknown = plan_with(&facts);
+    let pairs = "allowed_address_pairs";
+    assert_eq!(of_each_port(&unknown, pairs), json!([null, null, null, null, own]));
+    assert_eq!(unknown.notes.iter().filter(|note| note.contains("are not known")).count(), 2);
+
+    facts.api_addresses = vec!["192.0.2.5".into()];
+    facts.ingress_addresses = vec!["192.0.2.7".into(), "192.0.2.5".into()];
+    let known = plan_with(&facts);
+    let both = json!([{"ip_address": "192.0.2.5"}, {"ip_address": "192.0.2.7"}]);
+    assert_eq!(of_each_port(&known, pairs), json!([null, both, both, null, own]));
+    assert_eq!(of_each_port(&known, "security_groups"), json!([[ID], [ID], [ID], null, [ID]]));
+    assert!(!has_note(&known, "are not known"));
+
+    facts.load_balancer_type = Some(PlatformLoadBalancerType::UserManaged);
+    let outside = plan_with(&facts);
+    assert_eq!(of_each_port(&outside, pairs), json!([null, null, null, null, null]));
+    assert!(has_note(&outside, "UserManaged") && !has_note(&outside, "are not known"));
+}
+
+#[test]
+fn a_ports_own_groups_replace_the_machines_only_before_the_betas() {
+    let own = ID.replace('5', "6");
+    let ports = [port(json!({"securityGroups": [{"id": own}]})), port(json!({}))];
+    let beta = machine("c", "m", json!({"securityGroups": [{"id": ID}], "ports": ports}));
+    let beta = try_plan(beta).unwrap().unwrap();
+    assert_eq!(of_each_port(&beta, "security_groups"), json!([[own, ID], [ID]]));
+
+    let ports = json!([{"securityGroupFilters": [{"id": own}]}, {}]);
+    let spec = json!({"flavor": "f", "image": "i", "securityGroups": [{"id": ID}], "ports": ports});
+    let mut alpha = object("OpenStackMachine", "c", "m", spec);
+    alpha["apiVersion"] = "infrastructure.cluster.x-k8s.io/v1alpha7".into();
+    let alpha: v1alpha7::OpenStackMachine = serde_json::from_value(alpha).unwrap();
+    let alpha = plan(&validate(alpha, &Context::default()).unwrap()).unwrap();
+    assert_eq!(of_each_port(&alpha, "security_groups"), json!([[own], [ID]]));
+}
+
+#[test]
+fn an_openstack_machine_gets_what_its_cluster_has_or_a_note() {
+    let mut facts = ClusterFacts::default();
+    facts.network_id = Some("network".into());
+    facts.subnet_ids = vec!["subnet".into()];
+    facts.control_plane_security_group_ids = vec!["masters".into()];
+    facts.worker_security_group_ids = vec!["workers".into()];
+    facts.server_tags = vec!["a".into(), "b".into()];
+    let context = Context::default().with_facts(facts);
+    let ports = json!([{}, {"network": {"id": ID}, "securityGroups": [{"id": ID}]}]);
+    let worker = machine("c", "m", json!({"ports": ports, "tags": ["a"]}));
+    let mut master = worker.clone();
+    master["metadata"]["labels"]["cluster.x-k8s.io/control-plane"] = "".into();
+    for (object, group) in [(&worker, "workers"), (&master, "masters")] {
+        let machine: OpenStackMachine = serde_json::from_value(object.clone()).unwrap();
+        let plan = plan(&validate(machine, &context).unwrap()).unwrap();
+        assert_eq!(of_each_port(&plan, "network_id"), json!(["network", ID]));
+        assert_eq!(of_each_port(&plan, "fixed_ips"), json!([[{"subnet_id": "subnet"}], null]));
+        assert_eq!(of_each_port(&plan, "security_groups"), json!([[group], [ID]]));
+        let server = &plan.step("POST /servers").unwrap().request["server"];
+        assert_eq!(server["tags"], json!(["a", "b"]));
+        assert!(!has_note(&plan, "not known"));
+    }
+    let alone = try_plan(worker).unwrap().unwrap();
+    assert!(has_note(&alone, "network is not known") && has_note(&alone, "groups are not known"));
 }

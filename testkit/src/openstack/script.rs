@@ -94,7 +94,12 @@ impl Script {
             ("GET", "security-groups") => json!({"security_groups": [{"id": "security-group-1"}]}),
             ("GET", "os-server-groups") => json!({"server_groups": []}),
             ("GET", "extensions") => {
-                let aliases = ["trunk", "port-hardware-offload-type", "port-trusted-vif"];
+                let aliases = [
+                    "trunk",
+                    "standard-attr-tag",
+                    "port-hardware-offload-type",
+                    "port-trusted-vif",
+                ];
                 json!({"extensions": aliases.map(|alias| json!({"alias": alias}))})
             }
             ("GET", _) if !path.trim_end_matches("/detail").contains('/') => {

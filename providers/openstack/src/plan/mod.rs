@@ -1,5 +1,6 @@
 //! The calls that create a server or a group, worked out offline.
 
+pub(crate) mod cluster;
 pub(crate) mod groups;
 pub(crate) mod lookups;
 mod networks;
@@ -65,7 +66,8 @@ fn plan_server<R: ServerKind>(request: &Request<'_, R>) -> Result<Plan, Error> {
         Some(_) => owner_of(object.metadata(), labels::CLUSTER_ID, "<cluster ID>"),
         None => owner_of(object.metadata(), CLUSTER_NAME_LABEL, ""),
     };
-    let blueprint = &Blueprint::new(object, owner, request.failure_domain());
+    let facts = request.object().cluster_facts();
+    let blueprint = &Blueprint::new(object, owner, facts, request.failure_domain());
     let mut plan = Plan::new(R::KIND, &blueprint.owner.name);
     server::by_name(&blueprint.owner.name).add_to(&mut plan, "adopt the server, if it exists");
 
@@ -101,11 +103,16 @@ fn plan_server<R: ServerKind>(request: &Request<'_, R>) -> Result<Plan, Error> {
         volumes::by_owner(&blueprint.owner).add_to(&mut plan, "adopt the volumes that exist");
     }
     let create = |volume: &volumes::Volume| {
+        volumes::by_name(&volume.name).add_to(&mut plan, "adopt a volume that upstream made");
         volume.create.add_to(&mut plan, "create a volume, and wait for it");
         plan.reply("id")
     };
     let volume_ids: Vec<_> = wanted.iter().map(create).collect();
 
+    if let (Some(port), Some(id)) = (found.ports.first(), port_ids.first()) {
+        port.claim(id).add_to(&mut plan, "note on the first port that the server is asked for");
+        ports::by_name(&found.ports).add_to(&mut plan, "check that nobody else has noted that");
+    }
     let secret =
         object.openshift().and_then(|spec| non_empty(&spec.user_data_secret.as_ref()?.name));
     let user_data = secret.map(|name| format!("<userData of Secret {name}>"));
@@ -137,7 +144,9 @@ fn notes(blueprint: &Blueprint) -> Vec<String> {
             "If no server group has that name, one is created with the soft-anti-affinity policy.",
         ),
         (
-            spec.security_groups.iter().flatten().next().is_some(),
+            spec.security_groups.iter().flatten().next().is_some()
+                || !blueprint.cluster.security_group_ids.is_empty()
+                || !blueprint.cluster.addresses.is_empty(),
             "A port gets no groups or address pairs where its network has no port security.",
         ),
     ];

@@ -5,6 +5,7 @@ use machine_api_types::Cursor;
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
 use serde_json::{Value, json};
 
+use super::cluster::FromCluster;
 use super::lookups::{Answer, Found, Lookups};
 use crate::call::Service::Network;
 use crate::call::{Call, OWN_PROJECT, without_nulls};
@@ -16,12 +17,14 @@ pub(super) struct Attachment {
     /// Whether ports there have it unless they say otherwise.
     pub(super) has_port_security: bool,
     pub(super) fixed_ips: Vec<Value>,
+    /// Whether nothing names the network, and it is the project's only one.
+    pub(super) is_guessed: bool,
 }
 
 /// A port without a network is on that of its subnets, or else on the cluster's.
 pub(super) fn attachment(
     port: &hub::Port,
-    cluster_network: Option<&hub::IdOrFilter<hub::NeutronFilter>>,
+    cluster: &FromCluster,
     at: &Cursor<'_>,
     lookups: &mut Lookups,
 ) -> Result<Attachment, Error> {
@@ -31,15 +34,18 @@ pub(super) fn attachment(
         .map(|ip| ip.subnet.as_ref().map(|subnet| ask_subnets(subnet, lookups)))
         .collect();
     let (network_here, all_ips) = (at.field("network"), at.field("fixedIPs"));
-    let named =
-        port.network.as_ref().or(cluster_network.filter(|_| subnets.iter().all(Option::is_none)));
-    let (network, known_id) = match named {
-        Some(named) => {
+    let names_nothing = port.network.is_none() && subnets.iter().all(Option::is_none);
+    let (network, known_id) = match (&port.network, &cluster.network) {
+        (Some(named), _) => {
             let found = lookups.ask(matching("networks", "networks", named), "network");
             (found.one(&way(named, &network_here))?, named.id.clone())
         }
-        None if subnets.iter().any(Option::is_some) => network_of(&subnets, &all_ips, lookups)?,
-        None => (only_network(&network_here, lookups)?, None),
+        _ if !names_nothing => network_of(&subnets, &all_ips, lookups)?,
+        (None, Some(named)) => {
+            let found = lookups.ask(matching("networks", "networks", named), "cluster's network");
+            (found.one(&network_here)?, named.id.clone())
+        }
+        (None, None) => (only_network(&network_here, lookups)?, None),
     };
     let network_id = known_id.unwrap_or_else(|| network.text("id"));
 
@@ -58,9 +64,13 @@ pub(super) fn attachment(
         ));
     }
     addresses.retain(|address| *address != json!({}));
+    if names_nothing && addresses.is_empty() {
+        addresses.extend(cluster.subnet_ids.iter().map(|id| json!({"subnet_id": id})));
+    }
     let has_port_security =
         network.resource().is_none_or(|network| network["port_security_enabled"] != false);
-    Ok(Attachment { network_id, has_port_security, fixed_ips: addresses })
+    let is_guessed = names_nothing && cluster.network.is_none();
+    Ok(Attachment { network_id, has_port_security, fixed_ips: addresses, is_guessed })
 }
 
 /// The network of the first subnet that is the only match of its filter, and its ID.
@@ -105,12 +115,12 @@ fn only_network(at: &Cursor<'_>, lookups: &mut Lookups) -> Result<Found, Error> 
     }
 }
 
-/// Every match of each entry, each group once. `None` for a list that is unset or empty.
+/// Every match of each entry, each group once.
 pub(super) fn security_groups(
     groups: &Option<Vec<hub::IdOrFilter<hub::NeutronFilter>>>,
     at: &Cursor<'_>,
     lookups: &mut Lookups,
-) -> Result<Option<Vec<String>>, Error> {
+) -> Result<Vec<String>, Error> {
     let mut ids = Vec::new();
     for (index, group) in groups.iter().flatten().enumerate() {
         let mut call =
@@ -128,7 +138,7 @@ pub(super) fn security_groups(
             }
         }
     }
-    Ok((!ids.is_empty()).then_some(ids))
+    Ok(ids)
 }
 
 fn way<'a, F>(reference: &hub::IdOrFilter<F>, at: &'a Cursor<'a>) -> Cursor<'a> {

@@ -8,12 +8,14 @@ use machine_api_types::infrastructure::v1beta2::openstack as hub;
 use machine_api_types::text::non_empty;
 use serde_json::{Map, Value, json};
 
+use super::cluster::unknown_addresses;
 use super::lookups::Lookups;
 use super::networks::{attachment, security_groups};
 use super::server::Blueprint;
 use crate::call::Service::Network;
 use crate::call::{Call, without_nulls};
 use crate::misconfigured;
+use crate::owner::with_launching;
 
 pub(crate) const PORTS: Cursor<'_> = Cursor::ROOT.field("ports");
 
@@ -35,6 +37,11 @@ impl Port {
             .then(|| Network.update(collection, id, json!({"tags": self.tags})).on("tags"))
     }
 
+    /// Notes on the port that its server is being asked for.
+    pub(crate) fn claim(&self, id: &str) -> Call {
+        describe(id, &with_launching(self.field("description").as_str().unwrap_or_default()))
+    }
+
     pub(crate) fn create_trunk(&self, port_id: &str) -> Call {
         let trunk = json!({"port_id": port_id, "name": self.field("name"), "description": self.field("description")});
         Network.create("trunks", "trunk", trunk)
@@ -45,6 +52,10 @@ pub(crate) fn by_name(ports: &[Port]) -> Call {
     Network
         .list("ports", "ports")
         .with("name", ports.iter().filter_map(|port| port.field("name").as_str()))
+}
+
+pub(crate) fn describe(id: &str, description: &str) -> Call {
+    Network.update("ports", id, json!({"port": {"description": description}}))
 }
 
 pub(crate) fn floating_ip(address: &str) -> Call {
@@ -64,36 +75,53 @@ pub(crate) fn address_pairs(port: &hub::Port) -> Vec<Value> {
     port.allowed_address_pairs.iter().flatten().map(pair).collect()
 }
 
-pub(super) fn resolve(
+pub(crate) fn resolve(
     blueprint: &Blueprint,
     lookups: &mut Lookups,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Port>, Error> {
     let spec = &blueprint.spec;
-    let inherited =
+    let machine_groups =
         security_groups(&spec.security_groups, &Cursor::ROOT.field("securityGroups"), lookups)?;
+    let is_in_cluster_api = !blueprint.is_openshift && !blueprint.owner.cluster.is_empty();
     let mut ports = Vec::new();
     for (index, (name, port)) in blueprint.ports().into_iter().enumerate() {
         let at = &PORTS.index(index);
-        let place = attachment(&port, blueprint.cluster_network.as_ref(), at, lookups)?;
-        let own_groups =
-            security_groups(&port.security_groups, &at.field("securityGroups"), lookups)?;
-        let pairs = Some(address_pairs(&port)).filter(|pairs| !pairs.is_empty());
-        let is_filtered = port.enable_port_security.unwrap_or(place.has_port_security);
-        if !is_filtered && (own_groups.is_some() || pairs.is_some()) {
-            warnings.push(format!("the port {name} gets no groups or address pairs, since its network has no port security; turn it on for the port"));
+        let place = attachment(&port, &blueprint.cluster, at, lookups)?;
+        if is_in_cluster_api && place.is_guessed {
+            warnings.push(format!(
+                "the cluster's network is not known, so the port {name} is on the project's only \
+                 one; name a network, or give the cluster's"
+            ));
         }
-        let made_from = json!([port, spec.security_groups]).to_string();
+        let (mut groups, mut pairs) = (Vec::new(), Vec::new());
+        if port.enable_port_security.unwrap_or(place.has_port_security) {
+            groups = groups_of(blueprint, &port, &machine_groups, at, lookups)?;
+            pairs = pairs_of(blueprint, index, &name, &port, warnings);
+            if is_in_cluster_api && groups.is_empty() {
+                warnings.push(format!(
+                    "the cluster's security groups are not known, so the port {name} has only \
+                     Neutron's `default`; name its groups, or give the cluster's"
+                ));
+            }
+        } else if port.security_groups.iter().flatten().next().is_some()
+            || !address_pairs(&port).is_empty()
+        {
+            warnings.push(format!(
+                "the port {name} gets no groups or address pairs, since it has no port security; \
+                 turn that on for the port, or remove them"
+            ));
+        }
         let mut fields = json!({
             "name": name,
             "network_id": place.network_id,
-            "description": blueprint.owner.port_description(port.description.as_deref().unwrap_or_default(), &made_from),
+            "description": blueprint.port_description(&port),
             "fixed_ips": Some(place.fixed_ips).filter(|all| !all.is_empty()),
             "admin_state_up": port.admin_state_up,
             "mac_address": non_empty(&port.mac_address),
             "port_security_enabled": port.enable_port_security,
-            "security_groups": own_groups.as_ref().or(inherited.as_ref()).filter(|_| is_filtered),
-            "allowed_address_pairs": pairs.filter(|_| is_filtered),
+            "security_groups": Some(groups).filter(|all| !all.is_empty()),
+            "allowed_address_pairs": Some(pairs).filter(|all| !all.is_empty()),
             "binding:vnic_type": non_empty(&port.vnic_type),
             "binding:host_id": non_empty(&port.host_id),
             "propagate_uplink_status": port.propagate_uplink_status,
@@ -109,10 +137,64 @@ pub(super) fn resolve(
                 "needs Neutron's trunk extension, which this cloud lacks; turn it off",
             ));
         }
-        let tags = blueprint.tags().into_iter().chain(port.tags.into_iter().flatten()).collect();
+        let mut tags: BTreeSet<_> =
+            blueprint.tags().into_iter().chain(port.tags.into_iter().flatten()).collect();
+        if !tags.is_empty() && !has_extension("standard-attr-tag", lookups) {
+            tags.clear();
+            warnings.push(format!(
+                "the port {name} gets no tags, since Neutron lacks the standard-attr-tag extension"
+            ));
+        }
         ports.push(Port { create: Network.create("ports", "port", fields), tags, has_trunk });
     }
     Ok(ports)
+}
+
+/// Returns the security groups of a port that has port security.
+fn groups_of(
+    blueprint: &Blueprint,
+    port: &hub::Port,
+    machine_groups: &[String],
+    at: &Cursor<'_>,
+    lookups: &mut Lookups,
+) -> Result<Vec<String>, Error> {
+    let mut groups = security_groups(&port.security_groups, &at.field("securityGroups"), lookups)?;
+    if groups.is_empty() {
+        groups.clone_from(&blueprint.cluster.security_group_ids);
+    } else if !blueprint.adds_groups_to_ports {
+        return Ok(groups);
+    }
+    for id in machine_groups {
+        if !groups.contains(id) {
+            groups.push(id.clone());
+        }
+    }
+    Ok(groups)
+}
+
+/// Returns the address pairs of a port that has port security.
+fn pairs_of(
+    blueprint: &Blueprint,
+    position: usize,
+    name: &str,
+    port: &hub::Port,
+    warnings: &mut Vec<String>,
+) -> Vec<Value> {
+    let cluster = &blueprint.cluster;
+    let mut pairs = address_pairs(port);
+    if cluster.has_user_managed_load_balancer && !pairs.is_empty() {
+        pairs.clear();
+        warnings.push(format!(
+            "the port {name} gets no address pairs, since OpenShift leaves them out where the \
+             load balancer is UserManaged; add them in Neutron if it needs them"
+        ));
+    }
+    if cluster.lacks_addresses_for(position) {
+        warnings.push(unknown_addresses(name));
+    } else if cluster.ports_with_addresses.contains(&position) {
+        pairs.extend(cluster.addresses.iter().map(|address| json!({"ip_address": address})));
+    }
+    pairs
 }
 
 /// An attribute where Neutron has one, since its policy refuses `binding:profile` even to admins.

@@ -3,8 +3,10 @@
 use machine_api_provider::Error;
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
 use machine_api_types::text::non_empty;
+use machine_api_validation::ClusterFacts;
 use serde_json::{Map, Value, json};
 
+use super::cluster::FromCluster;
 use super::groups::Membership;
 use super::resolve::Resolved;
 use super::volumes::is_volume;
@@ -18,7 +20,9 @@ pub(crate) struct Blueprint {
     pub(crate) owner: Owner,
     pub(crate) spec: hub::OpenStackMachineSpec,
     pub(crate) zone: Option<String>,
-    pub(crate) cluster_network: Option<hub::IdOrFilter<hub::NeutronFilter>>,
+    pub(crate) cluster: FromCluster,
+    /// Whether a port with groups of its own gets the machine's too.
+    pub(crate) adds_groups_to_ports: bool,
     pub(crate) is_openshift: bool,
     pub(crate) floating_ip: Option<String>,
     /// OpenShift's `serverGroupName`.
@@ -26,18 +30,22 @@ pub(crate) struct Blueprint {
 }
 
 impl Blueprint {
-    pub(crate) fn new(
-        object: &impl ServerKind,
+    pub(crate) fn new<R: ServerKind>(
+        object: &R,
         owner: Owner,
+        facts: &ClusterFacts,
         failure_domain: Option<&str>,
     ) -> Self {
         let openshift = object.openshift();
         let zone = openshift.map_or(failure_domain, |spec| spec.availability_zone.as_deref());
+        let spec = object.hub_spec();
+        let port_count = spec.ports.as_ref().map_or(0, Vec::len);
         Self {
             owner,
-            spec: object.hub_spec(),
+            spec,
             zone: zone.filter(|zone| !zone.is_empty()).map(str::to_owned),
-            cluster_network: None,
+            cluster: FromCluster::new(object, port_count, facts),
+            adds_groups_to_ports: R::ADDS_GROUPS_TO_PORTS,
             is_openshift: openshift.is_some(),
             floating_ip: openshift.and_then(|spec| non_empty(&spec.floating_ip)).map(str::to_owned),
             group_name: openshift
@@ -62,10 +70,21 @@ impl Blueprint {
             .collect()
     }
 
+    /// Returns the description of a port. Its digest is of the spec alone, so that it is the same
+    /// whether or not the caller knows the cluster's facts.
+    pub(crate) fn port_description(&self, port: &hub::Port) -> String {
+        let made_from = json!([port, self.spec.security_groups]).to_string();
+        self.owner.port_description(port.description.as_deref().unwrap_or_default(), &made_from)
+    }
+
     /// For the server, and for each port and trunk.
     pub(crate) fn tags(&self) -> Vec<String> {
         let mut tags = self.spec.tags.clone().unwrap_or_default();
-        for tag in self.owner.openshift_tags().filter(|_| self.is_openshift) {
+        let mut further = self.cluster.tags.clone();
+        if self.is_openshift {
+            further.extend(self.owner.openshift_tags());
+        }
+        for tag in further {
             if !tags.contains(&tag) {
                 tags.push(tag);
             }

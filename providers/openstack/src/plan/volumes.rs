@@ -4,7 +4,7 @@ use machine_api_provider::Error;
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
 use machine_api_types::text::non_empty;
 use machine_api_types::{Cursor, FieldPath};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::lookups::Lookups;
 use super::server::Blueprint;
@@ -21,8 +21,21 @@ const DEVICES: Cursor<'_> = Cursor::ROOT.field("additionalBlockDevices");
 pub(crate) struct Volume {
     pub(crate) name: String,
     pub(crate) made_from: String,
+    pub(crate) is_in_machine_zone: bool,
     pub(crate) field: FieldPath,
     pub(crate) create: Call,
+}
+
+impl Volume {
+    /// A field of the request.
+    pub(crate) fn requested(&self, key: &str) -> &Value {
+        self.create.body.as_ref().map_or(&Value::Null, |body| &body["volume"][key])
+    }
+}
+
+/// Upstream's controllers mark nothing, and find a volume by its name.
+pub(crate) fn by_name(name: &str) -> Call {
+    BlockStorage.list("volumes/detail", "volumes").with("name", [name])
 }
 
 pub(crate) fn by_owner(owner: &Owner) -> Call {
@@ -39,6 +52,8 @@ pub(crate) fn wanted(blueprint: &Blueprint, image_id: &str) -> Vec<Volume> {
                   image_id: Option<&str>,
                   field| {
         let name = format!("{}-{suffix}", blueprint.owner.name);
+        let source = options.availability_zone.as_ref().and_then(|zone| zone.from.as_ref());
+        let is_in_machine_zone = source == Some(&hub::VolumeZoneSource::Machine);
         let zone = options.availability_zone.and_then(|zone| match zone.from {
             Some(hub::VolumeZoneSource::Machine) => blueprint.zone.clone(),
             _ => zone.name,
@@ -50,7 +65,8 @@ pub(crate) fn wanted(blueprint: &Blueprint, image_id: &str) -> Vec<Volume> {
             digest(&json!([fields, image_id.and(blueprint.spec.image.as_ref())]).to_string(), 4);
         fields["imageRef"] = json!(image_id);
         fields["metadata"] = json!({OWNER_KEY: blueprint.owner.mark(), SPEC_KEY: made_from});
-        Volume { name, made_from, field, create: BlockStorage.create("volumes", "volume", fields) }
+        let create = BlockStorage.create("volumes", "volume", fields);
+        Volume { name, made_from, is_in_machine_zone, field, create }
     };
     let root = blueprint.spec.root_volume.iter().map(|root| {
         let mut options = hub::BlockDeviceVolume::default();

@@ -9,7 +9,7 @@ use machine_api_types::text::{non_empty, quote};
 use serde_json::Value;
 
 use super::session::Session;
-use super::{OpenStackProvider, POLL};
+use super::{OpenStackProvider, POLL, pause_after_collision};
 use crate::call::Service::Compute;
 use crate::call::{Call, NOVA_BASE};
 use crate::kinds::GroupKind;
@@ -97,10 +97,7 @@ pub(super) async fn create_named(
             .find(|group| group["id"] == own["id"] && all.len() > 1 && member_count(group) == 0)
         {
             remove(session, own).await?;
-            let chance = text(own, "id")
-                .bytes()
-                .fold(0, |sum: u8, byte| sum.wrapping_mul(31).wrapping_add(byte));
-            pause = POLL * 2 * u32::from(chance) / u32::from(u8::MAX);
+            pause = pause_after_collision(text(own, "id"));
         }
     }
     Ok(Progress::pending(pause, format!("creating the server group {}", quote(name)), None))

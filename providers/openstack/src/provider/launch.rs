@@ -5,15 +5,18 @@ use base64::prelude::BASE64_STANDARD;
 use machine_api_provider::{Error, ErrorKind, Progress, UserData};
 use machine_api_types::text::quote;
 
+use super::claim::{self, Claim};
 use super::session::Session;
-use super::{OpenStackProvider, POLL, groups, ports, status, volumes};
+use super::{OpenStackProvider, POLL, groups, ports, servers, status, volumes};
 use crate::call::Service::Compute;
 use crate::call::{Call, NOVA_BASE};
+use crate::kinds::BUILD;
 use crate::plan::groups::{Membership, is_strict};
 use crate::plan::lookups::Lookups;
-use crate::plan::resolve::{Resolved, resolve};
+use crate::plan::ports::PORTS;
+use crate::plan::resolve::resolve;
 use crate::plan::server::{self, Blueprint};
-use crate::{text, texts};
+use crate::{misconfigured, text, texts};
 
 /// In base64, as Nova counts it.
 const MAX_USER_DATA_BYTES: usize = 65_535;
@@ -28,7 +31,7 @@ pub(super) async fn step(
 ) -> Result<Progress, Error> {
     let session = &*provider.session;
     let user_data = user_data.map(encode).transpose()?;
-    let found = &look_up(session, blueprint).await?;
+    let found = &look_up(session, |lookups| resolve(blueprint, lookups)).await?;
     match &found.group {
         Membership::Wait(name) => {
             let reason = format!(
@@ -40,7 +43,12 @@ pub(super) async fn step(
         Membership::Create(name) => return groups::create_named(provider, name).await,
         Membership::Join(_) | Membership::None => {}
     }
-    let port_ids = ports::ensure(session, blueprint, found).await?;
+    let existing = ports::existing(session, blueprint, found).await?;
+    if let Some(waiting) = claim::awaited(&existing, provider.create_timeout) {
+        return Ok(waiting);
+    }
+    claim::release_all(session, &blueprint.owner, &existing).await?;
+    let port_ids = ports::ensure(session, blueprint, found, existing).await?;
     let volume_ids = match volumes::ensure(session, blueprint, &found.image_id).await? {
         Ok(ids) => ids,
         Err(pending) => return Ok(pending),
@@ -60,12 +68,42 @@ pub(super) async fn step(
     };
     let call =
         Call { nova_minor, ..server::create(blueprint, found, &port_ids, &volume_ids, user_data) };
-    let mut server =
-        session.create(&call).await.map_err(|error| retry_if_group_vanished(error, blueprint))?;
-    server["status"] = "BUILD".into();
+    let (Some(port), Some(port_id)) = (found.ports.first(), port_ids.first()) else {
+        return Err(misconfigured(&PORTS, "gives the server no port; add one"));
+    };
+    let claim = Claim { port, port_id };
+    if let Some(yielded) = claim.take(session, &blueprint.owner, &found.ports).await? {
+        return Ok(yielded);
+    }
+    let mut server = match session.create(&call).await {
+        Ok(server) => server,
+        Err(error) => return Err(after_failure(session, blueprint, &claim, error).await),
+    };
+    server["status"] = BUILD.into();
     let mut observed = status::observed(session, blueprint, &server);
     observed.warnings.clone_from(&found.warnings);
     Ok(status::not_yet_running(observed))
+}
+
+/// Gives the claim up if no server can come of the request, and returns the error to report.
+async fn after_failure(
+    session: &Session,
+    blueprint: &Blueprint,
+    claim: &Claim<'_>,
+    error: Error,
+) -> Error {
+    if claim::may_take_effect(&error) {
+        return error;
+    }
+    // Nova refuses a port or a volume that another caller's server has just taken. It reserves a
+    // volume before it lists the server.
+    if error.message().contains("to reserve")
+        || servers::all_of(session, blueprint, None).await.is_ok_and(|all| !all.is_empty())
+    {
+        return error.with_kind(ErrorKind::Transient);
+    }
+    claim.give_up(session).await;
+    retry_if_group_vanished(error, blueprint)
 }
 
 fn encode(user_data: &UserData) -> Result<String, Error> {
@@ -79,15 +117,19 @@ fn encode(user_data: &UserData) -> Result<String, Error> {
     Ok(BASE64_STANDARD.encode(user_data.expose()))
 }
 
-async fn look_up(session: &Session, blueprint: &Blueprint) -> Result<Resolved, Error> {
+/// Runs `resolve` once to learn its questions, and again with the cloud's answers.
+pub(super) async fn look_up<T>(
+    session: &Session,
+    resolve: impl Fn(&mut Lookups) -> Result<T, Error>,
+) -> Result<T, Error> {
     let mut lookups = Lookups::after(0);
-    resolve(blueprint, &mut lookups)?;
+    resolve(&mut lookups)?;
     let mut answers = Vec::new();
     for (call, _) in lookups.asked() {
         answers.push(session.find(call).await?);
     }
     lookups.set_answers(answers);
-    resolve(blueprint, &mut lookups)
+    resolve(&mut lookups)
 }
 
 /// Nova's scheduler sees a member only once it has a host, so two that are created together can be
@@ -101,7 +143,7 @@ async fn unplaced_member(session: &Session, group: &Membership) -> Result<Option
         return Ok(None);
     };
     let building =
-        session.find(&Compute.list("servers/detail", "servers").with("status", ["BUILD"])).await?;
+        session.find(&Compute.list("servers/detail", "servers").with("status", [BUILD])).await?;
     let mut unplaced = building
         .iter()
         .filter(|server| text(server, "hostId").is_empty())
@@ -109,9 +151,10 @@ async fn unplaced_member(session: &Session, group: &Membership) -> Result<Option
     Ok(unplaced.find(|id| texts(group, "members").any(|member| member == *id)).map(str::to_owned))
 }
 
-/// A machine that raced for a named group may have taken it back since it was looked up.
+/// A group that was made twice may have been taken back since it was looked up.
 fn retry_if_group_vanished(error: Error, blueprint: &Blueprint) -> Error {
-    if blueprint.creates_group() && error.message().contains("Instance group") {
+    let is_ours = blueprint.creates_group() || blueprint.spec.server_group_ref.is_some();
+    if is_ours && error.message().contains("Instance group") {
         return error.with_kind(ErrorKind::Transient);
     }
     error

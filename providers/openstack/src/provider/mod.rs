@@ -1,25 +1,32 @@
 //! The provider that calls OpenStack.
 
+mod age;
 mod bounded_client;
 mod catalog;
+mod claim;
 mod client;
 mod cloud;
 mod clouds_yaml;
+mod drift;
 mod endpoint;
 mod failure;
 mod groups;
 mod identity;
 mod ignored_keys;
+mod interfaces;
 mod launch;
 mod limits;
 mod login;
 mod ports;
+mod running;
 mod secrets;
 mod servers;
 mod session;
 mod status;
 mod teardown;
 mod transport;
+mod twins;
+mod upkeep;
 mod urls;
 mod volumes;
 
@@ -45,6 +52,16 @@ use crate::misconfigured;
 /// How soon to look again at something that the cloud is working on.
 const POLL: Duration = Duration::from_secs(2);
 
+/// Returns a pause of up to two polls that depends on `id`, so that callers who collided come back
+/// at different times.
+fn pause_after_collision(id: &str) -> Duration {
+    let chance = id.bytes().fold(0, |sum: u8, byte| sum.wrapping_mul(31).wrapping_add(byte));
+    POLL * 2 * u32::from(chance) / u32::from(u8::MAX)
+}
+
+/// Twice the default timeout of a call.
+const CREATE_TIMEOUT: Duration = Duration::from_secs(60);
+
 /// Runs machines and server groups in one project and region of an OpenStack cloud.
 ///
 /// It logs in at its first call, and again whenever its token has expired. Clones share the token.
@@ -52,6 +69,7 @@ const POLL: Duration = Duration::from_secs(2);
 pub struct OpenStackProvider {
     session: Arc<Session>,
     cluster_network: Option<hub::IdOrFilter<hub::NeutronFilter>>,
+    create_timeout: Duration,
     /// Held while a missing group is created, so that this process makes only one.
     creating_group: Arc<Mutex<()>>,
 }
@@ -76,6 +94,7 @@ impl OpenStackProvider {
         Self {
             session: Arc::new(Session::new(client)),
             cluster_network: None,
+            create_timeout: CREATE_TIMEOUT,
             creating_group: Arc::default(),
         }
     }
@@ -93,11 +112,20 @@ impl OpenStackProvider {
         Ok(Self::new(credentials.region.iter().fold(cloud, Cloud::with_region)))
     }
 
-    /// Sets the network of a port that names no network and no subnet. Without it, that is the
-    /// project's only network.
+    /// Sets the network of a port that names no network and no subnet. It wins over the network
+    /// and subnets in the cluster's facts. Without either, that is the project's only network.
     #[must_use]
     pub fn with_cluster_network(mut self, network: hub::IdOrFilter<hub::NeutronFilter>) -> Self {
         self.cluster_network = Some(network);
+        self
+    }
+
+    /// Sets how long a request for a server may still take effect when its reply never came. Until
+    /// then `ensure` does not repeat it, and `delete` waits. It counts from the request, and is 60
+    /// seconds by default. Keep it above the cloud's `api_timeout`.
+    #[must_use]
+    pub fn with_create_timeout(mut self, timeout: Duration) -> Self {
+        self.create_timeout = timeout;
         self
     }
 

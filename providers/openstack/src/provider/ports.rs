@@ -1,16 +1,17 @@
-//! Makes, adopts and keeps up a server's ports.
+//! Makes and adopts the ports of a server that does not exist yet.
 
 use std::collections::BTreeSet;
 
 use machine_api_provider::{Error, ErrorKind};
 use machine_api_types::Cursor;
 use machine_api_types::text::quote;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::servers::holder_of;
 use super::session::Session;
-use super::{status, teardown};
+use super::teardown;
 use crate::call::Service::Network;
+use crate::owner::{Owner, port_stamp};
 use crate::plan::lookups::Found;
 use crate::plan::ports::{self, PORTS, Port};
 use crate::plan::resolve::Resolved;
@@ -32,18 +33,31 @@ const GUARDED: [(&str, &[&str]); 9] = [
     ("binding:vnic_type", &["vnicType"]),
 ];
 
-/// The IDs of the ports, in order.
-pub(super) async fn ensure(
+/// Returns the machine's ports that have a name from the spec, the oldest first. So where one was
+/// made twice, every caller picks the same.
+pub(super) async fn existing(
     session: &Session,
     blueprint: &Blueprint,
     found: &Resolved,
-) -> Result<Vec<String>, Error> {
+) -> Result<Vec<Value>, Error> {
     let owner = &blueprint.owner;
     let mut existing = session.find(&ports::by_name(&found.ports)).await?;
     existing.retain(|port| {
         owner.has_marked_port(port)
             || (owner.has_upstream_description(port) && text(port, "device_id").is_empty())
     });
+    existing.sort_by_cached_key(|port| ["created_at", "id"].map(|key| text(port, key).to_owned()));
+    Ok(existing)
+}
+
+/// The IDs of the ports, in order.
+pub(super) async fn ensure(
+    session: &Session,
+    blueprint: &Blueprint,
+    found: &Resolved,
+    mut existing: Vec<Value>,
+) -> Result<Vec<String>, Error> {
+    let owner = &blueprint.owner;
     for port in &existing {
         check_is_unattached(session, port, &owner.name).await?;
     }
@@ -52,41 +66,65 @@ pub(super) async fn ensure(
         check_is_free(address, &existing)?;
     }
 
-    let mut ids = Vec::new();
+    let mut ids: Vec<String> = Vec::new();
     for (index, wanted) in found.ports.iter().enumerate() {
-        let fits = |port: &Value| {
-            let is_alike = |key| port[key] == *wanted.field(key);
-            is_alike("name")
-                && (is_alike("description")
-                    || (is_alike("network_id") && !owner.has_marked_port(port)))
-        };
-        let adopted = existing.iter().position(fits).map(|position| existing.swap_remove(position));
+        let position = existing.iter().position(|port| fits(owner, port, wanted));
+        let adopted = position.map(|position| existing.remove(position));
         // What an earlier spec left under this name may hold an address that this one asks for.
         if adopted.is_none() {
             let is_outdated = |port: &mut Value| {
                 port["name"] == *wanted.field("name")
-                    && found
-                        .ports
-                        .iter()
-                        .all(|other| port["description"] != *other.field("description"))
+                    && !found.ports.iter().any(|other| fits(owner, port, other))
             };
             for outdated in existing.extract_if(.., is_outdated).collect::<Vec<_>>() {
                 teardown::delete_port(session, &outdated).await?;
             }
         }
         let mut id = ensure_one(session, wanted, adopted).await;
-        let is_taken = |error: &Error| {
-            matches!(error.code(), Some("IpAddressAlreadyAllocated" | "MacAddressInUse"))
-        };
-        if id.as_ref().is_err_and(is_taken) && delete_outdated(session, blueprint, found).await? {
-            id = ensure_one(session, wanted, None).await;
+        if id.as_ref().is_err_and(is_address_taken) {
+            // Another caller may have just made this very port.
+            let made_meanwhile = self::existing(session, blueprint, found)
+                .await?
+                .into_iter()
+                .find(|port| fits(owner, port, wanted) && !ids.iter().any(|id| port["id"] == *id));
+            if made_meanwhile.is_some() || delete_outdated(session, blueprint, found).await? {
+                id = ensure_one(session, wanted, made_meanwhile).await;
+            }
         }
         ids.push(id.map_err(|error| explain(error, wanted, index))?);
     }
     if let (Some(address), Some(first)) = (floating_ip, ids.first()) {
-        attach(session, address, first).await?;
+        attach_floating_ip(session, address, first).await?;
     }
     Ok(ids)
+}
+
+/// Whether an existing port can serve as the wanted one.
+fn fits(owner: &Owner, port: &Value, wanted: &Port) -> bool {
+    if port["name"] != *wanted.field("name") || port["network_id"] != *wanted.field("network_id") {
+        return false;
+    }
+    if !owner.has_marked_port(port) {
+        return true;
+    }
+    // The digest does not cover the groups and subnets that come from the cluster.
+    let items = |list: &Value| list.as_array().cloned().unwrap_or_default();
+    let (groups, addresses) = (items(&port["security_groups"]), items(&port["fixed_ips"]));
+    let has_subnet = |ip: &Value| {
+        ip["subnet_id"].is_null() || addresses.iter().any(|has| has["subnet_id"] == ip["subnet_id"])
+    };
+    is_made_from(port, wanted)
+        && items(wanted.field("security_groups")).iter().all(|id| groups.contains(id))
+        && items(wanted.field("fixed_ips")).iter().all(has_subnet)
+}
+
+fn is_made_from(port: &Value, wanted: &Port) -> bool {
+    port_stamp(text(port, "description"))
+        == wanted.field("description").as_str().and_then(port_stamp)
+}
+
+pub(super) fn is_address_taken(error: &Error) -> bool {
+    matches!(error.code(), Some("IpAddressAlreadyAllocated" | "MacAddressInUse"))
 }
 
 /// A server that has the machine's name would have been found before this step, unless it is new.
@@ -112,7 +150,7 @@ async fn delete_outdated(
     let mut ports = teardown::ports_of_project(session).await?;
     ports.retain(|port| {
         blueprint.owner.has_marked_port(port)
-            && found.ports.iter().all(|wanted| port["description"] != *wanted.field("description"))
+            && !found.ports.iter().any(|wanted| is_made_from(port, wanted))
     });
     for port in &ports {
         teardown::delete_port(session, port).await?;
@@ -120,7 +158,8 @@ async fn delete_outdated(
     Ok(!ports.is_empty())
 }
 
-async fn ensure_one(
+/// Makes the port unless it is `adopted`, and gives it its tags and trunk. Returns its ID.
+pub(super) async fn ensure_one(
     session: &Session,
     wanted: &Port,
     adopted: Option<Value>,
@@ -200,7 +239,11 @@ fn check_is_free(address: &Value, own_ports: &[Value]) -> Result<(), Error> {
     ))
 }
 
-async fn attach(session: &Session, address: &Value, port_id: &str) -> Result<(), Error> {
+pub(super) async fn attach_floating_ip(
+    session: &Session,
+    address: &Value,
+    port_id: &str,
+) -> Result<(), Error> {
     if address["port_id"] == port_id {
         return Ok(());
     }
@@ -208,60 +251,4 @@ async fn attach(session: &Session, address: &Value, port_id: &str) -> Result<(),
     result.map_err(|error| {
         if error.is_retryable() { error } else { error.with_field(FLOATING_IP.to_path()) }
     })
-}
-
-/// What can change on a running server. When nothing has, this makes at most one call.
-pub(super) async fn keep_up(
-    session: &Session,
-    blueprint: &Blueprint,
-    server: &Value,
-) -> Result<(), Error> {
-    let attached = Network.list("ports", "ports").with("device_id", [text(server, "id")]);
-    let wanted = blueprint.ports();
-    if let Some(address) = &blueprint.floating_ip
-        && !status::addresses(server).iter().any(|has| has.address.as_ref() == Some(address))
-    {
-        let free = session
-            .find(&ports::floating_ip(address))
-            .await?
-            .into_iter()
-            .find(|found| text(found, "port_id").is_empty());
-        if let (Some(free), Some((first, _))) = (free, wanted.first()) {
-            for port in session.find(&attached.clone().with("name", [first])).await?.iter().take(1)
-            {
-                attach(session, &free, text(port, "id")).await?;
-            }
-        }
-    }
-    // OpenShift's spec cannot change, and its own controller adds pairs that the spec lacks.
-    if blueprint.is_openshift || wanted.iter().all(|(_, port)| port.allowed_address_pairs.is_none())
-    {
-        return Ok(());
-    }
-    let existing = session.find(&attached).await?;
-    for (name, port) in wanted.iter().filter(|(_, port)| port.allowed_address_pairs.is_some()) {
-        let pairs = ports::address_pairs(port);
-        let is_filtered =
-            |found: &&Value| found["name"] == **name && found["port_security_enabled"] != false;
-        if let [found] = existing.iter().filter(is_filtered).collect::<Vec<_>>()[..]
-            && pair_set(&pairs, found)
-                != pair_set(
-                    found["allowed_address_pairs"].as_array().map_or(&[], Vec::as_slice),
-                    found,
-                )
-        {
-            let change = json!({"port": {"allowed_address_pairs": pairs}});
-            session.update(&Network.update("ports", text(found, "id"), change)).await?;
-        }
-    }
-    Ok(())
-}
-
-/// Neutron gives a pair without a MAC address the port's, and writes each in its own form.
-fn pair_set(pairs: &[Value], port: &Value) -> BTreeSet<[String; 2]> {
-    let pair = |pair: &Value| {
-        let mac = pair["mac_address"].as_str().unwrap_or(text(port, "mac_address"));
-        [text(pair, "ip_address").to_lowercase(), mac.replace([':', '-', '.'], "").to_lowercase()]
-    };
-    pairs.iter().map(pair).collect()
 }

@@ -2,16 +2,31 @@
 
 use machine_api_provider::{Error, ErrorKind, Handle, Progress, Request};
 use machine_api_types::Cursor;
+use machine_api_types::core::v1::NodeAddress;
 use machine_api_types::text::quote;
 use serde_json::Value;
 
+use super::age::{ONE_LAUNCH, is_recent};
+use super::running::{self, Mode};
 use super::session::Session;
-use super::{OpenStackProvider, launch, ports, status, teardown};
+use super::twins::Twins;
+use super::{OpenStackProvider, launch, teardown};
 use crate::call::Service::Compute;
 use crate::kinds::ServerKind;
 use crate::owner::Owner;
 use crate::plan::server::{self, Blueprint};
 use crate::text;
+
+/// A machine as one call of the provider sees it.
+pub(super) struct Machine<'a> {
+    pub(super) session: &'a Session,
+    pub(super) blueprint: Blueprint,
+    /// The server that the object records.
+    pub(super) recorded_id: Option<&'a str>,
+    pub(super) recorded_addresses: &'a [NodeAddress],
+    /// Whether the object records that its server has been ready.
+    pub(super) was_ready: bool,
+}
 
 pub(super) async fn ensure<R: ServerKind>(
     provider: &OpenStackProvider,
@@ -19,21 +34,12 @@ pub(super) async fn ensure<R: ServerKind>(
 ) -> Result<Progress, Error> {
     let handle = &request.handle()?;
     handle.object().check_platform(true)?;
-    let (session, blueprint) =
-        (&*provider.session, &blueprint(provider, handle, request.failure_domain())?);
+    let machine = &Machine::new(provider, handle, request.failure_domain())?;
     let step = async {
-        let servers = match find(session, blueprint, handle.object().recorded_id()).await? {
-            Ok(servers) if servers.is_empty() => {
-                return launch::step(provider, blueprint, request.user_data()).await;
-            }
-            Ok(servers) => servers,
-            Err(lost) => return Ok(lost),
-        };
-        let progress = status::of(session, blueprint, &servers).await?;
-        if let (Progress::Ready(_), Some(server)) = (&progress, servers.first()) {
-            ports::keep_up(session, blueprint, server).await?;
+        match existing(machine, Mode::Ensure).await? {
+            Some(progress) => Ok(progress),
+            None => launch::step(provider, &machine.blueprint, request.user_data()).await,
         }
-        Ok(progress)
     };
     step.await.map_err(|error| handle.object().locate(error))
 }
@@ -42,10 +48,10 @@ pub(super) async fn observe<R: ServerKind>(
     provider: &OpenStackProvider,
     handle: &Handle<'_, R>,
 ) -> Result<Progress, Error> {
-    let blueprint = &blueprint(provider, handle, None)?;
-    match find(&provider.session, blueprint, handle.object().recorded_id()).await? {
-        Ok(servers) => status::of(&provider.session, blueprint, &servers).await,
-        Err(lost) => Ok(lost),
+    let machine = &Machine::new(provider, handle, None)?;
+    match existing(machine, Mode::Observe).await? {
+        Some(progress) => Ok(progress),
+        None => teardown::remains(machine.session, &machine.blueprint).await,
     }
 }
 
@@ -53,47 +59,71 @@ pub(super) async fn delete<R: ServerKind>(
     provider: &OpenStackProvider,
     handle: &Handle<'_, R>,
 ) -> Result<Progress, Error> {
-    let (session, blueprint) = (&*provider.session, &blueprint(provider, handle, None)?);
-    let servers = all_of(session, blueprint, handle.object().recorded_id()).await?;
-    teardown::step(session, blueprint, &servers).await
+    let machine = &Machine::new(provider, handle, None)?;
+    let servers = all_of(machine.session, &machine.blueprint, machine.recorded_id).await?;
+    teardown::step(provider, &machine.blueprint, &servers).await
 }
 
-fn blueprint<R: ServerKind>(
-    provider: &OpenStackProvider,
-    handle: &Handle<'_, R>,
-    failure_domain: Option<&str>,
-) -> Result<Blueprint, Error> {
-    let object = handle.object();
-    object.check_platform(false)?;
-    let owner = Owner::new(handle.cluster_id(), object.metadata(), handle.name());
-    let blueprint = Blueprint::new(object, owner, failure_domain);
-    provider
-        .check_region(&blueprint.spec.identity_ref, &Cursor::ROOT)
-        .map_err(|error| object.locate(error))?;
-    Ok(Blueprint { cluster_network: provider.cluster_network.clone(), ..blueprint })
+impl<'a> Machine<'a> {
+    fn new<R: ServerKind>(
+        provider: &'a OpenStackProvider,
+        handle: &Handle<'a, R>,
+        failure_domain: Option<&str>,
+    ) -> Result<Self, Error> {
+        let object = handle.object();
+        object.check_platform(false)?;
+        let owner = Owner::new(handle.cluster_id(), object.metadata(), handle.name());
+        let mut blueprint = Blueprint::new(object, owner, handle.cluster_facts(), failure_domain);
+        provider
+            .check_region(&blueprint.spec.identity_ref, &Cursor::ROOT)
+            .map_err(|error| object.locate(error))?;
+        if let Some(network) = &provider.cluster_network {
+            blueprint.cluster.network = Some(network.clone());
+            blueprint.cluster.subnet_ids.clear();
+        }
+        Ok(Self {
+            session: &provider.session,
+            blueprint,
+            recorded_id: object.recorded_id(),
+            recorded_addresses: object.recorded_addresses(),
+            was_ready: object.was_ready(),
+        })
+    }
+
+    /// Whether the machine is still being launched with this server. A caller may keep no record,
+    /// so the server's age counts too.
+    pub(super) fn is_new(&self, server: &Value) -> bool {
+        !self.was_ready && is_recent(server, "created", ONE_LAUNCH)
+    }
 }
 
-/// The machine's servers, the recorded one first and then by age; or that the one it had is lost.
-async fn find(
-    session: &Session,
-    blueprint: &Blueprint,
-    recorded_id: Option<&str>,
-) -> Result<Result<Vec<Value>, Progress>, Error> {
-    let servers = all_of(session, blueprint, recorded_id).await?;
-    Ok(match recorded_id {
-        Some(id) if servers.first().is_none_or(|first| first["id"] != id) => Err(Progress::lost(
-            format!(
-                "the machine's server {id} no longer exists, or its record was copied from another machine"
-            ),
-            None,
-        )),
-        _ => Ok(servers),
-    })
+/// Returns how the machine's server stands, or `None` if it has none and records none.
+async fn existing(machine: &Machine<'_>, mode: Mode) -> Result<Option<Progress>, Error> {
+    let servers = all_of(machine.session, &machine.blueprint, machine.recorded_id).await?;
+    if let Some(id) = machine.recorded_id
+        && !servers.iter().any(|server| server["id"] == id)
+    {
+        let mut reason = format!(
+            "the machine's server {id} no longer exists, or its record was copied from another \
+             machine"
+        );
+        if let Some(other) = servers.first() {
+            reason += &format!(
+                "; to use its server {}, remove the providerID and the status",
+                text(other, "id")
+            );
+        }
+        return Ok(Some(Progress::lost(reason, None)));
+    }
+    match Twins::of(machine, servers).await? {
+        Some(twins) => running::step(machine, &twins, mode).await.map(Some),
+        None => Ok(None),
+    }
 }
 
 /// Cluster API's own controller marks nothing, so the record and the name are all that say a server is
 /// its machine's. A record that was copied from another machine of ours says nothing.
-async fn all_of(
+pub(super) async fn all_of(
     session: &Session,
     blueprint: &Blueprint,
     recorded_id: Option<&str>,

@@ -9,42 +9,65 @@ use machine_api_validation::is_label_value;
 use serde_json::Value;
 
 use super::POLL;
+use super::servers::Machine;
 use super::session::Session;
 use crate::plan::groups::{self, is_strict, policy_of};
 use crate::plan::server::Blueprint;
 use crate::{text, texts};
 
+/// When a server first started. It is null until then.
+const LAUNCHED_AT: &str = "OS-SRV-USG:launched_at";
+
 /// How Nova's faults begin or go on when no host would take a server.
 const NO_HOST: [&str; 3] =
     ["No valid host", "Exceeded maximum number of retries", "instance group policy was violated"];
 
-/// Of the first of a machine's servers.
-pub(super) async fn of(
-    session: &Session,
-    blueprint: &Blueprint,
-    servers: &[Value],
+/// For a server that is not `ACTIVE`, or is being deleted.
+///
+/// `ERROR` is the end only of a server that never was ready. A working node gets there by a failed
+/// migration or a fault of its host, and an operator can bring it back.
+pub(super) async fn not_running(
+    machine: &Machine<'_>,
+    server: &Value,
+    observed: Observed,
 ) -> Result<Progress, Error> {
-    let Some((server, others)) = servers.split_first() else { return Ok(Progress::Absent) };
-    let mut observed = observed(session, blueprint, server);
-    observed.warnings.extend(
-        others.iter().map(|other| {
-            format!("the server {} is this machine's too; delete it", text(other, "id"))
-        }),
-    );
-    match observed.state.as_str() {
-        "ACTIVE" if server["OS-EXT-STS:task_state"] != "deleting" => Ok(Progress::Ready(observed)),
-        "ERROR" => Err(fault(session, server).await?.with_observed(observed)),
-        _ => Ok(not_yet_running(observed)),
+    if observed.state != "ERROR" {
+        return Ok(pending(machine, state_of(&observed), observed));
     }
+    if !machine.was_ready && text(server, LAUNCHED_AT).is_empty() {
+        return Err(fault(machine.session, server).await?.with_observed(observed));
+    }
+    let reason = format!(
+        "{} It has run before: reboot it, or ask the cloud's operator to reset its state",
+        in_error(server)
+    );
+    Ok(pending(machine, reason, observed))
+}
+
+/// A machine that has been ready keeps its addresses, which for some kinds are the record of that.
+pub(super) fn pending(machine: &Machine<'_>, reason: String, mut observed: Observed) -> Progress {
+    if machine.was_ready && observed.addresses.is_empty() {
+        observed.addresses = machine.recorded_addresses.to_vec();
+    }
+    Progress::pending(POLL, reason, Some(observed))
+}
+
+pub(super) fn is_being_deleted(server: &Value) -> bool {
+    server["OS-EXT-STS:task_state"] == "deleting"
+}
+
+/// Whether Nova says that the server failed before it ever started.
+pub(super) fn never_ran(server: &Value) -> bool {
+    server["status"] == "ERROR" && server.get(LAUNCHED_AT).is_some_and(Value::is_null)
 }
 
 pub(super) fn not_yet_running(observed: Observed) -> Progress {
+    Progress::pending(POLL, state_of(&observed), Some(observed))
+}
+
+fn state_of(observed: &Observed) -> String {
     let advice = if observed.state == "SHUTOFF" { ", and stays so until you start it" } else { "" };
-    Progress::pending(
-        POLL,
-        format!("{} is {}{advice}", observed.id, observed.state),
-        Some(observed),
-    )
+    format!("{} is {}{advice}", observed.id, observed.state)
 }
 
 pub(super) fn observed(session: &Session, blueprint: &Blueprint, server: &Value) -> Observed {
@@ -89,14 +112,17 @@ pub(super) fn addresses(server: &Value) -> Vec<NodeAddress> {
     all.into_iter().filter_map(address).collect()
 }
 
+fn in_error(server: &Value) -> String {
+    let cause = shortened(text(&server["fault"], "message"));
+    let cause = if cause.is_empty() { "Nova does not say why" } else { &cause };
+    format!("the server {} is in ERROR: {cause}.", text(server, "id"))
+}
+
 /// Nova's own words do not say that a policy was in the way.
 async fn fault(session: &Session, server: &Value) -> Result<Error, Error> {
-    let (id, cause) = (text(server, "id"), shortened(text(&server["fault"], "message")));
-    let is_full = NO_HOST.iter().any(|sign| cause.contains(sign));
-    let mut message = format!(
-        "the server {id} is in ERROR: {}.",
-        if cause.is_empty() { "Nova does not say why" } else { &cause }
-    );
+    let id = text(server, "id");
+    let mut message = in_error(server);
+    let is_full = NO_HOST.iter().any(|sign| message.contains(sign));
     if is_full {
         let all = session.find(&groups::all()).await?;
         if let Some(group) = all

@@ -1,22 +1,26 @@
 //! One step towards a machine being gone: its server, and then its ports, trunks and volumes.
 
 use machine_api_provider::{Error, ErrorKind, Progress};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::servers::holder_of;
 use super::session::Session;
-use super::{POLL, status, volumes};
+use super::{OpenStackProvider, POLL, claim, status, volumes};
 use crate::call::OWN_PROJECT;
 use crate::call::Service::{Compute, Network};
+use crate::plan::ports;
 use crate::plan::server::Blueprint;
 use crate::text;
 
 pub(super) async fn step(
-    session: &Session,
+    provider: &OpenStackProvider,
     blueprint: &Blueprint,
     servers: &[Value],
 ) -> Result<Progress, Error> {
-    for server in servers.iter().filter(|server| server["OS-EXT-STS:task_state"] != "deleting") {
+    let (session, owner) = (&*provider.session, &blueprint.owner);
+    for server in servers.iter().filter(|server| !status::is_being_deleted(server)) {
+        // The server that was asked for has come, so the next step need not wait for it.
+        claim::release_all(session, owner, &own_ports(session, blueprint).await?).await?;
         if blueprint.owner.has_marked(server).is_none() {
             mark_upstream_ports(session, blueprint, server).await?;
         }
@@ -31,28 +35,54 @@ pub(super) async fn step(
         ));
     }
 
-    let (owner, named) = (&blueprint.owner, blueprint.ports());
-    for port in ports_of_project(session).await? {
-        let is_left_by_upstream = owner.has_upstream_description(&port)
-            && text(&port, "device_id").is_empty()
-            && named.iter().any(|(name, _)| port["name"] == **name);
-        if !owner.has_marked_port(&port) && !is_left_by_upstream {
-            continue;
-        }
+    let ports = own_ports(session, blueprint).await?;
+    if let Some(waiting) = claim::awaited(&ports, provider.create_timeout) {
+        return Ok(waiting);
+    }
+    for port in ports {
         // A server that was renamed is found by its port.
         if let Some(server) =
             holder_of(session, &port).await?.filter(|server| owner.has_marked(server) == Some(true))
         {
-            return Box::pin(step(session, blueprint, &[server])).await;
+            return Box::pin(step(provider, blueprint, &[server])).await;
         }
         delete_port(session, &port).await?;
     }
-    volumes::delete(session, owner).await
+    volumes::delete(session, blueprint).await
+}
+
+/// For a machine without a server: absent only if no port or volume of its own is left.
+pub(super) async fn remains(session: &Session, blueprint: &Blueprint) -> Result<Progress, Error> {
+    let left = |kind: &str, resource: &Value| {
+        let id = text(resource, "id");
+        let reason = format!("the machine has no server, and its {kind} {id} exists");
+        Ok(Progress::pending(POLL, reason, None))
+    };
+    if let Some(port) = own_ports(session, blueprint).await?.first() {
+        return left("port", port);
+    }
+    match volumes::left_over(session, blueprint).await?.first() {
+        Some(volume) => left("volume", volume),
+        None => Ok(Progress::Absent),
+    }
+}
+
+/// Returns the ports with the machine's mark, and the unused ones that upstream made for it.
+async fn own_ports(session: &Session, blueprint: &Blueprint) -> Result<Vec<Value>, Error> {
+    let (owner, named) = (&blueprint.owner, blueprint.ports());
+    let mut ports = ports_of_project(session).await?;
+    ports.retain(|port| {
+        let is_left_by_upstream = owner.has_upstream_description(port)
+            && text(port, "device_id").is_empty()
+            && named.iter().any(|(name, _)| port["name"] == **name);
+        owner.has_marked_port(port) || is_left_by_upstream
+    });
+    Ok(ports)
 }
 
 /// Neutron cannot search descriptions, and the spec may no longer name every port that it had.
 pub(super) async fn ports_of_project(session: &Session) -> Result<Vec<Value>, Error> {
-    let fields = ["id", "name", "description", "device_id", "trunk_details"];
+    let fields = ["id", "name", "description", "device_id", "trunk_details", "updated_at"];
     session
         .find(
             &Network
@@ -75,13 +105,7 @@ async fn mark_upstream_ports(
         session.find(&named).await?.iter().filter(|port| !blueprint.owner.has_marked_port(port))
     {
         let description = blueprint.owner.port_description(text(port, "description"), "");
-        session
-            .update(&Network.update(
-                "ports",
-                text(port, "id"),
-                json!({"port": {"description": description}}),
-            ))
-            .await?;
+        session.update(&ports::describe(text(port, "id"), &description)).await?;
     }
     Ok(())
 }

@@ -3,14 +3,19 @@
 use machine_api_provider::{Error, ErrorKind, Progress};
 use serde_json::Value;
 
+use super::age::{ONE_LAUNCH, are_within, time_of};
 use super::endpoint::ATTACHMENTS;
 use super::session::Session;
 use super::{POLL, servers};
 use crate::call::Service::BlockStorage;
 use crate::owner::Owner;
 use crate::plan::server::Blueprint;
-use crate::plan::volumes::{self, SPEC_KEY};
+use crate::plan::volumes::{self, SPEC_KEY, Volume};
 use crate::text;
+
+/// The states in which Cinder deletes a volume.
+const DELETABLE: [&str; 5] =
+    ["available", "error", "error_restoring", "error_extending", "error_managing"];
 
 /// The IDs of the volumes, in order; or that they are not all ready.
 pub(super) async fn ensure(
@@ -30,9 +35,9 @@ pub(super) async fn ensure(
                 error
             }
         };
-        let volume = match existing.iter().find(|volume| volume["name"] == *wanted.name) {
+        let volume = match preferred(&existing, &wanted) {
             Some(volume) => volume.clone(),
-            None => session.create(&wanted.create).await.map_err(at_fault)?,
+            None => adopt_or_create(session, &blueprint.owner, &wanted).await.map_err(at_fault)?,
         };
         let (id, status) = (text(&volume, "id"), text(&volume, "status"));
         let fault = match status {
@@ -61,27 +66,147 @@ pub(super) async fn ensure(
     Ok(pending.map_or(Ok(ids), Err))
 }
 
-/// Nova deletes those that it has attached. These are the ones that it never had, or let go of.
-pub(super) async fn delete(session: &Session, owner: &Owner) -> Result<Progress, Error> {
-    if !session.client.has(BlockStorage).await? {
-        return Ok(Progress::Absent);
+/// Where a volume was made twice, every caller picks the same: the oldest that can serve.
+fn preferred<'a>(existing: &'a [Value], wanted: &Volume) -> Option<&'a Value> {
+    existing.iter().filter(|volume| volume["name"] == *wanted.name).min_by_key(|volume| {
+        let is_useless = text(volume, "status").starts_with("error")
+            || volume["status"] == "deleting"
+            || volume["metadata"][SPEC_KEY] != *wanted.made_from;
+        (is_useless, text(volume, "created_at"), text(volume, "id"))
+    })
+}
+
+/// Like upstream, this takes over a volume of upstream's only if it has the right size.
+async fn adopt_or_create(
+    session: &Session,
+    owner: &Owner,
+    wanted: &Volume,
+) -> Result<Value, Error> {
+    let found = left_by_upstream(session, owner, &wanted.name).await?;
+    let Some(mut volume) = found.into_iter().find(|volume| volume["status"] != "deleting") else {
+        return session.create(&wanted.create).await;
+    };
+    if volume["size"] == *wanted.requested("size") {
+        let metadata = wanted.requested("metadata");
+        let mark = BlockStorage.create("volumes", "metadata", metadata.clone());
+        session.update(&mark.on(text(&volume, "id")).on("metadata")).await?;
+        volume["metadata"] = metadata.clone();
     }
+    Ok(volume)
+}
+
+/// Returns the volumes of this name that upstream made for the machine, and that no server has.
+async fn left_by_upstream(
+    session: &Session,
+    owner: &Owner,
+    name: &str,
+) -> Result<Vec<Value>, Error> {
+    let mut found = session.find(&volumes::by_name(name)).await?;
+    found.retain(|volume| {
+        volume["name"] == name && owner.has_upstream_volume_description(volume) && !is_held(volume)
+    });
+    Ok(found)
+}
+
+fn is_held(volume: &Value) -> bool {
+    matches!(text(volume, "status"), "reserved" | "attaching" | "in-use" | "detaching")
+        || volume["attachments"].as_array().is_some_and(|all| !all.is_empty())
+}
+
+/// Returns the volumes of a machine that has no server. Nova deletes those that it has attached,
+/// so these are the ones that it never had, or let go of.
+pub(super) async fn left_over(
+    session: &Session,
+    blueprint: &Blueprint,
+) -> Result<Vec<Value>, Error> {
+    if !session.client.has(BlockStorage).await? {
+        return Ok(Vec::new());
+    }
+    let mut all = owned(session, &blueprint.owner).await?;
+    for wanted in volumes::wanted(blueprint, "") {
+        all.extend(left_by_upstream(session, &blueprint.owner, &wanted.name).await?);
+    }
+    Ok(all)
+}
+
+pub(super) async fn delete(session: &Session, blueprint: &Blueprint) -> Result<Progress, Error> {
     let mut progress = Progress::Absent;
-    for volume in owned(session, owner).await? {
-        let id = text(&volume, "id");
-        match text(&volume, "status") {
-            "available" | "error" => session.delete(&BlockStorage.delete("volumes", id)).await?,
-            "reserved" => release(session, id).await?,
-            "error_deleting" => {
-                let message =
-                    format!("Cinder failed to delete the volume {id}; ask the cloud's operator");
-                return Err(Error::new(ErrorKind::Configuration, message));
-            }
-            _ => {}
-        }
+    for volume in left_over(session, blueprint).await? {
+        delete_one(session, &volume).await?;
         progress = waiting_for(&volume);
     }
     Ok(progress)
+}
+
+/// Takes one step towards a volume being gone.
+pub(super) async fn delete_one(session: &Session, volume: &Value) -> Result<(), Error> {
+    let id = text(volume, "id");
+    match text(volume, "status") {
+        status if DELETABLE.contains(&status) => {
+            let Err(error) = session.delete(&BlockStorage.delete("volumes", id)).await else {
+                return Ok(());
+            };
+            // Cinder also refuses a volume that somebody else has just begun to delete.
+            let now = session.find(&BlockStorage.get("volumes", id, "volume")).await?;
+            if now.iter().all(|volume| volume["status"] == "deleting") {
+                Ok(())
+            } else {
+                Err(error)
+            }
+        }
+        "reserved" => release(session, id).await,
+        "error_deleting" => {
+            let message =
+                format!("Cinder failed to delete the volume {id}; ask the cloud's operator");
+            Err(Error::new(ErrorKind::Configuration, message))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Returns the marked volumes of a machine that has a server. It makes no call for one that we did
+/// not make, or that neither has nor wants a volume of its own.
+pub(super) async fn of_server(
+    session: &Session,
+    blueprint: &Blueprint,
+    server: &Value,
+) -> Result<Vec<Value>, Error> {
+    // Those of the node's pods do not go with the server.
+    let has_own = attachments(server).any(|one| one["delete_on_termination"] == true);
+    let has_or_wants = has_own || !volumes::wanted(blueprint, "").is_empty();
+    if !has_or_wants || blueprint.owner.has_marked(server).is_none() {
+        return Ok(Vec::new());
+    }
+    owned(session, &blueprint.owner).await
+}
+
+fn attachments(server: &Value) -> impl Iterator<Item = &Value> {
+    server["os-extended-volumes:volumes_attached"].as_array().into_iter().flatten()
+}
+
+pub(super) fn is_attached_to(server: &Value, volume: &Value) -> bool {
+    attachments(server).any(|one| one["id"] == volume["id"])
+}
+
+/// An unused volume that has the name and the mark of one that the server has.
+pub(super) struct Spare<'a> {
+    pub(super) volume: &'a Value,
+    /// If not, it may hold data: a restored backup has the name and the mark of its original.
+    pub(super) is_from_same_launch: bool,
+}
+
+pub(super) fn spares<'a>(server: &Value, owned: &'a [Value]) -> Vec<Spare<'a>> {
+    let (in_use, unused): (Vec<_>, Vec<_>) =
+        owned.iter().partition(|volume| is_attached_to(server, volume));
+    let mut spares = Vec::new();
+    for volume in unused.into_iter().filter(|volume| !is_held(volume)) {
+        if let Some(twin) = in_use.iter().find(|twin| twin["name"] == volume["name"]) {
+            let [made, twin_made] = [volume, twin].map(|one| time_of(one, "created_at"));
+            let is_from_same_launch = are_within(ONE_LAUNCH, made, twin_made);
+            spares.push(Spare { volume, is_from_same_launch });
+        }
+    }
+    spares
 }
 
 /// When Nova refuses a server it can leave a volume reserved for it, and nothing else ends that.

@@ -3,8 +3,10 @@
 #![cfg(test)]
 
 mod catalog;
+mod existing;
 mod faults;
 mod groups;
+mod leftovers;
 mod login;
 mod ownership;
 mod ports;
@@ -13,6 +15,7 @@ mod sdk_session;
 mod secrets;
 mod servers;
 mod transport;
+mod twins;
 
 use std::time::{Duration, Instant};
 
@@ -44,6 +47,7 @@ fn lab() -> (Lab, OpenStackProvider) {
 struct Subject<R> {
     provider: OpenStackProvider,
     object: R,
+    context: Context,
 }
 
 fn server(provider: &OpenStackProvider, object: Value) -> Subject<OpenStackMachine> {
@@ -69,22 +73,23 @@ where
     OpenStackProvider: Provider<R>,
 {
     fn new(provider: &OpenStackProvider, object: Value) -> Self {
-        Self { provider: provider.clone(), object: serde_json::from_value(object).unwrap() }
+        let object = serde_json::from_value(object).unwrap();
+        Self { provider: provider.clone(), object, context: Context::default() }
     }
 
     async fn ensure(&mut self) -> Result<Progress, Error> {
-        let valid = validate(self.object.clone(), &Context::default()).unwrap();
+        let valid = validate(self.object.clone(), &self.context).unwrap();
         let result = self.provider.ensure(&Request::new(&valid).with_user_data(USER_DATA)).await;
         self.record(result)
     }
 
     async fn observe(&mut self) -> Result<Progress, Error> {
-        let result = self.provider.observe(&Handle::of(&self.object, &Context::default())?).await;
+        let result = self.provider.observe(&Handle::of(&self.object, &self.context)?).await;
         self.record(result)
     }
 
     async fn delete(&mut self) -> Result<Progress, Error> {
-        let result = self.provider.delete(&Handle::of(&self.object, &Context::default())?).await;
+        let result = self.provider.delete(&Handle::of(&self.object, &self.context)?).await;
         self.record(result)
     }
 
@@ -143,6 +148,11 @@ fn said(result: Result<Progress, Error>) -> String {
 fn assert_says(result: Result<Progress, Error>, parts: &[&str]) {
     let text = said(result);
     assert!(parts.iter().all(|part| text.contains(part)), "{text}");
+}
+
+/// The warnings of a progress that has seen a server.
+fn warnings(result: Result<Progress, Error>) -> Vec<String> {
+    result.unwrap().observed().unwrap().warnings.clone()
 }
 
 fn id(resource: &Value) -> &str {

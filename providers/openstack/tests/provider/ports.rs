@@ -1,11 +1,12 @@
 //! Ports on the lab, and their profiles under Neutron's own policy.
 
 use machine_api_types::infrastructure::v1alpha6;
+use machine_api_validation::{ClusterFacts, Context};
 use serde_json::{Value, json};
 use testkit::fixtures::patched;
-use testkit::openstack::{Lab, machine, object, port, writes};
+use testkit::openstack::{Lab, machine, object, openshift_machine, port, writes};
 
-use crate::{Subject, assert_says, id, lab, provider, server};
+use crate::{Subject, assert_says, id, lab, openshift, provider, server, warnings};
 
 fn direct(lab: &Lab, profile: Value) -> Value {
     machine(
@@ -171,7 +172,7 @@ async fn groups_and_pairs_go_only_where_there_is_port_security() {
 
 #[tokio::test]
 #[ignore = "needs labs/openstack-lab"]
-async fn a_running_machine_costs_at_most_two_calls_and_follows_its_address_pairs() {
+async fn a_running_machine_costs_three_calls_and_follows_its_address_pairs() {
     let lab = Lab::connect();
     let proxy = lab.proxy(|_, _| {});
     let provider = provider(&proxy.clouds_yaml(&lab.member));
@@ -182,20 +183,74 @@ async fn a_running_machine_costs_at_most_two_calls_and_follows_its_address_pairs
     let pairs = json!([{"ipAddress": "192.0.2.1"}, {"ipAddress": "192.0.2.2", "macAddress": "FA-16-3E-00-00-01"}]);
     let mut subject = with_pairs(pairs.clone());
     subject.start().await;
-    // With its ID recorded, without it, and with no pairs to look after.
+    // Without a record that it was ready, spare ports are looked for too.
     for (subject, expected) in
-        [(&mut subject, 2), (&mut with_pairs(pairs), 2), (&mut with_pairs(Value::Null), 1)]
+        [(&mut subject, 3), (&mut with_pairs(pairs), 4), (&mut with_pairs(Value::Null), 4)]
     {
         proxy.take_calls();
         assert_says(subject.ensure().await, &["ready"]);
         let calls = proxy.take_calls();
         assert_eq!((calls.len(), writes(&calls).len()), (expected, 0));
     }
-    with_pairs(json!([{"ipAddress": "192.0.2.3"}])).start().await;
+    let changed = with_pairs(json!([{"ipAddress": "192.0.2.3"}])).ensure().await;
+    assert_eq!(warnings(changed), [""; 0]);
     let pairs = lab.member.named("ports", &lab.cluster)[0]["allowed_address_pairs"].clone();
     assert_eq!(
         (pairs.as_array().unwrap().len(), &pairs[0]["ip_address"]),
         (1, &json!("192.0.2.3"))
     );
+    subject.remove().await;
+}
+
+#[tokio::test]
+#[ignore = "needs labs/openstack-lab"]
+async fn an_openshift_port_gets_the_clusters_addresses_at_once_or_when_they_are_known() {
+    let (lab, provider) = lab();
+    let mut facts = ClusterFacts::default();
+    facts.api_addresses = vec!["192.0.2.5".into()];
+    facts.ingress_addresses = vec!["192.0.2.7".into()];
+    let [mut informed, mut uninformed] = ["0", "1"].map(|suffix| {
+        openshift(&provider, openshift_machine(&lab.cluster, &lab.name(suffix), json!({})))
+    });
+    informed.context = Context::default().with_facts(facts);
+    let pair_counts = || -> Vec<_> {
+        let ports = lab.member.named("ports", &lab.cluster);
+        ports.iter().map(|port| port["allowed_address_pairs"].as_array().unwrap().len()).collect()
+    };
+    assert_eq!(warnings(informed.ensure().await), [""; 0]);
+    assert!(warnings(uninformed.ensure().await)[0].contains("addresses are not known"));
+    assert_eq!(pair_counts(), [2, 0]);
+    assert!(warnings(uninformed.settle().await)[0].contains("addresses are not known"));
+
+    uninformed.context = informed.context.clone();
+    assert_eq!(warnings(uninformed.ensure().await), [""; 0]);
+    assert_eq!(pair_counts(), [2, 2]);
+    // A caller without the facts has no cause to warn of a port that has pairs.
+    informed.context = Context::default();
+    assert_eq!(warnings(informed.settle().await), [""; 0]);
+    tokio::join!(informed.remove(), uninformed.remove());
+}
+
+#[tokio::test]
+#[ignore = "needs labs/openstack-lab"]
+async fn an_openstack_machine_gets_its_clusters_network_groups_and_tags() {
+    let (lab, provider) = lab();
+    let first = |path, key| id(&lab.member.list("network", path, key)[0]).to_owned();
+    let mut facts = ClusterFacts::default();
+    facts.network_id = Some(first("networks?name=machines", "networks"));
+    facts.subnet_ids = vec![first("subnets?name=machines", "subnets")];
+    facts.worker_security_group_ids =
+        vec![first("security-groups?name=machines", "security_groups")];
+    facts.server_tags = vec!["of-cluster".into()];
+    let object = machine(&lab.cluster, &lab.name("0"), json!({"ports": null}));
+    let mut subject = server(&provider, object);
+    subject.context = Context::default().with_facts(facts.clone());
+    assert_eq!(warnings(subject.ensure().await), [""; 0]);
+    assert_eq!(warnings(subject.settle().await), [""; 0]);
+    let port = lab.member.named("ports", &lab.cluster).remove(0);
+    assert_eq!(port["fixed_ips"][0]["subnet_id"], facts.subnet_ids[0]);
+    assert_eq!(port["security_groups"], json!(facts.worker_security_group_ids));
+    assert_eq!(port["tags"], json!(["of-cluster"]));
+    assert_eq!(lab.member.named("servers", &lab.cluster)[0]["tags"], port["tags"]);
     subject.remove().await;
 }

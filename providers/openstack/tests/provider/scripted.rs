@@ -14,22 +14,22 @@ use testkit::openstack::{Script, machine, openshift_machine, port, reply, writes
 use crate::{Subject, USER_DATA, assert_says, group, openshift, provider, said, server};
 
 /// The mark of the machine `m` of the cluster `c` in the namespace `team`. Users' resources have it.
-const MARK: &str = "f349b3f148ca39e0";
+pub(crate) const MARK: &str = "f349b3f148ca39e0";
 
-fn scripted(spec: Value) -> (Script, Subject<OpenStackMachine>) {
+pub(crate) fn scripted(spec: Value) -> (Script, Subject<OpenStackMachine>) {
     let cloud = Script::start();
     let subject = server(&provider(&Script::clouds_yaml(cloud.url())), machine("c", "m", spec));
     (cloud, subject)
 }
 
-fn own_server(fields: Value) -> Value {
+pub(crate) fn own_server(fields: Value) -> Value {
     testkit::fixtures::patched(
         json!({"id": "s-1", "name": "m", "metadata": {"machine-api.rs:owner": MARK}}),
         fields,
     )
 }
 
-fn listed(key: &str, resources: Value) -> [Reply; 1] {
+pub(crate) fn listed(key: &str, resources: Value) -> [Reply; 1] {
     [reply(200, json!({key: resources}))]
 }
 
@@ -307,7 +307,7 @@ async fn a_floating_ip_that_was_taken_off_is_put_back() {
         listed("servers", json!([own_server(json!({"status": "ACTIVE"}))])),
     );
     cloud.on("GET /floatingips", listed("floatingips", json!([{"id": "f", "port_id": null}])));
-    cloud.on("GET /ports", listed("ports", json!([{"id": "p"}])));
+    cloud.on("GET /ports", listed("ports", json!([{"id": "p", "name": "m-0"}])));
     openshift(&subject.provider, openshift_machine("c", "m", json!({"floatingIP": "203.0.113.9"})))
         .start()
         .await;
