@@ -22,6 +22,6 @@ spec:
     securityGroups:
       - filters:
           - name: tag:Name
-            values: [forge-5m8dz-node, forge-5m8dz-efa]
+            values: [forge-5m8dz-node, forge-5m8dz-lb, forge-5m8dz-efa]
     iamInstanceProfile:
       id: forge-5m8dz-worker-profile

@@ -87,14 +87,8 @@ impl Findings {
             _ => status["phase"].as_str().unwrap_or("Provisioning"),
         };
         status["phase"] = phase.into();
-        match (&self.progress, status.as_object_mut()) {
-            (Some(Progress::Lost { reason, .. }), Some(fields)) => {
-                drop(fields.insert("errorMessage".into(), status_message(reason).into()))
-            }
-            (Some(Progress::Ready(_)), Some(fields)) => {
-                fields.retain(|name, _| !name.starts_with("error"))
-            }
-            _ => {}
+        if let Some(Progress::Lost { reason, .. }) = &self.progress {
+            status["errorMessage"] = status_message(reason).into();
         }
     }
 }

@@ -63,7 +63,7 @@ fn walk_with_annotation(
     hops: &[Hop],
     target: &'static str,
 ) -> Result<Converted<Object>, Stop> {
-    let trace = Trace::new(short_name(target));
+    let trace = Trace::new(short_name(target)).with_source(short_name(source.api_version()));
     let root = &trace.root();
     unread::report(&source, root);
 

@@ -47,6 +47,7 @@ pub(super) struct Trace(Option<RefCell<Notes>>);
 
 #[derive(Default)]
 struct Notes {
+    source: &'static str,
     target: &'static str,
     earlier_steps: Origins,
     this_step: Moves,
@@ -57,6 +58,12 @@ impl Trace {
     /// `target` is what messages call the version that the conversion ends in.
     pub(super) fn new(target: &'static str) -> Self {
         Self(Some(RefCell::new(Notes { target, ..Notes::default() })))
+    }
+
+    /// Notes the version that the conversion starts in.
+    pub(super) fn with_source(self, source: &'static str) -> Self {
+        self.note(|notes| notes.source = source);
+        self
     }
 
     pub(super) fn silent() -> Self {
@@ -123,6 +130,13 @@ impl<'a> At<'a> {
 
     pub(super) fn end_step(&self) {
         self.trace.end_step();
+    }
+
+    /// Whether the conversion starts or ends in a beta, and does not merely pass through them.
+    pub(super) fn starts_or_ends_in_beta(&self) -> bool {
+        let Some(notes) = &self.trace.0 else { return false };
+        let notes = notes.borrow();
+        notes.source.contains("beta") || notes.target.contains("beta")
     }
 
     /// Converts the field `name`, if it is set.

@@ -27,6 +27,9 @@ impl RecordStatus for Machine {
         if let State::Failed { reason, message } = outcome.state {
             status.error_reason = Some(reason.into());
             status.error_message = Some(message.to_owned());
+        } else if outcome.is_ready() {
+            status.error_reason = None;
+            status.error_message = None;
         }
         for (key, value) in seen.labels.clone() {
             self.metadata.labels.get_or_insert_default().insert(key, value);

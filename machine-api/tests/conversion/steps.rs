@@ -182,6 +182,10 @@ fn a_port_with_groups_beside_the_machines_changes_its_meaning() {
     assert_converts(ALPHA7, BETA1, &[(alpha, beta, &["changed ports[1]"])]);
     assert_converts(HUB, ALPHA7, &[(beta, alpha, &["changed ports[1]"])]);
     assert_converts(BETA1, HUB, &[(beta, beta, &[])]);
+
+    let port = "{networkID: n, securityGroups: [b]}";
+    let openshift = yaml(&format!("{{securityGroups: [{{uuid: a}}], ports: [{port}]}}"));
+    assert_eq!(converted(&machine(OPENSHIFT, openshift), ALPHA7).1, []);
 }
 
 #[test]

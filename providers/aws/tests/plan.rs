@@ -300,3 +300,10 @@ fn a_dual_stack_cluster_gets_ipv6_metadata_names_and_addresses() {
     expected["NetworkInterfaces"][0]["Ipv6AddressCount"] = 1.into();
     assert_eq!(launch_in(IpFamily::DualStackIpv6Primary), expected);
 }
+
+#[test]
+fn gp3a_takes_throughput() {
+    let volume = json!({"volumeType": "gp3a", "throughputMib": 200});
+    let sent = launch(json!({"blockDevices": [{"ebs": volume}]}));
+    assert_eq!(sent["BlockDeviceMappings"][0]["Ebs"]["Throughput"], 200);
+}

@@ -227,6 +227,21 @@ fn ports_from_openshifts_networks_get_the_clusters_addresses() {
 }
 
 #[test]
+fn a_port_without_port_security_loses_its_own_groups_and_pairs() {
+    let port = json!({
+        "networkID": ID,
+        "portSecurity": false,
+        "securityGroups": [ID],
+        "allowedAddressPairs": [{"ipAddress": "192.0.2.9"}],
+    });
+    let object = openshift_machine("c", "m", json!({"networks": null, "ports": [port]}));
+    let planned = try_plan(object).unwrap().unwrap();
+    for field in ["security_groups", "allowed_address_pairs"] {
+        assert_eq!(of_each_port(&planned, field), json!([null]));
+    }
+}
+
+#[test]
 fn a_ports_own_groups_replace_the_machines_only_before_the_betas() {
     let own = ID.replace('5', "6");
     let ports = [port(json!({"securityGroups": [{"id": own}]})), port(json!({}))];

@@ -46,7 +46,7 @@ pub(super) fn spec(spec: old::OpenStackMachineSpec, at: &At<'_>) -> new::OpenSta
         floating_ip,
         "Cluster API gives a machine one only from a pool, with `floatingIPPoolRef` of the betas",
     );
-    if has_items(&security_groups) {
+    if has_items(&security_groups) && at.starts_or_ends_in_beta() {
         warn_of_added_groups(ports.as_deref().unwrap_or_default(), &at.field("ports"));
     }
     new::OpenStackMachineSpec {

@@ -46,7 +46,7 @@ pub(super) fn spec(spec: new::OpenStackMachineSpec, at: &At<'_>) -> old::OpenSta
     let (image, image_uuid) = at.map("image", image, self::image).unwrap_or_default();
     let (identity_ref, cloud_name) =
         at.map("identityRef", identity_ref, identity).unwrap_or_default();
-    if has_items(&security_groups) {
+    if has_items(&security_groups) && at.starts_or_ends_in_beta() {
         warn_of_replaced_groups(ports.as_deref().unwrap_or_default(), &at.field("ports"));
     }
     old::OpenStackMachineSpec {

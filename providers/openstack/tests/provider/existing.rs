@@ -45,10 +45,6 @@ async fn error_is_final_only_for_a_machine_that_never_was_ready() {
         assert_says(hub.ensure().await, expected);
         assert_says(alpha.ensure().await, expected);
         assert_says(machine.ensure().await, expected);
-        // The reconciler clears these.
-        if fields["status"] == "ACTIVE" {
-            machine.object.status.as_mut().unwrap().error_reason = None;
-        }
     }
     assert_eq!(alpha.json()["status"]["failureReason"], Value::Null);
 }

@@ -71,7 +71,7 @@ async fn a_token_that_has_ended_is_replaced_within_the_call() {
     let proxy = lab.proxy(|_, _| {});
     let mut subject = server(
         &provider(&proxy.clouds_yaml(&lab.new_user(&["member"]))),
-        machine("c", "nobody", json!({})),
+        machine("c", "nobody", json!({"providerID": "openstack:///gone"})),
     );
     subject.observe().await.unwrap();
     // Nova remembers a token that it has checked, so this asks a service that has not seen it.
