@@ -9,9 +9,13 @@ use machine_api_types::{Cursor, FieldPath, Object};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::limits::{MAX_JSON_VALUES, MAX_OBJECT_BYTES, MAX_OBJECT_VALUES};
 use crate::node::{Data, Entry, Node};
+use crate::secrecy::Secrecy;
 use crate::source::{Source, Span};
 use crate::{Location, ReadError, ReadErrorKind};
+
+const MAX_WARNINGS: usize = 100;
 
 /// One object of a manifest, of any kind: a YAML document, a JSON object, or an item of a `List`.
 #[derive(Clone)]
@@ -23,22 +27,31 @@ pub struct Document {
 }
 
 impl Document {
-    pub(crate) fn new(source: Arc<Source>, root: Node, index: usize) -> Result<Self, ReadError> {
+    /// Its warnings are charged to `warning_bytes`. Once that is used up, it keeps only the first.
+    pub(crate) fn new(
+        source: Arc<Source>,
+        root: Node,
+        index: usize,
+        warning_bytes: &mut usize,
+    ) -> Result<Self, ReadError> {
         let mut document = Self { source, root, index, warnings: Vec::new() };
         let (mut fault, mut warnings) = (None, Vec::new());
         document.root.walk(None, &Cursor::ROOT, &mut |node, entry, at| {
             if let (Data::Fault(kind), None) = (&node.data, &fault) {
                 fault = Some(document.error((**kind).clone(), node.span, at.to_path()));
-            } else if let Some(Entry { key_span, repeated_at: Some(again), .. }) = entry {
-                let first_line = document.source.line_of(*key_span);
-                warnings.push(document.error(
-                    ReadErrorKind::DuplicateKey { first_line },
-                    **again,
-                    at.to_path(),
-                ));
+            } else if let Some(Entry { key_span, repeated_at: Some(again), .. }) = entry
+                && (warnings.is_empty() || (warnings.len() < MAX_WARNINGS && *warning_bytes > 0))
+            {
+                let first_line = document.source.line_of(key_span.line);
+                let kind = ReadErrorKind::DuplicateKey { first_line };
+                let warning = document.error(kind, **again, at.to_path());
+                *warning_bytes = warning_bytes.saturating_sub(warning.size());
+                warnings.push(warning);
             }
         });
-        fault.map_or(Ok(()), Err)?;
+        if let Some(fault) = fault {
+            return Err(fault);
+        }
         document.warnings = warnings;
         if !matches!(document.root.data, Data::Map(_)) {
             let message = "a document must be a mapping, with an apiVersion and a kind";
@@ -54,7 +67,7 @@ impl Document {
     }
 
     /// Faults that lose no data, and so do not keep it from being read: a key that is repeated with
-    /// the same value.
+    /// the same value. Of very many, only the first are kept.
     pub fn warnings(&self) -> &[ReadError] {
         &self.warnings
     }
@@ -86,18 +99,25 @@ impl Document {
         metadata.text("name").or_else(|| metadata.text("generateName"))
     }
 
+    /// Its `metadata.namespace`.
+    pub fn namespace(&self) -> Option<&str> {
+        self.root.get("metadata")?.text("namespace")
+    }
+
     /// The typed object, or `None` for a kind that we do not type.
     ///
     /// # Errors
     ///
     /// When it is meant as one of our kinds, but its `apiVersion` or `kind` is missing, misspelt or
-    /// of a version that we do not have. Mistakes in other fields are left to validation.
+    /// of a version that we do not have; when it is over the [limits](crate::limits) of one object;
+    /// and when it is a `List` that was cut short. Mistakes in other fields are left to validation.
     pub fn object(&self) -> Result<Option<Object>, ReadError> {
         let api_version = self.api_version().unwrap_or_default();
         let kind = self.kind().unwrap_or_default();
         if kind == InstallConfig::KIND && !api_version.contains('/') {
             return self.decode::<InstallConfig>().map(|config| Some(config.into()));
         }
+        self.check_size_if_ours()?;
         match Object::decode_as(api_version, kind, &self.root) {
             Ok(None) => self.check_is_foreign(api_version, kind).map(|()| None),
             decoded => decoded.map_err(|error| self.wrong_object(None, error)),
@@ -108,14 +128,41 @@ impl Document {
     ///
     /// # Errors
     ///
-    /// When `T` refuses the data. Our own kinds refuse only another `apiVersion` or `kind`.
+    /// When `T` refuses the data. Our own kinds refuse only another `apiVersion` or `kind`, and an
+    /// object that is over the [limits](crate::limits).
     pub fn decode<T: DeserializeOwned>(&self) -> Result<T, ReadError> {
-        T::deserialize(&self.root).map_err(|error| self.wrong_object(None, error))
+        self.check_size_if_ours()?;
+        T::deserialize(&self.root).map_err(|error| {
+            let message = error.to_string();
+            // These are the messages in which serde quotes the value.
+            let quotes_value = ["invalid type", "invalid value", "unknown variant"]
+                .iter()
+                .any(|start| message.starts_with(start));
+            if quotes_value && self.source.secrecy() != Secrecy::None {
+                let expected = message.rsplit_once(", expected ").map_or("another", |it| it.1);
+                return self
+                    .wrong_object(None, format!("has an invalid value; expected {expected}"));
+            }
+            self.wrong_object(None, message)
+        })
     }
 
     /// Its data, with aliases and merge keys resolved.
+    ///
+    /// That can take hundreds of times the memory of its text. For input that you do not trust, use
+    /// [`try_to_json`](Self::try_to_json).
     pub fn to_json(&self) -> Value {
         self.root.to_json()
+    }
+
+    /// Like [`to_json`](Self::to_json), in bounded memory.
+    ///
+    /// # Errors
+    ///
+    /// When it has more than 400,000 keys and values, or is over [`MAX_OBJECT_BYTES`].
+    pub fn try_to_json(&self) -> Result<Value, ReadError> {
+        self.check_size(MAX_JSON_VALUES)?;
+        Ok(self.to_json())
     }
 
     /// Where a field's value stands; for a list or mapping, where its key stands. A field that is
@@ -137,9 +184,48 @@ impl Document {
         self.source.text.get(span.start as usize..span.end as usize)
     }
 
+    fn check_size_if_ours(&self) -> Result<(), ReadError> {
+        let own_type = (self.api_version().unwrap_or_default(), self.kind().unwrap_or_default());
+        if own_type.1 == InstallConfig::KIND || Object::TYPES.iter().any(|ours| *ours == own_type) {
+            self.check_size(MAX_OBJECT_VALUES)?;
+        }
+        Ok(())
+    }
+
+    fn check_size(&self, max_values: usize) -> Result<(), ReadError> {
+        let size = self.root.size();
+        if size.values > max_values || size.text_bytes > MAX_OBJECT_BYTES {
+            let kind = ReadErrorKind::ObjectTooLarge { max_values };
+            return Err(self.error(kind, self.root.span, FieldPath::default()));
+        }
+        Ok(())
+    }
+
+    /// A whole `List` was unpacked before it became a document. kubectl writes `kind` after
+    /// `items`, so one that was cut short has no kind, or only the start of it.
+    fn check_is_no_broken_list(&self, api_version: &str, kind: &str) -> Result<(), ReadError> {
+        let Some(items) = self.root.get("items") else { return Ok(()) };
+        let holds_objects = match &items.data {
+            Data::List(items) => items.iter().any(|item| item.get("apiVersion").is_some()),
+            _ => false,
+        };
+        if api_version.is_empty() && !holds_objects {
+            return Ok(());
+        }
+        if kind == "List" {
+            return Err(self.wrong_object(Some("items"), "must be a list of objects"));
+        }
+        if "List".starts_with(kind) {
+            let message = "must be `List` beside `items`; check that the input was not cut short";
+            return Err(self.wrong_object(Some("kind"), message));
+        }
+        Ok(())
+    }
+
     /// Passing over a Machine because of a typo in its first two lines would hide all its other
     /// mistakes, so only what is clearly someone else's kind is passed over.
     fn check_is_foreign(&self, api_version: &str, kind: &str) -> Result<(), ReadError> {
+        self.check_is_no_broken_list(api_version, kind)?;
         let grouped = || Object::TYPES.iter().filter(|(ours, _)| ours.contains('/'));
         let versions: Vec<_> = grouped()
             .filter(|(ours, our_kind)| *our_kind == kind && is_meant_as(api_version, ours))
@@ -184,9 +270,10 @@ impl Document {
     }
 
     fn error(&self, kind: ReadErrorKind, span: Span, field: FieldPath) -> ReadError {
-        let mut error = ReadError::new(kind, self.source.locate(span), field);
+        let mut error = ReadError::new(kind, self.source.locate_fault(span), field);
         error.0.index = self.index;
         error.0.object_kind = self.kind().map(str::to_owned);
+        error.0.object_namespace = self.namespace().map(str::to_owned);
         error.0.object_name = self.name().map(str::to_owned);
         error
     }

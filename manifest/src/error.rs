@@ -2,13 +2,19 @@
 
 use std::{fmt, io};
 
-use machine_api_types::FieldPath;
 use machine_api_types::text::printable;
+use machine_api_types::{FieldPath, PathStep};
 
 use crate::Location;
-use crate::limits::{MAX_ALIAS_BYTES, MAX_DEPTH, MAX_DOCUMENT_BYTES, MAX_VALUES};
+use crate::limits::{
+    MAX_ALIAS_BYTES, MAX_ALIAS_RATIO, MAX_DEPTH, MAX_DOCUMENT_BYTES, MAX_OBJECT_BYTES, MAX_OBJECTS,
+    MAX_VALUES,
+};
 
 /// A document that could not be read, with the place of the fault.
+///
+/// It quotes no source line but that of an `apiVersion` or a `kind`: in a document that cannot be
+/// read, any other may hold a secret.
 #[derive(Clone, Debug)]
 pub struct ReadError(pub(crate) Box<Details>);
 
@@ -19,6 +25,7 @@ pub(crate) struct Details {
     pub(crate) field: FieldPath,
     pub(crate) index: usize,
     pub(crate) object_kind: Option<String>,
+    pub(crate) object_namespace: Option<String>,
     pub(crate) object_name: Option<String>,
 }
 
@@ -78,9 +85,26 @@ pub enum ReadErrorKind {
     /// The document is over [`MAX_DEPTH`].
     #[error("lists and mappings are nested more than {MAX_DEPTH} deep; flatten them")]
     TooDeep,
-    /// The document is over [`MAX_ALIAS_BYTES`].
-    #[error("aliases expand to more than {} MiB; use fewer of them", MAX_ALIAS_BYTES >> 20)]
+    /// The document is over [`MAX_ALIAS_BYTES`], or is almost wholly made of copies.
+    #[error(
+        "aliases expand to more than {} MiB, or to {MAX_ALIAS_RATIO} times what is written; \
+         use fewer of them",
+        MAX_ALIAS_BYTES >> 20
+    )]
     TooManyAliases,
+    /// The document is over [`MAX_OBJECTS`].
+    #[error("the document holds more than {MAX_OBJECTS} objects; split it into several")]
+    TooManyObjects,
+    /// One object is over [`MAX_OBJECT_BYTES`], or has too many keys and values.
+    #[error(
+        "the object has more than {max_values} keys and values, or {} MiB of text; trim it",
+        MAX_OBJECT_BYTES >> 20
+    )]
+    #[non_exhaustive]
+    ObjectTooLarge {
+        /// The most keys and values that it may have.
+        max_values: usize,
+    },
 }
 
 impl ReadErrorKind {
@@ -92,15 +116,40 @@ impl ReadErrorKind {
             Self::Syntax { .. } | Self::NotJson { .. } => "syntax",
             Self::DuplicateKey { .. } => "duplicate-key",
             Self::WrongObject { .. } => "wrong-object",
-            Self::TooLarge | Self::TooManyValues | Self::TooDeep | Self::TooManyAliases => "limit",
+            Self::TooLarge
+            | Self::TooManyValues
+            | Self::TooDeep
+            | Self::TooManyAliases
+            | Self::TooManyObjects
+            | Self::ObjectTooLarge { .. } => "limit",
         }
     }
 }
 
 impl ReadError {
     pub(crate) fn new(kind: ReadErrorKind, location: Location, field: FieldPath) -> Self {
-        let (object_kind, object_name) = (None, None);
-        Self(Box::new(Details { kind, location, field, index: 0, object_kind, object_name }))
+        Self(Box::new(Details {
+            kind,
+            location,
+            field,
+            index: 0,
+            object_kind: None,
+            object_namespace: None,
+            object_name: None,
+        }))
+    }
+
+    /// Returns roughly how many bytes it holds.
+    pub(crate) fn size(&self) -> usize {
+        let mut bytes = size_of::<Details>();
+        for step in self.field().steps() {
+            bytes += size_of::<PathStep>();
+            if let PathStep::Field(name) | PathStep::Key(name) = step {
+                bytes += name.len();
+            }
+        }
+        let names = [self.object_kind(), self.object_namespace(), self.object_name()];
+        bytes + names.into_iter().flatten().map(str::len).sum::<usize>()
     }
 
     /// What is wrong.
@@ -126,6 +175,11 @@ impl ReadError {
     /// The document's `kind`, if that much could be read.
     pub fn object_kind(&self) -> Option<&str> {
         self.0.object_kind.as_deref()
+    }
+
+    /// The document's namespace, if it has one and that much could be read.
+    pub fn object_namespace(&self) -> Option<&str> {
+        self.0.object_namespace.as_deref()
     }
 
     /// The document's name, if that much could be read.

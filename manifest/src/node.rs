@@ -12,6 +12,14 @@ use crate::source::Span;
 /// locating a finding on each of its keys does not take quadratic time.
 pub(crate) const SMALL: usize = 16;
 
+/// Adds an item. A long vector grows by an eighth, since doubling it could take hundreds of MB.
+pub(crate) fn push<T>(items: &mut Vec<T>, item: T) {
+    if items.len() == items.capacity() && items.len() >= 1 << 16 {
+        items.reserve_exact(items.len() / 8);
+    }
+    items.push(item);
+}
+
 #[derive(Clone)]
 pub(crate) struct Node {
     pub(crate) span: Span,
@@ -45,6 +53,31 @@ impl Entry {
     }
 }
 
+/// Puts a mapping's entries in the order that lookups expect.
+pub(crate) fn sort_if_large(entries: &mut [Entry]) {
+    if entries.len() > SMALL {
+        entries.sort_unstable_by(|a, b| a.key.cmp(&b.key));
+    }
+}
+
+/// How much a node holds, with all that is inside it.
+#[derive(Clone, Copy)]
+pub(crate) struct Size {
+    /// Its keys and values.
+    pub(crate) values: usize,
+    /// The length of its keys and strings.
+    pub(crate) text_bytes: usize,
+    pub(crate) depth: usize,
+}
+
+impl Size {
+    fn add(&mut self, child: Self) {
+        self.values += child.values;
+        self.text_bytes += child.text_bytes;
+        self.depth = self.depth.max(child.depth + 1);
+    }
+}
+
 impl Node {
     pub(crate) fn entries(&self) -> &[Entry] {
         match &self.data {
@@ -54,7 +87,15 @@ impl Node {
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<&Node> {
-        self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.value)
+        self.entry(key).map(|entry| &entry.value)
+    }
+
+    fn entry(&self, key: &str) -> Option<&Entry> {
+        let entries = self.entries();
+        if entries.len() <= SMALL {
+            return entries.iter().find(|entry| entry.key == key);
+        }
+        entries.get(entries.binary_search_by(|entry| entry.key.as_str().cmp(key)).ok()?)
     }
 
     pub(crate) fn text(&self, key: &str) -> Option<&str> {
@@ -83,9 +124,7 @@ impl Node {
             }
             (PathStep::Field(name) | PathStep::Key(name), Data::Map(entries)) => {
                 // A provider spec's keys may be in any case.
-                let sorted = || entries.binary_search_by(|entry| entry.key.cmp(name)).ok();
-                let quick = (entries.len() > SMALL).then(sorted).flatten().map(|at| &entries[at]);
-                let exact = quick.or_else(|| entries.iter().find(|entry| entry.key == *name));
+                let exact = self.entry(name);
                 let respelt = || entries.iter().find(|entry| entry.key.eq_ignore_ascii_case(name));
                 exact.or_else(respelt).map(|entry| (entry.key_span, &entry.value))
             }
@@ -114,6 +153,48 @@ impl Node {
         }
         for entry in self.entries() {
             entry.value.walk(Some(entry), &at.field(&entry.key), visit);
+        }
+    }
+
+    pub(crate) fn size(&self) -> Size {
+        let mut size = Size { values: 1, text_bytes: 0, depth: 0 };
+        match &self.data {
+            Data::Text(text) => size.text_bytes = text.len(),
+            Data::List(items) => {
+                size.depth = 1;
+                for item in items {
+                    size.add(item.size());
+                }
+            }
+            Data::Map(entries) => {
+                size.depth = 1;
+                for entry in entries {
+                    size.add(Size { values: 1, text_bytes: entry.key.len(), depth: 0 });
+                    size.add(entry.value.size());
+                }
+            }
+            _ => {}
+        }
+        size
+    }
+
+    /// Whether both are the same JSON. It copies neither, since they may be huge.
+    pub(crate) fn has_same_data(&self, other: &Self) -> bool {
+        match (&self.data, &other.data) {
+            (Data::Null, Data::Null) => true,
+            (Data::Bool(a), Data::Bool(b)) => a == b,
+            (Data::Number(a), Data::Number(b)) => a == b,
+            (Data::Text(a), Data::Text(b)) => a == b,
+            (Data::List(a), Data::List(b)) => {
+                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.has_same_data(b))
+            }
+            (Data::Map(a), Data::Map(b)) => {
+                let is_in_other = |entry: &Entry| {
+                    other.get(&entry.key).is_some_and(|value| value.has_same_data(&entry.value))
+                };
+                a.len() == b.len() && a.iter().all(is_in_other)
+            }
+            _ => false,
         }
     }
 

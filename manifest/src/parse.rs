@@ -2,14 +2,23 @@
 
 use std::collections::HashMap;
 
-use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, StrInput, Tag};
+use granit_parser::{
+    ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, StrInput, StructureStyle, Tag,
+};
 use machine_api_types::Cursor;
 
-use crate::limits::{BYTES_PER_VALUE, MAX_ALIAS_BYTES, MAX_DEPTH, MAX_VALUES};
+use crate::limits::{
+    BYTES_PER_VALUE, FREE_ALIAS_VALUES, MAX_ALIAS_BYTES, MAX_ALIAS_RATIO, MAX_DEPTH, MAX_OBJECTS,
+    MAX_VALUES,
+};
 use crate::mapping::{Mapping, key_text};
-use crate::node::{Data, Node};
+use crate::node::{Data, Node, Size, push};
 use crate::source::{Source, Span};
 use crate::{ReadError, ReadErrorKind, scalar};
+
+/// After this many values, each list and mapping gives back the room that it does not use. That
+/// takes time, and can be three quarters of the memory.
+const SHRINK_AFTER_VALUES: usize = 10_000;
 
 /// The documents in `source`: one at most, unless `...` or bare carriage returns separate them.
 pub(crate) fn parse(source: &Source) -> Vec<Result<Node, ReadError>> {
@@ -19,9 +28,14 @@ pub(crate) fn parse(source: &Source) -> Vec<Result<Node, ReadError>> {
         anchors: HashMap::new(),
         values: 0,
         copied_bytes: 0,
+        aliased_values: 0,
     };
     let mut documents = Vec::new();
     while let Some(document) = builder.document().transpose() {
+        if documents.len() == MAX_OBJECTS {
+            let kind = ReadErrorKind::TooManyObjects;
+            return vec![Err(builder.error(kind, Span::default(), &Cursor::ROOT))];
+        }
         let failed = document.is_err();
         documents.push(document);
         if failed {
@@ -37,6 +51,7 @@ struct Builder<'a> {
     anchors: HashMap<usize, Node>,
     values: usize,
     copied_bytes: usize,
+    aliased_values: usize,
 }
 
 type Spanned<'a> = (Event<'a>, Span);
@@ -67,7 +82,7 @@ impl<'a> Builder<'a> {
             return Err(self.error(ReadErrorKind::TooManyValues, span, &Cursor::ROOT));
         }
         let anchor = event.anchor_id();
-        let data = match event {
+        let mut data = match event {
             Event::Scalar { value, style, tag, .. } => {
                 scalar_data(value.into_owned(), style, tag.as_deref())
             }
@@ -76,11 +91,20 @@ impl<'a> Builder<'a> {
                 return Err(self.error(ReadErrorKind::TooDeep, span, &Cursor::ROOT));
             }
             Event::SequenceStart { .. } => self.list(at, depth + 1)?,
-            _ => self.mapping(at, depth + 1)?,
+            Event::MappingStart { style, .. } => self.mapping(style, at, depth + 1)?,
+            _ => Data::Null,
         };
+        if self.values > SHRINK_AFTER_VALUES {
+            match &mut data {
+                Data::Text(text) => text.shrink_to_fit(),
+                Data::List(items) => items.shrink_to_fit(),
+                Data::Map(entries) => entries.shrink_to_fit(),
+                _ => {}
+            }
+        }
         let node = Node { span, data };
         if let Some(anchor) = anchor {
-            self.charge_for_copy(measure(&node), span, at, depth)?;
+            self.charge_for_copy(node.size(), span, at, depth)?;
             self.anchors.insert(anchor, node.clone());
         }
         Ok(node)
@@ -89,15 +113,24 @@ impl<'a> Builder<'a> {
     fn list(&mut self, at: &Cursor<'_>, depth: usize) -> Result<Data, ReadError> {
         let mut items = Vec::new();
         while let Some(event) = self.next_child(at)? {
-            items.push(self.node(event, &at.index(items.len()), depth)?);
+            let item = self.node(event, &at.index(items.len()), depth)?;
+            push(&mut items, item);
         }
         Ok(Data::List(items))
     }
 
-    fn mapping(&mut self, at: &Cursor<'_>, depth: usize) -> Result<Data, ReadError> {
+    fn mapping(
+        &mut self,
+        style: StructureStyle,
+        at: &Cursor<'_>,
+        depth: usize,
+    ) -> Result<Data, ReadError> {
         let mut mapping = Mapping::default();
         while let Some(event) = self.next_child(at)? {
             let merges = matches!(event.0.scalar(), Some(("<<", ScalarStyle::Plain { .. })));
+            // What looks like a bare key in braces may be a password that begins with `{`.
+            let may_be_secret = matches!(style, StructureStyle::Flow)
+                && matches!(event.0.scalar(), Some((_, ScalarStyle::Plain { .. })));
             let Node { span, data } = self.node(event, at, depth)?;
             let Some(key) = key_text(data) else {
                 let why = "a key must be a string; quote it, or fill in the template around it";
@@ -107,16 +140,31 @@ impl<'a> Builder<'a> {
                     at,
                 ));
             };
-            let inside = at.field(&key);
-            let Some(event) = self.next_child(&inside)? else { break };
-            let value = self.node(event, &inside, depth)?;
+            let value = match self.value(&at.field(&key), depth) {
+                Ok(Some(value)) => value,
+                Ok(None) => break,
+                Err(mut error) => {
+                    if may_be_secret {
+                        error.0.field = at.to_path();
+                    }
+                    return Err(error);
+                }
+            };
             if merges {
-                mapping.merge(value);
+                // Merges within merges handle the same entries again at each level.
+                self.values += mapping.merge(value);
+                if self.values > MAX_VALUES {
+                    return Err(self.error(ReadErrorKind::TooManyValues, span, &Cursor::ROOT));
+                }
             } else {
                 mapping.insert(key, span, value, self.source);
             }
         }
         Ok(mapping.finish())
+    }
+
+    fn value(&mut self, at: &Cursor<'_>, depth: usize) -> Result<Option<Node>, ReadError> {
+        self.next_child(at)?.map(|event| self.node(event, at, depth)).transpose()
     }
 
     fn alias(
@@ -126,10 +174,14 @@ impl<'a> Builder<'a> {
         at: &Cursor<'_>,
         depth: usize,
     ) -> Result<Data, ReadError> {
-        let Some(size) = self.anchors.get(&anchor).map(measure) else {
+        let Some(size) = self.anchors.get(&anchor).map(Node::size) else {
             return Ok(scalar::not_json("an alias cannot stand inside its own anchor"));
         };
         self.charge_for_copy(size, span, at, depth)?;
+        self.aliased_values += size.values;
+        if self.aliased_values > FREE_ALIAS_VALUES.max(MAX_ALIAS_RATIO * self.values) {
+            return Err(self.error(ReadErrorKind::TooManyAliases, span, at));
+        }
         Ok(self.anchors.get(&anchor).map_or(Data::Null, |node| node.data.clone()))
     }
 
@@ -140,7 +192,7 @@ impl<'a> Builder<'a> {
         at: &Cursor<'_>,
         depth: usize,
     ) -> Result<(), ReadError> {
-        self.copied_bytes += size.bytes;
+        self.copied_bytes += size.text_bytes + BYTES_PER_VALUE * size.values;
         if self.copied_bytes > MAX_ALIAS_BYTES {
             return Err(self.error(ReadErrorKind::TooManyAliases, span, at));
         }
@@ -166,16 +218,23 @@ impl<'a> Builder<'a> {
         let span = span_of(error.marker(), error.marker());
         let kind = match error.kind() {
             ErrorKind::RecursionLimitExceeded => ReadErrorKind::TooDeep,
-            _ => {
-                let cause = likely_cause(&self.source.text, span.start as usize);
-                ReadErrorKind::Syntax { message: cause.map_or_else(|| error.info(), str::to_owned) }
+            other => {
+                let message = match (likely_cause(&self.source.text, span.start as usize), other) {
+                    (Some(cause), _) => cause.to_owned(),
+                    // The parser would quote it, and it may be the first of a password.
+                    (None, ErrorKind::UnexpectedCharacter { .. }) => {
+                        "unexpected character; quote the value, or remove the character".to_owned()
+                    }
+                    (None, _) => error.info(),
+                };
+                ReadErrorKind::Syntax { message }
             }
         };
         self.error(kind, span, at)
     }
 
     fn error(&self, kind: ReadErrorKind, span: Span, at: &Cursor<'_>) -> ReadError {
-        ReadError::new(kind, self.source.locate(span), at.to_path())
+        ReadError::new(kind, self.source.locate_fault(span), at.to_path())
     }
 }
 
@@ -216,30 +275,5 @@ fn span_of(start: &Marker, end: &Marker) -> Span {
         column: start.col() as u32,
         start: offset(start),
         end: offset(end),
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Size {
-    bytes: usize,
-    depth: usize,
-}
-
-fn measure(node: &Node) -> Size {
-    let empty = Size { bytes: BYTES_PER_VALUE, depth: 1 };
-    let add = |total: Size, key_bytes: usize, child: &Node| {
-        let child = measure(child);
-        Size {
-            bytes: total.bytes + key_bytes + child.bytes,
-            depth: total.depth.max(child.depth + 1),
-        }
-    };
-    match &node.data {
-        Data::List(items) => items.iter().fold(empty, |total, item| add(total, 0, item)),
-        Data::Map(entries) => entries.iter().fold(empty, |total, entry| {
-            add(total, BYTES_PER_VALUE + entry.key.len(), &entry.value)
-        }),
-        Data::Text(text) => Size { bytes: BYTES_PER_VALUE + text.len(), depth: 0 },
-        _ => Size { bytes: BYTES_PER_VALUE, depth: 0 },
     }
 }

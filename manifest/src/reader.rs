@@ -116,7 +116,7 @@ pub fn from_slice<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ReadError> {
 }
 
 fn error_at(kind: ReadErrorKind, file: Option<Arc<str>>, at: Position) -> ReadError {
-    let location = Source::new(String::new(), file, at).locate(Span::default());
+    let location = Source::new(String::new(), file, at).locate_fault(Span::default());
     ReadError::new(kind, location, FieldPath::default())
 }
 

@@ -1,10 +1,9 @@
-//! Which lines of a document may be quoted. It goes by the text, because it matters most when the
-//! document does not parse.
+//! Which lines of a document may be quoted.
 
 use machine_api_types::install::{AddressError, BmcAddress};
 
 /// Words, in lower case, of a document that may have a password or a pull secret in it.
-const MARKS: [&str; 5] = ["password", "pullsecret", "basedomain", "fencing:", "bmc:"];
+const MARKS: [&str; 6] = ["password", "pullsecret", "basedomain", "fencing:", "bmc:", "auth_url"];
 
 /// The keys, in lower case, whose values are no secret in such a document.
 const PUBLIC_KEYS: [&str; 12] = [
@@ -22,7 +21,7 @@ const PUBLIC_KEYS: [&str; 12] = [
     "replicas",
 ];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Secrecy {
     None,
     /// A password may be on any line: under a misspelt key, in an anchor, a comment or a URL.
@@ -50,6 +49,12 @@ impl Secrecy {
             Self::All => false,
         }
     }
+}
+
+/// Whether the line is a document's own `apiVersion` or `kind`, and nothing else.
+pub(crate) fn names_a_type(line: &str) -> bool {
+    let Some(("apiVersion" | "kind", value)) = line.split_once(": ") else { return false };
+    value.chars().all(|c| c.is_alphanumeric() || "./-".contains(c))
 }
 
 fn is_one_public_field(line: &str) -> bool {

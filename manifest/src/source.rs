@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use machine_api_types::text::printable;
 
-use crate::secrecy::Secrecy;
+use crate::secrecy::{Secrecy, names_a_type};
 
 /// How much of a long line an excerpt shows on each side of its place.
 const EXCERPT_REACH: usize = 120;
@@ -25,7 +25,8 @@ pub struct Location {
     pub excerpt: Option<Excerpt>,
 }
 
-/// A line of input, or a part of a long one, as it was written.
+/// A line of input as it was written, up to the end of the marked key or value. It leaves out the
+/// other fields of that line and its comment, which may hold a secret.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Excerpt {
@@ -73,23 +74,40 @@ impl Source {
         Self { text, file, origin, secrecy: OnceLock::new() }
     }
 
-    pub(crate) fn line_of(&self, span: Span) -> usize {
-        self.origin.line + span.line as usize + 1
+    /// The line in the stream, from 1, of a line in this text, from 0.
+    pub(crate) fn line_of(&self, line: u32) -> usize {
+        self.origin.line + line as usize + 1
     }
 
+    pub(crate) fn secrecy(&self) -> Secrecy {
+        *self.secrecy.get_or_init(|| Secrecy::of(&self.text))
+    }
+
+    /// The place of a field in a document that could be read.
     pub(crate) fn locate(&self, span: Span) -> Location {
+        let line = self.line_at(span);
+        let may_quote = self.secrecy().allows(&line.text);
+        self.location(span, may_quote.then(|| without_other_fields(&line)))
+    }
+
+    /// The place of a fault. Nothing tells which keys of a faulty document are secret.
+    pub(crate) fn locate_fault(&self, span: Span) -> Location {
+        let line = self.line_at(span);
+        let may_quote = names_a_type(&line.text) && self.secrecy().allows(&line.text);
+        self.location(span, may_quote.then_some(line))
+    }
+
+    fn location(&self, span: Span, excerpt: Option<Excerpt>) -> Location {
         let indent = if span.line == 0 { self.origin.column } else { 0 };
         Location {
             file: self.file.clone(),
-            line: self.line_of(span),
+            line: self.line_of(span.line),
             column: indent + span.column as usize + 1,
-            excerpt: (!self.text.is_empty()).then(|| self.excerpt(span)).filter(|excerpt| {
-                self.secrecy.get_or_init(|| Secrecy::of(&self.text)).allows(&excerpt.text)
-            }),
+            excerpt,
         }
     }
 
-    fn excerpt(&self, span: Span) -> Excerpt {
+    fn line_at(&self, span: Span) -> Excerpt {
         let text = &self.text;
         let start = text.floor_char_boundary(span.start as usize);
         let from = text.floor_char_boundary(start.saturating_sub(EXCERPT_REACH));
@@ -99,4 +117,13 @@ impl Source {
         let end = text.floor_char_boundary(span.end as usize).clamp(start, to);
         Excerpt { text: text[from..to].to_owned(), marked: start - from..end - from }
     }
+}
+
+/// A comma ends any field that comes earlier on the line. A key keeps its colon and loses its
+/// value, since an unknown key may be that of a secret.
+fn without_other_fields(line: &Excerpt) -> Excerpt {
+    let Range { start, end } = line.marked;
+    let from = line.text[..start].rfind(',').map_or(0, |comma| comma + 1);
+    let to = if line.text[end..].starts_with(':') { end + 1 } else { end };
+    Excerpt { text: line.text[from..to].to_owned(), marked: start - from..end - from }
 }

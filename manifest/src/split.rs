@@ -54,6 +54,12 @@ impl<R: BufRead> Splitter<R> {
             }
             self.position = Position { line: self.position.line + 1, column: 0 };
         }
+        // A document on one line would otherwise be held twice while it is parsed.
+        if self.taken == self.line.len() {
+            self.line = Vec::new();
+            self.taken = 0;
+        }
+        text.shrink_to_fit();
         Ok(text)
     }
 

@@ -7,6 +7,8 @@ use crate::{WriteError, scalar};
 
 /// YAML allows a key without the `?` mark up to 1024 characters.
 const MAX_SIMPLE_KEY_BYTES: usize = 1000;
+/// A block repeats its indentation on each line, which deep down would multiply its size.
+const MAX_BLOCK_INDENT: usize = 40;
 
 /// One YAML document, laid out as `kubectl get -o yaml` does it, with no `---` before it.
 ///
@@ -35,7 +37,7 @@ fn write_value(value: &Value, indent: usize, out: &mut String) {
                 write_entry(key, value, indent, out);
             }
         }
-        Value::String(text) if indent > 0 && suits_a_block(text) => {
+        Value::String(text) if (1..=MAX_BLOCK_INDENT).contains(&indent) && suits_a_block(text) => {
             out.push_str(if text.ends_with('\n') { "|\n" } else { "|-\n" });
             for line in text.lines() {
                 start_line(if line.is_empty() { 0 } else { indent }, out);

@@ -4,8 +4,10 @@
 
 use std::io::{self, Read};
 
-use machine_api_manifest::limits::{MAX_DEPTH, MAX_DOCUMENT_BYTES};
-use machine_api_manifest::{Document, ReadError, ReadErrorKind, Reader, from_str};
+use machine_api_manifest::limits::{
+    MAX_DEPTH, MAX_DOCUMENT_BYTES, MAX_OBJECT_BYTES, MAX_OBJECT_VALUES, MAX_OBJECTS,
+};
+use machine_api_manifest::{Document, ReadError, ReadErrorKind, Reader, from_str, to_yaml};
 use machine_api_types::{FieldPath, PathStep};
 use serde_json::{Value, json};
 
@@ -151,6 +153,74 @@ fn a_secret_is_never_quoted() {
 }
 
 #[test]
+fn a_fault_shows_no_value_whatever_its_key_is_called() {
+    let values = [
+        "\"hunter2\n",
+        "'hunter2",
+        "[hunter2\n",
+        "{hunter2\n",
+        "{hunter2: \"x\n",
+        "[hunter2: \"x\n",
+        "*hunter2\n",
+        "@hunter2\n",
+        "|hunter2\n",
+        "!!int hunter2\n",
+        "\"hunter2\\q\"\n",
+        "hunter2: x\n",
+        "x\n  hunter2\n  b: 1\n",
+        "x\n\thunter2\n",
+        "[.inf, hunter2]\n",
+    ];
+    let mut texts = vec!["hunter2\n".to_owned(), "a:\n  b: x\n  b: hunter2\n".to_owned()];
+    for start in ["", "apiVersion: v1\n", "kind: Machine\n", "baseDomain: a\n"] {
+        for key in ["sesame", "credentials", "kind"] {
+            texts.extend(values.map(|value| format!("{start}a:\n  {key}: {value}")));
+        }
+    }
+    for text in texts {
+        let error = error(&text);
+        let shown = format!("{error} {error:?}");
+        assert!(!shown.contains("hunter2") && !shown.contains('@'), "{text}: {shown}");
+    }
+    let repeated = read("a: hunter2\na: hunter2\n").remove(0).unwrap();
+    assert_eq!(repeated.warnings()[0].location().excerpt, None);
+}
+
+#[test]
+fn decoding_a_secret_as_the_wrong_type_shows_no_value() {
+    type Numbers = std::collections::BTreeMap<String, u8>;
+    let error = from_str::<Numbers>("token: hunter2\nkind: Secret\n").unwrap_err();
+    assert_eq!(error.to_string(), "1:1: has an invalid value; expected u8");
+}
+
+#[test]
+fn an_excerpt_leaves_out_the_other_fields_of_its_line() {
+    let document = read("a: {x: hunter2, b: 1, y: hunter2}\nc: 2 # hunter2\n").remove(0).unwrap();
+    let field = |steps: &[&str]| steps.iter().copied().collect::<FieldPath>();
+    let shown = [
+        document.locate(&field(&["a", "b"])),
+        document.locate(&field(&["c"])),
+        document.locate_key(&field(&["a", "x"])),
+    ];
+    assert_eq!(shown.map(|at| at.excerpt.unwrap().text), [" b: 1", "c: 2", "a: {x:"]);
+}
+
+#[test]
+fn a_list_that_is_cut_anywhere_after_its_items_begin_is_an_error() {
+    let list = "apiVersion: v1\nitems:\n- apiVersion: v1\n  kind: Node\nkind: List";
+    for end in "apiVersion: v1\nitems:".len()..list.len() {
+        let object = read(&list[..end]).remove(0).and_then(|document| document.object());
+        assert!(object.is_err(), "{}", &list[..end]);
+    }
+    let object_of = |text: &str| read(text).remove(0).unwrap().object();
+    assert!(object_of("items:\n- apiVersion: v1\n").is_err());
+    assert!(object_of("apiVersion: v1\nkind: List\nitems: {a: 1}\n").is_err());
+    for foreign in ["items: [a, b]\n", "apiVersion: shop/v1\nkind: Cart\nitems: [a]\n", list] {
+        assert!(object_of(foreign).unwrap().is_none(), "{foreign}");
+    }
+}
+
+#[test]
 fn only_what_is_clearly_another_kind_is_passed_over() {
     let cases = [
         ("machine.openshift.io/v1beta1", "Machine", Ok(true)),
@@ -223,4 +293,70 @@ fn an_endless_document_is_refused_and_ends_the_stream() {
         let [Ok(_), Err(error)] = all.as_slice() else { panic!("{all:?}") };
         assert_eq!((error.kind(), error.location().line), (&ReadErrorKind::TooLarge, 2));
     }
+}
+
+#[test]
+fn a_short_document_cannot_be_mostly_aliases() {
+    let with_copies = |count: usize| {
+        let (ones, copies) = ("1, ".repeat(50), "*a, ".repeat(count));
+        format!("a: &a [{ones}]\nb: &b [{copies}]\nc: [{}]", "*b, ".repeat(count))
+    };
+    assert!(read(with_copies(5))[0].is_ok());
+    assert_eq!(*error(&with_copies(30)).kind(), ReadErrorKind::TooManyAliases);
+}
+
+#[test]
+fn an_object_of_ours_is_limited_before_it_is_typed() {
+    let many_values = format!("[{}]", "1,".repeat(MAX_OBJECT_VALUES));
+    for spec in [many_values, "x".repeat(MAX_OBJECT_BYTES)] {
+        let of_kind = |kind: &str| {
+            let text = format!("apiVersion: machine.openshift.io/v1beta1\nkind: {kind}\na: {spec}");
+            read(text).remove(0).unwrap()
+        };
+        let machine = of_kind("Machine");
+        for error in [machine.object().unwrap_err(), machine.decode::<Value>().unwrap_err()] {
+            assert!(matches!(error.kind(), ReadErrorKind::ObjectTooLarge { .. }), "{error}");
+        }
+        let other = of_kind("MachineHealthCheck");
+        assert!(other.object().unwrap().is_none());
+        assert_eq!(other.try_to_json().is_ok(), spec.len() < MAX_OBJECT_BYTES);
+    }
+}
+
+#[test]
+fn the_objects_of_one_document_are_limited() {
+    let list = |count: usize| format!("kind: List\nitems: [{}]", "{},".repeat(count));
+    assert_eq!(read(list(MAX_OBJECTS)).len(), MAX_OBJECTS);
+    for text in [list(MAX_OBJECTS + 1), "1\n...\n".repeat(MAX_OBJECTS + 1)] {
+        assert_eq!(*error(&text).kind(), ReadErrorKind::TooManyObjects);
+    }
+}
+
+#[test]
+fn a_long_key_or_kind_is_not_copied_without_bound() {
+    let repeats: String = (0..200).map(|n| format!("  k{n}: 1\n  k{n}: 1\n")).collect();
+    let warnings_under =
+        |key: &str| read(format!("? {key}\n:\n{repeats}")).remove(0).unwrap().warnings().len();
+    let long = "x".repeat(1 << 20);
+    assert_eq!((warnings_under("a"), warnings_under(&long)), (100, 4));
+    assert_eq!(read(format!("kind: {long}List\nitems: [{{}}, {{}}]")).len(), 1);
+}
+
+#[test]
+fn text_deep_down_is_written_without_its_indentation_on_each_line() {
+    let mut value = json!("x\n".repeat(1000));
+    for _ in 0..50 {
+        value = json!({"a": value});
+    }
+    let yaml = to_yaml(&value).unwrap();
+    assert!(yaml.len() < 10_000);
+    assert_eq!(from_str::<Value>(&yaml).unwrap(), value);
+}
+
+#[test]
+fn a_large_item_of_a_typed_list_gets_its_type_and_keeps_its_keys() {
+    let keys: String = (0..40).map(|number| format!("z{number}: 1, ")).collect();
+    let list = format!("kind: AList\napiVersion: g/v\nitems: [{{{keys}metadata: {{name: a}}}}]");
+    let item = read(list).remove(0).unwrap();
+    assert_eq!([item.api_version(), item.kind(), item.name()], ["g/v", "A", "a"].map(Some));
 }
