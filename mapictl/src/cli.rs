@@ -12,6 +12,7 @@ use crate::commands::crd::CrdArgs;
 use crate::commands::fence::FenceCommand;
 use crate::commands::schema::SchemaArgs;
 use crate::commands::webhook::WebhookCommand;
+use crate::files::is_stdin;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -19,6 +20,7 @@ Examples:
   oc get machinesets -n openshift-machine-api -o yaml | mapictl validate -
   mapictl convert --to infrastructure.cluster.x-k8s.io/v1beta2 old.yaml > new.yaml
   mapictl plan machineset.yaml
+  oc get infrastructure cluster -o yaml | mapictl plan machineset.yaml --infrastructure -
   mapictl apply machine.yaml --user-data worker.ign
   mapictl apply groups-and-machines.yaml --cloud edge --cluster-id demo
   mapictl apply install-config.yaml --cluster-id demo-x7k2p --image rhcos.qcow2
@@ -109,6 +111,26 @@ pub(crate) enum Command {
     },
 }
 
+impl Command {
+    pub(crate) fn reads_stdin(&self) -> bool {
+        let paths = match self {
+            Self::Validate(args) if args.old.as_deref().is_some_and(is_stdin) => return true,
+            Self::Validate(ValidateArgs { inputs, .. })
+            | Self::Convert(ConvertArgs { inputs, .. })
+            | Self::Plan(PlanArgs { inputs, .. })
+            | Self::Apply(ApplyArgs { inputs, .. })
+            | Self::Status(StatusArgs { inputs, .. })
+            | Self::Delete(DeleteArgs { inputs, .. })
+            | Self::MachineSets(inputs) => &inputs.paths,
+            Self::Fence(command) => command.paths(),
+            Self::Crd(_) | Self::Schema(_) | Self::Webhook(_) | Self::Completions { .. } => {
+                return false;
+            }
+        };
+        paths.iter().any(|path| is_stdin(path))
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(crate) enum Format {
     #[value(alias = "yaml")]
@@ -128,7 +150,7 @@ pub(crate) struct ValidateArgs {
     #[command(flatten)]
     pub(crate) inputs: Inputs,
 
-    /// Fail on warnings too
+    /// Fail on warnings too, and when there is no document
     #[arg(long)]
     pub(crate) strict: bool,
 
@@ -252,6 +274,10 @@ pub(crate) struct Wait {
 #[derive(Args)]
 #[command(next_help_heading = "Cluster")]
 pub(crate) struct Cluster {
+    /// The output of `oc get infrastructure cluster -o yaml`; the flags below win over it
+    #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::AnyPath)]
+    pub(crate) infrastructure: Option<PathBuf>,
+
     /// The cluster's platform, which then decides how provider specs are read
     #[arg(long, global = true, value_name = "NAME", ignore_case = true)]
     #[arg(value_parser = one_of::<Platform>(Platform::ALL.iter().map(|p| p.as_str())))]
@@ -276,14 +302,16 @@ pub(crate) struct Cluster {
 }
 
 impl Cluster {
-    pub(crate) fn context(&self) -> Context {
-        let gates = (self.feature_gate.iter())
-            .fold(FeatureGates::from(self.feature_set), |gates, (gate, on)| gates.with(*gate, *on));
-        let mut context = Context::default().with_feature_gates(gates);
-        context.platform = self.platform;
-        context.region.clone_from(&self.region);
-        context.cluster_id.clone_from(&self.cluster_id);
-        context
+    /// Returns `context` with each flag that was given in place of its own value.
+    pub(crate) fn add_flags_to(&self, mut context: Context) -> Context {
+        let mut gates = FeatureGates::from(self.feature_set);
+        for (gate, is_on) in &self.feature_gate {
+            gates = gates.with(*gate, *is_on);
+        }
+        context.platform = self.platform.or(context.platform);
+        context.region = self.region.clone().or(context.region);
+        context.cluster_id = self.cluster_id.clone().or(context.cluster_id);
+        context.with_feature_gates(gates)
     }
 }
 

@@ -32,9 +32,38 @@ impl From<Status> for ExitCode {
     }
 }
 
+/// Standard output, which drops what is written once its reader has gone, as `head` does.
+///
+/// The command goes on to its end, so that its exit status is that of all its work.
+struct Stdout {
+    stream: StdoutLock<'static>,
+    is_closed: bool,
+}
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if !self.is_closed {
+            match self.stream.write(bytes) {
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.is_closed = true,
+                result => return result,
+            }
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        match self.stream.flush() {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            result => result,
+        }
+    }
+}
+
 pub(crate) struct Console {
     pub(crate) format: Format,
-    out: BufWriter<StdoutLock<'static>>,
+    /// Whether a warning fails the run.
+    pub(crate) is_strict: bool,
+    out: BufWriter<Stdout>,
     out_style: Renderer,
     err_style: Renderer,
     spinner: Option<ProgressBar>,
@@ -52,7 +81,8 @@ impl Console {
         };
         Self {
             format,
-            out: BufWriter::new(io::stdout().lock()),
+            is_strict: false,
+            out: BufWriter::new(Stdout { stream: io::stdout().lock(), is_closed: false }),
             out_style: style(AutoStream::choice(&io::stdout())),
             err_style: style(AutoStream::choice(&io::stderr())),
             spinner: None,
@@ -69,6 +99,12 @@ impl Console {
         self.status = self.status.max(status);
     }
 
+    pub(crate) fn fail_if_strict(&mut self) {
+        if self.is_strict {
+            self.fail(Status::Refused);
+        }
+    }
+
     pub(crate) fn print(&mut self, text: &str) -> io::Result<()> {
         self.stop_waiting();
         self.out.write_all(text.as_bytes())
@@ -76,12 +112,19 @@ impl Console {
 
     /// Prints JSON on one line, with no line end.
     pub(crate) fn print_json(&mut self, value: &impl Serialize) -> io::Result<()> {
+        self.print_json_text(&serde_json::to_string(value)?)
+    }
+
+    /// Like [`print_json`](Self::print_json), for what is encoded already.
+    pub(crate) fn print_json_text(&mut self, json: &str) -> io::Result<()> {
         // serde_json escapes the ASCII controls, and not the others that a terminal acts on.
-        let mut json = serde_json::to_string(value)?;
-        while let Some(found) = json.chars().find(|c| acts_on_terminal(*c)) {
-            json = json.replace(found, &format!("\\u{:04x}", u32::from(found)));
+        let mut rest = json;
+        while let Some((at, found)) = rest.char_indices().find(|(_, c)| acts_on_terminal(*c)) {
+            self.print(&rest[..at])?;
+            write!(self.out, "\\u{:04x}", u32::from(found))?;
+            rest = &rest[at + found.len_utf8()..];
         }
-        self.print(&json)
+        self.print(rest)
     }
 
     /// Prints one document of a stream: in YAML, or on a line of JSON.
@@ -117,6 +160,7 @@ impl Console {
     }
 
     pub(crate) fn warning(&mut self, text: impl Display) {
+        self.fail_if_strict();
         self.titled_remark(Level::WARNING, text);
     }
 

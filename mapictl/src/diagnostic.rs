@@ -8,6 +8,9 @@ use machine_api::types::{FieldPath, PathStep};
 use machine_api::validation::{Finding, Reason, Report, Severity};
 use serde::Serialize;
 
+/// How many findings are shown for one object. Each costs far more than the text that caused it.
+pub(crate) const MAX_FINDINGS: usize = 100;
+
 #[derive(Serialize)]
 pub(crate) struct Diagnostic {
     pub(crate) severity: Severity,
@@ -22,15 +25,40 @@ pub(crate) struct Diagnostic {
 }
 
 impl Diagnostic {
-    /// A report's findings and the document's own warnings, in the order of their lines.
-    pub(crate) fn of_report(report: &Report, document: &Document) -> Vec<Self> {
-        let located = report.iter().map(|finding| {
+    /// A report's findings and the document's own warnings, in the order of their lines. Of more
+    /// than `max`, errors are kept first, and a last one counts the rest.
+    pub(crate) fn of_report(report: &Report, document: &Document, max: usize) -> Vec<Self> {
+        let located = report.errors().chain(report.warnings()).map(|finding| {
             let locate =
                 if finding.concerns_key() { Document::locate_key } else { Document::locate };
             Self::of_finding(finding, locate(document, finding.field()))
         });
         let as_warning = |error| Self { severity: Severity::Warning, ..Self::of_error(error) };
-        Self::in_order(located.chain(document.warnings().iter().map(as_warning)).collect())
+        let all = located.chain(document.warnings().iter().map(as_warning));
+        let mut shown = Self::in_order(all.take(max).collect());
+        let total = report.iter().len() + document.warnings().len();
+        if total > max {
+            let hides_errors = report.errors().count() > max;
+            let severity = if hides_errors { Severity::Error } else { Severity::Warning };
+            shown.push(Self::of_the_rest(total - max, severity, document));
+        }
+        shown
+    }
+
+    /// Stands for the findings that are not shown.
+    fn of_the_rest(count: usize, severity: Severity, document: &Document) -> Self {
+        let mut location = document.locate_key(&FieldPath::default());
+        location.excerpt = None;
+        Self {
+            severity,
+            code: "limit",
+            reason: Reason::TooMany,
+            line: location.line,
+            column: location.column,
+            field: FieldPath::default(),
+            message: format!("this object has {count} more findings, which are not shown"),
+            location,
+        }
     }
 
     pub(crate) fn of_finding(finding: &Finding, location: Location) -> Self {
@@ -47,7 +75,7 @@ impl Diagnostic {
     }
 
     pub(crate) fn of_conversion(warnings: &[Warning], document: &Document) -> Vec<Self> {
-        let located = warnings.iter().map(|warning| {
+        let located = warnings.iter().take(MAX_FINDINGS).map(|warning| {
             let location = document.locate_key(warning.field());
             Self {
                 severity: Severity::Warning,
@@ -60,7 +88,12 @@ impl Diagnostic {
                 location,
             }
         });
-        Self::in_order(located.collect())
+        let mut shown = Self::in_order(located.collect());
+        if warnings.len() > MAX_FINDINGS {
+            let rest = warnings.len() - MAX_FINDINGS;
+            shown.push(Self::of_the_rest(rest, Severity::Warning, document));
+        }
+        shown
     }
 
     pub(crate) fn in_order(mut all: Vec<Self>) -> Vec<Self> {
@@ -74,8 +107,10 @@ impl Diagnostic {
             code: error.kind().code(),
             reason: match error.kind() {
                 ReadErrorKind::DuplicateKey { .. } => Reason::Duplicate,
-                ReadErrorKind::TooLarge => Reason::TooLong,
-                ReadErrorKind::TooManyValues | ReadErrorKind::TooManyAliases => Reason::TooMany,
+                ReadErrorKind::TooLarge | ReadErrorKind::ObjectTooLarge { .. } => Reason::TooLong,
+                ReadErrorKind::TooManyValues
+                | ReadErrorKind::TooManyAliases
+                | ReadErrorKind::TooManyObjects => Reason::TooMany,
                 _ => Reason::Invalid,
             },
             line: error.location().line,

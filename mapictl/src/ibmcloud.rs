@@ -25,7 +25,7 @@ impl Account {
     ) -> Result<Box<dyn Target>, Error> {
         let provider = match &self.provider {
             Some(provider) => provider.clone(),
-            None => self.provider.insert(connect(options)?).clone(),
+            None => self.provider.insert(connect(options, context)?).clone(),
         };
         match object {
             Object::InstallConfig(config) => Ok(Box::new(Cluster {
@@ -47,16 +47,20 @@ impl Account {
     }
 }
 
-fn connect(options: &IbmCloudOptions<'_>) -> Result<IbmCloudProvider, Error> {
+/// An endpoint comes from the environment, or else the install-config, or else the Infrastructure.
+fn connect(options: &IbmCloudOptions<'_>, context: &Context) -> Result<IbmCloudProvider, Error> {
     let platform = match &options.cluster {
         Some(Object::InstallConfig(config)) => {
             config.platform.as_ref().and_then(|all| all.ibmcloud.as_ref())
         }
         _ => None,
     };
-    let provider = IbmCloudProvider::from_env(
-        platform.map(Endpoints::from_platform).transpose()?.unwrap_or_default(),
-    )?;
+    let mut of_cluster = Endpoints::default();
+    for (service, url) in &context.facts().service_endpoints {
+        of_cluster = of_cluster.with(&service.as_str().into(), url)?;
+    }
+    let of_config = platform.map(Endpoints::from_platform).transpose()?.unwrap_or_default();
+    let provider = IbmCloudProvider::from_env(of_config.or(of_cluster))?;
     Ok(if options.pointer_ignition { provider.with_pointer_ignition() } else { provider })
 }
 

@@ -5,8 +5,10 @@ mod cloud;
 mod commands;
 mod console;
 mod diagnostic;
+mod files;
 #[cfg(feature = "ibmcloud")]
 mod ibmcloud;
+mod infrastructure;
 mod input;
 mod parallel;
 mod small_file;
@@ -17,6 +19,7 @@ use std::io;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use machine_api::prelude::Context;
 
 use crate::cli::{Cli, Command};
 use crate::commands::{convert, crd, fence, machine_sets, plan, run, schema, validate, webhook};
@@ -25,18 +28,22 @@ use crate::console::{Console, Status};
 fn main() -> ExitCode {
     let cli = Cli::parse();
     let mut console = Console::new(cli.output, cli.color);
-    match dispatch(&cli, &mut console).and_then(|()| console.flush()) {
-        // The reader has seen enough, as `head` does.
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            console.error(Status::Unusable, error);
-        }
-        _ => {}
+    if let Err(error) = dispatch(&cli, &mut console).and_then(|()| console.flush()) {
+        console.error(Status::Unusable, error);
     }
     console.status().into()
 }
 
 fn dispatch(cli: &Cli, console: &mut Console) -> io::Result<()> {
-    let context = &cli.cluster.context();
+    let mut of_cluster = Context::default();
+    if let Some(path) = &cli.cluster.infrastructure {
+        if files::is_stdin(path) && cli.command.reads_stdin() {
+            let message = "standard input can be read only once; give --infrastructure a file";
+            return Err(io::Error::other(message));
+        }
+        of_cluster = infrastructure::read_context(path, console)?;
+    }
+    let context = &cli.cluster.add_flags_to(of_cluster);
     match &cli.command {
         Command::Validate(args) => validate::run(args, context, console),
         Command::Convert(args) => convert::run(args, context, console),

@@ -1,54 +1,56 @@
 //! Parses and checks documents on all cores, and hands the results over in the order of the input.
 
-use std::io;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::{self, available_parallelism};
+use std::{io, iter};
 
 use machine_api::manifest::{ReadError, Reader, Unparsed};
 
-use crate::console::{Console, Status};
-use crate::input::{Item, item_of, open_all};
+use crate::console::Console;
+use crate::diagnostic::MAX_FINDINGS;
+use crate::files::{Input, NotRead, open_all};
+use crate::input::{Item, item_of};
 
 /// How much one core gets at a time. It bounds the memory, and dwarfs the cost of a thread.
 const SHARE_BYTES: usize = 256 << 10;
 /// What a document counts as at least, so that a flood of empty or broken ones is bounded too.
 const LEAST_BYTES: usize = 256;
+/// The most findings that are kept for all the items of one `List`, which are held together.
+const MAX_LIST_FINDINGS: usize = 200_000;
 
 /// A stretch of the input.
 enum Piece {
-    /// A file begins, or its path cannot be read.
-    File(Result<Arc<str>, String>),
+    NewFile,
+    NotRead(NotRead),
     Text(Arc<str>, Unparsed),
 }
 
 enum Output<T> {
     NewFile,
-    Unreadable(String),
+    NotRead(NotRead),
     Checked(T),
 }
 
-/// Calls `check` with each document and the name of its file, and then `visit` with the result and
-/// the document's index in that file. A path that cannot be read is reported.
+/// A document to check.
+pub(crate) struct Task<'a> {
+    pub(crate) file: &'a str,
+    pub(crate) item: Result<Item, ReadError>,
+    /// How many findings its result may hold.
+    pub(crate) max_findings: usize,
+}
+
+/// Calls `check` with each document, and then `visit` with the result and the document's index in
+/// its file. A path that cannot be read is reported.
 pub(crate) fn check_each<T: Send>(
     paths: &[PathBuf],
     console: &mut Console,
-    check: impl Fn(&str, Result<Item, ReadError>) -> T + Sync,
+    check: impl Fn(Task<'_>) -> T + Sync,
     mut visit: impl FnMut(usize, T, &mut Console) -> io::Result<()>,
 ) -> io::Result<()> {
     let cores = available_parallelism().map_or(1, NonZero::get);
-    let mut pieces = open_all(paths).flat_map(|opened| {
-        let file =
-            opened.as_ref().map(|(name, _)| Arc::<str>::from(name.as_str())).map_err(String::clone);
-        let texts = opened.into_iter().zip(file.clone()).flat_map(|((_, input), name)| {
-            Reader::new(input)
-                .named(name.clone())
-                .unparsed()
-                .map(move |text| Piece::Text(name.clone(), text))
-        });
-        [Piece::File(file)].into_iter().chain(texts)
-    });
+    let mut pieces = open_all(paths).flat_map(pieces_of);
     let work = |share: Vec<Piece>| {
         share.into_iter().flat_map(|piece| outputs(piece, &check)).collect::<Vec<_>>()
     };
@@ -69,7 +71,7 @@ pub(crate) fn check_each<T: Send>(
         for output in done.into_iter().flatten() {
             match output {
                 Output::NewFile => index = 0,
-                Output::Unreadable(message) => console.error(Status::Unusable, message),
+                Output::NotRead(why) => why.report(console),
                 Output::Checked(result) => {
                     visit(index, result, console)?;
                     index += 1;
@@ -78,6 +80,18 @@ pub(crate) fn check_each<T: Send>(
         }
     }
     Ok(())
+}
+
+fn pieces_of(opened: Result<Input, NotRead>) -> Box<dyn Iterator<Item = Piece>> {
+    let Input { name, content } = match opened {
+        Ok(input) => input,
+        Err(why) => return Box::new(iter::once(Piece::NotRead(why))),
+    };
+    let name = Arc::<str>::from(name);
+    let texts = Reader::new(content).named(name.clone()).unparsed();
+    Box::new(
+        iter::once(Piece::NewFile).chain(texts.map(move |text| Piece::Text(name.clone(), text))),
+    )
 }
 
 /// Up to one share for each core. A large document ends the round, so that few are held at once.
@@ -102,15 +116,18 @@ fn next_shares(pieces: &mut impl Iterator<Item = Piece>, cores: usize) -> Vec<Ve
     shares
 }
 
-fn outputs<T>(piece: Piece, check: impl Fn(&str, Result<Item, ReadError>) -> T) -> Vec<Output<T>> {
+fn outputs<T>(piece: Piece, check: impl Fn(Task<'_>) -> T) -> Vec<Output<T>> {
     match piece {
-        Piece::File(file) => vec![file.map_or_else(Output::Unreadable, |_| Output::NewFile)],
-        Piece::Text(name, text) => {
-            let output = |document| {
-                item_of(&name, document)
-                    .map_or_else(Output::Unreadable, |item| Output::Checked(check(&name, item)))
+        Piece::NewFile => vec![Output::NewFile],
+        Piece::NotRead(why) => vec![Output::NotRead(why)],
+        Piece::Text(file, text) => {
+            let documents = text.parse();
+            let max_findings = (MAX_LIST_FINDINGS / documents.len().max(1)).clamp(1, MAX_FINDINGS);
+            let output = |document| match item_of(&file, document) {
+                Ok(item) => Output::Checked(check(Task { file: &file, item, max_findings })),
+                Err(why) => Output::NotRead(why),
             };
-            text.parse().into_iter().map(output).collect()
+            documents.into_iter().map(output).collect()
         }
     }
 }

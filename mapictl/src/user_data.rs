@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use machine_api::manifest::Document;
+use machine_api::manifest::{Document, ReadError};
 use machine_api::provider::UserData;
 use machine_api::types::{Object, RunsInCloud, SecretName};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 const KEY: &str = "userData";
 
@@ -19,19 +19,23 @@ pub(crate) enum Error {
     NotBase64(String),
 }
 
-/// The Secrets among the inputs, by namespace and name.
+/// The user data of the Secrets among the inputs, by namespace and name.
 #[derive(Default)]
 pub(crate) struct Secrets(HashMap<(Option<String>, String), Value>);
 
 impl Secrets {
-    pub(crate) fn collect(&mut self, document: &Document) {
+    pub(crate) fn collect(&mut self, document: &Document) -> Result<(), ReadError> {
         if let (Some("v1"), Some("Secret"), Some(name)) =
             (document.api_version(), document.kind(), document.name())
         {
-            let secret = document.to_json();
-            let namespace = secret["metadata"]["namespace"].as_str().map(str::to_owned);
-            self.0.insert((namespace, name.to_owned()), secret);
+            let secret = document.try_to_json()?;
+            let kept = json!({
+                "data": {KEY: secret["data"][KEY].as_str()},
+                "stringData": {KEY: secret["stringData"][KEY].as_str()},
+            });
+            self.0.insert((document.namespace().map(str::to_owned), name.to_owned()), kept);
         }
+        Ok(())
     }
 
     /// From the machine's Secret in the namespace that it is meant in, or else from one that names no namespace.

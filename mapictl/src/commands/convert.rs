@@ -10,19 +10,26 @@ use serde::Serialize;
 
 use crate::cli::{ConvertArgs, Format};
 use crate::console::{Console, Status};
-use crate::diagnostic::Diagnostic;
-use crate::input::{Item, for_each_readable, subject_of};
+use crate::diagnostic::{Diagnostic, MAX_FINDINGS};
+use crate::input::{Item, for_each_readable, refuse, subject_of};
 
 pub(crate) fn run(args: &ConvertArgs, context: &Context, console: &mut Console) -> io::Result<()> {
+    console.is_strict = args.strict;
     let mut separator = "";
     for_each_readable(&args.inputs.paths, console, |Item { document, object }, console| {
         let separator = std::mem::replace(&mut separator, "---\n");
-        let mut remarks = Remarks { document: &document, strict: args.strict, console };
+        let mut remarks = Remarks { document: &document, console };
         let Some(mut object) = object else {
             if args.to.as_deref().is_some_and(|to| is_left_behind(&document, to)) {
                 remarks.warn("it is left in its version, since mapictl does not convert this kind");
             }
-            return write(&document.to_json(), separator, console);
+            return match document.try_to_json() {
+                Ok(json) => write(&json, separator, console),
+                Err(error) => {
+                    refuse(&error, console);
+                    Ok(())
+                }
+            };
         };
         if let (Some(spec), Some(platform)) = (object.provider_spec_mut(), context.platform) {
             spec.read_as(platform);
@@ -38,29 +45,28 @@ pub(crate) fn run(args: &ConvertArgs, context: &Context, console: &mut Console) 
             }
         }
         write(&object, separator, console)
-    })
+    })?;
+    if separator.is_empty() && console.status() == Status::Fine {
+        console.remark("no documents found");
+        console.fail_if_strict();
+    }
+    Ok(())
 }
 
 /// The warnings on one document.
 struct Remarks<'a> {
     document: &'a Document,
-    strict: bool,
     console: &'a mut Console,
 }
 
 impl Remarks<'_> {
     fn warn(&mut self, message: &str) {
-        self.fail_if_strict();
         self.console.warning(format!("{}: {message}", subject_of(self.document)));
     }
 
     fn warn_at(&mut self, diagnostic: &Diagnostic) {
-        self.fail_if_strict();
+        self.console.fail_if_strict();
         self.console.remark_diagnostic(diagnostic, &subject_of(self.document));
-    }
-
-    fn fail_if_strict(&mut self) {
-        self.console.fail(if self.strict { Status::Refused } else { Status::Fine });
     }
 }
 
@@ -77,6 +83,7 @@ fn convert(object: Object, to: &str, context: &Context, remarks: &mut Remarks<'_
             {
                 report
                     .errors()
+                    .take(MAX_FINDINGS)
                     .for_each(|error| remarks.warn(&format!("the result is not valid: {error}")));
             }
             converted.object
@@ -111,7 +118,8 @@ pub(super) fn write(
     match console.format {
         Format::Json => console.print_json(value).and_then(|()| console.print("\n")),
         Format::Text => {
-            console.print(&(separator.to_owned() + &to_yaml(value).map_err(io::Error::other)?))
+            console.print(separator)?;
+            console.print(&to_yaml(value).map_err(io::Error::other)?)
         }
     }
 }

@@ -20,8 +20,8 @@ const BACK_OFF: [Duration; 3] =
 const TIMEOUT: u32 = 900;
 /// Load balancers and an image's import take many minutes each.
 const CLUSTER_TIMEOUT: u32 = 3600;
-/// How long after the deadline a step may go on, so that `--timeout 0` still takes one.
-const LAST_STEP: Duration = Duration::from_secs(30);
+/// How long after the deadline the run may go on, so that `--timeout 0` still takes a step.
+const GRACE: Duration = Duration::from_secs(30);
 
 /// What the command line asks for.
 #[derive(Clone, Copy)]
@@ -153,7 +153,10 @@ pub(super) fn drive(
     } else {
         jobs.sort_by_key(|job| job.holds_machines() == (order.goal == Goal::Delete));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        runtime.block_on(work(order, &mut jobs, clouds, console))?;
+        let worked = runtime.block_on(work(order, &mut jobs, clouds, console));
+        // Dropping the runtime would wait for a name lookup that was broken off.
+        runtime.shutdown_background();
+        worked?;
     }
     report(order.goal, &jobs, console)
 }
@@ -173,15 +176,12 @@ async fn work(
         job.due = Some(start);
     }
     let usual = if jobs.iter().any(Job::is_cluster) { CLUSTER_TIMEOUT } else { TIMEOUT };
-    let deadline = Instant::now() + Duration::from_secs(wait.timeout.unwrap_or(usual).into());
+    let timeout = Duration::from_secs(wait.timeout.unwrap_or(usual).into());
+    let mut deadline = Instant::now() + timeout;
     if goal == Goal::Delete && !may_delete(jobs, &targets, is_confirmed, deadline, console).await {
         return Ok(());
     }
-    let next = |jobs: &[Job]| {
-        let due = jobs.iter().enumerate().filter_map(|(index, job)| Some((job.due?, index)));
-        due.filter(|(due, _)| *due <= deadline).min()
-    };
-    while let Some((due, index)) = next(jobs) {
+    while let Some((due, index)) = next_call(jobs, deadline) {
         tokio::time::sleep_until(due.into()).await;
         let mut outcome = match jobs[index].behind_cluster(jobs).filter(|_| goal == Goal::Ensure) {
             Some(outcome) => outcome,
@@ -203,6 +203,10 @@ async fn work(
             let message = format!("it is not deleted, since {} is still in it", member.subject);
             outcome = Err(Error::new(ErrorKind::Configuration, message));
         }
+        // `status` has no flag for its time, so it may go on for as long as the cloud answers.
+        if goal == Goal::Observe && !outcome.as_ref().is_err_and(Error::is_retryable) {
+            deadline = Instant::now() + timeout;
+        }
         let job = &mut jobs[index];
         job.take_in(outcome, wait, console);
         if job.due.is_some()
@@ -214,12 +218,21 @@ async fn work(
     Ok(())
 }
 
+/// When the next call is due, and the index of its job. None begins once the grace is over.
+fn next_call(jobs: &[Job], deadline: Instant) -> Option<(Instant, usize)> {
+    if Instant::now() >= deadline + GRACE {
+        return None;
+    }
+    let due = jobs.iter().enumerate().filter_map(|(index, job)| Some((job.due?, index)));
+    due.filter(|(due, _)| *due <= deadline).min()
+}
+
 /// Any step may be repeated, so it is safe to break one off.
 async fn in_time<T>(
     deadline: Instant,
     step: impl Future<Output = Result<T, Error>>,
 ) -> Result<T, Error> {
-    let end = deadline.max(Instant::now()) + LAST_STEP;
+    let end = deadline + GRACE;
     tokio::time::timeout_at(end.into(), step).await.unwrap_or_else(|_| {
         let message = "the time ran out during a call; check the endpoint, and run this again";
         Err(Error::new(ErrorKind::Transient, message))
@@ -256,6 +269,10 @@ async fn may_delete(
         }
         is_stopped |= job.outcome.is_err();
     }
-    jobs.iter_mut().filter(|_| is_stopped).for_each(|job| job.due = None);
+    if is_stopped {
+        for job in jobs {
+            job.due = None;
+        }
+    }
     !is_stopped
 }

@@ -18,8 +18,28 @@ use crate::input::{Item, checked, for_each_readable, subject_of};
 const CLUSTER_ID_STAND_IN: &str = "cluster-id";
 
 #[derive(Serialize)]
-struct Plans {
-    plans: Vec<Plan>,
+struct PlanAsJson<'a> {
+    namespace: Option<&'a str>,
+    #[serde(flatten)]
+    plan: &'a Plan,
+}
+
+/// A plan as it will be printed, which takes a tenth of the memory.
+struct Rendered {
+    /// Whether it is of a cluster or a server group, which `apply` makes first.
+    holds_machines: bool,
+    text: String,
+}
+
+impl Rendered {
+    fn new(plan: &Plan, namespace: Option<&str>, format: Format) -> io::Result<Self> {
+        let text = match format {
+            Format::Json => serde_json::to_string(&PlanAsJson { namespace, plan })?,
+            Format::Text => plan.to_string(),
+        };
+        let holds_machines = [InstallConfig::KIND, "OpenStackServerGroup"].contains(&&*plan.kind);
+        Ok(Self { holds_machines, text })
+    }
 }
 
 pub(crate) fn run(args: &PlanArgs, context: &Context, console: &mut Console) -> io::Result<()> {
@@ -34,7 +54,10 @@ pub(crate) fn run(args: &PlanArgs, context: &Context, console: &mut Console) -> 
             return Ok(());
         };
         match plan(valid.into_inner(), &planner, context) {
-            Ok(plan) => plans.extend(plan),
+            Ok(Some(plan)) => {
+                plans.push(Rendered::new(&plan, document.namespace(), console.format)?)
+            }
+            Ok(None) => {}
             Err(error) => report(&error, &document, console),
         }
         Ok(())
@@ -42,14 +65,24 @@ pub(crate) fn run(args: &PlanArgs, context: &Context, console: &mut Console) -> 
     if plans.is_empty() && console.status() == Status::Fine {
         console.remark("nothing to plan");
     }
-    // In the order of `apply`.
-    plans.sort_by_key(|plan| ![InstallConfig::KIND, "OpenStackServerGroup"].contains(&&*plan.kind));
-    match console.format {
-        Format::Json => console.print_json(&Plans { plans }).and_then(|()| console.print("\n")),
-        Format::Text => {
-            console.print(&plans.iter().map(Plan::to_string).collect::<Vec<_>>().join("\n"))
+    plans.sort_by_key(|plan| !plan.holds_machines);
+    print(&plans, console)
+}
+
+fn print(plans: &[Rendered], console: &mut Console) -> io::Result<()> {
+    if console.format == Format::Text {
+        for (index, plan) in plans.iter().enumerate() {
+            console.print(if index == 0 { "" } else { "\n" })?;
+            console.print(&plan.text)?;
         }
+        return Ok(());
     }
+    console.print("{\"plans\":[")?;
+    for (index, plan) in plans.iter().enumerate() {
+        console.print(if index == 0 { "" } else { "," })?;
+        console.print_json_text(&plan.text)?;
+    }
+    console.print("]}\n")
 }
 
 fn plan(object: Object, planner: &Planner, context: &Context) -> Result<Option<Plan>, PlanError> {

@@ -70,6 +70,7 @@ fn as_json(job: &Job) -> Value {
     });
     json!({
         "kind": job.object.kind(),
+        "namespace": job.object.metadata().namespace,
         "name": job.object.metadata().name,
         "state": state,
         "message": message,

@@ -14,7 +14,7 @@ use super::drive::{Job, Order, drive};
 use crate::cli::{ApplyArgs, DeleteArgs, Inputs, StatusArgs, Wait};
 use crate::cloud::{Clouds, IbmCloudOptions, NEEDS_CLUSTER_ID, no_provider, platform_of};
 use crate::console::{Console, Status};
-use crate::input::{Item, checked, for_each_readable, subject_of};
+use crate::input::{Item, checked, for_each_readable, refuse, subject_of};
 use crate::small_file;
 use crate::target::Goal;
 use crate::user_data::{self, Secrets};
@@ -163,7 +163,9 @@ fn read_jobs(
                 check_can_run(&job, context, &mut owners).map(|()| job)
             }
             None => {
-                secrets.collect(&document);
+                if let Err(error) = secrets.collect(&document) {
+                    refuse(&error, console);
+                }
                 return Ok(());
             }
         };

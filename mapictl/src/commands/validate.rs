@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::path::PathBuf;
 use std::{fmt, io};
 
-use machine_api::manifest::{Location, ReadError};
+use machine_api::manifest::Location;
 use machine_api::types::Object;
 use machine_api::validation::{self, Context, Inventory, Reference, Severity, validate_update};
 use serde::Serialize;
@@ -13,10 +13,12 @@ use crate::cli::{Format, ValidateArgs};
 use crate::console::{Console, Status};
 use crate::diagnostic::Diagnostic;
 use crate::input::{Item, for_each_readable, subject};
-use crate::parallel::check_each;
+use crate::parallel::{Task, check_each};
 
 /// How many documents later a server group may come, and still count for a machine that names it.
 const MAX_WAITING: usize = 20_000;
+/// The most findings that the documents behind such a machine may hold while they wait.
+const MAX_WAITING_FINDINGS: usize = 100_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -32,6 +34,7 @@ struct Outcome {
     file: String,
     index: usize,
     kind: Option<String>,
+    namespace: Option<String>,
     name: Option<String>,
     verdict: Verdict,
     findings: Vec<Diagnostic>,
@@ -47,15 +50,40 @@ struct Outcome {
 }
 
 impl Outcome {
+    /// That of a document of which nothing is known yet.
+    fn skipped(file: &str) -> Self {
+        Self {
+            file: file.to_owned(),
+            index: 0,
+            kind: None,
+            namespace: None,
+            name: None,
+            verdict: Verdict::Skipped,
+            findings: Vec::new(),
+            open: Vec::new(),
+            offers: Inventory::default(),
+            is_new: false,
+        }
+    }
+
+    fn set_findings(&mut self, findings: Vec<Diagnostic>) {
+        self.verdict = match findings.iter().map(|finding| finding.severity).max() {
+            None => Verdict::Ok,
+            Some(Severity::Error) => Verdict::Error,
+            Some(_) => Verdict::Warning,
+        };
+        self.findings = findings;
+    }
+
     /// Adds what can be said only once the later documents were seen.
     fn settle(&mut self, inventory: &Inventory) {
         for (reference, location) in self.open.drain(..) {
             if let Some(finding) = inventory.check(&reference) {
                 self.findings.push(Diagnostic::of_finding(&finding, location));
+                self.findings = Diagnostic::in_order(std::mem::take(&mut self.findings));
                 self.verdict = self.verdict.max(Verdict::Warning);
             }
         }
-        self.findings = Diagnostic::in_order(std::mem::take(&mut self.findings));
     }
 }
 
@@ -63,6 +91,7 @@ impl Outcome {
 type Stored = HashMap<(&'static str, Option<String>, Option<String>), Object>;
 
 pub(crate) fn run(args: &ValidateArgs, context: &Context, console: &mut Console) -> io::Result<()> {
+    console.is_strict = args.strict;
     let stored = read_stored(args.old.as_slice(), console)?;
     let (mut tally, mut inventory, mut waiting) =
         (Tally::default(), Inventory::default(), VecDeque::new());
@@ -79,7 +108,8 @@ pub(crate) fn run(args: &ValidateArgs, context: &Context, console: &mut Console)
     };
     // Each document is printed as it is checked, so that a long stream takes no more memory. Only
     // one that names an object still to come holds up those behind it.
-    let check = |file: &str, item| check(file, item, &stored, context);
+    let check = |task: Task<'_>| check(task, &stored, context);
+    let mut waiting_findings = 0;
     check_each(&args.inputs.paths, console, check, |index, mut outcome, console| {
         outcome.index = index;
         inventory.extend(std::mem::take(&mut outcome.offers));
@@ -87,14 +117,16 @@ pub(crate) fn run(args: &ValidateArgs, context: &Context, console: &mut Console)
             let subject = subject(outcome.kind.as_deref(), outcome.name.as_deref());
             console.remark(format!("{subject} is not in --old, so it is checked as a new object"));
         }
+        waiting_findings += outcome.findings.len();
         waiting.push_back(outcome);
-        let mut is_full = waiting.len() > MAX_WAITING;
-        while let Some(mut outcome) = waiting
-            .pop_front_if(|outcome| is_full || outcome.open.iter().all(|(to, _)| inventory.has(to)))
-        {
+        loop {
+            let is_full = waiting.len() > MAX_WAITING || waiting_findings > MAX_WAITING_FINDINGS;
+            let is_due =
+                |first: &mut Outcome| is_full || first.open.iter().all(|(to, _)| inventory.has(to));
+            let Some(mut outcome) = waiting.pop_front_if(is_due) else { break };
+            waiting_findings -= outcome.findings.len();
             outcome.settle(&inventory);
             finish(outcome, console)?;
-            is_full = false;
         }
         Ok(())
     })?;
@@ -102,9 +134,14 @@ pub(crate) fn run(args: &ValidateArgs, context: &Context, console: &mut Console)
         outcome.settle(&inventory);
         finish(outcome, console)?;
     }
-    match console.format {
-        Format::Json => console.print("\n]}\n")?,
-        Format::Text => console.remark(tally),
+    if console.format == Format::Json {
+        console.print("\n]}\n")?;
+    }
+    if tally.total() == 0 {
+        console.fail_if_strict();
+    }
+    if console.format == Format::Text || tally.total() == 0 {
+        console.remark(tally);
     }
     Ok(())
 }
@@ -122,53 +159,35 @@ fn identity(object: &Object) -> (&'static str, Option<String>, Option<String>) {
     (object.kind(), object.metadata().namespace.clone(), object.metadata().name.clone())
 }
 
-fn check(file: &str, item: Result<Item, ReadError>, stored: &Stored, context: &Context) -> Outcome {
-    let outcome =
-        |kind: Option<&str>, name: Option<&str>, findings: Option<Vec<Diagnostic>>| Outcome {
-            file: file.to_owned(),
-            index: 0,
-            kind: kind.map(str::to_owned),
-            name: name.map(str::to_owned),
-            verdict: match findings.as_ref().map(|all| all.iter().map(|found| found.severity).max())
-            {
-                None => Verdict::Skipped,
-                Some(None) => Verdict::Ok,
-                Some(Some(Severity::Error)) => Verdict::Error,
-                Some(Some(_)) => Verdict::Warning,
-            },
-            findings: findings.unwrap_or_default(),
-            open: Vec::new(),
-            offers: Inventory::default(),
-            is_new: false,
-        };
-    match item {
+fn check(task: Task<'_>, stored: &Stored, context: &Context) -> Outcome {
+    let mut outcome = Outcome::skipped(task.file);
+    let Item { document, object } = match task.item {
+        Ok(item) => item,
         Err(error) => {
-            let findings = Some(vec![Diagnostic::of_error(&error)]);
-            outcome(error.object_kind(), error.object_name(), findings)
+            outcome.kind = error.object_kind().map(str::to_owned);
+            outcome.namespace = error.object_namespace().map(str::to_owned);
+            outcome.name = error.object_name().map(str::to_owned);
+            outcome.set_findings(vec![Diagnostic::of_error(&error)]);
+            return outcome;
         }
-        Ok(Item { document, object }) => {
-            let references = object.iter().flat_map(Reference::all_in);
-            let open = references
-                .map(|to| {
-                    let location = document.locate(to.field());
-                    (to, location)
-                })
-                .collect();
-            let mut offers = Inventory::default();
-            object.iter().for_each(|object| offers.add(object));
-            let old = object
-                .as_ref()
-                .filter(|_| !stored.is_empty())
-                .and_then(|object| stored.get(&identity(object)));
-            let is_new = object.is_some() && old.is_none();
-            let report = object.map(|object| match old {
-                Some(old) => validate_update(old, &object, context),
-                None => validation::check(object, context),
-            });
-            let findings = report.map(|report| Diagnostic::of_report(&report, &document));
-            Outcome { open, offers, is_new, ..outcome(document.kind(), document.name(), findings) }
-        }
+    };
+    outcome.kind = document.kind().map(str::to_owned);
+    outcome.namespace = document.namespace().map(str::to_owned);
+    outcome.name = document.name().map(str::to_owned);
+    let Some(object) = object else { return outcome };
+    for reference in Reference::all_in(&object) {
+        let location = document.locate(reference.field());
+        outcome.open.push((reference, location));
     }
+    outcome.offers.add(&object);
+    let old = if stored.is_empty() { None } else { stored.get(&identity(&object)) };
+    outcome.is_new = old.is_none();
+    let report = match old {
+        Some(old) => validate_update(old, &object, context),
+        None => validation::check(object, context),
+    };
+    outcome.set_findings(Diagnostic::of_report(&report, &document, task.max_findings));
+    outcome
 }
 
 fn print(outcome: &Outcome, is_first: bool, console: &mut Console) -> io::Result<()> {

@@ -6,11 +6,21 @@ use testkit::aws::{Moto, Script, assert_sent_as_planned, sent, writes};
 use testkit::fixtures::machine;
 use testkit::http::{Reply, Server};
 
-use crate::{Output, command, finish};
+use crate::{Output, command, finish, finish_unread};
 
 /// With the SDK's own retries off, so that those seen are mapictl's.
 fn run(aws: &Server, arguments: &[&str], input: &impl ToString) -> Output {
     finish(command(aws.url(), arguments).arg("-").env("AWS_MAX_ATTEMPTS", "1"), &input.to_string())
+}
+
+/// Machines with long names of their own.
+fn machines(count: usize) -> String {
+    let named = |number| {
+        let mut one = machine(json!({}));
+        one["metadata"]["name"] = format!("{}-{number}", "m".repeat(200)).into();
+        format!("{one}\n")
+    };
+    (0..count).map(named).collect()
 }
 
 fn secret(data: Value) -> Value {
@@ -144,14 +154,28 @@ fn waiting_can_be_skipped_or_limited() {
 }
 
 #[test]
-fn a_call_that_outlasts_the_timeout_is_broken_off() {
+fn a_call_that_outlasts_the_timeout_is_broken_off_and_ends_the_run() {
     let silent = Server::start(|_| {
         loop {
             std::thread::park();
         }
     });
-    let output = run(&silent, &["apply", "--timeout", "0"], &machine(json!({})));
+    let output = run(&silent, &["apply", "--timeout", "0", "-o", "json"], &machines(3));
     assert!(output.status == 1 && output.err.contains("ran out during a call"), "{}", output.err);
+    let results = output.json()["results"].take();
+    assert_eq!([&results[1]["message"], &results[2]["message"]], ["not begun"; 2]);
+    assert_eq!(results[0]["namespace"], "openshift-machine-api");
+}
+
+#[test]
+fn a_closed_pipe_does_not_hide_a_machine_that_failed() {
+    let aws = Script::start();
+    let elsewhere = machine(json!({"placement": {"region": null}}));
+    // The results of those before it are more than a buffer holds.
+    let input = format!("{}{elsewhere}", machines(60));
+    let mut status = command(aws.url(), &["status", "--region", "eu-west-1", "-"]);
+    assert_eq!(finish_unread(&mut status, &input), 1);
+    assert!(aws.take_calls().len() >= 60);
 }
 
 #[test]

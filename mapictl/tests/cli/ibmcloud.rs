@@ -2,8 +2,10 @@
 
 use serde_json::{Value, json};
 use testkit::fixtures::ibm_install_config;
+use testkit::http::{Reply, Server};
 use testkit::ibmcloud::{Fake, cluster_id, existing_network, image_bytes, machine};
 
+use crate::infrastructure::infrastructure;
 use crate::{Output, command, finish};
 
 const ID: [&str; 2] = ["--cluster-id", "mill-x7k2p"];
@@ -93,4 +95,22 @@ fn an_image_is_checked_before_any_call_and_then_imported() {
     );
     until("ready", &fake, &[&apply], &[config]);
     assert_eq!(fake.item("images", &format!("{id}-rhcos")).json["status"], "available");
+}
+
+#[test]
+fn the_endpoints_of_the_infrastructure_are_read_and_the_environment_wins() {
+    let (fake, other) = (Fake::start(), Server::start(|_| Reply::Lost));
+    let status_with = |url: &str| {
+        let ibmcloud = json!({"serviceEndpoints": [{"name": "VPC", "url": url}]});
+        let platform = json!({"type": "IBMCloud", "aws": null, "ibmcloud": ibmcloud});
+        let cluster = infrastructure(json!({"spec": null, "status": {"platformStatus": platform}}));
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, cluster.to_string()).unwrap();
+        let words = ["status", "--infrastructure", file.path().to_str().unwrap()];
+        run(&fake, &[&words], &[&ibm_install_config(json!({}))])
+    };
+    let output = status_with(other.url());
+    assert!(output.status == 0 && other.take_calls().is_empty(), "{}", output.err);
+    let refused = status_with(&format!("{}/?a=b", other.url()));
+    assert!(refused.status == 2 && refused.err.contains("endpoint of VPC"), "{}", refused.err);
 }

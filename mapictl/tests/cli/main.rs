@@ -10,6 +10,8 @@ mod fence;
 mod hardening;
 #[cfg(feature = "ibmcloud")]
 mod ibmcloud;
+mod infrastructure;
+mod inputs;
 mod kube;
 mod offline;
 mod openstack;
@@ -19,6 +21,8 @@ mod streams;
 mod two_node;
 #[cfg(feature = "webhook")]
 mod webhook;
+#[cfg(feature = "webhook")]
+mod webhook_server;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -53,4 +57,11 @@ fn finish(command: &mut Command, input: &str) -> Output {
     let output = child.wait_with_output().unwrap();
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Output { status: output.status.code().unwrap(), out, err }
+}
+
+/// Like [`finish`], with nobody reading standard output. Returns the exit status.
+fn finish_unread(command: &mut Command, input: &str) -> i32 {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    finish(command.stdout(writer).stderr(Stdio::null()), input).status
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 use testkit::aws::Script;
 use testkit::fixtures::{machine, machine_set};
 
-use crate::{Output, command, finish};
+use crate::{Output, command, finish, finish_unread};
 
 const SET: &str = include_str!("../../../examples/manifests/efa-machineset.yaml");
 
@@ -53,7 +53,8 @@ fn json_output_has_a_verdict_for_each_document() {
         documents.as_array().unwrap().iter().map(|document| &document["verdict"]).collect();
     assert_eq!(verdicts, ["error", "skipped", "error", "warning", "ok"]);
     let first = json!({
-        "file": "-", "index": 0, "kind": "MachineSet", "name": "forge-5m8dz-efa-us-east-2a", "verdict": "error",
+        "file": "-", "index": 0, "kind": "MachineSet", "verdict": "error",
+        "namespace": "openshift-machine-api", "name": "forge-5m8dz-efa-us-east-2a",
         "findings": [{
             "severity": "error", "code": "unknown-value", "reason": "NotSupported", "line": 27, "column": 33,
             "field": "spec.template.spec.providerSpec.value.networkInterfaceType",
@@ -162,6 +163,7 @@ fn plan_shows_one_replica_of_a_set_and_skips_other_platforms() {
     let plans = output.json()["plans"].take();
     let [plan] = &plans.as_array().unwrap()[..] else { panic!("{plans}") };
     assert_eq!([&plan["kind"], &plan["name"]], ["MachineSet", "forge-5m8dz-efa-us-east-2a"]);
+    assert_eq!(plan["namespace"], "openshift-machine-api");
     let launch = plan["steps"].as_array().unwrap().last().unwrap();
     assert_eq!([&launch["service"], &launch["operation"]], ["ec2", "RunInstances"]);
     assert_eq!(launch["request"]["NetworkInterfaces"][0]["InterfaceType"], "efa");
@@ -205,6 +207,53 @@ fn a_closed_pipe_ends_the_run_quietly() {
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &*output.stderr), (Some(0), &b""[..]));
+}
+
+#[test]
+fn a_closed_pipe_does_not_hide_a_late_error() {
+    // More than one round of `validate`, whatever the number of cores.
+    let cores = std::thread::available_parallelism().unwrap().get();
+    let padding = format!("# {}\n", "x".repeat(cores * 30_000));
+    let warned = format!("{}{padding}---\n", SET.replace("instanceType", "instanceTyp"));
+    for (last, status) in [("", 0), ("a: [", 1)] {
+        for name in ["validate", "convert", "plan"] {
+            let mut command = command(UNUSED_CLOUD.url(), &[name, "-"]);
+            assert_eq!(finish_unread(&mut command, &(warned.repeat(40) + last)), status, "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_broken_file_of_credentials_is_not_quoted() {
+    let inputs = [
+        "clouds:\n  lab:\n    auth:\n      application_credential_secret: \"sesame\n    b: 1\n",
+        "apiVersion: v1\ndata:\n  aws_secret_access_key: \"sesame",
+        "sesame\n",
+        &machine(json!({"accessKey": "sesame", "tenancy": 1})).to_string(),
+        &SET.replace("instanceType:", "accessKey: sesame\n          instanceType:"),
+    ];
+    for input in inputs {
+        for arguments in [&["validate", "-"][..], &["validate", "-o", "json", "-"], &["plan", "-"]]
+        {
+            let output = run(arguments, input);
+            let said = output.out + &output.err;
+            assert!(said.contains("error") || said.contains("warning"), "{said}");
+            assert!(!said.contains("sesame"), "{said}");
+        }
+    }
+}
+
+#[test]
+fn of_very_many_findings_errors_come_first_and_the_rest_are_counted() {
+    let mut changes = json!({"networkInterfaceType": "efa"});
+    for number in 0..300 {
+        changes[format!("future{number}")] = json!(1);
+    }
+    let output = run(&["validate", "-o", "json", "-"], &machine(changes).to_string());
+    let findings = output.json()["documents"][0]["findings"].as_array().unwrap().clone();
+    assert_eq!((output.status, findings.len()), (1, 101));
+    assert!(findings.iter().any(|finding| finding["code"] == "unknown-value"));
+    assert_eq!(findings[100]["message"], "this object has 201 more findings, which are not shown");
 }
 
 #[test]

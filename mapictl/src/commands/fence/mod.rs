@@ -36,6 +36,16 @@ pub(crate) enum FenceCommand {
     Secrets(Inputs),
 }
 
+impl FenceCommand {
+    pub(crate) fn paths(&self) -> &[PathBuf] {
+        match self {
+            Self::Check(args) | Self::Status(args) => &args.source.paths,
+            Self::Off(args) | Self::On(args) | Self::Restart(args) => &args.source.paths,
+            Self::Secrets(inputs) => &inputs.paths,
+        }
+    }
+}
+
 #[derive(Args)]
 pub(crate) struct Source {
     /// An install-config, or a cluster's fencing Secrets; - is standard input
