@@ -186,7 +186,7 @@ impl Document {
 
     fn check_size_if_ours(&self) -> Result<(), ReadError> {
         let own_type = (self.api_version().unwrap_or_default(), self.kind().unwrap_or_default());
-        if own_type.1 == InstallConfig::KIND || Object::TYPES.iter().any(|ours| *ours == own_type) {
+        if own_type.1 == InstallConfig::KIND || Object::TYPES.contains(&own_type) {
             self.check_size(MAX_OBJECT_VALUES)?;
         }
         Ok(())

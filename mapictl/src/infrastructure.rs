@@ -25,7 +25,7 @@ pub(crate) fn read_context(path: &Path, console: &mut Console) -> io::Result<Con
         Ok(())
     })?;
     if console.status() != Status::Fine {
-        return Err(unusable("it cannot be read"));
+        return Err(unusable("it cannot be read; correct the error above"));
     }
     if found.iter().any(|(_, document)| document.name() == Some(NAME)) {
         found.retain(|(_, document)| document.name() == Some(NAME));

@@ -24,7 +24,7 @@ struct PlanAsJson<'a> {
     plan: &'a Plan,
 }
 
-/// A plan as it will be printed, which takes a tenth of the memory.
+/// A plan as it will be printed, which takes far less memory.
 struct Rendered {
     /// Whether it is of a cluster or a server group, which `apply` makes first.
     holds_machines: bool,
