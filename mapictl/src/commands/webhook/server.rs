@@ -42,12 +42,15 @@ const RESERVED_BYTES: usize = 16 << 20;
 const SMALL_BODY_BYTES: usize = 1 << 20;
 /// Bounds the memory that parsed objects take.
 const REVIEWS_AT_ONCE: usize = 4;
+/// Of those, how many may have a large body, so that a small one never waits behind them.
+const LARGE_REVIEWS_AT_ONCE: usize = 2;
 
 struct Shared {
     webhook: Webhook,
     /// A permit for each byte of [`BYTES_AT_ONCE`].
     body_budget: Arc<Semaphore>,
     review_slots: Arc<Semaphore>,
+    large_review_slots: Arc<Semaphore>,
 }
 
 /// What to answer.
@@ -83,6 +86,7 @@ pub(super) fn run(args: &ServeArgs, context: &Context, console: &mut Console) ->
         webhook: Webhook::new(context.clone()),
         body_budget: Arc::new(Semaphore::new(BYTES_AT_ONCE)),
         review_slots: Arc::new(Semaphore::new(REVIEWS_AT_ONCE)),
+        large_review_slots: Arc::new(Semaphore::new(LARGE_REVIEWS_AT_ONCE)),
     });
     let runtime = tokio::runtime::Runtime::new()?;
     let served = runtime.block_on(serve(args, shared, console));
@@ -201,9 +205,13 @@ async fn answer(request: Request<Incoming>, shared: &Arc<Shared>) -> Reply {
         Ok(read) => read,
         Err(refusal) => return refusal,
     };
+    let mut large_slot = None;
+    if body.len() > SMALL_BODY_BYTES {
+        large_slot = Some(shared.large_review_slots.clone().acquire_owned().await);
+    }
     let (slot, shared) = (shared.review_slots.clone().acquire_owned().await, shared.clone());
     let work = tokio::task::spawn_blocking(move || {
-        let _slot = slot;
+        let _slots = (slot, large_slot);
         match handler(&shared.webhook, &body) {
             Ok(review) => review_reply(review, permit),
             Err(error) => Reply::text(StatusCode::BAD_REQUEST, error),
