@@ -50,8 +50,8 @@ fn is_folder(path: &Path) -> bool {
     !is_stdin(path) && path.is_dir()
 }
 
-/// Links to folders are not followed, as in kubectl: `delete` must not reach further than it seems
-/// to. `searched` has the real paths of all folders on the command line.
+/// Links to folders are not followed, so that `delete` reaches no further than it seems to.
+/// `searched` has the real paths of all folders on the command line.
 fn search(folder: &Path, searched: &[PathBuf]) -> Vec<Result<PathBuf, NotRead>> {
     let entries =
         WalkDir::new(folder).min_depth(1).sort_by(|a, b| a.file_name().cmp(b.file_name()));
