@@ -77,3 +77,11 @@ fn standard_input_gives_the_infrastructure_or_the_manifests_but_not_both() {
     let both = run(&["delete", "-", "--infrastructure", "-"], &cluster);
     assert!(both.status == 2 && both.err.contains("only once"), "{}", both.err);
 }
+
+#[test]
+fn a_plan_has_the_clusters_tags() {
+    let tags = json!({"resourceTags": [{"key": "cost-centre", "value": "radio"}]});
+    let cluster = infrastructure(json!({"status": {"platformStatus": {"aws": tags}}}));
+    let output = run_with(&cluster.to_string(), &["plan", "-"], &machine(json!({})).to_string());
+    assert!(output.status == 0 && output.out.contains("cost-centre"), "{}", output.out);
+}
