@@ -41,10 +41,12 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
     // It gives the endpoint and the retry policy. The keys come from each machine's Secret.
     let aws = aws_config::load_defaults(aws_config::BehaviorVersion::latest()).await;
 
-    let context = context_of_cluster(&client).await?;
-    let machines = Reconciler::new(client.clone(), context.clone(), move |credentials| {
+    let openshift = context_of_cluster(&client).await?;
+    let machines = Reconciler::new(client.clone(), openshift, move |credentials| {
         for_machine(&aws, credentials)
     });
+    // Cluster API's objects belong to other clusters than the one that stores them.
+    let context = Context::default();
     let servers =
         Reconciler::<OpenStackMachine>::new(client.clone(), context.clone(), on_openstack);
     let groups = Reconciler::<OpenStackServerGroup>::new(client.clone(), context, on_openstack);

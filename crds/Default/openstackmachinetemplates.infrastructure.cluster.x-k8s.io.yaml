@@ -983,10 +983,7 @@ spec:
                                       properties:
                                         from:
                                           default: Name
-                                          description: |-
-                                            Where the zone's name comes from; `Name` when unset.
-                                            - Name: From the `name` beside it.
-                                            - Machine: From the machine's failure domain.
+                                          description: "Where the zone's name comes from; `Name` when unset.\n- Name: From the `name` beside it.\n- Machine: From the machine's failure domain."
                                           enum:
                                           - Name
                                           - Machine
@@ -1721,10 +1718,7 @@ spec:
                                       properties:
                                         from:
                                           default: Name
-                                          description: |-
-                                            Where the zone's name comes from; `Name` when unset.
-                                            - Name: From the `name` beside it.
-                                            - Machine: From the machine's failure domain.
+                                          description: "Where the zone's name comes from; `Name` when unset.\n- Name: From the `name` beside it.\n- Machine: From the machine's failure domain."
                                           enum:
                                           - Name
                                           - Machine

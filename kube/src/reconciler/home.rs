@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use kube::ResourceExt;
 use machine_api_provider::{Error, ErrorKind, Handle};
+use machine_api_types::Platform;
 use machine_api_types::text::quote;
 use machine_api_validation::Context;
 use serde_json::json;
@@ -39,8 +40,7 @@ impl Home {
     }
 
     pub(super) fn check(&self, object: &impl Managed) -> Result<(), Error> {
-        let text = object.annotations().get(ANNOTATION).map_or("", String::as_str);
-        let recorded: BTreeMap<String, String> = serde_json::from_str(text).unwrap_or_default();
+        let recorded = recorded(object);
         let moved =
             recorded.iter().find(|(key, was)| self.0.get(*key).is_some_and(|is| is != *was));
         moved.map_or(Ok(()), |(key, was)| {
@@ -52,4 +52,30 @@ impl Home {
             Err(Error::new(ErrorKind::Configuration, message))
         })
     }
+}
+
+/// Returns `context` without what it has learnt since the object's resources were made.
+///
+/// A controller that is newly given its cluster's ID or region must go on finding the resources that
+/// were made without them.
+pub(super) fn context_for(object: &impl Managed, context: &Context) -> Context {
+    let (mut context, recorded) = (context.clone(), recorded(object));
+    let was_unknown = |key| recorded.get(key).is_some_and(String::is_empty);
+    if was_unknown("cluster") {
+        context.cluster_id = None;
+    }
+    if was_unknown("region") {
+        context.region = None;
+    }
+    let platform = context.platform.map(Platform::as_str);
+    if recorded.get("platform").is_some_and(|was| Some(was.as_str()) != platform) {
+        context.platform = None;
+    }
+    context
+}
+
+/// It is empty for an object without the annotation, or with a damaged one.
+fn recorded(object: &impl Managed) -> BTreeMap<String, String> {
+    let text = object.annotations().get(ANNOTATION).map_or("", String::as_str);
+    serde_json::from_str(text).unwrap_or_default()
 }

@@ -9,11 +9,11 @@ use kube::{Api, ResourceExt};
 use machine_api_provider::{Error, ErrorKind, Handle, Progress, Provider, Request, now};
 use machine_api_types::merge_patch;
 use machine_api_types::text::{printable, quote, status_message};
-use machine_api_validation::{Report, Valid, apply_defaults, validate, validate_launched};
+use machine_api_validation::{Context, Report, Valid, apply_defaults, validate, validate_launched};
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
-use super::home::Home;
+use super::home::{Home, context_for};
 use super::pace::Outcome;
 use super::pause::{ClusterState, is_annotated_to_rest};
 use super::secrets::{Extras, Namespace};
@@ -29,6 +29,8 @@ pub(super) struct Pass<'a, R> {
     reconciler: &'a Reconciler<R>,
     api: Api<R>,
     namespace: String,
+    /// The reconciler's context, as it applies to this object.
+    context: Context,
     /// The object as the API server last showed it.
     pub(super) stored: R,
 }
@@ -37,7 +39,8 @@ impl<'a, R: Managed> Pass<'a, R> {
     pub(super) fn new(reconciler: &'a Reconciler<R>, object: &R) -> Self {
         let namespace = object.namespace().unwrap_or_default();
         let api = Api::namespaced(reconciler.client.clone(), &namespace);
-        Self { reconciler, api, namespace, stored: object.clone() }
+        let context = context_for(object, &reconciler.context);
+        Self { reconciler, api, namespace, context, stored: object.clone() }
     }
 
     pub(super) async fn run(&mut self) -> Outcome {
@@ -87,7 +90,7 @@ impl<'a, R: Managed> Pass<'a, R> {
         } else if self.is_deleting() {
             self.delete().await.into()
         } else {
-            match validate(self.stored.clone(), &self.reconciler.context) {
+            match validate(self.stored.clone(), &self.context) {
                 Ok(valid) => self.ensure(&valid).await?.into(),
                 Err(report) => self.look_after_invalid(&report).await?,
             }
@@ -120,7 +123,7 @@ impl<'a, R: Managed> Pass<'a, R> {
     }
 
     async fn provider(&self, object: &R) -> Result<Arc<dyn Provider<R>>, Error> {
-        let context = &self.reconciler.context;
+        let context = &self.context;
         if self.has_finalizer() {
             Home::of(object, context)?.check(object)?;
         }
@@ -161,7 +164,7 @@ impl<'a, R: Managed> Pass<'a, R> {
     /// A read comes before the finalizer, so that an object whose cloud was never reached, as with a
     /// wrong password or region, can still be deleted.
     async fn reach(&self, provider: &dyn Provider<R>, object: &R) -> Result<Home, Error> {
-        let context = &self.reconciler.context;
+        let context = &self.context;
         match provider.observe(&Handle::of(object, context)?).await {
             Err(error) if error.observed().is_none() => Err(error),
             _ => Home::of(object, context),
@@ -184,7 +187,7 @@ impl<'a, R: Managed> Pass<'a, R> {
 
     /// A fault that concerns only a launch does not stop the care of an instance that exists.
     async fn look_after_invalid(&mut self, report: &Report) -> kube::Result<Findings> {
-        match validate_launched(self.stored.clone(), &self.reconciler.context) {
+        match validate_launched(self.stored.clone(), &self.context) {
             Ok(valid) if valid.is_provisioned() => Ok(self.ensure(&valid).await?.into()),
             // The installer launches some machines itself, and records nothing of them.
             Ok(_) => Ok(self.refuse(report, true).await),
@@ -199,10 +202,7 @@ impl<'a, R: Managed> Pass<'a, R> {
             .collect();
         let observe = async {
             let object = self.defaulted();
-            self.provider(&object)
-                .await?
-                .observe(&Handle::of(&object, &self.reconciler.context)?)
-                .await
+            self.provider(&object).await?.observe(&Handle::of(&object, &self.context)?).await
         };
         let progress = if may_have_instance { observe.await.ok() } else { None };
         Findings {
@@ -214,12 +214,12 @@ impl<'a, R: Managed> Pass<'a, R> {
 
     async fn delete(&self) -> Result<Progress, Error> {
         let object = self.defaulted();
-        self.provider(&object).await?.delete(&Handle::of(&object, &self.reconciler.context)?).await
+        self.provider(&object).await?.delete(&Handle::of(&object, &self.context)?).await
     }
 
     fn defaulted(&self) -> R {
         let mut object = self.stored.clone();
-        apply_defaults(&mut object, &self.reconciler.context);
+        apply_defaults(&mut object, &self.context);
         object
     }
 
@@ -244,7 +244,8 @@ impl<'a, R: Managed> Pass<'a, R> {
         let before = status::own(&self.stored);
         let mut after = findings.status_of(self.stored.clone());
         // A health check measures from this time how long a machine has been without a node.
-        if R::HAS_PHASE && (before != after || after["lastUpdated"].is_null()) {
+        if R::HAS_PHASE && (status::has_moved_on(&before, &after) || after["lastUpdated"].is_null())
+        {
             after["lastUpdated"] = json!(now());
         }
         if let Some(error) = &findings.error {

@@ -30,6 +30,19 @@ pub(super) fn condition<'a>(status: &'a Value, type_: &str) -> Option<&'a Value>
     status["conditions"].as_array()?.iter().find(|condition| condition["type"] == type_)
 }
 
+/// Whether a status has changed in more than the wording of a condition. A cloud's refusal may be
+/// worded anew each time.
+pub(super) fn has_moved_on(before: &Value, after: &Value) -> bool {
+    let without_messages = |status: &Value| {
+        let mut status = status.clone();
+        for condition in status["conditions"].as_array_mut().into_iter().flatten() {
+            condition["message"] = Value::Null;
+        }
+        status
+    };
+    without_messages(before) != without_messages(after)
+}
+
 fn is_ready<R: Managed>(object: &R) -> bool {
     condition(&own(object), R::READY).is_some_and(|ready| ready["status"] == "True")
 }

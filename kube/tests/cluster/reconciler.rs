@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use machine_api_kube::{FINALIZER, Kind, Reconciler};
 use machine_api_provider::{Error, ErrorKind, Handle, MemoryProvider};
-use machine_api_types::FeatureSet;
 use machine_api_types::machine::v1beta1::Machine;
+use machine_api_types::{FeatureSet, Platform};
 use machine_api_validation::Context;
 use serde_json::{Value, json};
 use testkit::fixtures::{machine, patched};
@@ -26,6 +26,10 @@ fn start() -> Running {
 }
 
 fn start_with(resync: Duration) -> Running {
+    start_in(Context::default(), resync)
+}
+
+fn start_in(context: Context, resync: Duration) -> Running {
     static INSTALL: Once = Once::new();
     INSTALL.call_once(|| install(&crate::crd_json(Kind::MACHINE, FeatureSet::Default).to_string()));
     let running = Running {
@@ -36,15 +40,12 @@ fn start_with(resync: Duration) -> Running {
     let (name, cloud, connections) =
         (running.namespace.0.clone(), running.cloud.clone(), running.connections.clone());
     crate::run_beside(async move || {
-        let reconciler = Reconciler::<Machine>::new(
-            crate::client().await,
-            Context::default(),
-            move |credentials| {
+        let reconciler =
+            Reconciler::<Machine>::new(crate::client().await, context, move |credentials| {
                 credentials.text("aws_access_key_id")?;
                 connections.fetch_add(1, Relaxed);
                 Ok(cloud.clone())
-            },
-        );
+            });
         reconciler.with_namespace(name).with_resync(resync).run().await.unwrap();
     });
     running
@@ -269,4 +270,39 @@ fn a_machine_whose_image_is_a_filter_is_looked_after_and_not_launched() {
     running.namespace.apply(&[machine(by_filter)]);
     assert!(running.until("Reconciled", "Configuration").contains("ami: needs an id"));
     assert_eq!(running.cloud.instance_count(), 0);
+}
+
+#[test]
+#[ignore = "needs labs/kube-lab"]
+fn what_the_context_has_learnt_since_does_not_strand_a_machine() {
+    let cluster = Context::default().with_platform(Platform::BareMetal).with_region("eu-west-1");
+    let running = start_in(cluster, Duration::from_millis(300));
+    let home = r#"{"cloud":"","cluster":"forge-5m8dz","platform":"AWS","region":""}"#;
+    let made_before = json!({
+        "metadata": {"finalizers": [FINALIZER], "annotations": {"machine-api.rs/home": home}},
+    });
+    running.namespace.apply(&aws_secrets("{}"));
+    running.namespace.apply(&[patched(machine(json!({"placement": null})), made_before)]);
+    running.namespace.until(IT, "/status/phase", "Provisioned");
+    running.namespace.must(&format!("delete {IT} --timeout=20s"));
+}
+
+#[test]
+#[ignore = "needs labs/kube-lab"]
+fn a_refusal_in_new_words_does_not_put_off_a_health_check() {
+    let running = start();
+    running.cloud.fail_next(Error::new(ErrorKind::Capacity, "no room, case 1"));
+    running.namespace.apply(&aws_secrets("{}"));
+    running.namespace.apply(&[machine(json!({}))]);
+    running.until("Reconciled", "Capacity");
+    let long_ago = json!({"status": {"lastUpdated": "2020-01-01T00:00:00Z"}});
+    running.patch("--subresource=status --type=merge", long_ago.clone());
+
+    running.cloud.fail_next(Error::new(ErrorKind::Capacity, "no room, case 2"));
+    running.namespace.apply(&[machine(json!({"instanceType": "m6i.large"}))]);
+    eventually("the next refusal", || running.until("Reconciled", "Capacity").ends_with('2'));
+    assert_eq!(
+        running.namespace.get(IT)["status"]["lastUpdated"],
+        long_ago["status"]["lastUpdated"]
+    );
 }

@@ -235,7 +235,8 @@ fn a_port_without_port_security_loses_its_own_groups_and_pairs() {
         "allowedAddressPairs": [{"ipAddress": "192.0.2.9"}],
     });
     let object = openshift_machine("c", "m", json!({"networks": null, "ports": [port]}));
-    let planned = try_plan(object).unwrap().unwrap();
+    let machine: Machine = serde_json::from_value(object).unwrap();
+    let planned = plan(&validate(machine, &Context::default()).unwrap()).unwrap();
     for field in ["security_groups", "allowed_address_pairs"] {
         assert_eq!(of_each_port(&planned, field), json!([null]));
     }
