@@ -59,7 +59,11 @@ proptest! {
     }
 
     #[test]
-    fn newer_data_is_never_discarded_or_overruled(one in data(), other in data(), state in select(vec![Unreachable, Stopped, Starting, Learner, Running])) {
+    fn newer_data_is_never_discarded_or_overruled(
+        one in marked_data(),
+        other in marked_data(),
+        state in select(vec![Unreachable, Stopped, Starting, Learner, Running]),
+    ) {
         if one.revision.zip(other.revision).is_some_and(|(one, other)| one > other) {
             prop_assert_ne!(decide_start(&one, &other, state), DiscardAndRejoin);
             prop_assert_ne!(decide_start(&other, &one, state), ForceNewCluster);
@@ -125,6 +129,15 @@ fn a_lone_survivor_needs_no_revision_of_its_peer() {
     }
     assert_eq!(decide_start(&EtcdData::new("a", 5), &survivor, Stopped), WaitForPeer);
     assert_eq!(decide_start(&survivor, &survivor, Stopped), WaitForPerson);
+}
+
+#[test]
+fn a_lone_survivor_that_is_behind_its_peer_waits_for_a_person() {
+    let survivor = EtcdData::new("a", 10).with_membership(Membership::Standalone);
+    for state in [Stopped, Starting] {
+        assert_eq!(decide_start(&survivor, &EtcdData::new("a", 20), state), WaitForPerson);
+        assert_eq!(decide_start(&survivor, &EtcdData::new("a", 10), state), ForceNewCluster);
+    }
 }
 
 #[test]

@@ -10,7 +10,7 @@ pub struct EtcdData {
     pub cluster_id: Option<String>,
     /// The highest Raft index in it.
     pub revision: Option<u64>,
-    /// The node's place in the member list. Where it is known, it counts before the revisions.
+    /// The node's place in the member list. It never overrules a revision known to be higher.
     pub membership: Membership,
 }
 
@@ -93,8 +93,10 @@ pub fn decide_start(own: &EtcdData, peer: &EtcdData, peer_state: PeerState) -> S
         (_, _, Learner) => Start::Normally,
         (Standalone, _, Unreachable) => Start::WaitForPeer,
         (Standalone, Standalone, _) | (Standalone, _, Running) => Start::WaitForPerson,
-        // A peer that is ahead, and does not see our mark, forces a new cluster too.
-        (Standalone, _, Starting) if ours_is == Some(Ordering::Less) => Start::WaitForPerson,
+        // A peer that is ahead may have writes that we lack, and would discard them to rejoin.
+        (Standalone, _, Starting | Stopped) if ours_is == Some(Ordering::Less) => {
+            Start::WaitForPerson
+        }
         (Standalone, _, Starting | Stopped) => Start::ForceNewCluster,
         (_, Standalone, Unreachable | Stopped) => Start::WaitForPeer,
         (_, Standalone, _) if ours_is == Some(Ordering::Greater) => Start::WaitForPerson,
