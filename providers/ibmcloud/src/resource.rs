@@ -170,7 +170,6 @@ pub(crate) struct Balancer {
 pub(crate) struct Member {
     #[serde(default)]
     pub(crate) target: Address,
-    pub(crate) health: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

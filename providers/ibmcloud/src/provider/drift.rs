@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use machine_api_provider::Error;
 use machine_api_types::text::{non_empty, quote};
 use serde::de::DeserializeOwned;
 
@@ -35,7 +34,7 @@ impl Drift<'_> {
 }
 
 impl Scope<'_> {
-    pub(super) async fn drift(&self, instance: &Resource<Instance>) -> Result<Vec<String>, Error> {
+    pub(super) async fn drift(&self, instance: &Resource<Instance>) -> Vec<String> {
         let (blueprint, details) = (&self.blueprint, &instance.details);
         let mut drift = Drift { id: &instance.id, warnings: Vec::new() };
         let profile = non_empty(&blueprint.spec.profile).unwrap_or_default();
@@ -54,45 +53,41 @@ impl Scope<'_> {
             non_empty(&blueprint.spec.dedicated_host).unwrap_or(NONE),
             details.dedicated_host.as_ref().map_or(NONE, |host| &host.name),
         );
-        self.compare_interface(&details.primary_network_interface, &mut drift).await?;
+        self.compare_interface(&details.primary_network_interface, &mut drift).await;
         if let Some(volume) = &details.boot_volume_attachment.volume {
-            self.compare_volume(&volume.id, &mut drift).await?;
+            self.compare_volume(&volume.id, &mut drift).await;
         }
-        Ok(drift.warnings)
+        drift.warnings
     }
 
-    async fn compare_interface(
-        &self,
-        interface: &Interface,
-        drift: &mut Drift<'_>,
-    ) -> Result<(), Error> {
+    async fn compare_interface(&self, interface: &Interface, drift: &mut Drift<'_>) {
         let subnet = self.blueprint.subnet();
         drift.compare("primaryNetworkInterface.subnet", subnet, &interface.subnet.name);
 
         let wanted: BTreeSet<_> = self.blueprint.security_groups().iter().collect();
         if wanted.is_empty() {
-            return Ok(());
+            return;
         }
         let call = op::GET_INTERFACE.with("instance_id", drift.id).with("id", &*interface.id);
-        let Some(whole) = self.read_if_allowed::<Interface>(&call).await? else { return Ok(()) };
+        let field = "primaryNetworkInterface.securityGroups";
+        let Some(whole) = self.try_read::<Interface>(&call, field, drift).await else { return };
         let found: BTreeSet<_> = whole.security_groups.iter().map(|group| &group.name).collect();
         for name in wanted.symmetric_difference(&found) {
             let (in_spec, is) =
                 if wanted.contains(name) { ("has", "is not") } else { ("lacks", "is") };
             drift.warnings.push(format!(
-                "`primaryNetworkInterface.securityGroups` {in_spec} {} in the spec, but {} {is} \
-                 in that group; replace the machine",
+                "`{field}` {in_spec} {} in the spec, but {} {is} in that group; \
+                 replace the machine",
                 quote(name),
                 drift.id
             ));
         }
-        Ok(())
     }
 
-    async fn compare_volume(&self, id: &str, drift: &mut Drift<'_>) -> Result<(), Error> {
-        let Some(spec) = &self.blueprint.spec.boot_volume else { return Ok(()) };
+    async fn compare_volume(&self, id: &str, drift: &mut Drift<'_>) {
+        let Some(spec) = &self.blueprint.spec.boot_volume else { return };
         let call = op::GET_VOLUME.with("id", id);
-        let Some(found) = self.read_if_allowed::<Volume>(&call).await? else { return Ok(()) };
+        let Some(found) = self.try_read::<Volume>(&call, "bootVolume", drift).await else { return };
         let profile = non_empty(&spec.profile).unwrap_or_default();
         drift.compare("bootVolume.profile", profile, &found.profile.name);
 
@@ -112,16 +107,26 @@ impl Scope<'_> {
             non_empty(&spec.encryption_key).map_or("", key_id),
             found.encryption_key.as_ref().map_or(NONE, |key| key_id(&key.crn)),
         );
-        Ok(())
     }
 
-    /// Upstream's controller makes no such call, so a refusal must not stop the machine.
-    async fn read_if_allowed<T: DeserializeOwned>(&self, call: &Call) -> Result<Option<T>, Error> {
-        match self.session.read(call).await {
-            Ok(found) => Ok(Some(found)),
-            Err(failure) if failure.error.is_retryable() => Err(failure.into()),
-            Err(_) => Ok(None),
+    /// Upstream's controller makes no such call, so no failure may stop the machine. Its key may
+    /// lack the right for good, which is not worth a warning.
+    async fn try_read<T: DeserializeOwned>(
+        &self,
+        call: &Call,
+        field: &str,
+        drift: &mut Drift<'_>,
+    ) -> Option<T> {
+        let error = match self.session.read(call).await {
+            Ok(found) => return Some(found),
+            Err(failure) => failure.error,
+        };
+        if error.is_retryable() {
+            // Without the request's ID, which would make each call's warning a new one.
+            let (id, why) = (drift.id, error.message());
+            drift.warnings.push(format!("`{field}` was not compared with {id}: {why}"));
         }
+        None
     }
 }
 

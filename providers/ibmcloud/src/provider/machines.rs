@@ -62,8 +62,11 @@ impl<'a> Scope<'a> {
             Progress::Ready(observed) => observed,
             unfinished => return Ok(unfinished),
         };
-        observed.warnings.extend(self.tag(&instance).await?);
-        Ok(match self.join_pools(&instance).await? {
+        // A failure to tag must not keep a master out of the pools.
+        let tagged = self.tag(&instance).await;
+        let joining = self.join_pools(&instance).await?;
+        observed.warnings.extend(tagged?);
+        Ok(match joining {
             Some(reason) => Progress::pending(POLL, reason, Some(observed)),
             None => Progress::Ready(observed),
         })
@@ -110,17 +113,25 @@ impl<'a> Scope<'a> {
             }
             return Ok(Progress::Absent);
         };
+        // This is tried first and at each call, since the mark goes with the instance. A failure
+        // must not keep the instance running.
+        let mut reason = format!("{} is deleting", instance.id);
+        let mut warnings = Vec::new();
+        if instance.details.primary_network_interface.name == POINTER_MARK
+            && let Err(error) = user_data::remove(&self.session, &self.blueprint).await
+        {
+            // An object's status keeps the reason of a pending call, and not its warnings.
+            reason = format!("{reason}, but {}", error.message());
+            warnings.push(error.message().to_owned());
+        }
         if instance.phase() != Phase::Leaving {
-            // This comes first, since the mark goes with the instance.
-            if instance.details.primary_network_interface.name == POINTER_MARK {
-                user_data::remove(&self.session, &self.blueprint).await?;
-            }
             unless_missing(
                 self.session.send(&op::DELETE_INSTANCE.with("id", &*instance.id)).await,
             )?;
         }
-        let observed = self.observed(&instance, "deleting").await?;
-        Ok(Progress::pending(POLL, format!("{} is deleting", instance.id), Some(observed)))
+        let mut observed = self.observed(&instance, "deleting").await?;
+        observed.warnings = warnings;
+        Ok(Progress::pending(POLL, reason, Some(observed)))
     }
 
     fn recorded_id(&self) -> Option<String> {

@@ -97,21 +97,17 @@ impl Scope<'_> {
         &self,
         instance: Option<&Resource<Instance>>,
     ) -> Result<Vec<PoolEntry>, Error> {
+        let address = match instance {
+            Some(instance) => instance.details.primary_network_interface.address(),
+            None => self.recorded_ip(),
+        };
+        // Only its address shows that a member is this machine's.
+        let Some(address) = address else { return Ok(Vec::new()) };
         let mut entries = self.all_entries().await?;
-        if let Some(instance) = instance {
-            let address = instance.details.primary_network_interface.address();
-            entries.retain(|entry| Some(entry.address()) == address);
-            return Ok(entries);
-        }
-        let mut list_instances = op::LIST_INSTANCES.call();
-        if let Some(address) = self.recorded_ip() {
-            entries.retain(|entry| entry.address() == address);
-            list_instances = list_instances.with("vpc.name", self.blueprint.vpc());
-        } else {
-            // Nothing says which address it had. One that answers is somebody's, and stays.
-            entries.retain(|entry| entry.member.details.health.as_deref() != Some("ok"));
-        }
-        if !entries.is_empty() {
+        entries.retain(|entry| entry.address() == address);
+        if instance.is_none() && !entries.is_empty() {
+            // Another instance may have got the address since.
+            let list_instances = op::LIST_INSTANCES.with("vpc.name", self.blueprint.vpc());
             for other in self.session.list::<Instance>(list_instances).await? {
                 let taken = other.details.primary_network_interface.address();
                 entries.retain(|entry| Some(entry.address()) != taken);

@@ -62,7 +62,7 @@ impl Scope<'_> {
         let has_address = instance.details.primary_network_interface.address().is_some();
         let reason = match instance.phase() {
             Phase::Usable if has_address => {
-                observed.warnings = self.drift(instance).await?;
+                observed.warnings = self.drift(instance).await;
                 return Ok(Progress::Ready(observed));
             }
             Phase::Usable => format!("{id} has no address yet"),

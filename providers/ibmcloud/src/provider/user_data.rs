@@ -1,7 +1,7 @@
 //! What an instance boots with: its user data, or a pointer to it.
 
 use machine_api_provider::{Error, UserData};
-use machine_api_types::text::hex;
+use machine_api_types::text::{hex, quote};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha512};
 
@@ -73,8 +73,13 @@ impl<'a> BootConfig<'a> {
 /// Deletes the machine's config from Object Storage. The bucket is the cluster's, and stays.
 pub(super) async fn remove(session: &Session<'_>, blueprint: &Blueprint<'_>) -> Result<(), Error> {
     let (bucket, key) = place(session, blueprint);
-    if is_ours(&bucket, blueprint).await? {
-        bucket.delete_object(&key).await?;
+    let left = format!(
+        "the Ignition config {} in the bucket {} may be left",
+        quote(&key),
+        quote(&bucket.name)
+    );
+    if is_ours(&bucket, blueprint).await.map_err(|error| error.with_context(&left))? {
+        bucket.delete_object(&key).await.map_err(|failure| failure.error.with_context(&left))?;
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use testkit::http::Reply;
-use testkit::ibmcloud::Fake;
+use testkit::ibmcloud::{Fake, existing_network};
 
 use crate::*;
 
@@ -54,4 +54,24 @@ async fn a_key_that_may_not_read_volumes_still_runs_machines() {
     fake.script("GET /vpc/v1/volumes/", Reply::With(403, String::new()));
     assert_eq!(ready(async || ensure(provider, &machine, "{}").await).await.warnings, [""; 0]);
     assert!(fake.take_calls().iter().any(|call| call.target.starts_with("/vpc/v1/volumes/")));
+}
+
+#[tokio::test]
+async fn a_failed_read_for_drift_is_a_warning_and_a_master_still_joins_the_pools() {
+    let fake = Fake::start();
+    let (provider, config) = (&provider(&fake), config(existing_network()));
+    ready(async || provider.ensure_cluster(&config, ID).await).await;
+    let master = as_master(ibmcloud::machine(ID, "master-0", spec()));
+    let master = serde_json::from_value(master).unwrap();
+    // With no ID on record, only the interface is read by the instance's path.
+    for _ in 0..100 {
+        fake.script("GET /vpc/v1/instances/", Reply::With(429, String::new()));
+        fake.script("GET /vpc/v1/volumes/", Reply::With(503, String::new()));
+    }
+    let warnings = ready(async || ensure(provider, &master, "{}").await).await.warnings;
+    assert_eq!(fake.names("members").len(), 3);
+    let [groups, volume] = &warnings[..] else { panic!("{warnings:?}") };
+    assert!(groups.contains("securityGroups` was not compared") && groups.contains("429"));
+    assert!(volume.contains("`bootVolume` was not compared") && volume.contains("503"));
+    assert_eq!(ready(async || observe(provider, &master).await).await.warnings, warnings);
 }

@@ -57,25 +57,63 @@ async fn a_cluster_with_only_a_volume_left_is_not_absent() {
 }
 
 #[tokio::test]
-async fn a_lost_master_without_a_record_leaves_the_pools_and_the_others_stay() {
+async fn a_master_without_an_instance_takes_only_its_recorded_address_out_of_the_pools() {
     let fake = Fake::start();
     let (provider, config) = (&provider(&fake), config(existing_network()));
     ready(async || provider.ensure_cluster(&config, ID).await).await;
-    let [other, lost]: [Machine; 2] = ["master-0", "master-1"].map(|name| {
+    let [other, mut master]: [Machine; 2] = ["master-0", "master-1"].map(|name| {
         serde_json::from_value(as_master(ibmcloud::machine(ID, name, json!({})))).unwrap()
     });
     ready(async || ensure(provider, &other, "{}").await).await;
-    let outsider = json!({"port": 6443, "target": {"address": "172.16.0.5"}, "health": "ok"});
-    fake.add("members", fake.item("pools", "kubernetes-api").id(), outsider);
+    let rebooting = json!({"port": 6443, "target": {"address": "172.16.0.5"}, "health": "faulted"});
+    fake.add("members", fake.item("pools", "kubernetes-api").id(), rebooting);
     let before = fake.items();
 
-    ready(async || ensure(provider, &lost, "{}").await).await;
-    fake.remove(&fake.item("instances", "master-1"));
-    let shown = observe(provider, &lost).await.unwrap().to_string();
-    assert!(shown.starts_with("pending: it has no instance, but 10."), "{shown}");
-    gone(async || delete(provider, &lost).await).await;
+    assert_eq!(observe(provider, &master).await.unwrap(), Progress::Absent);
+    assert_eq!(delete(provider, &master).await.unwrap(), Progress::Absent);
     assert_eq!(fake.items(), before);
-    assert_eq!(observe(provider, &lost).await.unwrap(), Progress::Absent);
+
+    let observed = ready(async || ensure(provider, &master, "{}").await).await;
+    Progress::Ready(observed).record(&mut master);
+    fake.remove(&fake.item("instances", "master-1"));
+    gone(async || delete(provider, &master).await).await;
+    assert_eq!(fake.items(), before);
+}
+
+#[tokio::test]
+#[ignore = "needs labs/moto-lab"]
+async fn an_instance_goes_even_when_its_stored_ignition_config_cannot() {
+    for reply in [|| Reply::With(403, String::new()), || Reply::Lost] {
+        let (fake, id) = (Fake::with_moto(), cluster_id());
+        let (plain, pointing) = (&provider(&fake), &provider(&fake).with_pointer_ignition());
+        let machine = serde_json::from_value(ibmcloud::machine(&id, "boot", json!({}))).unwrap();
+        ready(async || ensure(pointing, &machine, &ignition(70_000)).await).await;
+        for _ in 0..20 {
+            fake.script("GET /cos", reply());
+        }
+        let place = format!("`boot.ign` in the bucket `{id}-bootstrap-ignition`");
+
+        let first = delete(plain, &machine).await.unwrap();
+        assert!(first.to_string().contains(&place), "{first}");
+        assert!(first.observed().unwrap().warnings[0].contains(&place), "{first:?}");
+        gone(async || delete(plain, &machine).await).await;
+        assert_eq!(fake.names("instances"), [""; 0]);
+
+        let error = delete(pointing, &machine).await.unwrap_err();
+        assert!(error.message().contains(&place), "{error}");
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs labs/moto-lab"]
+async fn a_stored_ignition_config_is_tried_again_while_its_instance_is_deleting() {
+    let (fake, id) = (Fake::with_moto(), cluster_id());
+    let (plain, pointing) = (&provider(&fake), &provider(&fake).with_pointer_ignition());
+    let machine = serde_json::from_value(ibmcloud::machine(&id, "boot", json!({}))).unwrap();
+    ready(async || ensure(pointing, &machine, &ignition(70_000)).await).await;
+    fake.script("DELETE /cos", Reply::With(503, String::new()));
+    gone(async || delete(plain, &machine).await).await;
+    assert_eq!(observe(pointing, &machine).await.unwrap(), Progress::Absent);
 }
 
 #[tokio::test]

@@ -272,6 +272,22 @@ async fn a_master_joins_the_api_pools_and_leaves_them_even_when_it_is_lost() {
 }
 
 #[tokio::test]
+async fn a_master_joins_the_api_pools_while_tagging_is_down() {
+    let fake = Fake::start();
+    let (provider, config) = (&provider(&fake), config(existing_network()));
+    ready(async || provider.ensure_cluster(&config, ID).await).await;
+    let master = as_master(ibmcloud::machine(ID, "master-0", json!({})));
+    let master = serde_json::from_value(master).unwrap();
+    let mut last = Ok(Progress::Absent);
+    for _ in 0..12 {
+        fake.script("GET /tagging", Reply::With(503, String::new()));
+        last = ensure(provider, &master, "{}").await;
+    }
+    assert!(last.unwrap_err().is_retryable());
+    assert_eq!(fake.names("members").len(), 3);
+}
+
+#[tokio::test]
 async fn an_instance_that_fails_after_it_has_run_is_waited_for() {
     let fake = Fake::start();
     let (provider, mut ours) = (&provider(&fake), worker(json!({})));
