@@ -43,6 +43,7 @@ async fn an_address_that_we_do_not_call_need_not_be_usable() {
         public("image", "not an address"),
         json!({"type": "placement"}),
         public("compute", cloud.url()),
+        public("network", cloud.url()),
     ];
     set_catalog(&cloud, catalog);
     assert_eq!(observe(&Script::clouds_yaml(cloud.url())).await, "absent");
@@ -62,9 +63,11 @@ async fn a_broken_address_is_not_taken_for_a_missing_service() {
 async fn each_region_may_be_a_service_of_its_own() {
     let cloud = Script::start();
     let nova = |region| service("compute", region, "public", &format!("{}/{region}", cloud.url()));
-    set_catalog(&cloud, vec![nova("Before"), nova("RegionOne"), nova("After")]);
+    let neutron = public("network", cloud.url());
+    set_catalog(&cloud, vec![nova("Before"), nova("RegionOne"), nova("After"), neutron]);
     assert_eq!(observe(&Script::clouds_yaml(cloud.url())).await, "absent");
-    assert!(cloud.take_calls().last().unwrap().target.starts_with("/RegionOne/v2.1/"));
+    let to_nova = cloud.take_calls().into_iter().find(|call| call.target.contains("/servers"));
+    assert!(to_nova.unwrap().target.starts_with("/RegionOne/v2.1/"));
 }
 
 #[tokio::test]
