@@ -66,7 +66,7 @@ impl Owner {
         cluster.is_some_and(|cluster| cluster == self.cluster || cluster == self.cluster_tag())
     }
 
-    /// Whether upstream's controllers made this volume for a machine of this name.
+    /// Whether upstream's controllers made this volume for a machine of this name, in any cluster.
     pub(crate) fn has_upstream_volume_description(&self, volume: &Value) -> bool {
         let purpose = text(volume, "description").strip_suffix(&format!(" for {}", self.name));
         self.has_marked(volume).is_none()

@@ -15,7 +15,7 @@ use super::bounded_client::BoundedClient;
 use super::cloud::unusable;
 use super::endpoint::{find_service, send};
 use super::failure::{name_of, unreachable};
-use super::ignored_keys::with_ignored_keys;
+use super::ignored_keys::{with_ignored_insecure, with_ignored_keys};
 use super::secrets::hide_in_refusal;
 use super::transport::Fault;
 use crate::call::{Call, Service};
@@ -37,7 +37,10 @@ impl Client {
     /// Sends one call, and returns the reply whatever its status is.
     pub(super) async fn send(&self, call: &Call) -> Result<Response<Bytes>, Error> {
         match self {
-            Self::Bounded(client) => self.send_through(&**client, call).await,
+            Self::Bounded(client) => {
+                let reply = self.send_through(&**client, call).await;
+                reply.map_err(|error| with_ignored_insecure(error, &client.cloud))
+            }
             Self::Sdk(session) => {
                 // The session may log in again during the call.
                 let before = session.get_auth_token();

@@ -16,6 +16,9 @@ use super::clouds_yaml::{
 /// The keys whose value is a file's path.
 pub(super) const FILE_KEYS: [&str; 3] = ["cacert", "cert", "key"];
 
+const YES: [&str; 3] = ["true", "yes", "on"];
+const NO: [&str; 3] = ["false", "no", "off"];
+
 /// The content of files by their paths. One that cannot be read matters only if it is needed.
 type Files = BTreeMap<String, Result<Vec<u8>, Error>>;
 
@@ -99,11 +102,21 @@ impl Cloud {
     }
 
     pub(super) fn verifies(&self) -> bool {
-        let is_one_of = |key: &str, words: [&str; 3]| {
-            self.setting(key).is_some_and(|text| words.contains(&text.to_lowercase().as_str()))
-        };
-        !is_one_of("verify", ["false", "no", "off"])
-            && !is_one_of("insecure", ["true", "yes", "on"])
+        if self.is_one_of("verify", NO) {
+            return false;
+        }
+        !self.is_one_of("insecure", YES) || self.ignores_insecure()
+    }
+
+    /// Whether the entry has `insecure: true` to no effect. The Go controllers ignore it, so a
+    /// Secret may have it though its owner relies on the check.
+    pub(super) fn ignores_insecure(&self) -> bool {
+        self.is_one_of("insecure", YES)
+            && (!self.is_from_files() || self.has_own_ca_bundle() || self.is_one_of("verify", YES))
+    }
+
+    fn is_one_of(&self, key: &str, words: [&str; 3]) -> bool {
+        self.setting(key).is_some_and(|text| words.contains(&text.to_lowercase().as_str()))
     }
 
     pub(super) fn is_from_files(&self) -> bool {

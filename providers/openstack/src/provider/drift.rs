@@ -15,13 +15,13 @@ use crate::plan::server::Blueprint;
 use crate::plan::volumes::{self, SPEC_KEY};
 use crate::{text, texts};
 
-/// `volumes` are those with the machine's mark.
+/// `volumes` are those with the machine's mark, if Cinder has listed them.
 pub(super) async fn warnings(
     session: &Session,
     blueprint: &Blueprint,
     server: &Value,
     interfaces: &Interfaces,
-    volumes: &[Value],
+    volumes: Option<&[Value]>,
 ) -> Vec<String> {
     let mut changes = Vec::new();
     // A flavor or image that cannot be read says nothing of a server that runs.
@@ -31,7 +31,9 @@ pub(super) async fn warnings(
     // Upstream's installers and older controllers name ports and volumes in other ways.
     if blueprint.owner.has_marked(server).is_some() {
         changes.extend(of_ports(blueprint, interfaces));
-        changes.extend(of_volumes(blueprint, server, volumes));
+        if let Some(volumes) = volumes {
+            changes.extend(of_volumes(blueprint, server, volumes));
+        }
     }
     let mut warnings = Vec::new();
     if !changes.is_empty() {

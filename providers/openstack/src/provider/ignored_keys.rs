@@ -1,6 +1,7 @@
 //! Names the keys of an entry that have no effect here. One of them may be why a call fails.
 
 use machine_api_provider::Error;
+use machine_api_provider::tls::HandshakeFailure;
 
 use super::catalog::{SERVICES, key_for, types_of};
 use super::cloud::{Cloud, FILE_KEYS};
@@ -38,6 +39,18 @@ pub(super) fn with_ignored_keys(error: Error, cloud: &Cloud) -> Error {
     }
     ignored.truncate(MOST_NAMED);
     error.with_context(&format!("with {} in clouds.yaml ignored", ignored.join(", ")))
+}
+
+/// Says so if `insecure` would have let a certificate pass that was refused.
+pub(super) fn with_ignored_insecure(error: Error, cloud: &Cloud) -> Error {
+    let is_about_certificate = matches!(
+        HandshakeFailure::of(&error),
+        Some(HandshakeFailure::Untrusted | HandshakeFailure::BadCertificate(_))
+    );
+    if !is_about_certificate || !cloud.ignores_insecure() {
+        return error;
+    }
+    error.with_context("`insecure` in clouds.yaml is ignored, and only `verify: false` counts")
 }
 
 /// A slip in the YAML can turn part of a password into a key.

@@ -1,6 +1,6 @@
 //! The ports of an existing server: which it has, which it has lost, and which are spare.
 
-use machine_api_provider::Error;
+use machine_api_provider::{Error, ErrorKind};
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
 use serde_json::{Value, json};
 
@@ -59,6 +59,17 @@ impl Interfaces {
             let names = of_spec.iter().map(|one| &one.name);
             let named = Network.list("ports", "ports").with("name", names);
             loose = session.find(&named).await?;
+            // Another caller may have attached one since the first list.
+            for port in loose.iter().filter(|port| port["device_id"] == server["id"]) {
+                let mut known = of_spec.iter().filter_map(|one| one.attached.as_ref());
+                if !known.any(|known| known["id"] == port["id"])
+                    && let Some(interface) = of_spec
+                        .iter_mut()
+                        .find(|one| one.attached.is_none() && port["name"] == *one.name)
+                {
+                    interface.attached = Some(port.clone());
+                }
+            }
             loose.retain(|port| {
                 blueprint.owner.has_marked_port(port) && port["device_id"] != server["id"]
             });
@@ -79,16 +90,18 @@ impl Interfaces {
         self.attached().filter(|port| port["name"] == name).count() == 1
     }
 
-    /// Returns the first port that the server has lost. One that has as many ports as its spec has
-    /// lost none: somebody has exchanged one.
-    pub(super) fn first_detached(&self) -> Option<Detached<'_>> {
+    /// Returns the ports of the spec that the server lacks, with their positions. One that has as
+    /// many ports as its spec lacks none: somebody has exchanged one.
+    pub(super) fn lacking(&self) -> Vec<(usize, &Interface)> {
         if self.attached().count() >= self.of_spec.len() {
-            return None;
+            return Vec::new();
         }
-        self.of_spec.iter().enumerate().find_map(|(position, interface)| {
-            if interface.attached.is_some() {
-                return None;
-            }
+        self.of_spec.iter().enumerate().filter(|(_, one)| one.attached.is_none()).collect()
+    }
+
+    /// Returns the first port that the server lacks, and that exists.
+    pub(super) fn first_detached(&self) -> Option<Detached<'_>> {
+        self.lacking().into_iter().find_map(|(position, interface)| {
             let port = self.loose.iter().find(|port| port["name"] == *interface.name)?;
             Some(Detached { position, port })
         })
@@ -127,7 +140,7 @@ impl Detached<'_> {
         let is_replacement = is_newer(self.port, server);
         // It may have been made twice or just now, and lack its tags and its trunk.
         if is_replacement || may_replace {
-            self.make(session, blueprint, Some(self.port.clone())).await?;
+            make(session, blueprint, self.position, Some(self.port.clone())).await?;
         }
         let attach = Compute.create("servers", "interfaceAttachment", json!({"port_id": port_id}));
         match session.update(&attach.on(server_id).on("os-interface")).await {
@@ -140,28 +153,41 @@ impl Detached<'_> {
 
     /// The old port goes first only if it has to, since it is the sign that one is missing.
     async fn replace(&self, session: &Session, blueprint: &Blueprint) -> Result<(), Error> {
-        let result = self.make(session, blueprint, None).await;
+        let result = make(session, blueprint, self.position, None).await;
         if result.as_ref().is_err_and(ports::is_address_taken) {
             teardown::delete_port(session, self.port).await?;
-            return self.make(session, blueprint, None).await;
+            return make_missing(session, blueprint, self.position).await;
         }
         result
     }
+}
 
-    async fn make(
-        &self,
-        session: &Session,
-        blueprint: &Blueprint,
-        begun: Option<Value>,
-    ) -> Result<(), Error> {
-        let wanted =
-            look_up(session, |lookups| plan::ports::resolve(blueprint, lookups, &mut Vec::new()))
-                .await?;
-        if let Some(wanted) = wanted.get(self.position) {
-            ports::ensure_one(session, wanted, begun).await?;
-        }
-        Ok(())
+/// Makes the port at this position of the spec. A later step finds it, and attaches it.
+pub(super) async fn make_missing(
+    session: &Session,
+    blueprint: &Blueprint,
+    position: usize,
+) -> Result<(), Error> {
+    match make(session, blueprint, position, None).await {
+        // Another caller may have just made this very port.
+        Err(error) if ports::is_address_taken(&error) => Err(error.with_kind(ErrorKind::Transient)),
+        result => result,
     }
+}
+
+async fn make(
+    session: &Session,
+    blueprint: &Blueprint,
+    position: usize,
+    begun: Option<Value>,
+) -> Result<(), Error> {
+    let wanted =
+        look_up(session, |lookups| plan::ports::resolve(blueprint, lookups, &mut Vec::new()))
+            .await?;
+    if let Some(wanted) = wanted.get(position) {
+        ports::ensure_one(session, wanted, begun).await?;
+    }
+    Ok(())
 }
 
 /// Whether the port was made after the server, as a replacement is.
@@ -170,7 +196,7 @@ fn is_newer(port: &Value, server: &Value) -> bool {
 }
 
 /// Whether Nova still takes the port for one of the server's.
-fn nova_lists(server: &Value, port: &Value) -> bool {
+pub(super) fn nova_lists(server: &Value, port: &Value) -> bool {
     let Some(mac) = port["mac_address"].as_str() else { return false };
     let networks = server["addresses"].as_object().into_iter().flatten();
     networks

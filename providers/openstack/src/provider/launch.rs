@@ -7,7 +7,7 @@ use machine_api_types::text::quote;
 
 use super::claim::{self, Claim};
 use super::session::Session;
-use super::{OpenStackProvider, POLL, groups, ports, servers, status, volumes};
+use super::{OpenStackProvider, POLL, groups, ports, servers, status, upstream_volumes, volumes};
 use crate::call::Service::Compute;
 use crate::call::{Call, NOVA_BASE};
 use crate::kinds::BUILD;
@@ -48,11 +48,14 @@ pub(super) async fn step(
         return Ok(waiting);
     }
     claim::release_all(session, &blueprint.owner, &existing).await?;
+    upstream_volumes::mark_if_begun(session, blueprint, &existing).await?;
     let port_ids = ports::ensure(session, blueprint, found, existing).await?;
-    let volume_ids = match volumes::ensure(session, blueprint, &found.image_id).await? {
-        Ok(ids) => ids,
-        Err(pending) => return Ok(pending),
-    };
+    let mut warnings = found.warnings.clone();
+    let volume_ids =
+        match volumes::ensure(session, blueprint, &found.image_id, &mut warnings).await? {
+            Ok(ids) => ids,
+            Err(pending) => return Ok(pending),
+        };
     if let Some(id) = unplaced_member(session, &found.group).await? {
         return Ok(Progress::pending(
             POLL,
@@ -81,7 +84,7 @@ pub(super) async fn step(
     };
     server["status"] = BUILD.into();
     let mut observed = status::observed(session, blueprint, &server);
-    observed.warnings.clone_from(&found.warnings);
+    observed.warnings = warnings;
     Ok(status::not_yet_running(observed))
 }
 

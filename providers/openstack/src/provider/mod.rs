@@ -27,6 +27,7 @@ mod teardown;
 mod transport;
 mod twins;
 mod upkeep;
+mod upstream_volumes;
 mod urls;
 mod volumes;
 

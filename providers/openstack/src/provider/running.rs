@@ -3,7 +3,7 @@
 use machine_api_provider::{Error, Observed, Progress};
 use serde_json::Value;
 
-use super::interfaces::Interfaces;
+use super::interfaces::{Interfaces, make_missing};
 use super::servers::Machine;
 use super::twins::Twins;
 use super::{POLL, claim, drift, status, teardown, upkeep, volumes};
@@ -36,7 +36,7 @@ pub(super) async fn step(
     if server["status"] != "ACTIVE" || status::is_being_deleted(server) {
         return status::not_running(machine, server, observed).await;
     }
-    if mode == Mode::Ensure && twins.delete_spares(machine).await? && !machine.was_ready {
+    if mode == Mode::Ensure && twins.delete_spares(machine).await? {
         return Ok(not_ready(machine, "deleting a server that was made twice".into(), observed));
     }
 
@@ -44,10 +44,17 @@ pub(super) async fn step(
     if let Some(reason) = mend_ports(machine, twins, interfaces, mode).await? {
         return Ok(not_ready(machine, reason, observed));
     }
-    let volumes = &volumes::of_server(session, blueprint, server).await?;
+    // A server that runs needs nothing of Cinder.
+    let volumes = volumes::of_server(session, blueprint, server).await;
+    if let Err(error) = &volumes {
+        let cause = error.message();
+        observed.warnings.push(format!("the server's volumes were not checked: {cause}"));
+    }
+    let volumes = volumes.as_deref().ok();
     let mut spares = Spares { warnings: &mut observed.warnings, mode };
     spares.remove_ports(machine, interfaces).await?;
-    if let Some(reason) = spares.remove_volumes(machine, server, volumes).await?
+    if let Some(reason) =
+        spares.remove_volumes(machine, server, volumes.unwrap_or_default()).await?
         && !machine.was_ready
     {
         return Ok(not_ready(machine, reason, observed));
@@ -72,7 +79,8 @@ fn not_ready(machine: &Machine<'_>, reason: String, mut observed: Observed) -> P
     status::pending(machine, reason, observed)
 }
 
-/// Returns what is wrong, if the server lacks a port. `ensure` gives it back one that is free.
+/// Returns what is wrong, if the server lacks a port. `ensure` gives it back one that is free, and
+/// makes one that a new server lacks.
 async fn mend_ports(
     machine: &Machine<'_>,
     twins: &Twins,
@@ -80,7 +88,19 @@ async fn mend_ports(
     mode: Mode,
 ) -> Result<Option<String>, Error> {
     let (server, id) = (&twins.kept, text(&twins.kept, "id"));
+    let may_write = mode == Mode::Ensure && twins.unsettled().is_none();
     let Some(detached) = interfaces.first_detached() else {
+        // A replacement may have got no further than deleting the old port.
+        if let Some((position, missing)) = interfaces.lacking().first()
+            && machine.is_new(server)
+            && machine.blueprint.owner.has_marked(server) == Some(true)
+            && twins.keeps_the_best()
+        {
+            if may_write {
+                make_missing(machine.session, &machine.blueprint, *position).await?;
+            }
+            return Ok(Some(format!("{id} lacks its port {}, which is to be made", missing.name)));
+        }
         if interfaces.attached().next().is_none() {
             return Ok(Some(format!("{id} has no port; attach one, or delete the machine")));
         }
@@ -90,7 +110,7 @@ async fn mend_ports(
     if !holder.is_empty() {
         return Ok(Some(format!("{id} lacks its port {port_id}, which {holder} has")));
     }
-    if mode == Mode::Ensure && twins.unsettled().is_none() {
+    if may_write {
         let may_replace = machine.is_new(server);
         detached.attach(machine.session, &machine.blueprint, server, may_replace).await?;
     }
@@ -139,7 +159,7 @@ impl Spares<'_> {
             let id = text(spare.volume, "id");
             match volumes::delete_one(machine.session, spare.volume).await {
                 Ok(()) => awaited = Some(format!("deleting the volume {id}, which was made twice")),
-                Err(error) if error.is_retryable() => return Err(error),
+                Err(error) if error.is_retryable() && !machine.was_ready => return Err(error),
                 Err(_) => self.warn("volume", spare.volume),
             }
         }

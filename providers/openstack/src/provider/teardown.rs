@@ -5,11 +5,11 @@ use serde_json::Value;
 
 use super::servers::holder_of;
 use super::session::Session;
-use super::{OpenStackProvider, POLL, claim, status, volumes};
+use super::{OpenStackProvider, POLL, claim, status, upstream_volumes, volumes};
 use crate::call::OWN_PROJECT;
 use crate::call::Service::{Compute, Network};
-use crate::plan::ports;
 use crate::plan::server::Blueprint;
+use crate::plan::{self, ports};
 use crate::text;
 
 pub(super) async fn step(
@@ -22,6 +22,7 @@ pub(super) async fn step(
         // The server that was asked for has come, so the next step need not wait for it.
         claim::release_all(session, owner, &own_ports(session, blueprint).await?).await?;
         if blueprint.owner.has_marked(server).is_none() {
+            upstream_volumes::mark_those_of(session, blueprint, server).await?;
             mark_upstream_ports(session, blueprint, server).await?;
         }
         session.delete(&Compute.delete("servers", text(server, "id"))).await?;
@@ -39,6 +40,7 @@ pub(super) async fn step(
     if let Some(waiting) = claim::awaited(&ports, provider.create_timeout) {
         return Ok(waiting);
     }
+    upstream_volumes::mark_if_begun(session, blueprint, &ports).await?;
     for port in ports {
         // A server that was renamed is found by its port.
         if let Some(server) =
@@ -61,7 +63,12 @@ pub(super) async fn remains(session: &Session, blueprint: &Blueprint) -> Result<
     if let Some(port) = own_ports(session, blueprint).await?.first() {
         return left("port", port);
     }
-    match volumes::left_over(session, blueprint).await?.first() {
+    let volumes = match volumes::left_over(session, blueprint).await {
+        // A machine that needs nothing of Cinder must be able to launch while that is down.
+        Err(_) if plan::volumes::wanted(blueprint, "").is_empty() => Vec::new(),
+        result => result?,
+    };
+    match volumes.first() {
         Some(volume) => left("volume", volume),
         None => Ok(Progress::Absent),
     }

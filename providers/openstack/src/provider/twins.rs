@@ -5,7 +5,7 @@ use machine_api_types::text::id_in_provider_id;
 use serde_json::Value;
 
 use super::age::{ONE_LAUNCH, is_recent};
-use super::interfaces::attached_to;
+use super::interfaces::{attached_to, nova_lists};
 use super::servers::Machine;
 use super::status::{is_being_deleted, never_ran};
 use crate::call::Service::Compute;
@@ -17,14 +17,40 @@ pub(super) struct Twins {
     /// The server that the object records, or else the best.
     pub(super) kept: Value,
     others: Vec<Twin>,
-    /// The ID of the one that is most likely the node. No record has a part in that, so callers
-    /// who have recorded different servers agree on it, and never delete each other's.
+    /// The ID of the one that is most likely the node. Until the machine has been ready no record
+    /// has a part in that, so callers who have recorded different servers agree on it, and never
+    /// delete each other's.
     best_id: String,
 }
 
 struct Twin {
     server: Value,
     has_ports: bool,
+    /// A port of another of the servers that Nova lists on this one too. Deleting this one would
+    /// unbind it.
+    shared_port_id: Option<String>,
+}
+
+impl Twin {
+    /// A server that is alone costs no call.
+    async fn read_all(machine: &Machine<'_>, servers: Vec<Value>) -> Result<Vec<Self>, Error> {
+        let mut ports = Vec::new();
+        if servers.len() > 1 {
+            for server in &servers {
+                let attached = attached_to(machine.session, server).await?;
+                ports.extend(attached.into_iter().map(|port| (server["id"].clone(), port)));
+            }
+        }
+        let twin = |server: Value| {
+            let has_ports = ports.iter().any(|(holder, _)| *holder == server["id"]);
+            let shared = ports
+                .iter()
+                .find(|(holder, port)| *holder != server["id"] && nova_lists(&server, port));
+            let shared_port_id = shared.map(|(_, port)| text(port, "id").to_owned());
+            Self { server, has_ports, shared_port_id }
+        };
+        Ok(servers.into_iter().map(twin).collect())
+    }
 }
 
 impl Twins {
@@ -33,16 +59,13 @@ impl Twins {
         machine: &Machine<'_>,
         servers: Vec<Value>,
     ) -> Result<Option<Self>, Error> {
-        let has_several = servers.len() > 1;
-        let mut all = Vec::new();
-        for server in servers {
-            let has_ports = has_several && !attached_to(machine.session, &server).await?.is_empty();
-            all.push(Twin { server, has_ports });
-        }
-        all.sort_by_cached_key(|Twin { server, has_ports }| {
+        let mut all = Twin::read_all(machine, servers).await?;
+        all.sort_by_cached_key(|Twin { server, has_ports, .. }| {
+            let was_the_node = machine.was_ready && machine.recorded_id == server["id"].as_str();
             let drawbacks = [
                 is_being_deleted(server),
                 never_ran(server),
+                !was_the_node,
                 !has_ports,
                 server["status"] != "ACTIVE",
             ];
@@ -71,6 +94,10 @@ impl Twins {
         ))
     }
 
+    pub(super) fn keeps_the_best(&self) -> bool {
+        self.kept["id"] == *self.best_id
+    }
+
     /// Names each other server, and says which to keep.
     pub(super) fn warnings(&self) -> Vec<String> {
         let warning = |twin: &Twin| match text(&twin.server, "id") {
@@ -79,7 +106,17 @@ impl Twins {
                  providerID and the status, which record {}",
                 text(&self.kept, "id")
             ),
-            id => format!("the server {id} is this machine's too; keep {}", self.best_id),
+            id => {
+                let mut warning =
+                    format!("the server {id} is this machine's too; keep {}", self.best_id);
+                if let Some(port_id) = &twin.shared_port_id {
+                    warning += &format!(
+                        ". Deleting {id} would unbind the port {port_id}, which is in use, so \
+                         leave it until the machine is deleted"
+                    );
+                }
+                warning
+            }
         };
         self.others.iter().map(warning).collect()
     }
@@ -94,13 +131,18 @@ impl Twins {
         Ok(has_deleted)
     }
 
-    fn is_spare(&self, machine: &Machine<'_>, Twin { server, has_ports }: &Twin) -> bool {
+    fn is_spare(&self, machine: &Machine<'_>, twin: &Twin) -> bool {
+        let Twin { server, has_ports, shared_port_id } = twin;
         let (id, blueprint) = (text(server, "id"), &machine.blueprint);
         if id == self.best_id
             || id_in_provider_id(&blueprint.spec.provider_id, "openstack") == Some(id)
             || blueprint.owner.has_marked(server) != Some(true)
             || is_being_deleted(server)
         {
+            return false;
+        }
+        // Only a new server can do without its port for a while, and be given another.
+        if shared_port_id.is_some() && !machine.is_new(&self.kept) {
             return false;
         }
         // An older one that has run may have been the node, and have its data.

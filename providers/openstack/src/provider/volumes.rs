@@ -1,4 +1,4 @@
-//! Makes, adopts and removes a server's volumes.
+//! Makes and removes a server's volumes.
 
 use machine_api_provider::{Error, ErrorKind, Progress};
 use serde_json::Value;
@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::age::{ONE_LAUNCH, are_within, time_of};
 use super::endpoint::ATTACHMENTS;
 use super::session::Session;
-use super::{POLL, servers};
+use super::{POLL, servers, upstream_volumes};
 use crate::call::Service::BlockStorage;
 use crate::owner::Owner;
 use crate::plan::server::Blueprint;
@@ -22,6 +22,7 @@ pub(super) async fn ensure(
     session: &Session,
     blueprint: &Blueprint,
     image_id: &str,
+    warnings: &mut Vec<String>,
 ) -> Result<Result<Vec<String>, Progress>, Error> {
     let all_wanted = volumes::wanted(blueprint, image_id);
     let existing =
@@ -35,9 +36,10 @@ pub(super) async fn ensure(
                 error
             }
         };
+        warnings.extend(upstream_volumes::warnings(session, &blueprint.owner, &wanted).await?);
         let volume = match preferred(&existing, &wanted) {
             Some(volume) => volume.clone(),
-            None => adopt_or_create(session, &blueprint.owner, &wanted).await.map_err(at_fault)?,
+            None => session.create(&wanted.create).await.map_err(at_fault)?,
         };
         let (id, status) = (text(&volume, "id"), text(&volume, "status"));
         let fault = match status {
@@ -76,39 +78,7 @@ fn preferred<'a>(existing: &'a [Value], wanted: &Volume) -> Option<&'a Value> {
     })
 }
 
-/// Like upstream, this takes over a volume of upstream's only if it has the right size.
-async fn adopt_or_create(
-    session: &Session,
-    owner: &Owner,
-    wanted: &Volume,
-) -> Result<Value, Error> {
-    let found = left_by_upstream(session, owner, &wanted.name).await?;
-    let Some(mut volume) = found.into_iter().find(|volume| volume["status"] != "deleting") else {
-        return session.create(&wanted.create).await;
-    };
-    if volume["size"] == *wanted.requested("size") {
-        let metadata = wanted.requested("metadata");
-        let mark = BlockStorage.create("volumes", "metadata", metadata.clone());
-        session.update(&mark.on(text(&volume, "id")).on("metadata")).await?;
-        volume["metadata"] = metadata.clone();
-    }
-    Ok(volume)
-}
-
-/// Returns the volumes of this name that upstream made for the machine, and that no server has.
-async fn left_by_upstream(
-    session: &Session,
-    owner: &Owner,
-    name: &str,
-) -> Result<Vec<Value>, Error> {
-    let mut found = session.find(&volumes::by_name(name)).await?;
-    found.retain(|volume| {
-        volume["name"] == name && owner.has_upstream_volume_description(volume) && !is_held(volume)
-    });
-    Ok(found)
-}
-
-fn is_held(volume: &Value) -> bool {
+pub(super) fn is_held(volume: &Value) -> bool {
     matches!(text(volume, "status"), "reserved" | "attaching" | "in-use" | "detaching")
         || volume["attachments"].as_array().is_some_and(|all| !all.is_empty())
 }
@@ -122,11 +92,7 @@ pub(super) async fn left_over(
     if !session.client.has(BlockStorage).await? {
         return Ok(Vec::new());
     }
-    let mut all = owned(session, &blueprint.owner).await?;
-    for wanted in volumes::wanted(blueprint, "") {
-        all.extend(left_by_upstream(session, &blueprint.owner, &wanted.name).await?);
-    }
-    Ok(all)
+    owned(session, &blueprint.owner).await
 }
 
 pub(super) async fn delete(session: &Session, blueprint: &Blueprint) -> Result<Progress, Error> {
@@ -180,7 +146,7 @@ pub(super) async fn of_server(
     owned(session, &blueprint.owner).await
 }
 
-fn attachments(server: &Value) -> impl Iterator<Item = &Value> {
+pub(super) fn attachments(server: &Value) -> impl Iterator<Item = &Value> {
     server["os-extended-volumes:volumes_attached"].as_array().into_iter().flatten()
 }
 
@@ -223,7 +189,7 @@ async fn release(session: &Session, id: &str) -> Result<(), Error> {
 }
 
 /// A cloud may be set up to ignore the filter.
-async fn owned(session: &Session, owner: &Owner) -> Result<Vec<Value>, Error> {
+pub(super) async fn owned(session: &Session, owner: &Owner) -> Result<Vec<Value>, Error> {
     let mut found = session.find(&volumes::by_owner(owner)).await?;
     found.retain(|volume| owner.has_marked(volume) == Some(true));
     Ok(found)

@@ -139,7 +139,9 @@ async fn a_change_that_does_not_reach_the_server_is_a_warning() {
     ];
     for (suffix, changes, expected) in cases {
         let base = if suffix == "0" { on_image } else { on_volume };
-        let result = subject(suffix, base, changes).ensure().await;
+        let mut changed = subject(suffix, base, changes);
+        changed.object.status = running[usize::from(suffix == "1")].object.status.clone();
+        let result = changed.ensure().await;
         assert_says(result.clone(), &["ready"]);
         let warnings = warnings(result);
         assert!(matches!(&warnings[..], [only] if only.contains(expected)), "{warnings:?}");

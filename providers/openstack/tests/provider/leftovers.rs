@@ -1,7 +1,7 @@
 //! Ports and volumes that no server has.
 
 use serde_json::{Value, json};
-use testkit::openstack::{Lab, machine, reply, writes};
+use testkit::openstack::{Lab, machine, port, reply, writes};
 
 use crate::scripted::{MARK, listed, own_server, scripted};
 use crate::{assert_says, id, lab, server, warnings};
@@ -60,6 +60,85 @@ async fn a_spare_volume_goes_unless_it_is_from_another_time() {
     assert_eq!(writes(&cloud.take_calls()), [""; 0]);
     assert!(warnings(subject.ensure().await)[0].contains("the volume restored"));
     assert_eq!(writes(&cloud.take_calls()), ["DELETE /volumes/twin"]);
+}
+
+#[tokio::test]
+async fn a_fault_in_cinder_stops_only_what_needs_cinder() {
+    let down = || [reply(503, json!({}))];
+    let (cloud, mut subject) = scripted(json!({}));
+    cloud.on("GET /volumes/detail", down());
+    assert_says(subject.observe().await, &["absent"]);
+    assert_says(subject.delete().await, &["Transient"]);
+
+    let ports = [port(json!({"allowedAddressPairs": [{"ipAddress": "192.0.2.7"}]}))];
+    let (cloud, mut subject) = scripted(json!({"rootVolume": {"sizeGiB": 1}, "ports": ports}));
+    cloud.on("GET /volumes/detail", down());
+    assert_says(subject.observe().await, &["Transient"]);
+    let running = own_server(json!({"status": "ACTIVE"}));
+    cloud.on("GET /servers/detail", listed("servers", json!([running])));
+    cloud.on("GET /ports", listed("ports", json!([{"id": "p", "name": "m-0"}])));
+    let result = subject.ensure().await;
+    assert_says(result.clone(), &["ready"]);
+    let warnings = warnings(result);
+    assert!(matches!(&warnings[..], [only] if only.contains("not checked")), "{warnings:?}");
+    assert_eq!(writes(&cloud.take_calls()), ["PUT /ports/p"]);
+}
+
+fn upstream_volume(id: &str) -> Value {
+    json!({
+        "id": id,
+        "name": "m-root",
+        "status": "available",
+        "size": 1,
+        "description": "Root volume for m",
+    })
+}
+
+fn upstream_port(cluster: &str) -> Value {
+    let description = format!("Created by cluster-api-provider-openstack cluster {cluster}");
+    json!({"id": "p", "name": "m-0", "description": description})
+}
+
+#[tokio::test]
+async fn an_upstream_volume_that_may_be_another_clusters_is_left_alone() {
+    let cases = [
+        (json!([]), json!([upstream_volume("v")])),
+        (json!([upstream_port("another")]), json!([upstream_volume("v")])),
+        (json!([upstream_port("c")]), json!([upstream_volume("v"), upstream_volume("w")])),
+    ];
+    for (ports, volumes) in cases {
+        let (cloud, mut subject) = scripted(json!({"rootVolume": {"sizeGiB": 1}}));
+        cloud.on("GET /ports", listed("ports", ports));
+        cloud.on("GET /volumes/detail", listed("volumes", volumes));
+        assert_says(subject.delete().await, &["absent"]);
+        let warnings = warnings(subject.ensure().await);
+        assert!(warnings.iter().any(|one| one.contains("the volume v is named")), "{warnings:?}");
+        let mut writes = writes(&cloud.take_calls());
+        writes.retain(|write| write.contains("/volumes"));
+        assert_eq!(writes, ["POST /volumes"]);
+    }
+}
+
+#[tokio::test]
+async fn an_upstream_volume_is_marked_before_its_port_or_its_server_goes() {
+    let (cloud, mut subject) = scripted(json!({"rootVolume": {"sizeGiB": 1}}));
+    cloud.on("GET /ports", listed("ports", json!([upstream_port("c")])));
+    cloud.on("GET /volumes/detail", listed("volumes", json!([upstream_volume("v")])));
+    cloud.on("POST /volumes/v/metadata", [reply(200, json!({}))]);
+    subject.delete().await.unwrap();
+    assert_eq!(writes(&cloud.take_calls()), ["POST /volumes/v/metadata", "DELETE /ports/p"]);
+
+    let spec = json!({"rootVolume": {"sizeGiB": 1}, "providerID": "openstack:///s"});
+    let mut subject = server(&subject.provider, machine("c", "m", spec));
+    let attached = json!([{"id": "v", "delete_on_termination": true}]);
+    let unmarked =
+        json!({"id": "s", "name": "m", "os-extended-volumes:volumes_attached": attached});
+    cloud.on("GET /servers/detail", listed("servers", json!([unmarked])));
+    cloud.on("GET /ports", listed("ports", json!([])));
+    let volumes = json!([upstream_volume("v"), upstream_volume("w")]);
+    cloud.on("GET /volumes/detail", listed("volumes", volumes));
+    subject.delete().await.unwrap();
+    assert_eq!(writes(&cloud.take_calls()), ["POST /volumes/v/metadata", "DELETE /servers/s"]);
 }
 
 /// Makes the port and the root volume of a machine, as Cluster API does. Returns their IDs.

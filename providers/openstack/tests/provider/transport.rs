@@ -100,10 +100,11 @@ async fn a_certificate_that_is_marked_as_a_ca_is_trusted_if_it_is_in_the_bundle(
 }
 
 #[tokio::test]
-async fn insecure_turns_the_check_off() {
+async fn only_verify_turns_the_check_off_in_a_secret() {
     let (url, _) = tls::start(usual_over_tls);
     let cases = [
-        (json!({"insecure": true}), true),
+        (json!({"insecure": true}), false),
+        (json!({"insecure": true, "verify": false}), true),
         (json!({"insecure": false}), false),
         (json!({"regions": [{"name": "RegionOne", "values": {"verify": false}}]}), true),
         (json!({"regions": [{"name": "Other", "values": {"verify": false}}]}), false),
@@ -112,6 +113,21 @@ async fn insecure_turns_the_check_off() {
         let said = login::observe(&entry_with(&url, changes)).await;
         assert_eq!(said == "absent", connects, "{said}");
     }
+}
+
+#[tokio::test]
+async fn a_refused_certificate_names_the_ignored_insecure() {
+    let (url, _) = tls::start(usual_over_tls);
+    let keystone = Script::start();
+    let at_login = entry_with(&url, json!({"insecure": true}));
+    let at_nova =
+        entry_with(keystone.url(), json!({"insecure": true, "compute_endpoint_override": url}));
+    for clouds_yaml in [at_login, at_nova] {
+        let said = login::observe(&clouds_yaml).await;
+        assert!(said.contains("`insecure`") && said.contains("`verify: false`"), "{said}");
+    }
+    let said = login::observe(&entry_with(&url, json!({}))).await;
+    assert!(!said.contains("`insecure`"), "{said}");
 }
 
 #[tokio::test]
@@ -128,6 +144,12 @@ async fn only_a_clouds_yaml_from_disk_has_its_certificates_read() {
         for region in ["RegionOne", "Unverified"] {
             let cloud = Cloud::from_files("test").unwrap().with_region(region);
             assert_eq!(observe_in(cloud).await, "absent");
+        }
+        let in_region = |region| Cloud::from_files("test").unwrap().with_region(region);
+        let with_bundle = in_region("Unverified").with_ca_bundle(Identity::signed_by_new_ca().1);
+        for cloud in [in_region("Verified"), with_bundle] {
+            let said = observe_in(cloud).await;
+            assert!(said.contains("`insecure` in clouds.yaml is ignored"), "{said}");
         }
         return;
     }
@@ -146,9 +168,11 @@ async fn only_a_clouds_yaml_from_disk_has_its_certificates_read() {
         "key": write("client.key", &client.key),
         "interface": "admin",
         "compute_interface": "public",
+        "network_endpoint_override": format!("{url}/network"),
         "regions": [
             {"name": "RegionOne", "values": {"cacert": write("ca.pem", &own.certificate)}},
             {"name": "Unverified", "values": unverified},
+            {"name": "Verified", "values": {"insecure": true, "verify": true}},
         ],
     });
     let clouds_yaml = entry_with(&url, changes);

@@ -1,12 +1,14 @@
 //! A request for a server whose outcome is unknown, and a machine that has two.
 
 use machine_api_provider::now;
+use machine_api_types::infrastructure::v1beta2::OpenStackMachine;
 use serde_json::{Value, json};
+use testkit::fixtures::patched;
 use testkit::http::Reply;
-use testkit::openstack::{Lab, Script, machine, reply, writes};
+use testkit::openstack::{Lab, Script, machine, port, reply, writes};
 
 use crate::scripted::{MARK, listed, own_server, scripted};
-use crate::{assert_says, id, lab, provider, server, warnings};
+use crate::{Subject, assert_says, id, lab, provider, server, warnings};
 
 const LONG_AGO: &str = "2020-01-01T00:00:00Z";
 
@@ -108,6 +110,91 @@ async fn a_caller_that_has_recorded_the_worse_twin_deletes_neither() {
         assert!(observed.warnings[0].contains("server a is this machine's too, and is the one"));
         assert_eq!(writes(&cloud.take_calls()), [""; 0]);
     }
+}
+
+/// A machine that is recorded as ready, with the old server `a`.
+async fn ready_on_a() -> (Script, Subject<OpenStackMachine>) {
+    let (cloud, mut subject) = scripted(json!({}));
+    cloud.on(
+        "GET /servers/detail",
+        listed("servers", json!([twin("a", "ACTIVE", json!(LONG_AGO))])),
+    );
+    has_ports(&cloud, &[true]);
+    assert_says(subject.ensure().await, &["ready"]);
+    (cloud, subject)
+}
+
+#[tokio::test]
+async fn a_failed_twin_that_lists_the_nodes_port_is_deleted_only_beside_a_new_server() {
+    const MAC: &str = "02:00:00:00:00:01";
+    let cases = [
+        (ready_on_a().await, json!(now()), false),
+        (scripted(json!({})), json!(LONG_AGO), false),
+        (scripted(json!({})), json!(now()), true),
+    ];
+    for ((cloud, mut subject), created, is_deleted) in cases {
+        let cache = json!({"addresses": {"n": [{"OS-EXT-IPS-MAC:mac_addr": MAC}]}});
+        let failed = patched(twin("b", "ERROR", created.clone()), cache);
+        let both = [twin("a", "ACTIVE", created), failed];
+        cloud.on("GET /servers/detail", listed("servers", json!(both)));
+        let held = json!([{"id": "p", "name": "m-0", "mac_address": MAC}]);
+        let lists = [held.clone(), json!([]), held];
+        cloud.on("GET /ports", lists.map(|ports| reply(200, json!({"ports": ports}))));
+        let result = subject.ensure().await;
+        assert_eq!(writes(&cloud.take_calls()) == ["DELETE /servers/b"], is_deleted);
+        if !is_deleted {
+            assert_says(result.clone(), &["ready"]);
+            assert!(warnings(result)[0].contains("Deleting b would unbind the port p"));
+        }
+    }
+}
+
+#[tokio::test]
+async fn the_step_that_deletes_a_twin_is_not_ready() {
+    let (cloud, mut subject) = ready_on_a().await;
+    let both = [twin("a", "ACTIVE", json!(LONG_AGO)), twin("b", "ERROR", json!(LONG_AGO))];
+    cloud.on("GET /servers/detail", listed("servers", json!(both)));
+    has_ports(&cloud, &[true, false, true]);
+    assert_says(subject.ensure().await, &["pending: deleting a server"]);
+}
+
+#[tokio::test]
+async fn the_server_that_was_ready_is_the_one_to_keep() {
+    for (status, created) in [("SHUTOFF", LONG_AGO), ("ACTIVE", "2021-01-01T00:00:00Z")] {
+        let (cloud, mut subject) = ready_on_a().await;
+        let node = patched(twin("a", "ACTIVE", json!(created)), json!({"status": status}));
+        let both = [node, twin("b", "ACTIVE", json!(LONG_AGO))];
+        cloud.on("GET /servers/detail", listed("servers", json!(both)));
+        let warnings = warnings(subject.ensure().await);
+        assert_eq!(warnings[0], "the server b is this machine's too; keep a");
+        assert_eq!(writes(&cloud.take_calls()), [""; 0]);
+    }
+}
+
+#[tokio::test]
+async fn a_missing_port_is_made_only_for_a_new_server() {
+    for (created, is_new) in [(json!(now()), true), (json!(LONG_AGO), false)] {
+        let (cloud, mut subject) = scripted(json!({"ports": [port(json!({})), port(json!({}))]}));
+        cloud.on("GET /servers/detail", listed("servers", json!([twin("a", "ACTIVE", created)])));
+        has_ports(&cloud, &[true]);
+        let expected = if is_new { "pending: a lacks its port m-1" } else { "ready" };
+        assert_says(subject.observe().await, &[expected]);
+        assert_eq!(writes(&cloud.take_calls()), [""; 0]);
+        assert_says(subject.ensure().await, &[expected]);
+        let calls = cloud.take_calls();
+        let made = calls.iter().find(|call| call.operation() == "POST /ports");
+        assert_eq!(made.is_some_and(|call| call.json()["port"]["name"] == "m-1"), is_new);
+    }
+}
+
+#[tokio::test]
+async fn a_port_that_was_attached_between_two_lists_is_not_made_again() {
+    let (cloud, mut subject) = scripted(json!({}));
+    cloud.on("GET /servers/detail", listed("servers", json!([twin("a", "ACTIVE", json!(now()))])));
+    let lists = [json!([]), json!([{"id": "p", "name": "m-0", "device_id": "a"}])];
+    cloud.on("GET /ports", lists.map(|ports| reply(200, json!({"ports": ports}))));
+    assert_says(subject.ensure().await, &["ready"]);
+    assert_eq!(writes(&cloud.take_calls()), [""; 0]);
 }
 
 #[tokio::test]
