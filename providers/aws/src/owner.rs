@@ -10,6 +10,9 @@ use crate::plan::requests::{Filter, Tag};
 
 pub(crate) const OWNED: &str = "owned";
 
+/// The tag of an instance whose dedicated host was allocated for it. Its value is the host's ID.
+pub(crate) const ALLOCATED_HOST_KEY: &str = "machine-api/allocated-host";
+
 /// EC2's limit for one resource.
 pub(crate) const MAX_TAGS: usize = 50;
 

@@ -14,9 +14,7 @@ use super::requests::{
     PrivateDnsNameOptions, RunInstances, SpotOptions, Tag, TagSpecification,
 };
 use crate::Config;
-use crate::owner::{Owner, add_cluster_tags};
-
-const TAGGED_AT_LAUNCH: [&str; 3] = ["instance", "volume", "network-interface"];
+use crate::owner::{ALLOCATED_HOST_KEY, MAX_TAGS, Owner, add_cluster_tags};
 
 /// Everything but the user data, which no plan may hold.
 pub(crate) fn run_instances(
@@ -48,9 +46,11 @@ pub(crate) fn run_instances(
         cpu_options: cpu_options(config),
         metadata_options: metadata_options(config, facts),
         private_dns_name_options: private_dns_name_options(facts),
-        tag_specifications: TAGGED_AT_LAUNCH
-            .map(|resource_type| TagSpecification { resource_type, tags: tags.clone() })
-            .into(),
+        tag_specifications: vec![
+            TagSpecification { resource_type: "instance", tags: instance_tags(&tags, found) },
+            TagSpecification { resource_type: "volume", tags: tags.clone() },
+            TagSpecification { resource_type: "network-interface", tags },
+        ],
     }
 }
 
@@ -90,6 +90,18 @@ pub(crate) fn tag_warnings(config: &Config, owner: Owner<'_>, facts: &ClusterFac
 fn all_tags(owner: Owner<'_>, from_spec: &Option<Vec<aws::Tag>>, facts: &ClusterFacts) -> Vec<Tag> {
     let mut tags = owner.tags(from_spec);
     add_cluster_tags(&mut tags, facts);
+    tags
+}
+
+/// `common`, and the tag that names an allocated host if there is room for it.
+fn instance_tags(common: &[Tag], found: &Found) -> Vec<Tag> {
+    let mut tags = common.to_vec();
+    if let Some(host) = &found.allocated_host_id {
+        tags.retain(|tag| tag.key != ALLOCATED_HOST_KEY);
+        if tags.len() < MAX_TAGS {
+            tags.push(Tag::new(ALLOCATED_HOST_KEY, host));
+        }
+    }
     tags
 }
 

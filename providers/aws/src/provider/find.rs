@@ -6,6 +6,7 @@ use machine_api_types::machine::v1beta1::aws::InstanceState;
 use machine_api_types::text::non_empty;
 
 use super::Scope;
+use super::clients::Clients;
 use super::failure::{CallResult, SdkResult};
 use super::limits::all_pages;
 use super::to_sdk::list;
@@ -59,7 +60,7 @@ impl Scope<'_> {
         // While a zone is disrupted, EC2 answers only the calls that name instances in other zones.
         let recorded = self.recorded_instance().await?;
         let (mut instances, is_partial) =
-            match self.describe(Vec::new(), self.owner.filters()).await {
+            match self.clients.instances(Vec::new(), self.owner.filters()).await {
                 Ok(instances) => (instances, false),
                 Err(error) if recorded.is_some() && error.is_retryable() => (Vec::new(), true),
                 Err(error) => return Err(error),
@@ -74,7 +75,7 @@ impl Scope<'_> {
 
     async fn recorded_instance(&self) -> Result<Option<Instance>, Error> {
         let Some(recorded) = &self.recorded.instance_id else { return Ok(None) };
-        let found = self.describe(vec![recorded.clone()], Vec::new()).await;
+        let found = self.clients.instances(vec![recorded.clone()], Vec::new()).await;
         let found = found.unless(&["InvalidInstanceID.NotFound", "InvalidInstanceID.Malformed"])?;
         let instance = found.into_iter().flatten().find(|instance| id(instance) == recorded);
         if let Some(instance) = &instance {
@@ -117,13 +118,15 @@ impl Scope<'_> {
         );
         Err(Error::new(ErrorKind::Configuration, message))
     }
+}
 
-    pub(super) async fn describe(
+impl Clients {
+    pub(super) async fn instances(
         &self,
         ids: Vec<String>,
         filters: Vec<Filter>,
     ) -> Result<Vec<Instance>, Error> {
-        let request = self.clients.ec2.describe_instances().set_instance_ids(list(ids));
+        let request = self.ec2.describe_instances().set_instance_ids(list(ids));
         let request = request.set_filters(list(filters));
         let reservations = all_pages!("ec2:DescribeInstances", request, reservations)?;
         let instances =

@@ -1,11 +1,7 @@
 //! The dedicated host that is allocated for one machine.
-//!
-//! OpenShift's policy allows allocating and releasing hosts, but not listing them. With it, a host
-//! is known only by its client token, and then by the machine's status.
 
 use aws_sdk_ec2::types::{AllocationState, Host, Instance};
 use machine_api_provider::{Error, ErrorKind, Progress};
-use machine_api_types::text::non_empty;
 
 use super::failure::{CallResult, SdkResult, incomplete};
 use super::find::next_generation;
@@ -13,7 +9,7 @@ use super::limits::all_pages;
 use super::spent_tokens::MAX_SPENT_TOKENS;
 use super::to_sdk::{self, list};
 use super::{POLL, Scope};
-use crate::owner::Tokens;
+use crate::owner::{ALLOCATED_HOST_KEY, Tokens};
 use crate::plan::launch::allocate_hosts;
 use crate::plan::lookups::{self, Found};
 
@@ -23,23 +19,27 @@ const ALLOCATE: &str = "ec2:AllocateHosts";
 pub(super) enum HostStep {
     NotNeeded,
     Use(String),
-    /// The policy denies listing hosts, so only the status can lead to this one again.
-    UseUnlisted(String),
+    /// The policy denies listing hosts, so the launch has to get one by its client token.
+    Unlisted,
+    Wait(Box<Progress>),
+}
+
+/// What came of releasing a host.
+pub(super) enum Release {
+    Done,
+    AlreadyGone,
     Wait(Box<Progress>),
 }
 
 impl Scope<'_> {
-    /// Finds or allocates the machine's own host, if its spec asks for one. `life` is the
-    /// generation of the instance that is to be launched.
-    pub(super) async fn ensure_host(&self, found: &Found, life: u64) -> Result<HostStep, Error> {
+    /// Finds or allocates the machine's own host, if its spec asks for one.
+    pub(super) async fn ensure_host(&self, found: &Found) -> Result<HostStep, Error> {
         if lookups::dynamic_host(&self.config).is_none() {
             return Ok(HostStep::NotNeeded);
         }
         let tokens = self.tokens(Tokens::HOST);
         let Some(hosts) = self.own_hosts().await.unless_denied()? else {
-            // No token is given up here: its host, if it has one, could never be found again.
-            let id = self.allocate(found, &tokens.generation(life)).await?;
-            return Ok(HostStep::UseUnlisted(id));
+            return Ok(HostStep::Unlisted);
         };
         let (usable, useless): (Vec<_>, Vec<_>) =
             hosts.iter().filter(|host| is_held(host)).partition(|host| self.can_use(host, found));
@@ -79,7 +79,7 @@ impl Scope<'_> {
             && host.availability_zone().is_none_or(|zone| zone == found.zone)
     }
 
-    async fn allocate(&self, found: &Found, token: &str) -> Result<String, Error> {
+    pub(super) async fn allocate(&self, found: &Found, token: &str) -> Result<String, Error> {
         let request = allocate_hosts(&self.config, self.owner, self.facts, found, token.to_owned());
         let reply = to_sdk::allocate_hosts(&self.clients.ec2, request).send().await;
         let ids = reply.during(ALLOCATE)?.host_ids;
@@ -98,38 +98,43 @@ impl Scope<'_> {
         }
     }
 
-    /// The machine's hosts as EC2 lists them, or else as its status and its instances name them.
-    pub(super) async fn hosts_to_release(&self, ended: &[Instance]) -> Result<Vec<String>, Error> {
-        if let Some(listed) = self.listed_hosts().await? {
-            return Ok(listed);
+    /// The last step of a deletion. Returns what to wait for, if a host cannot be released yet.
+    pub(super) async fn release_own_hosts(
+        &self,
+        ended: &[Instance],
+    ) -> Result<Option<Progress>, Error> {
+        match self.listed_hosts().await? {
+            Some(listed) => self.release_hosts(listed).await,
+            None => self.release_unlisted_hosts(ended).await,
         }
-        let recorded = self.recorded.status.dedicated_host.as_ref().and_then(|h| non_empty(&h.id));
-        let of_instances = ended.iter().filter_map(|instance| self.host_allocated_for(instance));
-        Ok(recorded.into_iter().chain(of_instances).map(str::to_owned).collect())
     }
 
     /// Returns what to wait for, if a host cannot be released yet.
     pub(super) async fn release_hosts(&self, ids: Vec<String>) -> Result<Option<Progress>, Error> {
         for host in ids {
-            let reply = self.clients.ec2.release_hosts().host_ids(&host).send().await;
-            let reply = reply.during("ec2:ReleaseHosts").unless(&["InvalidHostID.NotFound"])?;
-            let Some(refusal) = reply.as_ref().and_then(|reply| reply.unsuccessful().first())
-            else {
-                continue;
-            };
-            let code = refusal.error().and_then(|error| error.code()).unwrap_or_default();
-            if code.ends_with("NotFound") {
-                continue;
+            if let Release::Wait(progress) = self.release_host(&host).await? {
+                return Ok(Some(*progress));
             }
-            let why = refusal.error().and_then(|error| error.message()).unwrap_or(code);
-            let message = format!("{host} cannot be released yet: {why}");
-            // A host counts as occupied for a while after its instance has ended.
-            if code.ends_with("Occupied") {
-                return Ok(Some(Progress::pending(POLL, message, None)));
-            }
-            return Err(Error::new(ErrorKind::Transient, message).with_code(code));
         }
         Ok(None)
+    }
+
+    pub(super) async fn release_host(&self, host: &str) -> Result<Release, Error> {
+        let reply = self.clients.ec2.release_hosts().host_ids(host).send().await;
+        let reply = reply.during("ec2:ReleaseHosts").unless(&["InvalidHostID.NotFound"])?;
+        let Some(reply) = reply else { return Ok(Release::AlreadyGone) };
+        let Some(refusal) = reply.unsuccessful().first() else { return Ok(Release::Done) };
+        let code = refusal.error().and_then(|error| error.code()).unwrap_or_default();
+        if code.ends_with("NotFound") {
+            return Ok(Release::AlreadyGone);
+        }
+        let why = refusal.error().and_then(|error| error.message()).unwrap_or(code);
+        let message = format!("{host} cannot be released yet: {why}");
+        // A host counts as occupied for a while after its instance has ended.
+        if code.ends_with("Occupied") {
+            return Ok(Release::Wait(Box::new(Progress::pending(POLL, message, None))));
+        }
+        Err(Error::new(ErrorKind::Transient, message).with_code(code))
     }
 
     async fn own_hosts(&self) -> Result<Vec<Host>, Error> {
@@ -139,6 +144,13 @@ impl Scope<'_> {
         hosts.retain(|host| host.host_id.is_some() && self.bears_marks(host.tags()));
         Ok(hosts)
     }
+}
+
+/// The host that the instance's launch allocated. The spec and the placement prove nothing: the
+/// spec may have been edited, and the instance may be on the user's own host.
+pub(super) fn host_allocated_for(instance: &Instance) -> Option<&str> {
+    let tag = instance.tags().iter().find(|tag| tag.key() == Some(ALLOCATED_HOST_KEY))?;
+    tag.value().filter(|id| !id.is_empty())
 }
 
 fn id(host: &Host) -> String {

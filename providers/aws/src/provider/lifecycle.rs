@@ -98,7 +98,7 @@ impl Scope<'_> {
         {
             return Ok(Progress::pending(POLL, "making sure that no launch is under way", None));
         }
-        if let Some(waiting) = self.release_hosts(self.hosts_to_release(&instances).await?).await? {
+        if let Some(waiting) = self.release_own_hosts(&instances).await? {
             return Ok(waiting);
         }
         if is_partial {

@@ -49,8 +49,9 @@ impl Scope<'_> {
         for name in load_balancers(&self.config, Network) {
             for group in self.target_groups(name).await? {
                 let Some(target) = target_id(&group, instance) else { continue };
+                // Also if it is registered already, as the installer may have done that.
+                self.note_target(instance, &group, target).await?;
                 if self.targets(&group).await?.iter().all(|other| other.id() != Some(target)) {
-                    self.note_target(instance, &group, target).await?;
                     let request = (self.clients.elbv2.register_targets())
                         .set_target_group_arn(group.target_group_arn.clone())
                         .targets(TargetDescription::builder().id(target).build());

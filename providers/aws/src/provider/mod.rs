@@ -18,6 +18,7 @@ mod spent_tokens;
 mod status;
 mod targets;
 mod to_sdk;
+mod unlisted_hosts;
 mod web_identity;
 
 use std::borrow::Cow;

@@ -36,7 +36,7 @@ impl Scope<'_> {
         Ok((found, warnings))
     }
 
-    async fn find_subnet(
+    pub(super) async fn find_subnet(
         &self,
         found: &mut Found,
         warnings: &mut Vec<String>,

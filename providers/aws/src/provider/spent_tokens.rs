@@ -16,7 +16,7 @@ use super::status::LISTING_GRACE;
 /// How many spent tokens one call steps over.
 pub(super) const MAX_SPENT_TOKENS: u64 = 32;
 
-const MISMATCH: &str = "IdempotentParameterMismatch";
+pub(super) const MISMATCH: &str = "IdempotentParameterMismatch";
 
 /// To forget a token is safe: it is only waited for again.
 const FORGET_AFTER: Duration = Duration::from_secs(24 * 60 * 60);

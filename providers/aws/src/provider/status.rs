@@ -12,7 +12,7 @@ use machine_api_types::text::{id_in_provider_id, non_empty};
 use super::Scope;
 use super::addresses::node_addresses;
 use super::find::id;
-use crate::plan::lookups;
+use super::hosts::host_allocated_for;
 
 /// Upstream's condition for a successful launch. Its time is when we first saw the instance.
 const CREATION: &str = "MachineCreation";
@@ -88,15 +88,6 @@ impl Scope<'_> {
         observed
     }
 
-    /// The instance's host, if the spec says that it was allocated for it. Once an instance is
-    /// recorded the spec may have been edited, and the host may be the user's own.
-    pub(super) fn host_allocated_for<'a>(&self, instance: &'a Instance) -> Option<&'a str> {
-        if self.recorded.instance_id.is_some() || lookups::dynamic_host(&self.config).is_none() {
-            return None;
-        }
-        instance.placement()?.host_id().filter(|id| !id.is_empty())
-    }
-
     /// The recorded status, changed only where the instance differs from it.
     fn next_status(&self, instance: &Instance, state: &InstanceState) -> AwsMachineProviderStatus {
         let mut status = self.recorded.status.clone();
@@ -112,7 +103,7 @@ impl Scope<'_> {
                     .with_last_transition_time(now()),
             );
         }
-        if let Some(id) = self.host_allocated_for(instance) {
+        if let Some(id) = host_allocated_for(instance) {
             status.dedicated_host.get_or_insert_default().id = Some(id.to_owned());
         }
         status.with_instance_id(id(instance)).with_instance_state(state.clone())

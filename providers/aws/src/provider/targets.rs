@@ -56,7 +56,7 @@ fn notes(instances: &[Instance]) -> Vec<Note<'_>> {
 }
 
 impl Scope<'_> {
-    /// Tags the instance with a target that it is about to become, if that is an address.
+    /// Tags the instance with a target that it is, or is about to become, if that is an address.
     pub(super) async fn note_target(
         &self,
         instance: &Instance,
@@ -156,7 +156,7 @@ impl Scope<'_> {
         }
         // OpenShift's policy denies that call. It allows this one, which finds any other machine.
         let filters = vec![Filter::exact(of_instance, address), in_vpc];
-        let holders = self.describe(Vec::new(), filters).await?;
+        let holders = self.clients.instances(Vec::new(), filters).await?;
         Ok(holders.iter().any(|holder| !has_ended(holder) && !own_ids.contains(&id(holder))))
     }
 

@@ -9,7 +9,9 @@ use machine_api_provider::ErrorKind::{
     Capacity, Configuration, Throttled, Transient, Unauthorized,
 };
 use serde_json::json;
-use testkit::aws::replies::{REQUEST_ID, ec2, elb_error, error, instance, launched, listing};
+use testkit::aws::replies::{
+    REQUEST_ID, ec2, elb_error, error, instance, launched, listing, named_instance,
+};
 use testkit::aws::{Script, sent, writes};
 use testkit::http::Reply;
 
@@ -211,6 +213,27 @@ async fn a_token_that_a_refused_launch_has_bound_is_given_up_once_no_instance_tu
     pass_minutes(1);
     assert_eq!(said(subject.ensure().await), "pending: i-0a is pending");
     assert!(tokens(&aws)[1].ends_with("-1"));
+}
+
+#[tokio::test]
+async fn a_token_is_not_given_up_while_a_renamed_instance_has_it() {
+    let (aws, clock) = (Script::start(), Clock(Arc::new(Mutex::new(SystemTime::now()))));
+    let mut subject = Subject::with_spec(&aws, json!({}));
+    subject.aws = AwsProvider::new(&config(&aws).time_source(clock.clone()).build());
+    aws.on("RunInstances", [error(400, "IdempotentParameterMismatch")]);
+    assert_says(subject.ensure().await, &["other settings"]);
+    let token = tokens(&aws).remove(0);
+
+    *clock.0.lock().unwrap() += Duration::from_secs(6 * 60);
+    let has_token = format!("<clientToken>{token}</clientToken>");
+    let renamed = named_instance("other", "i-0b", "running", &has_token);
+    aws.on("DescribeInstances", [listing(&[]), listing(&[renamed])]);
+    assert_eq!(said(subject.ensure().await), "pending: i-0b is running");
+    assert_eq!(said(subject.ensure().await), "ready: i-0b is running");
+    let calls = aws.take_calls();
+    assert_eq!(writes(&calls), ["RunInstances", "CreateTags"]);
+    let search = &sent(&calls, "DescribeInstances")[1];
+    assert_eq!([&search["Filter.1.Name"], &search["Filter.1.Value.1"]], ["client-token", &token]);
 }
 
 #[tokio::test]

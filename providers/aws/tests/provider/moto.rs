@@ -159,18 +159,105 @@ async fn the_whole_lifecycle_needs_no_more_than_openshifts_policy() {
 
 #[tokio::test]
 #[ignore = "needs labs/moto-lab"]
+async fn a_host_whose_launch_failed_is_released_under_openshifts_policy() {
+    let moto = Moto::connect();
+    for uid in [None, Some("6f1d")] {
+        let network = moto.network();
+        let mut subject = Subject::new(&moto, network.machine(dynamic_host()))
+            .patch(json!({"metadata": {"uid": uid}}));
+        moto.allow_only(&[
+            "AllocateHosts",
+            "DescribeInstances",
+            "DescribeSecurityGroups",
+            "DescribeSubnets",
+            "DescribeImages",
+            "DescribeInstanceTypes",
+        ]);
+        assert_says(subject.ensure().await, &["ec2:RunInstances failed"]);
+        assert_eq!(host_states(&moto, &network), ["available"]);
+        moto.allow_only(OPENSHIFT_POLICY);
+        assert_eq!(said(subject.delete().await), "absent");
+        assert_eq!(host_states(&moto, &network), ["released"]);
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs labs/moto-lab"]
+async fn an_address_that_something_else_registered_leaves_with_its_lost_instance() {
+    let moto = Moto::connect();
+    let network = moto.network();
+    let balancers = LoadBalancers::create(&moto, &network);
+    let from_file =
+        || Subject::new(&moto, network.machine(json!({"loadBalancers": balancers.in_spec()})));
+    let id = &*bring_up(&mut from_file()).await;
+    let tags = || moto.list("DescribeTags", "key", &[("resource-id", id)]);
+    let note = tags().into_iter().find(|key| key.starts_with("machine-api/target/")).unwrap();
+    moto.ec2("DeleteTags", &[("ResourceId.1", id), ("Tag.1.Key", &note)]);
+    assert!(!tags().contains(&note));
+
+    assert_says(from_file().ensure().await, &["ready"]);
+    assert!(tags().contains(&note));
+    moto.ec2("TerminateInstances", &[("InstanceId.1", id)]);
+    assert_eq!(said(from_file().delete().await), "absent");
+    assert_eq!(balancers.targets(&moto)[1], [""; 0]);
+}
+
+/// Makes a group with the tags that earlier versions gave an EFA group, and returns its ID.
+fn group_with_cluster_tag(moto: &Moto, network: &Network, name: &str) -> String {
+    let old_key = &*format!("kubernetes.io/cluster/{}", network.cluster);
+    let new = [("VpcId", &*network.vpc), ("GroupName", name), ("GroupDescription", "EFA")];
+    let id = texts(&moto.ec2("CreateSecurityGroup", &new), "groupId").remove(0);
+    for (key, value) in
+        [(old_key, "owned"), ("Name", name), ("machine-api/created-by", "machine-api")]
+    {
+        let tag = [("ResourceId.1", &*id), ("Tag.1.Key", key), ("Tag.1.Value", value)];
+        moto.ec2("CreateTags", &tag);
+    }
+    id
+}
+
+#[tokio::test]
+#[ignore = "needs labs/moto-lab"]
+async fn a_group_keeps_the_clusters_tag_while_a_member_has_it_from_no_other() {
+    let moto = Moto::connect();
+    let network = moto.network();
+    let name = &*format!("{}-efa", network.cluster);
+    let efa = &*group_with_cluster_tag(&moto, &network, name);
+    let lb = &*group_with_cluster_tag(&moto, &network, "lb");
+    let launch_in = |other: &str| {
+        let launch = [
+            ("ImageId", &*network.image),
+            ("MinCount", "1"),
+            ("MaxCount", "1"),
+            ("SubnetId", &network.subnet),
+            ("SecurityGroupId.1", efa),
+            ("SecurityGroupId.2", other),
+        ];
+        texts(&moto.ec2("RunInstances", &launch), "instanceId").remove(0)
+    };
+    launch_in(lb);
+    let dependent = launch_in(&network.group);
+    let group = EfaSecurityGroup::new(&network.cluster, &network.vpc, name);
+
+    let result = provider(&moto).ensure_efa_security_group(&group).await;
+    assert_says(result.clone(), &["ready"]);
+    assert!(warnings(result).contains(&format!("{dependent} has no other group")));
+    let found = describe_group(&moto, name);
+    assert!(found.contains("kubernetes.io/cluster/") && found.contains("sigs.k8s.io/"), "{found}");
+
+    moto.ec2("TerminateInstances", &[("InstanceId.1", &dependent)]);
+    assert_says(provider(&moto).ensure_efa_security_group(&group).await, &["ready"]);
+    assert!(!describe_group(&moto, name).contains("kubernetes.io/cluster/"));
+}
+
+#[tokio::test]
+#[ignore = "needs labs/moto-lab"]
 async fn a_group_with_the_tag_that_breaks_load_balancers_is_still_ours_and_loses_that_tag() {
     let moto = Moto::connect();
     let network = moto.network();
     let name = &*format!("{}-efa", network.cluster);
     let old_key = &*format!("kubernetes.io/cluster/{}", network.cluster);
-    let new = [("VpcId", &*network.vpc), ("GroupName", name), ("GroupDescription", "EFA")];
-    let id = &*texts(&moto.ec2("CreateSecurityGroup", &new), "groupId").remove(0);
-    for (key, value) in
-        [(old_key, "owned"), ("Name", name), ("machine-api/created-by", "machine-api")]
-    {
-        moto.ec2("CreateTags", &[("ResourceId.1", id), ("Tag.1.Key", key), ("Tag.1.Value", value)]);
-    }
+    let id = &*group_with_cluster_tag(&moto, &network, name);
     let (aws, group) =
         (provider(&moto), EfaSecurityGroup::new(&network.cluster, &network.vpc, name));
 
@@ -184,7 +271,12 @@ async fn a_group_with_the_tag_that_breaks_load_balancers_is_still_ours_and_loses
     assert_says(result.clone(), &["ready", id]);
     assert!(warnings(result).contains("ec2:DeleteTags"));
 
-    moto.allow_only(&["CreateTags", "DeleteSecurityGroup", "DeleteTags", "DescribeSecurityGroups"]);
+    moto.allow_only(&[
+        "DeleteSecurityGroup",
+        "DeleteTags",
+        "DescribeInstances",
+        "DescribeSecurityGroups",
+    ]);
     let result = aws.ensure_efa_security_group(&group).await;
     assert_says(result.clone(), &["ready", id]);
     assert!(warnings(result).contains("allows all outbound traffic"));

@@ -127,7 +127,11 @@ impl EfaSecurityGroup {
             changes.extend(default_egress(found).into_iter().map(Change::Revoke));
         }
         if has_tag(found.tags(), &old_tag) {
-            changes.push(Change::MoveTag { from: old_tag, to: self.cluster_tag() });
+            // The new tag comes first, so that the group is never without an owner.
+            if !has_tag(found.tags(), &self.cluster_tag()) {
+                changes.push(Change::AddTag(self.cluster_tag()));
+            }
+            changes.push(Change::RemoveOldTag(old_tag));
         }
         changes
     }
@@ -140,6 +144,8 @@ impl EfaSecurityGroup {
         for change in self.changes(&found) {
             if change.make(clients, &id, &mut observed.warnings).await? {
                 made.push(change);
+            } else if matches!(change, Change::AddTag(_)) {
+                break;
             }
         }
         let found = if made.is_empty() { Some(found) } else { self.find(clients).await? };

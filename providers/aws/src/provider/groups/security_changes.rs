@@ -3,12 +3,15 @@
 use aws_sdk_ec2::types::{IpPermission, IpRange, Ipv6Range, SecurityGroup, UserIdGroupPair};
 use machine_api_provider::Error;
 
-use crate::plan::requests::Tag;
+use crate::plan::requests::{DescribeSecurityGroups, Filter, Tag};
 use crate::provider::clients::Clients;
 use crate::provider::efa::ALL_TRAFFIC;
 use crate::provider::failure::{CallResult, SdkResult};
+use crate::provider::find::{self, has_ended};
 
 const RULE_EXISTS: &[&str] = &["InvalidPermission.Duplicate"];
+
+const BREAKS_SERVICES: &str = "breaks LoadBalancer Services if another group of a node has it too";
 
 /// One change to a group. Each may be made twice.
 #[derive(PartialEq)]
@@ -17,14 +20,13 @@ pub(super) enum Change {
     AllowOutbound,
     /// Removes this outbound rule.
     Revoke(IpPermission),
-    MoveTag {
-        from: Tag,
-        to: Tag,
-    },
+    AddTag(Tag),
+    /// Removes the cluster's tag that earlier versions set, unless a member depends on it.
+    RemoveOldTag(Tag),
 }
 
 impl Change {
-    /// Returns false if the policy denies a change that EFA works without.
+    /// Returns false if a change that EFA works without is denied, or would do harm.
     pub(super) async fn make(
         &self,
         clients: &Clients,
@@ -52,32 +54,65 @@ impl Change {
                     return Ok(false);
                 }
             }
-            Self::MoveTag { from, to } => {
-                let key = &from.key;
-                if move_tag(clients, id, from, to).await.unless_denied()?.is_none() {
+            Self::AddTag(tag) => {
+                let reply = ec2.create_tags().resources(id).tags(tag.clone().into()).send().await;
+                if reply.during("ec2:CreateTags").unless_denied()?.is_none() {
                     warnings.push(format!(
-                        "{id} has the tag {key}, which breaks LoadBalancer Services if another \
-                         group of a node has it too; allow ec2:CreateTags and ec2:DeleteTags"
+                        "{id} keeps its old cluster tag, which {BREAKS_SERVICES}; allow \
+                         ec2:CreateTags and ec2:DeleteTags"
                     ));
                     return Ok(false);
                 }
-                warnings.push(format!(
-                    "{id} no longer has the tag {key}; for LoadBalancer Services, exactly one \
-                     other group of each of its nodes must have it"
-                ));
+            }
+            Self::RemoveOldTag(tag) => {
+                let key = &tag.key;
+                let advice = match remove_unless_needed(clients, id, tag).await.unless_denied()? {
+                    Some(Removal::Done) => {
+                        warnings.push(format!(
+                            "{id} no longer has the tag {key}; for LoadBalancer Services, exactly \
+                             one other group of each new node must have it"
+                        ));
+                        return Ok(true);
+                    }
+                    Some(Removal::NeededBy(instance)) => format!(
+                        "{instance} has no other group with it, so put every member in the \
+                         cluster's `-lb` group, and then repeat this call"
+                    ),
+                    None => "allow ec2:DescribeInstances and ec2:DeleteTags".to_owned(),
+                };
+                warnings
+                    .push(format!("{id} keeps the tag {key}, which {BREAKS_SERVICES}; {advice}"));
+                return Ok(false);
             }
         }
         Ok(true)
     }
 }
 
-/// The new tag comes first, so that the group is never without an owner.
-async fn move_tag(clients: &Clients, id: &str, from: &Tag, to: &Tag) -> Result<(), Error> {
-    let request = clients.ec2.create_tags().resources(id).tags(to.clone().into());
-    request.send().await.during("ec2:CreateTags")?;
-    let request = clients.ec2.delete_tags().resources(id).tags(from.clone().into());
+enum Removal {
+    Done,
+    /// This instance has no other group with the tag's key.
+    NeededBy(String),
+}
+
+/// LoadBalancer Services need one group of each node to have the cluster's tag.
+async fn remove_unless_needed(clients: &Clients, id: &str, tag: &Tag) -> Result<Removal, Error> {
+    let in_group = vec![Filter::exact("instance.group-id", id)];
+    let members = clients.instances(Vec::new(), in_group).await?;
+    let filters = vec![Filter::exact("tag-key", &tag.key)];
+    let request = DescribeSecurityGroups { group_ids: Vec::new(), filters };
+    let tagged = clients.security_groups(request).await?;
+    let others: Vec<_> =
+        tagged.iter().filter_map(SecurityGroup::group_id).filter(|other| *other != id).collect();
+    for member in members.iter().filter(|member| !has_ended(member)) {
+        let mut groups = member.security_groups().iter().filter_map(|group| group.group_id());
+        if !groups.any(|group| others.contains(&group)) {
+            return Ok(Removal::NeededBy(find::id(member).to_owned()));
+        }
+    }
+    let request = clients.ec2.delete_tags().resources(id).tags(tag.clone().into());
     request.send().await.during("ec2:DeleteTags")?;
-    Ok(())
+    Ok(Removal::Done)
 }
 
 fn self_rule(id: &str) -> IpPermission {
