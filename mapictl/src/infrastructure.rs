@@ -4,8 +4,9 @@ use std::io;
 use std::path::Path;
 
 use machine_api::manifest::Document;
+use machine_api::types::FieldPath;
 use machine_api::types::config::v1::Infrastructure;
-use machine_api::validation::{Context, Reason, Severity, check};
+use machine_api::validation::{Context, Reason, Report, Severity, check};
 
 use crate::console::{Console, Status};
 use crate::diagnostic::Diagnostic;
@@ -39,9 +40,11 @@ pub(crate) fn read_context(path: &Path, console: &mut Console) -> io::Result<Con
         }
         _ => return Err(unusable("it holds several Infrastructures; keep one")),
     };
-    if !has_readable_values(infrastructure, document, console) {
+    let report = check(infrastructure.clone(), &Context::default());
+    if !has_readable_values(&report, document, console) {
         return Err(unusable("a value has the wrong type, so the cluster's facts are not known"));
     }
+    warn_of_doubtful_facts(&report, document, console);
     if infrastructure.status.is_none() {
         console.warning(format!(
             "{} has no status, so the cluster's ID, region, tags and addresses are not known",
@@ -51,14 +54,21 @@ pub(crate) fn read_context(path: &Path, console: &mut Console) -> io::Result<Con
     Ok(Context::from(infrastructure))
 }
 
+/// These are only warnings, since a newer cluster may have fields and values that we do not know.
+fn warn_of_doubtful_facts(report: &Report, document: &Document, console: &mut Console) {
+    let facts = FieldPath::from_iter(["status", "platformStatus"]);
+    for finding in report {
+        let is_doubtful =
+            ["address-syntax", "unknown-field", "unknown-value"].contains(&finding.code());
+        if is_doubtful && finding.field().starts_with(&facts) {
+            console.warning(format!("{}: {finding}", subject_of(document)));
+        }
+    }
+}
+
 /// A value of the wrong type reads as absent, and machines would silently go without it. No other
-/// rule counts here, since the cluster runs with what it has.
-fn has_readable_values(
-    infrastructure: &Infrastructure,
-    document: &Document,
-    console: &mut Console,
-) -> bool {
-    let report = check(infrastructure.clone(), &Context::default());
+/// rule stops the command, since the cluster runs with what it has.
+fn has_readable_values(report: &Report, document: &Document, console: &mut Console) -> bool {
     let unreadable = report.iter().find(|finding| {
         finding.severity() == Severity::Error && finding.reason() == Reason::TypeInvalid
     });

@@ -7,7 +7,7 @@ use crate::{Cursor, PathStep};
 const COMMON_NAMES: [&str; 10] =
     ["apiVersion", "filter", "id", "key", "kind", "metadata", "name", "spec", "type", "value"];
 
-/// Returns the path of the struct nearest to `at` that has the field `key`, if one is nearest.
+/// Names the one or two structs nearest to `at` that have the field `key`.
 ///
 /// `root` has the fields of the whole value. `provider_spec` has those of the provider spec that `at`
 /// is in, which the root's table leaves open.
@@ -35,14 +35,12 @@ pub(super) fn place_of(
     let is_status = |path: &[&str]| path.first() == Some(&"status");
     search.places.retain(|place| is_status(&names(place)) == is_status(&here));
     search.places.sort_by_key(|place| distance(&names(place), &here));
+    let least = distance(&names(search.places.first()?), &here);
+    search.places.retain(|place| distance(&names(place), &here) == least);
     match search.places.as_slice() {
-        [] => None,
-        [first, second, ..]
-            if distance(&names(first), &here) == distance(&names(second), &here) =>
-        {
-            None
-        }
-        [first, ..] => Some(describe(first)),
+        [only] => Some(describe(only)),
+        [one, other] => Some(format!("{} or {}", describe(one), describe(other))),
+        _ => None,
     }
 }
 
@@ -60,7 +58,9 @@ impl Search<'_> {
                 self.places.push(self.path.clone());
             }
             let inner = match field.shape {
-                Shape::Struct(inner) | Shape::Foreign(inner) => Some(inner),
+                Shape::Struct(inner) => Some(inner),
+                // Only the object's own `metadata` has an effect, and not a provider spec's.
+                Shape::Foreign(inner) if self.path.is_empty() => Some(inner),
                 Shape::List(&Shape::Struct(inner)) => Some(inner),
                 _ if field.about.is_provider_spec => self.provider_spec,
                 _ => None,

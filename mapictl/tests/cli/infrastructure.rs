@@ -85,3 +85,14 @@ fn a_plan_has_the_clusters_tags() {
     let output = run_with(&cluster.to_string(), &["plan", "-"], &machine(json!({})).to_string());
     assert!(output.status == 0 && output.out.contains("cost-centre"), "{}", output.out);
 }
+
+#[test]
+fn a_fact_that_is_misspelt_gets_a_warning() {
+    let misspelt = json!({"resourceTag": [], "ipFamily": "DualStack"});
+    let cluster = infrastructure(json!({"status": {"platformStatus": {"aws": misspelt}}}));
+    let output = run_with(&cluster.to_string(), &["plan", "-"], &machine(json!({})).to_string());
+    assert_eq!(output.status, 0);
+    for field in ["aws.resourceTag: is not a field", "aws.ipFamily: `DualStack` is not"] {
+        assert!(output.err.contains(field), "{}", output.err);
+    }
+}

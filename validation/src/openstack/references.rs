@@ -152,8 +152,8 @@ fn check_filter(filter: &Option<impl Filter>, at: &Cursor<'_>, report: &mut Repo
     }
     // Some tools do name a resource with a UUID, so this is not certain.
     if filter.name().is_some_and(is_uuid) {
-        let message = "looks like an ID, and is compared only with names; use the field for an ID, \
-                       or give the name";
+        let message = "looks like an ID, and is compared only with names; give the name, or \
+                       use the field for an ID, such as `id`, `uuid` or `flavorID`";
         report.push(warning(Reason::Invalid, "id-as-name").at(&at.field("name"), message));
     }
     filter.check_conditions(at, report);

@@ -93,6 +93,11 @@ fn a_key_at_the_wrong_depth_is_told_where_it_belongs() {
             in_provider_spec(json!({"subnet": {"availabilityZone": "us-east-2a"}})),
             "it belongs under `spec.template.spec.providerSpec.value.placement`",
         ),
+        (in_provider_spec(json!({"labels": {}})), "it belongs under `spec.template.spec.metadata`"),
+        (
+            json!({"spec": {"labels": {}}}),
+            "it belongs under `metadata` or under `spec.template.metadata`",
+        ),
         (in_template(json!({"colour": "red"})), "check its indentation, or remove it"),
     ];
     for (changes, expected) in cases {
@@ -125,6 +130,7 @@ fn on_openstack_an_id_is_no_name_and_a_controller_needs_its_secret() {
         "spec.providerSpec.value.",
         &[
             ("{securityGroups: [{name: ID}]}", &["warning id-as-name securityGroups[0].name"]),
+            ("{serverGroupName: ID}", &["warning id-as-name serverGroupName"]),
             ("{cloudsSecret: null}", &["warning unset cloudsSecret"]),
         ],
     );

@@ -32,6 +32,7 @@ pub(super) fn spec(
         at.renamed(&[
             ("serverGroupID", "serverGroupName"),
             ("serverGroupID.filter", "serverGroupName"),
+            ("serverGroupID.filter.name", "serverGroupName"),
         ]);
     }
     let spec = to_alpha7(spec, at);

@@ -77,7 +77,7 @@ impl FromCluster {
 pub(crate) fn unknown_addresses(port_name: &str) -> String {
     format!(
         "the cluster's API and ingress addresses are not known, so Neutron will drop their \
-         traffic on the port {port_name}; give the cluster's Infrastructure, or set \
+         traffic on the port {port_name}; give an Infrastructure that has them, or set \
          `noAllowedAddressPairs` on the network"
     )
 }
