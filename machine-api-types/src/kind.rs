@@ -94,6 +94,13 @@ pub struct KindInfo {
     pub columns: &'static [Column],
 }
 
+impl KindInfo {
+    /// Returns the `apiVersion` that an API server stores.
+    pub fn stored_api_version(&self) -> String {
+        format!("{}/{}", self.group, self.stored_version)
+    }
+}
+
 /// One version of a kind.
 pub struct Version {
     /// The `apiVersion`.

@@ -19,7 +19,7 @@ pub(crate) fn check_nothing_is_lost(
     report: &mut Report,
 ) {
     let Some(kind) = Kind::named(new.kind()).map(Kind::info) else { return };
-    let stored_version = format!("{}/{}", kind.group, kind.stored_version);
+    let stored_version = kind.stored_api_version();
     if !kind.needs_conversion_webhook || new.api_version() == stored_version {
         return;
     }

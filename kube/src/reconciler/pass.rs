@@ -244,7 +244,8 @@ impl<'a, R: Managed> Pass<'a, R> {
         let before = status::own(&self.stored);
         let mut after = findings.status_of(self.stored.clone());
         // A health check measures from this time how long a machine has been without a node.
-        if R::HAS_PHASE && (status::has_moved_on(&before, &after) || after["lastUpdated"].is_null())
+        if R::HAS_PHASE
+            && (status::differs_beyond_messages(&before, &after) || after["lastUpdated"].is_null())
         {
             after["lastUpdated"] = json!(now());
         }

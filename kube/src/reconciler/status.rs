@@ -32,7 +32,7 @@ pub(super) fn condition<'a>(status: &'a Value, type_: &str) -> Option<&'a Value>
 
 /// Whether a status has changed in more than the wording of a condition. A cloud's refusal may be
 /// worded anew each time.
-pub(super) fn has_moved_on(before: &Value, after: &Value) -> bool {
+pub(super) fn differs_beyond_messages(before: &Value, after: &Value) -> bool {
     let without_messages = |status: &Value| {
         let mut status = status.clone();
         for condition in status["conditions"].as_array_mut().into_iter().flatten() {

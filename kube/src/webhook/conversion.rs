@@ -86,7 +86,7 @@ fn convert(object: &ObjectText, api_version: &str) -> Result<String, String> {
     // An API server would write such a copy back over the whole object.
     if converted.warnings.iter().any(|warning| warning.kind() == WarningKind::NotKept)
         && let Some(kind) = Kind::named(converted.object.kind()).map(Kind::info)
-        && api_version != format!("{}/{}", kind.group, kind.stored_version)
+        && api_version != kind.stored_api_version()
     {
         let name = converted.object.metadata().name.as_deref().unwrap_or_default();
         return Err(format!(
