@@ -1,8 +1,8 @@
 //! From an install-config to a running worker on IBM Cloud VPC, and back to an empty account.
 //!
 //! ```sh
-//! for lab in moto ibmcloud; do labs/$lab-lab install && labs/$lab-lab start; done
-//! eval "$(labs/ibmcloud-lab env)"
+//! for lab in moto ibmcloud; do testing/labs/$lab-lab install && testing/labs/$lab-lab start; done
+//! eval "$(testing/labs/ibmcloud-lab env)"
 //! printf 'QFI\373' > rhcos.qcow2   # enough for the fake
 //! cargo run --features ibmcloud --example ibmcloud_cluster -- \
 //!     up examples/manifests/ibmcloud-install-config.yaml mill-x7k2p rhcos.qcow2

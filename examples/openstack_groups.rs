@@ -6,7 +6,7 @@
 //! ```
 //!
 //! It runs on the cloud that `OS_CLOUD` names. The flavor, image and network are those of
-//! `labs/openstack-lab`.
+//! `testing/labs/openstack-lab`.
 
 use std::collections::BTreeMap;
 

@@ -1,7 +1,7 @@
 //! From a two-node install-config to a fenced node, and back.
 //!
 //! ```sh
-//! labs/redfish-lab install && labs/redfish-lab start && eval "$(labs/redfish-lab env)"
+//! testing/labs/redfish-lab install && testing/labs/redfish-lab start && eval "$(testing/labs/redfish-lab env)"
 //! cargo run --features redfish --example two_node -- "$REDFISH_LAB_CONFIG" "$REDFISH_LAB_CA" node-1
 //! ```
 //!

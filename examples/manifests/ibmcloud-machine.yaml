@@ -1,4 +1,4 @@
-# A worker in an existing VPC. The names are those of labs/ibmcloud-lab.
+# A worker in an existing VPC. The names are those of testing/labs/ibmcloud-lab.
 apiVersion: machine.openshift.io/v1beta1
 kind: Machine
 metadata:

@@ -1,4 +1,4 @@
-# A control plane on separate hosts, and an SR-IOV worker. The names are those of labs/openstack-lab.
+# A control plane on separate hosts, and an SR-IOV worker. The names are those of testing/labs/openstack-lab.
 apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
 kind: OpenStackServerGroup
 metadata:

@@ -1,4 +1,4 @@
-# Two nodes, each of which can power the other off. The BMCs are those of labs/redfish-lab.
+# Two nodes, each of which can power the other off. The BMCs are those of testing/labs/redfish-lab.
 apiVersion: v1
 baseDomain: example.com
 metadata:

@@ -50,7 +50,7 @@ fn start(namespace: &Namespace, endpoint: &str) -> Program {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab and labs/moto-lab"]
+#[ignore = "needs testing/labs/kube-lab and testing/labs/moto-lab"]
 fn efa_machines_reach_moto_once_each_though_the_controller_is_killed() {
     let (moto, namespace) = (Moto::connect(), namespace());
     let network = moto.network();
@@ -117,7 +117,7 @@ fn efa_machines_reach_moto_once_each_though_the_controller_is_killed() {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab and labs/openstack-lab"]
+#[ignore = "needs testing/labs/kube-lab and testing/labs/openstack-lab"]
 fn a_server_group_spreads_three_machines_over_three_hosts() {
     let (lab, namespace) = (Lab::connect(), namespace());
     let (cluster, identity) = (&lab.cluster, json!({"name": "clouds", "cloudName": "test"}));

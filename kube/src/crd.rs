@@ -1,9 +1,9 @@
 //! CustomResourceDefinitions.
 
 use machine_api_types::FeatureGates;
+use machine_api_types::internal::schema::{Reader, Writer};
+use machine_api_types::internal::{Column, KindInfo, Version};
 use machine_api_types::k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
-use machine_api_types::kind::{Column, KindInfo, Version};
-use machine_api_types::schema::{Reader, Writer};
 use serde_json::{Value, json};
 
 use crate::webhook::{CONVERT_PATH, typed};
@@ -14,7 +14,7 @@ const AGE: Column = Column::new("Age", "date", ".metadata.creationTimestamp");
 /// The CRD of `kind` for a cluster with these gates. It serves every version, and stores the
 /// newest. Where the versions differ, it has `webhook` convert between them.
 pub fn crd(kind: Kind, gates: &FeatureGates, webhook: &WebhookAddress) -> CustomResourceDefinition {
-    let info = kind.info();
+    let info = KindInfo::of(kind);
     let writer = Writer { reader: Reader::OurCrd, gates };
     let versions: Vec<_> = info.versions.iter().map(|one| version(info, one, writer)).collect();
     let mut crd = json!({

@@ -1,7 +1,8 @@
 //! JSON Schemas for editors and for kubeconform.
 
-use machine_api_types::schema::{Reader, Writer};
-use machine_api_types::{FeatureGates, Object};
+use machine_api_types::FeatureGates;
+use machine_api_types::internal::Version;
+use machine_api_types::internal::schema::{Reader, Writer};
 use serde_json::Value;
 
 const DRAFT_7: &str = "http://json-schema.org/draft-07/schema#";
@@ -37,7 +38,7 @@ pub fn json_schemas(gates: &FeatureGates, unknown_fields: UnknownFields) -> Vec<
     let refuses_unknown_fields = unknown_fields == UnknownFields::Refuse;
     let writer = Writer { reader: Reader::Editor { refuses_unknown_fields }, gates };
     let mut schemas = Vec::new();
-    for version in Object::VERSIONS {
+    for version in Version::ALL {
         let (api_version, kind) = (version.api_version, version.kind);
         let mut schema = writer.standalone(version.shape, version.about);
         schema.insert("$schema".to_owned(), DRAFT_7.into());

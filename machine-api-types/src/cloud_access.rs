@@ -1,10 +1,11 @@
 //! Which cloud an object runs in, and which Secrets it needs there.
 
+use machine_api_support::text::non_empty;
+
 use crate::core::v1::{LocalObjectReference, SecretReference};
 use crate::infrastructure::v1beta2::openstack::{IdentityReference, IdentityType};
 use crate::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
 use crate::machine::v1beta1::{Machine, MachineSet, PlatformConfig};
-use crate::text::non_empty;
 use crate::{FieldPath, Object, PathStep, Platform, config, etcd, install, operator, upcast_to};
 
 /// What an object says of its cloud and its Secrets. An empty string counts as unset.
@@ -90,7 +91,7 @@ upcast_to!(RunsInCloud);
 
 impl RunsInCloud for Object {
     fn cloud_access(&self) -> Option<CloudAccess> {
-        self.as_dyn::<dyn RunsInCloud>().cloud_access()
+        crate::kinds::object_as_dyn::<dyn RunsInCloud>(self).cloud_access()
     }
 }
 

@@ -88,3 +88,12 @@ impl Default for FeatureGates {
         FeatureSet::Default.into()
     }
 }
+
+/// Parses an item of `featureGates`, such as `Example=true`, with Go's spellings of a boolean.
+pub fn gate_setting(setting: &str) -> Option<(&str, bool)> {
+    match setting.split_once('=')? {
+        (name, "1" | "t" | "T" | "true" | "True" | "TRUE") => Some((name, true)),
+        (name, "0" | "f" | "F" | "false" | "False" | "FALSE") => Some((name, false)),
+        _ => None,
+    }
+}

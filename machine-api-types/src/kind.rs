@@ -5,7 +5,7 @@ use std::fmt;
 use k8s_openapi::{ClusterResourceScope, NamespaceResourceScope};
 
 use crate::conversion::Step;
-use crate::wire::{About, Shape};
+use crate::wire::{Shape, TypeInfo};
 
 /// A kind of custom resource, in all of its versions.
 #[derive(Clone, Copy)]
@@ -34,15 +34,14 @@ impl Kind {
         self.info.name
     }
 
+    /// Returns the `apiVersion` of each of its versions, oldest first.
+    pub const fn api_versions(self) -> &'static [&'static str] {
+        self.info.api_versions
+    }
+
     /// Such as `machines.machine.openshift.io`.
     pub fn crd_name(self) -> String {
         format!("{}.{}", self.info.plural, self.info.group)
-    }
-
-    /// Returns its row in the table of kinds.
-    #[doc(hidden)]
-    pub const fn info(self) -> &'static KindInfo {
-        self.info
     }
 }
 
@@ -78,6 +77,8 @@ pub struct KindInfo {
     pub is_namespaced: bool,
     /// Its versions, oldest first.
     pub versions: &'static [Version],
+    /// The `apiVersion` of each of those.
+    pub(crate) api_versions: &'static [&'static str],
     /// The version that an API server stores, such as `v1beta2`.
     pub stored_version: &'static str,
     /// The conversions between its neighbouring versions, oldest first.
@@ -95,6 +96,11 @@ pub struct KindInfo {
 }
 
 impl KindInfo {
+    /// Returns the row of `kind`.
+    pub const fn of(kind: Kind) -> &'static Self {
+        kind.info
+    }
+
     /// Returns the `apiVersion` that an API server stores.
     pub fn stored_api_version(&self) -> String {
         format!("{}/{}", self.group, self.stored_version)
@@ -110,7 +116,7 @@ pub struct Version {
     /// Its fields.
     pub shape: &'static Shape,
     /// What else its schema says.
-    pub about: &'static About,
+    pub about: &'static TypeInfo,
 }
 
 impl Version {

@@ -7,8 +7,7 @@
 //!
 //! Most programs use these through the `machine-api` crate.
 
-#[doc(hidden)]
-pub mod check;
+mod check;
 mod cloud_access;
 pub mod config;
 pub mod conversion;
@@ -19,7 +18,8 @@ mod features;
 pub mod infrastructure;
 pub mod install;
 #[doc(hidden)]
-pub mod kind;
+pub mod internal;
+mod kind;
 mod kinds;
 mod kubernetes;
 pub mod machine;
@@ -30,31 +30,21 @@ pub mod operator;
 mod patch;
 mod path;
 mod platform;
-#[doc(hidden)]
-pub mod record;
+mod record;
 mod resource;
-#[doc(hidden)]
-pub mod schema;
-#[doc(hidden)]
-pub mod text;
+mod schema;
 pub mod two_node;
-#[doc(hidden)]
-pub mod wire;
+mod wire;
 
 pub use cloud_access::{CloudAccess, RunsInCloud, SecretName};
 pub use features::{FeatureGate, FeatureGates, FeatureSet};
 #[doc(no_inline)]
 pub use k8s_openapi;
-#[doc(inline)]
 pub use kind::Kind;
 pub use kinds::Object;
 pub use named::UnknownName;
-#[doc(hidden)]
-pub use object::Upcast;
 pub use patch::merge_patch;
-#[doc(hidden)]
-pub use path::Cursor;
+pub(crate) use path::Cursor;
 pub use path::{FieldPath, PathStep};
 pub use platform::Platform;
-#[doc(inline)]
 pub use wire::UnknownValue;

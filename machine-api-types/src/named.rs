@@ -1,7 +1,5 @@
 //! Fixed sets of names that a user picks from, in a flag or a setting.
 
-use crate::text::quote;
-
 /// Defines a closed set of names that parse and print as OpenShift spells them.
 macro_rules! named {
     (
@@ -53,16 +51,18 @@ macro_rules! named {
         impl $crate::wire::Wire for $name {
             const SHAPE: $crate::wire::Shape =
                 $crate::wire::Shape::Enum { values: &[$($text),+], closed: true, gated: &[] };
-            const ABOUT: &'static $crate::wire::About = &$crate::wire::About {
+            const TYPE_INFO: &'static $crate::wire::TypeInfo = &$crate::wire::TypeInfo {
                 doc: concat!($($about),*),
                 value_docs: &[$(concat!($($doc),*)),+],
-                ..$crate::wire::About::NOTHING
+                ..$crate::wire::TypeInfo::NOTHING
             };
         }
 
         $crate::wire::schema_and_validate!($name);
     };
 }
+use machine_api_support::text::quote;
+
 pub(crate) use named;
 
 /// A name that is not one of a fixed set. The message lists the set.

@@ -17,7 +17,7 @@ pub trait Upcast<T> {
 #[macro_export]
 macro_rules! upcast_to {
     ($trait:ident) => {
-        impl<T: $trait + 'static> $crate::Upcast<T> for dyn $trait {
+        impl<T: $trait + 'static> $crate::internal::Upcast<T> for dyn $trait {
             fn upcast(value: &T) -> &Self {
                 value
             }
@@ -51,6 +51,7 @@ macro_rules! kinds {
                     is_namespaced:
                         <<$stored as Resource>::Scope as $crate::kind::Scope>::IS_NAMESPACED,
                     versions: &[$($crate::object::version!($version)),+],
+                    api_versions: &[$(<$version>::API_VERSION),+],
                     stored_version: <$stored>::VERSION,
                     steps: $crate::conversion::steps_between!([] $($version),+),
                     $($field: $value,)+
@@ -70,7 +71,7 @@ macro_rules! version {
             api_version: <$kind>::API_VERSION,
             kind: <$kind>::KIND,
             shape: &<$kind>::SHAPE,
-            about: <$kind>::ABOUT,
+            about: <$kind>::TYPE_INFO,
         }
     };
 }
@@ -97,17 +98,13 @@ macro_rules! objects {
             /// The `apiVersion` and `kind` of everything that this can hold.
             pub const TYPES: &[(&str, &str)] = &[$((<$kind>::API_VERSION, <$kind>::KIND)),+];
 
-            /// For each of [`Self::TYPES`], what its schema is made from.
-            #[doc(hidden)]
-            pub const VERSIONS: &[$crate::kind::Version] = &[$($crate::object::version!($kind)),+];
-
             /// The object that `json` is, if we type its `apiVersion` and `kind`.
             pub fn from_json(json: &serde_json::Value) -> Option<Self> {
                 Self::decode_as(json["apiVersion"].as_str()?, json["kind"].as_str()?, json).ok()?
             }
 
-            /// Decodes `input` as the type with this `apiVersion` and `kind`, if we have one.
-            #[doc(hidden)]
+            /// Decodes `input`, from any serde format, as the type with this `apiVersion` and
+            /// `kind`. It returns `None` if we have no such type.
             pub fn decode_as<'de, D: Deserializer<'de>>(
                 api_version: &str,
                 kind: &str,
@@ -136,22 +133,25 @@ macro_rules! objects {
                 match self { $(Self::$variant(object) => &object.metadata,)+ }
             }
 
-            /// Returns the object as the trait object `D`. A kind without that trait fails to
-            /// compile, which a `match` in another crate would not.
-            #[doc(hidden)]
-            pub fn as_dyn<D: ?Sized $(+ Upcast<$kind>)+>(&self) -> &D {
-                match self { $(Self::$variant(object) => D::upcast(&**object),)+ }
-            }
-
-            /// Like `as_dyn`, to edit the object.
-            #[doc(hidden)]
-            pub fn as_dyn_mut<D: ?Sized $(+ Upcast<$kind>)+>(&mut self) -> &mut D {
-                match self { $(Self::$variant(object) => D::upcast_mut(&mut **object),)+ }
-            }
-
             pub(crate) fn inspect(&self, inspector: &mut impl Inspector) {
                 match self { $(Self::$variant(object) => object.inspect(&$crate::Cursor::ROOT, inspector),)+ }
             }
+        }
+
+        impl $crate::kind::Version {
+            /// What the schema of each of [`Object::TYPES`] is made from.
+            pub const ALL: &[Self] = &[$($crate::object::version!($kind)),+];
+        }
+
+        /// Returns an object as the trait object `D`. A kind without that trait fails to compile,
+        /// which a `match` in another crate would not.
+        pub fn object_as_dyn<D: ?Sized $(+ Upcast<$kind>)+>(object: &Object) -> &D {
+            match object { $(Object::$variant(object) => D::upcast(&**object),)+ }
+        }
+
+        /// Does the same as [`object_as_dyn`], for an object that is to be edited.
+        pub fn object_as_dyn_mut<D: ?Sized $(+ Upcast<$kind>)+>(object: &mut Object) -> &mut D {
+            match object { $(Object::$variant(object) => D::upcast_mut(&mut **object),)+ }
         }
 
         $(

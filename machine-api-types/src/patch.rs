@@ -12,7 +12,6 @@ use crate::wire::to_json;
 /// changed the object in the meantime. It takes any kind that encodes as JSON, your own too.
 ///
 /// ```
-/// # mod machine_api { pub use machine_api_types as types; }
 /// use machine_api::types::machine::v1beta1::{MachineSet, MachineSetSpec};
 /// use machine_api::types::merge_patch;
 ///

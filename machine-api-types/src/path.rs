@@ -48,8 +48,10 @@ impl fmt::Display for FieldPath {
         for (position, step) in self.0.iter().enumerate() {
             let dot = if position == 0 { "" } else { "." };
             match step {
-                PathStep::Field(name) => write!(f, "{dot}{}", crate::text::printable(name))?,
-                PathStep::Key(key) => write!(f, "[{}]", crate::text::printable(key))?,
+                PathStep::Field(name) => {
+                    write!(f, "{dot}{}", machine_api_support::text::printable(name))?
+                }
+                PathStep::Key(key) => write!(f, "[{}]", machine_api_support::text::printable(key))?,
                 PathStep::Index(index) => write!(f, "[{index}]")?,
             }
         }

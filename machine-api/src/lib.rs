@@ -79,9 +79,6 @@ pub mod types {
     };
 }
 
-#[doc(hidden)]
-pub use machine_api_types::text as __text;
-
 /// What most programs use.
 pub mod prelude {
     #[doc(no_inline)]

@@ -10,8 +10,8 @@ use machine_api::prelude::*;
 use machine_api::types::install::InstallConfig;
 use machine_api::types::machine::v1beta1::aws::AwsMachineProviderConfig;
 use machine_api::validation::{Finding, Report, Severity};
-use machine_api_types::Cursor;
-use machine_api_types::wire::{Dialect, Field, Inspector, Record, Wire};
+use machine_api_types::internal::Cursor;
+use machine_api_types::internal::wire::{Dialect, Field, Inspector, Record, Wire};
 use serde_json::{Value, json};
 use testkit::shared;
 

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
+use machine_api_support::text::{quote, suggest};
 use machine_api_types::install::InstallConfig;
-use machine_api_types::text::{quote, suggest};
-use machine_api_types::{Cursor, FieldPath, Object};
+use machine_api_types::internal::Cursor;
+use machine_api_types::{FieldPath, Object};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -177,8 +178,9 @@ impl Document {
         self.source.locate(self.root.spans(field).0)
     }
 
-    /// A scalar's text as it stands in the input, even in a document whose lines are not quoted.
-    #[doc(hidden)]
+    /// Returns a scalar's text as it stands in the input, such as `007` for the number 7.
+    ///
+    /// It does so for a secret too, so keep the result out of logs.
     pub fn as_written(&self, field: &FieldPath) -> Option<&str> {
         let span = self.root.spans(field).1?;
         self.source.text.get(span.start as usize..span.end as usize)

@@ -2,7 +2,7 @@
 
 use std::{fmt, io};
 
-use machine_api_types::text::printable;
+use machine_api_support::text::printable;
 use machine_api_types::{FieldPath, PathStep};
 
 use crate::Location;

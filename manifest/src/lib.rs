@@ -1,7 +1,6 @@
 //! Reads and writes manifests the way kubectl does, and remembers where each field stood.
 //!
 //! ```
-//! # mod machine_api { pub use machine_api_manifest as manifest; }
 //! use machine_api::manifest::Reader;
 //!
 //! let text = "kind: A\n---\nkind: [\n---\n{\"kind\": \"C\"}";

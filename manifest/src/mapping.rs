@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::BuildHasher;
 
-use machine_api_types::text::go_float;
+use machine_api_support::text::go_float;
 
 use crate::ReadErrorKind;
 use crate::node::{Data, Entry, Node, SMALL, push, sort_if_large};

@@ -1,6 +1,7 @@
 //! A parsed document: JSON values that know where they stood.
 
-use machine_api_types::{Cursor, FieldPath, PathStep};
+use machine_api_types::internal::Cursor;
+use machine_api_types::{FieldPath, PathStep};
 use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{Deserializer, Error as _, IntoDeserializer, Visitor};
 use serde_json::{Error, Number, Value};

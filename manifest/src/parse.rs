@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use granit_parser::{
     ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, StrInput, StructureStyle, Tag,
 };
-use machine_api_types::Cursor;
+use machine_api_types::internal::Cursor;
 
 use crate::limits::{
     BYTES_PER_VALUE, FREE_ALIAS_VALUES, MAX_ALIAS_BYTES, MAX_ALIAS_RATIO, MAX_DEPTH, MAX_OBJECTS,

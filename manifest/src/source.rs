@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use machine_api_types::text::printable;
+use machine_api_support::text::printable;
 
 use crate::secrecy::{Secrecy, names_a_type};
 

@@ -115,6 +115,6 @@ fn suits_a_block(text: &str) -> bool {
 
 /// What YAML forbids or takes for a line break, and what a terminal would act on.
 fn needs_escape(character: char) -> bool {
-    machine_api_types::text::acts_on_terminal(character)
+    machine_api_support::text::acts_on_terminal(character)
         || matches!(character, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }

@@ -103,7 +103,7 @@ proptest! {
 }
 
 #[test]
-#[ignore = "needs labs/kubectl-lab"]
+#[ignore = "needs testing/labs/kubectl-lab"]
 fn kubectl_reads_back_what_we_write() {
     let (mut runner, strategy) = (TestRunner::new(seeded(1)), strategies::json());
     let mut values: Vec<_> =
@@ -118,7 +118,7 @@ fn kubectl_reads_back_what_we_write() {
 }
 
 #[test]
-#[ignore = "needs labs/kubectl-lab"]
+#[ignore = "needs testing/labs/kubectl-lab"]
 fn kubectl_gives_scalars_the_same_meaning() {
     for (yaml, meaning) in meanings() {
         assert_eq!(kubectl_reads(&object_with(yaml)), meaning, "{yaml}");

@@ -117,8 +117,8 @@ impl<'a> Clouds<'a> {
         use crate::target::bind;
         // `Object` is non-exhaustive here, so this is what stops the build for a new version.
         const {
-            assert!(Kind::OPENSTACK_MACHINE.info().versions.len() == 4, "add it to the match");
-            assert!(Kind::OPENSTACK_SERVER_GROUP.info().versions.len() == 2, "add it to the match");
+            assert!(Kind::OPENSTACK_MACHINE.api_versions().len() == 4, "add it to the match");
+            assert!(Kind::OPENSTACK_SERVER_GROUP.api_versions().len() == 2, "add it to the match");
         }
         let provider = self.openstack_for(&object)?;
         Ok(match object {

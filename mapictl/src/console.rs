@@ -9,8 +9,8 @@ use annotate_snippets::{Group, Level, Renderer};
 use anstream::AutoStream;
 use clap::ColorChoice;
 use indicatif::ProgressBar;
-use machine_api::__text::{acts_on_terminal, printable};
 use machine_api::manifest::to_yaml;
+use machine_api_support::text::{acts_on_terminal, printable};
 use serde::Serialize;
 
 use crate::cli::Format;

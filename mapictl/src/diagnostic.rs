@@ -1,11 +1,11 @@
 //! A finding or a read error, with its place in the input.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use machine_api::__text::{acts_on_terminal, printable};
 use machine_api::conversion::Warning;
 use machine_api::manifest::{Document, Excerpt, Location, ReadError, ReadErrorKind};
 use machine_api::types::{FieldPath, PathStep};
 use machine_api::validation::{Finding, Reason, Report, Severity};
+use machine_api_support::text::{acts_on_terminal, printable};
 use serde::Serialize;
 
 /// How many findings are shown for one object. Each costs far more than the text that caused it.

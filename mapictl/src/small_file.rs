@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use machine_api::__text::tidy_pem;
+use machine_api_support::pem::tidy_pem;
 
 /// What a Secret can hold.
 const MAX_BYTES: u64 = 1 << 20;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::{Deref, DerefMut};
 
-use machine_api_types::check::append_to_garde;
+use machine_api_types::internal::check::append_to_garde;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +18,6 @@ use crate::{Context, Validate, check};
 /// [`check`].
 ///
 /// ```
-/// # mod machine_api { pub use {machine_api_types as types, machine_api_validation as validation}; }
 /// use garde::Validate;
 /// use machine_api::types::machine::v1beta1::aws::AwsMachineProviderConfig;
 /// use machine_api::validation::AllRules;

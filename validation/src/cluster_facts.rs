@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use machine_api_support::text::non_empty;
 use machine_api_types::config::v1::{
     AwsPlatformStatus, IbmCloudPlatformStatus, Infrastructure, IpFamily, OpenStackPlatformStatus,
     PlatformLoadBalancerType,
 };
-use machine_api_types::text::non_empty;
 
 /// What a provider applies to every machine of a cluster, though no machine's spec states it.
 ///

@@ -1,6 +1,6 @@
 //! What an API server demands of a list of standard conditions.
 
-use machine_api_types::Cursor;
+use machine_api_types::internal::Cursor;
 use machine_api_types::meta::v1::Condition;
 
 use crate::Report;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use machine_api_support::text::non_empty;
 use machine_api_types::config::v1::{Infrastructure, TopologyMode};
-use machine_api_types::text::non_empty;
 use machine_api_types::{FeatureGates, Platform};
 
 use crate::cluster_facts::{ClusterFacts, NO_FACTS};

@@ -1,9 +1,9 @@
 //! Fills in a field without overwriting anything that the user wrote.
 
+use machine_api_support::text::non_empty;
+use machine_api_types::internal::wire::{Record, is_malformed};
 use machine_api_types::k8s_openapi::Metadata;
 use machine_api_types::meta::v1::ObjectMeta;
-use machine_api_types::text::non_empty;
-use machine_api_types::wire::{Record, is_malformed};
 
 use crate::Context;
 

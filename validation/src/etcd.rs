@@ -1,6 +1,6 @@
 //! The rules of the etcd operator's Etcd.
 
-use machine_api_types::Cursor;
+use machine_api_types::internal::Cursor;
 use machine_api_types::operator::v1::{Etcd, ManagedEtcdKind};
 
 use crate::finding::NO_EFFECT;

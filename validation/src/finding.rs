@@ -1,7 +1,7 @@
 //! The rules that several files of this crate report.
 
-pub(crate) use machine_api_types::check::rules::*;
-pub(crate) use machine_api_types::check::{Rule, error, warning};
+pub(crate) use machine_api_types::internal::check::rules::*;
+pub(crate) use machine_api_types::internal::check::{Rule, error, warning};
 
 use crate::Reason;
 

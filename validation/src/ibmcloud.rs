@@ -1,18 +1,19 @@
 //! The rules of `IBMCloudMachineProviderSpec`, some of which an install-config shares.
 
-use machine_api_types::Cursor;
+use machine_api_support::names::is_dns_label;
+use machine_api_support::text::{non_empty, quote};
+use machine_api_types::internal::Cursor;
 use machine_api_types::machine::v1beta1::ibmcloud::{
     BootVolume, IbmCloudMachineProviderSpec as Spec, VolumeProfile,
 };
 use machine_api_types::meta::v1::ObjectMeta;
-use machine_api_types::text::{non_empty, quote};
 
 use crate::finding::{MALFORMED_ID, NO_EFFECT, OUT_OF_RANGE, Rule, UNSET, error, warning};
 use crate::lists::indexed;
 use crate::machine::{PlatformRules, Surroundings, check_type_meta};
-use crate::syntax::{is_dns_label, is_uuid};
+use crate::syntax::is_uuid;
 use crate::{Context, Reason, Report};
-use machine_api_types::check::{between, is_placeholder};
+use machine_api_types::internal::check::{between, is_placeholder};
 
 const NAME: Rule = error(Reason::Invalid, "resource-name");
 const NAME_FORM: &str = "up to 63 lower-case letters, digits and `-`";

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use machine_api_types::check::move_to;
+use machine_api_support::text::{non_empty, quote, suggest};
+use machine_api_types::internal::Cursor;
+use machine_api_types::internal::check::move_to;
 use machine_api_types::meta::v1::ObjectMeta;
-use machine_api_types::text::{non_empty, quote, suggest};
-use machine_api_types::{Cursor, FieldPath, Kind, Object};
+use machine_api_types::{FieldPath, Kind, Object};
 
 use crate::finding::warning;
 use crate::valid::Rules;

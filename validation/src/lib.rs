@@ -4,7 +4,6 @@
 //! works, but is probably a mistake. All findings come in one pass.
 //!
 //! ```
-//! # mod machine_api { pub use {machine_api_types as types, machine_api_validation as validation}; }
 //! use machine_api::types::machine::v1beta1::Machine;
 //! use machine_api::validation::{Context, validate};
 //!
@@ -43,11 +42,7 @@ pub use cluster_facts::ClusterFacts;
 pub use context::Context;
 pub use inventory::{Inventory, Reference};
 #[doc(inline)]
-pub use machine_api_types::check::{Finding, Reason, Severity};
+pub use machine_api_types::internal::check::{Finding, Reason, Severity};
 pub use report::Report;
-#[doc(hidden)]
-pub use syntax::{is_dns_subdomain, is_label_value};
 pub use update::validate_update;
-#[doc(hidden)]
-pub use valid::validate_launched;
-pub use valid::{Valid, Validate, apply_defaults, check, validate};
+pub use valid::{Valid, Validate, apply_defaults, check, validate, validate_launched};

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use machine_api_types::Cursor;
-use machine_api_types::text::quote;
+use machine_api_support::text::quote;
+use machine_api_types::internal::Cursor;
 
 use crate::Report;
 use crate::finding::DUPLICATE;

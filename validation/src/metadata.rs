@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use machine_api_types::Cursor;
-use machine_api_types::meta::v1::{MAX_ALL_ANNOTATIONS_BYTES, ObjectMeta};
-use machine_api_types::text::{non_empty, quote};
+use machine_api_support::names::MAX_ALL_ANNOTATIONS_BYTES;
+use machine_api_support::names::{is_dns_label, is_dns_subdomain, is_label_key, is_label_value};
+use machine_api_support::text::{non_empty, quote};
+use machine_api_types::internal::Cursor;
+use machine_api_types::meta::v1::ObjectMeta;
 
 use crate::finding::{LENGTH, REQUIRED, Rule, error, warning};
-use crate::syntax::{LABEL_FORM, is_dns_label, is_dns_subdomain, is_label_key, is_label_value};
+use crate::syntax::LABEL_FORM;
 use crate::{Reason, Report};
 
 pub(crate) type Labels = BTreeMap<String, String>;

@@ -3,7 +3,9 @@
 use std::any::Any;
 
 use machine_api_types::conversion::convert_to;
-use machine_api_types::{Cursor, Object, upcast_to};
+use machine_api_types::internal::Cursor;
+use machine_api_types::internal::{object_as_dyn, object_as_dyn_mut};
+use machine_api_types::{Object, upcast_to};
 
 use crate::finding::IMMUTABLE;
 use crate::valid::Rules;
@@ -34,7 +36,7 @@ impl<T: Rules + 'static> KindRules for T {
     }
 
     fn check_change(&self, old: &Object, context: &Context, report: &mut Report) {
-        let held: &dyn Any = old.as_dyn::<dyn KindRules>();
+        let held: &dyn Any = object_as_dyn::<dyn KindRules>(old);
         if let Some(old) = held.downcast_ref::<T>() {
             Rules::check_change(self, old, context, report);
         } else {
@@ -50,19 +52,19 @@ impl<T: Rules + 'static> KindRules for T {
 
 impl Rules for Object {
     fn fill_defaults(&mut self, context: &Context) {
-        self.as_dyn_mut::<dyn KindRules>().fill_defaults(context);
+        object_as_dyn_mut::<dyn KindRules>(self).fill_defaults(context);
     }
 
     fn fill_admission_defaults(&mut self) {
-        self.as_dyn_mut::<dyn KindRules>().fill_admission_defaults();
+        object_as_dyn_mut::<dyn KindRules>(self).fill_admission_defaults();
     }
 
     fn check(&self, context: &Context, report: &mut Report) {
-        self.as_dyn::<dyn KindRules>().check(context, report);
+        object_as_dyn::<dyn KindRules>(self).check(context, report);
     }
 
     fn check_change(&self, old: &Self, context: &Context, report: &mut Report) {
-        self.as_dyn::<dyn KindRules>().check_change(old, context, report);
+        object_as_dyn::<dyn KindRules>(self).check_change(old, context, report);
     }
 
     fn check_stored_change(&self, old: &Self, context: &Context, report: &mut Report) {
@@ -70,7 +72,7 @@ impl Rules for Object {
     }
 
     fn reference(&self) -> Option<Reference> {
-        self.as_dyn::<dyn KindRules>().reference()
+        object_as_dyn::<dyn KindRules>(self).reference()
     }
 
     fn in_version_of(&self, new: &Self) -> Self {

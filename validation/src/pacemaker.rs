@@ -2,18 +2,19 @@
 
 use std::net::IpAddr;
 
+use machine_api_support::names::is_dns_subdomain;
+use machine_api_support::text::{non_empty, quote};
+use machine_api_types::FeatureGate;
 use machine_api_types::etcd::v1::{
     PacemakerClusterStatus, PacemakerNodeStatus, PacemakerResourceName, PacemakerResourceStatus,
 };
 use machine_api_types::etcd::{v1, v1alpha1};
+use machine_api_types::internal::Cursor;
 use machine_api_types::meta::v1::{Condition, ObjectMeta};
-use machine_api_types::text::{non_empty, quote};
-use machine_api_types::{Cursor, FeatureGate};
 
 use crate::finding::{ADDRESS_SYNTAX, GATE_OFF, IMMUTABLE, REQUIRED, STATUS_SYNTAX, error};
 use crate::lists::{check_unique, indexed};
 use crate::metadata::SINGLETON;
-use crate::syntax::is_dns_subdomain;
 use crate::valid::Rules;
 use crate::{Context, Reason, Report, conditions, metadata};
 

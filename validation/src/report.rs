@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use machine_api_types::Cursor;
-use machine_api_types::check::make_warning;
+use machine_api_types::internal::Cursor;
+use machine_api_types::internal::check::make_warning;
 use serde::Serialize;
 
 use crate::{Finding, Reason, Severity};

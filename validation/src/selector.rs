@@ -1,16 +1,16 @@
 //! Label selectors: their form, and what they match.
 
-use machine_api_types::Cursor;
+use machine_api_support::names::{is_label_key, is_label_value};
+use machine_api_support::text::quote;
+use machine_api_types::internal::Cursor;
 use machine_api_types::meta::v1::{
     LabelSelector, LabelSelectorOperator as Operator, LabelSelectorRequirement,
 };
-use machine_api_types::text::quote;
 
 use crate::Report;
 use crate::finding::{CONFLICT, REQUIRED};
 use crate::lists::indexed;
 use crate::metadata::{LABEL_SYNTAX, Labels, bad_key, bad_value, check_labels};
-use crate::syntax::{is_label_key, is_label_value};
 
 pub(crate) fn check(selector: &LabelSelector, at: &Cursor<'_>, report: &mut Report) {
     check_labels(&selector.match_labels, LABEL_SYNTAX, &at.field("matchLabels"), report);

@@ -3,9 +3,11 @@
 //! The older version carries the fields that it lacks in an annotation. An update that removes the
 //! annotation looks harmless in its own version, and loses those fields in the stored one.
 
+use machine_api_support::text::quote;
 use machine_api_types::conversion::{ANNOTATION, convert_to};
-use machine_api_types::text::quote;
-use machine_api_types::{Cursor, Kind, Object, merge_patch};
+use machine_api_types::internal::Cursor;
+use machine_api_types::internal::KindInfo;
+use machine_api_types::{Kind, Object, merge_patch};
 use serde_json::{Value, json};
 
 use crate::finding::IMMUTABLE;
@@ -18,7 +20,7 @@ pub(crate) fn check_nothing_is_lost(
     context: &Context,
     report: &mut Report,
 ) {
-    let Some(kind) = Kind::named(new.kind()).map(Kind::info) else { return };
+    let Some(kind) = Kind::named(new.kind()).map(KindInfo::of) else { return };
     let stored_version = kind.stored_api_version();
     if !kind.needs_conversion_webhook || new.api_version() == stored_version {
         return;

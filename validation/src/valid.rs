@@ -4,7 +4,9 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use machine_api_types::FieldPath;
-use machine_api_types::check::{CheckFields, Checker, drop_consequences, is_in_unchecked_status};
+use machine_api_types::internal::check::{
+    CheckFields, Checker, drop_consequences, is_in_unchecked_status,
+};
 use serde::Serialize;
 
 use crate::cluster_facts::{ClusterFacts, NO_FACTS};
@@ -20,34 +22,27 @@ impl<T: Rules> Validate for T {}
 /// The rules of one kind. This module is private, which seals [`Validate`].
 pub trait Rules: CheckFields + Clone + Serialize {
     /// Fills in what is unset, and removes nothing.
-    #[doc(hidden)]
     fn fill_defaults(&mut self, context: &Context);
 
     /// Fills in what only an object that is being stored should get. In a copy that is applied
     /// later, these fields would overwrite what another controller has set.
-    #[doc(hidden)]
     fn fill_admission_defaults(&mut self) {}
 
     /// Checks a defaulted object, beyond what is declared on its fields.
-    #[doc(hidden)]
     fn check(&self, context: &Context, report: &mut Report);
 
     /// Checks what only a change from `old` can get wrong.
-    #[doc(hidden)]
     fn check_change(&self, old: &Self, context: &Context, report: &mut Report);
 
     /// Checks an update of the objects as they were written, before any default.
-    #[doc(hidden)]
     fn check_stored_change(&self, _old: &Self, _context: &Context, _report: &mut Report) {}
 
     /// Returns the field that names another object, if one is set.
-    #[doc(hidden)]
     fn reference(&self) -> Option<Reference> {
         None
     }
 
     /// A copy as an API server would show it beside `new`.
-    #[doc(hidden)]
     fn in_version_of(&self, _new: &Self) -> Self {
         self.clone()
     }
@@ -109,9 +104,14 @@ pub fn validate<T: Validate>(object: T, context: &Context) -> Result<Valid<T>, R
     validate_excusing(object, context, |_| false)
 }
 
-/// Like [`validate`], for a stored machine whose instance exists. OpenShift's webhook demands
-/// `ami.id`, but it fails open, and its controller also launches from `ami.filters`.
-#[doc(hidden)]
+/// Validates a stored machine whose instance already exists.
+///
+/// It is [`validate`], except that a missing `ami.id` is only a warning. OpenShift's webhook
+/// demands that field, but it fails open, and its controller also launches from `ami.filters`.
+///
+/// # Errors
+///
+/// When any other finding is an error. The report has the warnings too.
 pub fn validate_launched<T: Validate>(object: T, context: &Context) -> Result<Valid<T>, Report> {
     let image = FieldPath::from_iter(["spec", "providerSpec", "value", "ami"]);
     validate_excusing(object, context, |finding| *finding.field() == image)

@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 
 use kube::ResourceExt;
 use machine_api_provider::{Error, ErrorKind, Handle};
+use machine_api_support::text::quote;
 use machine_api_types::Platform;
-use machine_api_types::text::quote;
 use machine_api_validation::Context;
 use serde_json::json;
 

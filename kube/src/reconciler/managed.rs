@@ -3,14 +3,14 @@
 use std::fmt::Debug;
 
 use machine_api_provider::{Credentials, Error, Recordable};
+use machine_api_support::text::non_empty;
 use machine_api_types::infrastructure::v1beta2::openstack::{IdentityReference, IdentityType};
 use machine_api_types::infrastructure::v1beta2::{OpenStackMachine, OpenStackServerGroup};
+use machine_api_types::internal::record::HasConditions;
+use machine_api_types::internal::wire::Wire;
 use machine_api_types::k8s_openapi::{Metadata, NamespaceResourceScope};
 use machine_api_types::machine::v1beta1::{AuthoritativeApiStatus, Machine, MachinePhase};
 use machine_api_types::meta::v1::ObjectMeta;
-use machine_api_types::record::HasConditions;
-use machine_api_types::text::non_empty;
-use machine_api_types::wire::Wire;
 use machine_api_types::{CloudAccess, FieldPath, Platform, RunsInCloud, SecretName};
 use machine_api_validation::{Context, Validate};
 use serde::de::DeserializeOwned;
@@ -51,49 +51,39 @@ pub trait Particulars:
     + 'static
 {
     /// The fields of the status that we write, beside our conditions.
-    #[doc(hidden)]
     const OWN_STATUS: &[&str];
     /// Whether the status has a Machine's `phase` and `errorMessage`.
-    #[doc(hidden)]
     const HAS_PHASE: bool = false;
     /// Whether it keeps to Cluster API's contract, and so belongs to a Cluster that can be paused.
-    #[doc(hidden)]
     const IS_CLUSTER_API: bool = true;
 
     /// Without the Secret's data.
-    #[doc(hidden)]
     fn credentials(&self, context: &Context) -> Result<Credentials, Error>;
 
-    #[doc(hidden)]
     fn boot(&self) -> Result<Boot, Error> {
         Ok(Boot::Nothing)
     }
 
     /// The region, where that is not a part of the credentials.
-    #[doc(hidden)]
     fn region(&self) -> Option<String> {
         None
     }
 
-    #[doc(hidden)]
     fn has_node(&self) -> bool {
         false
     }
 
     /// Whether it has failed for good, so that only its deletion is left to do.
-    #[doc(hidden)]
     fn has_failed(&self) -> bool {
         false
     }
 
     /// Whether another controller has taken it over.
-    #[doc(hidden)]
     fn is_handed_over(&self) -> bool {
         false
     }
 
     /// The lifecycle hook that holds its deletion up.
-    #[doc(hidden)]
     fn hook(&self) -> Option<&str> {
         None
     }

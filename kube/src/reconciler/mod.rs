@@ -19,7 +19,7 @@ use kube::runtime::reflector::ObjectRef;
 use kube::runtime::watcher;
 use kube::{Api, Client};
 use machine_api_provider::{Credentials, Error, ErrorKind, Provider};
-use machine_api_types::text::{causes, root_cause};
+use machine_api_support::errors::{causes, root_cause};
 use machine_api_validation::Context;
 pub use managed::Managed;
 use tokio::time::timeout;

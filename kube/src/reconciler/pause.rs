@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use kube::core::{ApiResource, DynamicObject, GroupVersionKind};
 use kube::{Api, ResourceExt};
 use machine_api_provider::{Error, ErrorKind};
+use machine_api_support::names::is_dns_subdomain;
+use machine_api_support::text::quote;
 use machine_api_types::infrastructure::CLUSTER_NAME_LABEL;
-use machine_api_types::text::quote;
-use machine_api_validation::is_dns_subdomain;
 
 use super::secrets::Namespace;
 use super::{Managed, cause};

@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use kube::core::{ApiResource, DynamicObject, GroupVersionKind};
 use kube::{Api, Client};
 use machine_api_provider::{Credentials, Error, ErrorKind, Provider, UserData};
+use machine_api_support::names::is_dns_subdomain;
+use machine_api_support::text::quote;
 use machine_api_types::k8s_openapi::api::core::v1::Secret;
-use machine_api_types::text::quote;
-use machine_api_validation::is_dns_subdomain;
 
 use super::cause;
 use super::managed::Boot;

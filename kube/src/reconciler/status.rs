@@ -1,7 +1,8 @@
 //! The part of an object's status that is ours.
 
-use machine_api_provider::{Error, Progress, now};
-use machine_api_types::text::status_message;
+use machine_api_provider::{Error, Progress};
+use machine_api_support::text::status_message;
+use machine_api_support::time::now;
 use serde_json::{Map, Value, json};
 
 use super::Managed;

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use kube::core::DynamicObject;
 use kube::core::admission::{AdmissionRequest, AdmissionResponse, AdmissionReview};
 use kube::core::response::{Status, StatusCause, StatusDetails};
+use machine_api_support::json::count_json_values;
+use machine_api_support::text::shortened;
 use machine_api_types::k8s_openapi::ByteString;
-use machine_api_types::text::{count_json_values, shortened};
 use machine_api_validation::{
     Context, Finding, Reason, Report, apply_defaults, check, validate_update,
 };

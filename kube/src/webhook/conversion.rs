@@ -3,9 +3,11 @@
 //! A review may hold a whole list, so only one object at a time is more than text.
 
 use kube::core::Status;
+use machine_api_support::json::{count_json_values, most_json_values_at};
+use machine_api_support::text::quote;
 use machine_api_types::Kind;
 use machine_api_types::conversion::{WarningKind, convert_to};
-use machine_api_types::text::{count_json_values, most_json_values_at, quote};
+use machine_api_types::internal::KindInfo;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -85,7 +87,7 @@ fn convert(object: &ObjectText, api_version: &str) -> Result<String, String> {
     let converted = convert_to(decode(&object)?, api_version).map_err(|error| error.to_string())?;
     // An API server would write such a copy back over the whole object.
     if converted.warnings.iter().any(|warning| warning.kind() == WarningKind::NotKept)
-        && let Some(kind) = Kind::named(converted.object.kind()).map(Kind::info)
+        && let Some(kind) = Kind::named(converted.object.kind()).map(KindInfo::of)
         && api_version != kind.stored_api_version()
     {
         let name = converted.object.metadata().name.as_deref().unwrap_or_default();

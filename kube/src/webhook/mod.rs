@@ -4,8 +4,8 @@ mod admission;
 mod conversion;
 mod registration;
 
+use machine_api_support::text::quote;
 use machine_api_types::Object;
-use machine_api_types::text::quote;
 use machine_api_validation::Context;
 pub use registration::WebhookAddress;
 use serde::Serialize;

@@ -1,5 +1,6 @@
 //! How an API server is told of the webhooks.
 
+use machine_api_types::internal::KindInfo;
 use machine_api_types::k8s_openapi::ByteString;
 use machine_api_types::k8s_openapi::api::admissionregistration::v1::{
     MutatingWebhookConfiguration, ValidatingWebhookConfiguration,
@@ -70,7 +71,7 @@ impl WebhookAddress {
     /// Registers [`Webhook::validate`] for these kinds, and for the status of those that are about
     /// their status.
     pub fn validating(&self, kinds: &[Kind]) -> ValidatingWebhookConfiguration {
-        let rules = kinds.iter().map(|kind| rule(*kind, kind.info().status_is_checked));
+        let rules = kinds.iter().map(|kind| rule(*kind, KindInfo::of(*kind).status_is_checked));
         self.configuration(Webhook::VALIDATE_PATH, rules)
     }
 
@@ -103,7 +104,7 @@ impl WebhookAddress {
 }
 
 fn rule(kind: Kind, with_status: bool) -> Value {
-    let kind = kind.info();
+    let kind = KindInfo::of(kind);
     let status = with_status.then(|| format!("{}/status", kind.plural));
     json!({
         "apiGroups": [kind.group],

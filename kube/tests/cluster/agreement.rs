@@ -232,7 +232,7 @@ async fn compare(kind: Kind, version: &str, group: &str) -> ([usize; 2], Vec<Str
 }
 
 #[tokio::test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 async fn the_library_refuses_whatever_the_api_server_refuses() {
     let (mut totals, mut misses) = ([0, 0], Vec::new());
     for &kind in Kind::ALL {

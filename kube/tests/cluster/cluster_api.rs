@@ -123,7 +123,7 @@ impl Provider<OpenStackMachine> for Watched {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 fn a_machine_waits_for_its_owners_bootstrap_data_and_boots_with_it() {
     let _stand_in = StandIn::install("Machine");
     let (namespace, watched) = start(None);
@@ -148,7 +148,7 @@ fn a_machine_waits_for_its_owners_bootstrap_data_and_boots_with_it() {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 fn a_paused_cluster_stops_launches_and_deletions() {
     let _stand_in = StandIn::install("Cluster");
     let (namespace, watched) = start(None);
@@ -168,7 +168,7 @@ fn a_paused_cluster_stops_launches_and_deletions() {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 fn a_move_deletes_no_server_even_where_the_cluster_may_not_be_read() {
     let _stand_in = StandIn::install("Cluster");
     let (namespace, watched) = start(Some("limited"));
@@ -185,7 +185,7 @@ fn a_move_deletes_no_server_even_where_the_cluster_may_not_be_read() {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 fn the_cause_of_a_wait_is_in_the_condition_that_cluster_api_shows() {
     let _stand_in = StandIn::install("Cluster");
     let (namespace, watched) = start(None);

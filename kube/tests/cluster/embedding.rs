@@ -61,7 +61,7 @@ fn embed<T: JsonSchema + garde::Validate<Context = ()>>() -> Embedded {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 fn every_type_is_accepted_alone_as_an_option_and_in_a_list() {
     let all = for_each_wire_type!(embed);
     assert!(all.len() > 200, "{}", all.len());
@@ -107,7 +107,7 @@ fn spec_of(machine: Value) -> Value {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 async fn nothing_of_a_provider_spec_is_pruned_and_a_wrong_value_is_refused() {
     let holder = SpecHolder::of::<AwsMachineProviderConfig>().await;
     holder.assert_keeps(spec_of(full_machine()), "every field").await;
@@ -131,7 +131,7 @@ async fn nothing_of_a_provider_spec_is_pruned_and_a_wrong_value_is_refused() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 async fn an_embedded_kind_is_refused_under_a_name_that_would_not_decode() {
     let holder = SpecHolder::of::<Machine>().await;
     assert!(holder.store(&json!({"kind": "Machine"})).await.is_ok());
@@ -161,7 +161,7 @@ fn corpus_provider_specs() -> Vec<(String, Value)> {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/kube-lab and ../shared"]
+#[ignore = "needs testing/labs/kube-lab and ../shared"]
 async fn corpus_provider_specs_come_back_unchanged() {
     let any = SpecHolder::of::<ProviderSpecValue>().await;
     let aws = SpecHolder::of::<AwsMachineProviderConfig>().await;
@@ -184,7 +184,7 @@ async fn corpus_provider_specs_come_back_unchanged() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/kube-lab and ../shared"]
+#[ignore = "needs testing/labs/kube-lab and ../shared"]
 async fn corpus_specs_that_are_valid_are_stored_unless_a_string_is_unquoted() {
     let holder = SpecHolder::of::<AwsMachineProviderConfig>().await;
     let cases = std::fs::read_to_string(shared("corpus/admission/aws.jsonl")).unwrap();

@@ -129,7 +129,7 @@ fn verdict(result: kube::Result<DynamicObject>) -> Result<Value, Refusal> {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 fn the_api_server_accepts_every_crd_in_every_feature_set() {
     for &set in FeatureSet::ALL {
         let all: String = Kind::ALL.iter().map(|kind| crd_json(*kind, set).to_string()).collect();
@@ -142,7 +142,7 @@ fn the_api_server_accepts_every_crd_in_every_feature_set() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 async fn the_platforms_that_we_only_pass_through_are_not_pruned() {
     let copy = Copy::install(crd_json(Kind::INFRASTRUCTURE, FeatureSet::Default), "v1").await;
     let platform =

@@ -80,7 +80,7 @@ impl Running {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 fn a_steady_machine_is_not_written_and_others_keep_their_status() {
     let running = Running::provisioned();
     let theirs = json!({"type": "Drainable", "status": "True", "lastTransitionTime": "2026-01-01T00:00:00Z"});
@@ -102,7 +102,7 @@ fn a_steady_machine_is_not_written_and_others_keep_their_status() {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 fn secrets_come_from_the_machines_own_namespace_alone() {
     let (running, other) = (start(), Namespace::create());
     other.apply(&aws_secrets("{}"));
@@ -121,7 +121,7 @@ fn secrets_come_from_the_machines_own_namespace_alone() {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 fn a_missing_secret_is_waited_for() {
     let running = start();
     running.namespace.apply(&[aws_secrets("{}")[0].clone(), machine(json!({}))]);
@@ -134,7 +134,7 @@ fn a_missing_secret_is_waited_for() {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 fn its_own_writes_do_not_cut_a_back_off_short_and_an_edit_does() {
     let running = start();
     running.cloud.fail_next(Error::new(ErrorKind::Capacity, "no room").with_request_id("r-1"));
@@ -149,7 +149,7 @@ fn its_own_writes_do_not_cut_a_back_off_short_and_an_edit_does() {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 fn a_lost_instance_fails_its_machine() {
     let running = Running::provisioned();
     let stored: Machine = serde_json::from_value(running.namespace.get(IT)).unwrap();
@@ -161,7 +161,7 @@ fn a_lost_instance_fails_its_machine() {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 fn a_machine_that_no_longer_validates_is_deleted_once_its_hooks_are_gone() {
     let running = Running::provisioned();
     let hooks = json!({"spec": {"lifecycleHooks": {"preTerminate": [{"name": "backup", "owner": "someone"}]}}});
@@ -180,7 +180,7 @@ fn a_machine_that_no_longer_validates_is_deleted_once_its_hooks_are_gone() {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 fn a_machine_that_was_moved_is_not_let_go_and_a_linked_node_is_seen_at_once() {
     let running = start_with(Duration::from_secs(600));
     running.namespace.apply(&aws_secrets("{}"));
@@ -205,7 +205,7 @@ fn a_machine_that_was_moved_is_not_let_go_and_a_linked_node_is_seen_at_once() {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 fn a_machine_whose_cloud_was_never_reached_has_no_finalizer() {
     let running = start();
     running.cloud.fail_next(
@@ -218,7 +218,7 @@ fn a_machine_whose_cloud_was_never_reached_has_no_finalizer() {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 fn the_time_of_the_last_change_is_there_for_a_health_check() {
     let running = Running::provisioned();
     let long_ago = "2020-01-01T00:00:00Z";
@@ -236,7 +236,7 @@ fn the_time_of_the_last_change_is_there_for_a_health_check() {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 fn a_failed_machine_that_is_taken_over_is_not_launched() {
     let running = start();
     running.namespace.apply(&aws_secrets("{}"));
@@ -254,7 +254,7 @@ fn a_failed_machine_that_is_taken_over_is_not_launched() {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 fn a_machine_whose_image_is_a_filter_is_looked_after_and_not_launched() {
     let running = Running::provisioned();
     let by_filter =
@@ -273,7 +273,7 @@ fn a_machine_whose_image_is_a_filter_is_looked_after_and_not_launched() {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 fn what_the_context_has_learnt_since_does_not_strand_a_machine() {
     let cluster = Context::default().with_platform(Platform::BareMetal).with_region("eu-west-1");
     let running = start_in(cluster, Duration::from_millis(300));
@@ -288,7 +288,7 @@ fn what_the_context_has_learnt_since_does_not_strand_a_machine() {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 fn a_refusal_in_new_words_does_not_put_off_a_health_check() {
     let running = start();
     running.cloud.fail_next(Error::new(ErrorKind::Capacity, "no room, case 1"));

@@ -107,7 +107,7 @@ async fn disagreement(usual: &Copy, crd: &Value, case: &Value, initial: &Value) 
 }
 
 #[tokio::test]
-#[ignore = "needs labs/kube-lab and ../shared"]
+#[ignore = "needs testing/labs/kube-lab and ../shared"]
 async fn corpus_suites_pass_against_our_crds() {
     let index: Vec<Value> =
         serde_json::from_slice(&fs::read(shared("corpus/suites/index.json")).unwrap()).unwrap();

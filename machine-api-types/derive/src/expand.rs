@@ -111,7 +111,7 @@ fn table_row(field: &Field) -> TokenStream {
             gate: #gate,
             doc: #doc,
             marks: #marks,
-            about: <#value as wire::Wire>::ABOUT,
+            about: <#value as wire::Wire>::TYPE_INFO,
         }
     }
 }

@@ -6,7 +6,7 @@ use super::rules::{GATE_OFF, NO_EFFECT, OUT_OF_RANGE, REQUIRED, UNKNOWN_VALUE, W
 use super::unknown_key::instead_of;
 use super::{Finding, Reason, Rule, error, warning};
 use crate::wire::{
-    Dialect, Field, Inspector, Mark, Oddity, Record, Shape, View, Wire, for_each_oddity,
+    DecodeIssue, Dialect, Field, Inspector, Mark, Record, Shape, View, Wire, for_each_oddity,
 };
 use crate::{Cursor, FeatureGate, FeatureGates};
 
@@ -83,7 +83,7 @@ impl Inspector for Checker<'_> {
                     let field = record.fields().iter().find(|field| field.name == name);
                     field.is_some_and(|field| field.other_spelling().is_some())
                 };
-                if !matches!(oddity, Oddity::Respelt(name) if is_usual(name)) {
+                if !matches!(oddity, DecodeIssue::Respelt(name) if is_usual(name)) {
                     self.findings.push(describe(oddity, root, at));
                 }
             });
@@ -183,31 +183,33 @@ fn gated(gate: FeatureGate, at: &Cursor<'_>) -> Finding {
     warning(Reason::Forbidden, "feature-gate-off").at_key(at, message)
 }
 
-fn describe(oddity: Oddity<'_>, root: &'static [Field], at: &Cursor<'_>) -> Finding {
+fn describe(oddity: DecodeIssue<'_>, root: &'static [Field], at: &Cursor<'_>) -> Finding {
     match oddity {
-        Oddity::Unknown { key, fields } => {
+        DecodeIssue::Unknown { key, fields } => {
             let message =
                 format!("is not a field, and has no effect; {}", instead_of(key, fields, root, at));
             UNKNOWN_FIELD.at_key(at, message)
         }
-        Oddity::Stray => UNKNOWN_FIELD.at(
+        DecodeIssue::Stray => UNKNOWN_FIELD.at(
             at,
             "has text that is no field, and may be part of a password; \
              put the password in quotes, after `: `",
         ),
-        Oddity::Respelt(name) => {
+        DecodeIssue::Respelt(name) => {
             KEY_CASE.at_key(at, format!("is read as `{name}`; spell it that way"))
         }
-        Oddity::Shadowed(winner) => {
+        DecodeIssue::Shadowed(winner) => {
             KEY_CASE.at_key(at, format!("has no effect beside `{winner}`; keep one of them"))
         }
-        Oddity::ReadAsText(text) => {
+        DecodeIssue::ReadAsText(text) => {
             let read = text.map_or("a number or boolean, which may change it".to_owned(), |text| {
                 format!("the string \"{text}\"")
             });
             warning(Reason::Invalid, "unquoted-string")
                 .at(at, format!("is read as {read}; put what you mean in quotes"))
         }
-        Oddity::WrongType { expected, found } => WRONG_TYPE.at(at, wrong_type(expected, found)),
+        DecodeIssue::WrongType { expected, found } => {
+            WRONG_TYPE.at(at, wrong_type(expected, found))
+        }
     }
 }

@@ -1,7 +1,8 @@
 //! Gives findings to garde.
 
+use machine_api_support::text::printable;
+
 use super::{CheckFields, Checker, Finding, Severity, drop_consequences, is_in_unchecked_status};
-use crate::text::printable;
 use crate::{FeatureGates, PathStep};
 
 /// The body of `garde::Validate` for each of our types.

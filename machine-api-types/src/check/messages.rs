@@ -3,9 +3,9 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use machine_api_support::text::{quote, suggest};
 use serde_json::Value;
 
-use crate::text::{quote, suggest};
 use crate::wire::Shape;
 
 /// Words a range, such as "from 1 to 7".

@@ -37,7 +37,7 @@ impl<T: Wire> CheckFields for T {
     }
 
     fn resource_kind(&self) -> Option<Kind> {
-        Kind::of(T::ABOUT.type_meta?.1)
+        Kind::of(T::TYPE_INFO.type_meta?.1)
     }
 }
 
@@ -54,5 +54,5 @@ impl CheckFields for Object {
 /// Whether `finding` is in a status from which nothing is created. It is then only a warning.
 pub fn is_in_unchecked_status(finding: &Finding, object: &impl CheckFields) -> bool {
     matches!(finding.field().steps(), [PathStep::Field(top), ..] if top == "status")
-        && object.resource_kind().is_some_and(|kind| !kind.info().status_is_checked)
+        && object.resource_kind().is_some_and(|kind| !kind.info.status_is_checked)
 }

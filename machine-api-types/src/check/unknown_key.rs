@@ -1,8 +1,9 @@
 //! What a key that is no field was probably meant to be.
 
+use machine_api_support::text::suggest;
+
 use super::misplaced::place_of;
-use crate::machine::v1beta1::ProviderSpecValue;
-use crate::text::suggest;
+use crate::machine::v1beta1::provider_spec::TypedPlatform;
 use crate::wire::{Field, Shape};
 use crate::{Cursor, PathStep};
 
@@ -90,7 +91,7 @@ fn platform_with_field(
         }
     };
     let has_key = |spec: &[Field]| spec.iter().any(|field| field.name == key);
-    let mut specs = ProviderSpecValue::TYPED.iter();
+    let mut specs = TypedPlatform::ALL.iter();
     let typed = specs.find(|typed| has_key(typed.fields) && fits(typed.fields))?;
     Some(typed.platform.as_str())
 }
@@ -105,7 +106,7 @@ fn enclosing_provider_spec(fields: &[Field], at: &Cursor<'_>) -> Option<&'static
     if !is_in_provider_spec(at) {
         return None;
     }
-    let mut specs = ProviderSpecValue::TYPED.iter().map(|typed| typed.fields);
+    let mut specs = TypedPlatform::ALL.iter().map(|typed| typed.fields);
     specs.find(|spec| is_same_table(spec, fields) || holds(spec, fields))
 }
 

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use machine_api_support::names::MAX_ALL_ANNOTATIONS_BYTES;
+use machine_api_support::text::quote;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::WarningKind;
 use super::restore::{Entry, present};
 use super::trace::At;
-use crate::meta::v1::MAX_ALL_ANNOTATIONS_BYTES;
-use crate::text::quote;
 
 /// The key of the annotation in which conversion keeps what the target cannot hold. Remove it when
 /// you will not convert back.

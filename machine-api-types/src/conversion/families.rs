@@ -39,8 +39,8 @@ pub(super) fn steps_for(object: &Object) -> Vec<&'static Step> {
     for family in FAMILIES {
         let is_openshift_member = kind == family.openshift && platform == Some(family.platform);
         if kind == family.cluster_api || is_openshift_member {
-            return family.cluster_api.info().steps.iter().chain([&family.last_step]).collect();
+            return family.cluster_api.info.steps.iter().chain([&family.last_step]).collect();
         }
     }
-    kind.info().steps.iter().collect()
+    kind.info.steps.iter().collect()
 }

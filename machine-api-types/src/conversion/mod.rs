@@ -5,7 +5,6 @@
 //! that part of the object was edited meanwhile.
 //!
 //! ```
-//! # mod machine_api { pub use machine_api_types::{self as types, conversion}; }
 //! use machine_api::conversion::convert;
 //! use machine_api::types::infrastructure::{v1alpha7, v1beta2};
 //! use v1alpha7::openstack::OpenStackMachineSpec;
@@ -23,26 +22,22 @@ mod annotation;
 mod chain;
 mod expansion;
 mod families;
-mod openstack;
+pub(crate) mod openstack;
 mod pacemaker;
 mod restore;
 mod step;
-mod trace;
+pub(crate) mod trace;
 mod unread;
 mod warning;
 
 pub use annotation::{ANNOTATION, MAX_ANNOTATION_BYTES};
 pub use expansion::MAX_COPIED_BYTES;
 use k8s_openapi::Resource;
-#[doc(hidden)]
-pub use openstack::ToHubSpec;
+use machine_api_support::text::quote;
 pub(crate) use step::{Step, steps_between};
-#[doc(hidden)]
-pub use trace::Origins;
 pub use warning::{Warning, WarningKind};
 
 use self::chain::Stop;
-use crate::text::quote;
 use crate::{FieldPath, Object};
 
 /// An object in another version.

@@ -17,7 +17,6 @@ type Moves = HashMap<FieldPath, HashMap<Vec<PathStep>, FieldPath>>;
 
 /// Leads from a field of a converted object back to the field that the user wrote.
 #[derive(Clone, Debug, Default)]
-#[doc(hidden)]
 pub struct Origins(Vec<Moves>);
 
 impl Origins {

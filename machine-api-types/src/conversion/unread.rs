@@ -2,7 +2,7 @@
 //! fields that upstream ignores.
 
 use super::trace::At;
-use crate::wire::{Dialect, Field, Inspector, Oddity, Record, Shape, Wire, for_each_oddity};
+use crate::wire::{DecodeIssue, Dialect, Field, Inspector, Record, Shape, Wire, for_each_oddity};
 use crate::{Cursor, Object, PathStep};
 
 pub(super) fn report(source: &Object, root: &At<'_>) {
@@ -19,10 +19,10 @@ impl Inspector for Unread<'_> {
                 // A free-form profile is read whatever its types, and reports on itself.
                 (
                     [.., PathStep::Field(map), _],
-                    Oddity::WrongType { expected: Shape::Text, .. },
+                    DecodeIssue::WrongType { expected: Shape::Text, .. },
                 ) if map == "profile" => return,
-                (_, Oddity::WrongType { expected, .. }) => format!("it must be {expected}"),
-                (_, Oddity::Unknown { .. }) => {
+                (_, DecodeIssue::WrongType { expected, .. }) => format!("it must be {expected}"),
+                (_, DecodeIssue::Unknown { .. }) => {
                     "it is not a field; validate the original".to_owned()
                 }
                 _ => return,

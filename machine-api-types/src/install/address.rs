@@ -8,7 +8,6 @@ use std::str::FromStr;
 /// safe to show.
 ///
 /// ```
-/// # mod machine_api { pub use machine_api_types as types; }
 /// use machine_api::types::install::BmcAddress;
 ///
 /// let address: BmcAddress = "idrac-redfish+https://root:calvin@[2001:db8::1]/redfish/v1/Systems/1".parse()?;
@@ -131,7 +130,9 @@ impl FromStr for BmcAddress {
         if scheme.starts_with("ipmi") {
             return Err(AddressError::Ipmi);
         }
-        if text.contains(|c: char| c.is_whitespace() || crate::text::acts_on_terminal(c)) {
+        if text
+            .contains(|c: char| c.is_whitespace() || machine_api_support::text::acts_on_terminal(c))
+        {
             return Err(AddressError::Space);
         }
         let is_in_scheme = |c: char| c.is_ascii_alphanumeric() || "+-.".contains(c);

@@ -1,9 +1,11 @@
 //! The root of an install-config, and the topologies that follow from its pools.
 
+use machine_api_support::text::non_empty;
+
 use super::{Fencing, FencingCredential, IbmCloudPool, InstallPlatform, PoolPlatform, SecretText};
 use crate::config::v1::TopologyMode;
+use crate::features::gate_setting;
 use crate::meta::v1::ObjectMeta;
-use crate::text::non_empty;
 use crate::wire::{Rest, Wire, wire_enum};
 use crate::{FeatureGates, FeatureSet};
 
@@ -100,20 +102,10 @@ impl InstallConfig {
             return set.unwrap_or(FeatureSet::Default).into();
         }
         let settings = self.feature_gates.iter().flatten().filter_map(|setting| {
-            let (name, value) = Self::gate_setting(setting)?;
+            let (name, value) = gate_setting(setting)?;
             Some((name.parse().ok()?, value))
         });
         settings.fold(FeatureGates::default(), |gates, (gate, on)| gates.with(gate, on))
-    }
-
-    /// An item of `featureGates`, with Go's spellings of a boolean.
-    #[doc(hidden)]
-    pub fn gate_setting(setting: &str) -> Option<(&str, bool)> {
-        match setting.split_once('=')? {
-            (name, "1" | "t" | "T" | "true" | "True" | "TRUE") => Some((name, true)),
-            (name, "0" | "f" | "F" | "false" | "False" | "FALSE") => Some((name, false)),
-            _ => None,
-        }
     }
 }
 

@@ -1,8 +1,9 @@
 //! How the nodes of a two-node cluster reach each other's BMC.
 
+use machine_api_support::text::non_empty;
+
 use super::secret::mac_digest;
 use super::{AddressText, SecretText};
-use crate::text::non_empty;
 use crate::wire::{Rest, Wire, wire_enum};
 
 /// How each node of a two-node cluster powers the other off.

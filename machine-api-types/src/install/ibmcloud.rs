@@ -1,8 +1,9 @@
 //! An install-config's platform and pools on IBM Cloud VPC.
 
+use machine_api_support::text::non_empty;
+
 use crate::config::v1::IbmCloudService;
 use crate::machine::v1beta1::ibmcloud::BootVolume;
-use crate::text::non_empty;
 use crate::wire::{Rest, Wire};
 
 const DEFAULT_PROFILE: &str = "bx2-4x16";

@@ -5,12 +5,12 @@ use std::fmt;
 
 use k8s_openapi::ByteString;
 use k8s_openapi::api::core::v1::Secret;
+use machine_api_support::text::non_empty;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::{CertificateVerification, FencingCredential};
 use crate::meta::v1::ObjectMeta;
-use crate::text::{hex, non_empty};
 
 const PREFIX: &str = "fencing-credentials-";
 const NAMED_BY: &str = "openshift.io/fencing-credentials";
@@ -99,5 +99,5 @@ impl FencingCredential {
 
 /// What a Secret is named for, where its node has no name.
 pub(super) fn mac_digest(mac: [u8; 6]) -> String {
-    hex(&Sha256::digest(hex(&mac)))
+    hex::encode(Sha256::digest(hex::encode(mac)))
 }

@@ -108,7 +108,3 @@ wire_enum! {
         Undetermined = "Unknown",
     }
 }
-
-/// The most bytes that an API server takes in the keys and values of one object's annotations.
-#[doc(hidden)]
-pub const MAX_ALL_ANNOTATIONS_BYTES: usize = 256 << 10;

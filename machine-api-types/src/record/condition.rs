@@ -1,9 +1,10 @@
 //! The conditions in a status.
 
+use machine_api_support::text::status_message;
+
 use crate::infrastructure::{v1beta1, v1beta2};
 use crate::machine::v1beta1::Machine;
 use crate::meta::v1::{ConditionStatus, Time};
-use crate::text::status_message;
 
 /// A kind whose conditions we write.
 pub trait HasConditions {

@@ -1,7 +1,8 @@
 //! OpenShift's Machine.
 
+use machine_api_support::text::non_empty;
+
 use crate::machine::v1beta1::{Machine, labels};
-use crate::text::non_empty;
 
 use super::{Outcome, RecordStatus, State};
 

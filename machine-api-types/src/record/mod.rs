@@ -17,11 +17,9 @@ use crate::meta::v1::Time;
 /// A kind that has a cloud resource, and fields in which to record it.
 pub trait RecordStatus {
     /// Writes `outcome` into the fields that upstream uses.
-    #[doc(hidden)]
     fn record_status(&mut self, outcome: &Outcome<'_>);
 
     /// Whether the object records a resource.
-    #[doc(hidden)]
     fn is_provisioned(&self) -> bool;
 }
 

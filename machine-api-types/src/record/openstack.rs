@@ -1,7 +1,8 @@
 //! Cluster API's OpenStackMachine, and OpenStackServerGroup.
 
+use machine_api_support::text::non_empty;
+
 use crate::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
-use crate::text::non_empty;
 
 use super::{Outcome, RecordStatus, State};
 

@@ -3,10 +3,10 @@
 use schemars::Schema;
 
 use super::set;
-use crate::wire::{About, Shape};
+use crate::wire::{Shape, TypeInfo};
 
 /// Describes `schema` with `doc`, and for an enum with a line for each value that it takes.
-pub(super) fn describe(schema: &mut Schema, doc: &str, shape: &Shape, about: &About) {
+pub(super) fn describe(schema: &mut Schema, doc: &str, shape: &Shape, about: &TypeInfo) {
     let mut lines = vec![without_links(doc)];
     if let Shape::Enum { values, .. } = shape {
         let allowed = schema.get("enum").and_then(|allowed| allowed.as_array());

@@ -9,7 +9,7 @@ mod writer;
 
 use schemars::Schema;
 
-use crate::wire::{About, Shape};
+use crate::wire::{Shape, TypeInfo};
 use crate::{FeatureGates, FeatureSet};
 
 /// Who reads a schema.
@@ -37,7 +37,7 @@ pub struct Writer<'a> {
 }
 
 /// The body of `JsonSchema` for each of our types.
-pub(crate) fn embedded(shape: &Shape, about: &About) -> Schema {
+pub(crate) fn embedded(shape: &Shape, about: &TypeInfo) -> Schema {
     // The cluster's gates are not known, and a field that is left out would be pruned.
     let every_gate = FeatureGates::from(FeatureSet::CustomNoUpgrade);
     Writer { reader: Reader::UsersCrd, gates: &every_gate }.standalone(shape, about)

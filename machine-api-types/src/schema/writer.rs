@@ -7,12 +7,12 @@ use serde_json::{Map, Value, json};
 
 use super::descriptions::describe;
 use super::{Reader, Writer, push, set};
-use crate::machine::v1beta1::ProviderSpecValue;
-use crate::wire::{About, Dialect, Field, Shape};
+use crate::machine::v1beta1::provider_spec::TypedPlatform;
+use crate::wire::{Dialect, Field, Shape, TypeInfo};
 
 impl Writer<'_> {
     /// Writes the schema of a type that is no field of ours: a root kind, or a user's field.
-    pub fn standalone(self, shape: &Shape, about: &About) -> Schema {
+    pub fn standalone(self, shape: &Shape, about: &TypeInfo) -> Schema {
         let mut schema = self.shape(shape, about, about.dialect);
         describe(&mut schema, about.doc, shape, about);
         schema
@@ -28,7 +28,7 @@ impl Writer<'_> {
     }
 
     /// `holder` is the dialect of the struct that the value is in.
-    fn shape(self, shape: &Shape, about: &About, holder: Dialect) -> Schema {
+    fn shape(self, shape: &Shape, about: &TypeInfo, holder: Dialect) -> Schema {
         match shape {
             Shape::Text | Shape::Secret => self.text(holder),
             Shape::Enum { values, closed, gated } => {
@@ -108,7 +108,7 @@ impl Writer<'_> {
         schema
     }
 
-    fn record(self, fields: &[Field], about: &About) -> Schema {
+    fn record(self, fields: &[Field], about: &TypeInfo) -> Schema {
         let mut schema = json_schema!({"type": "object"});
         let mut properties = Map::new();
         for field in fields {
@@ -197,17 +197,17 @@ impl Writer<'_> {
 
     /// Types what upstream's CRD leaves opaque. A spec of any other `kind` passes.
     fn provider_spec(self) -> Schema {
-        const ABOUT: About = About { dialect: Dialect::Lenient, ..About::NOTHING };
+        const TYPE_INFO: TypeInfo = TypeInfo { dialect: Dialect::Lenient, ..TypeInfo::NOTHING };
         let mut branches = Vec::new();
-        for typed in ProviderSpecValue::TYPED {
+        for typed in TypedPlatform::ALL {
             let has_kind = json!({
                 "type": "object",
                 "required": ["kind"],
                 "properties": {"kind": {"const": typed.kind}},
             });
-            branches.push(json!({"if": has_kind, "then": self.record(typed.fields, &ABOUT)}));
+            branches.push(json!({"if": has_kind, "then": self.record(typed.fields, &TYPE_INFO)}));
         }
-        let kinds: Vec<_> = ProviderSpecValue::TYPED.iter().map(|typed| typed.kind).collect();
+        let kinds: Vec<_> = TypedPlatform::ALL.iter().map(|typed| typed.kind).collect();
         let kind = json!({"description": "The platform's type of spec.", "examples": kinds});
         json_schema!({"type": "object", "properties": {"kind": kind}, "allOf": branches})
     }

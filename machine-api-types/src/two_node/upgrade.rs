@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use machine_api_support::text::quote;
+
 use crate::etcd::v1::{PacemakerCluster, PacemakerClusterStatus, PacemakerNodeStatus};
 use crate::meta::v1::{Condition, ConditionStatus, Time};
-use crate::text::quote;
 
 /// How old a report may be. The etcd operator makes one each minute.
 pub const STALE_AFTER: Duration = Duration::from_secs(5 * 60);

@@ -9,12 +9,12 @@ use serde::de::{MapAccess, SeqAccess};
 use serde_json::Value;
 
 use super::decode::AnyValue;
-use super::{About, Dialect, Inexact, Inspector, Shape, View, Wire, to_json};
+use super::{Dialect, Inexact, Inspector, Shape, TypeInfo, View, Wire, to_json};
 use crate::Cursor;
 
 impl<T: Wire + Default> Wire for Vec<T> {
     const SHAPE: Shape = Shape::List(&T::SHAPE);
-    const ABOUT: &'static About = T::ABOUT;
+    const TYPE_INFO: &'static TypeInfo = T::TYPE_INFO;
 
     fn as_view(&self) -> View<'_> {
         View::List(self.len())

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 
+use machine_api_support::text::quote;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
 use super::rest::KeptField;
 use super::{Dialect, Inexact, Struct, Wire, keep};
-use crate::text::quote;
 
 /// `Deserialize` for a type that stands alone, with no parent to keep a value of the wrong type.
 pub(crate) fn deserialize<'de, T: Wire, D: Deserializer<'de>>(input: D) -> Result<T, D::Error> {

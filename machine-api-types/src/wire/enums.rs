@@ -119,10 +119,10 @@ macro_rules! wire_enum {
                 closed: $crate::wire::wire_enum!(@closed $openness),
                 gated: &[$($(($text, $crate::FeatureGate::$gate),)?)+],
             };
-            const ABOUT: &'static $crate::wire::About = &$crate::wire::About {
+            const TYPE_INFO: &'static $crate::wire::TypeInfo = &$crate::wire::TypeInfo {
                 doc: concat!($($about),*),
                 value_docs: &[$(concat!($($($doc,)?)*)),+],
-                ..$crate::wire::About::NOTHING
+                ..$crate::wire::TypeInfo::NOTHING
             };
 
             fn as_view(&self) -> $crate::wire::View<'_> {

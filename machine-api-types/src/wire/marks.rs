@@ -7,7 +7,7 @@ use crate::FeatureGate;
 
 /// What a schema needs of a struct or an enum.
 #[derive(Debug)]
-pub struct About {
+pub struct TypeInfo {
     /// Its doc comment.
     pub doc: &'static str,
     /// For an enum, the doc comment of each value.
@@ -24,7 +24,7 @@ pub struct About {
     pub type_meta: Option<(&'static str, &'static str)>,
 }
 
-impl About {
+impl TypeInfo {
     /// For a type of which there is nothing to say.
     pub const NOTHING: Self = Self {
         doc: "",

@@ -27,8 +27,8 @@ pub(crate) use encode::{fields_of, to_json, write_field, write_struct};
 pub use enums::UnknownValue;
 pub(crate) use enums::wire_enum;
 pub(crate) use machine_api_derive::Wire;
-pub use marks::{About, Mark};
-pub use oddity::{Oddity, for_each_oddity, is_malformed};
+pub use marks::{Mark, TypeInfo};
+pub use oddity::{DecodeIssue, for_each_oddity, is_malformed};
 pub(crate) use peek::Peeked;
 pub use rest::Rest;
 pub(crate) use scalars::scalar_as_text;
@@ -53,7 +53,7 @@ pub trait Wire: Serialize + Sized {
     /// What belongs on the wire.
     const SHAPE: Shape;
     /// What else a schema needs.
-    const ABOUT: &'static About = &About::NOTHING;
+    const TYPE_INFO: &'static TypeInfo = &TypeInfo::NOTHING;
 
     /// What a field's bounds apply to.
     fn as_view(&self) -> View<'_> {
@@ -145,13 +145,13 @@ pub trait Struct: Serialize + Default {
 
 impl<T: Struct> Wire for T {
     const SHAPE: Shape = Shape::Struct(T::FIELDS);
-    const ABOUT: &'static About = &About {
+    const TYPE_INFO: &'static TypeInfo = &TypeInfo {
         doc: T::DOC,
         marks: T::MARKS,
         dialect: T::DIALECT,
         partial: T::PARTIAL,
         type_meta: T::TYPE_META,
-        ..About::NOTHING
+        ..TypeInfo::NOTHING
     };
 
     fn inspect(&self, at: &Cursor<'_>, inspector: &mut impl Inspector) {

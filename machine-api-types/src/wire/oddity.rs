@@ -2,16 +2,16 @@
 
 use std::fmt;
 
+use machine_api_support::text::suggest;
 use serde_json::Value;
 
 use super::scalars::{scalar_as_text, timestamp, whole_number};
 use super::{Dialect, Field, Record, Shape};
 use crate::path::Cursor;
-use crate::text::suggest;
 
 /// Something in the input that its field does not hold as it was written.
 #[derive(Debug)]
-pub enum Oddity<'a> {
+pub enum DecodeIssue<'a> {
     /// A key that is none of the struct's fields.
     Unknown {
         /// The key.
@@ -36,7 +36,7 @@ pub enum Oddity<'a> {
     },
 }
 
-type Sink<'a> = &'a mut dyn FnMut(&Cursor<'_>, Oddity<'_>);
+type Sink<'a> = &'a mut dyn FnMut(&Cursor<'_>, DecodeIssue<'_>);
 
 /// Reports what `record` itself kept; the structs inside it keep their own.
 pub fn for_each_oddity(record: &dyn Record, at: &Cursor<'_>, sink: Sink<'_>) {
@@ -53,10 +53,10 @@ pub fn for_each_oddity(record: &dyn Record, at: &Cursor<'_>, sink: Sink<'_>) {
             sink,
         );
         if kept.key != field.name {
-            sink(&at.field(&kept.key), Oddity::Respelt(field.name));
+            sink(&at.field(&kept.key), DecodeIssue::Respelt(field.name));
         }
         for key in kept.shadowed.keys() {
-            sink(&at.field(key), Oddity::Shadowed(&kept.key));
+            sink(&at.field(key), DecodeIssue::Shadowed(&kept.key));
         }
     }
     let holds_secret = fields.iter().any(|field| matches!(field.shape, Shape::Secret));
@@ -66,9 +66,9 @@ pub fn for_each_oddity(record: &dyn Record, at: &Cursor<'_>, sink: Sink<'_>) {
         }
         let is_word = key.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
         if holds_secret && (value.is_null() || !is_word) {
-            sink(at, Oddity::Stray);
+            sink(at, DecodeIssue::Stray);
         } else {
-            sink(&at.field(key), Oddity::Unknown { key, fields });
+            sink(&at.field(key), DecodeIssue::Unknown { key, fields });
         }
     }
 }
@@ -88,7 +88,8 @@ pub fn is_malformed(record: &dyn Record, path: &[&str]) -> bool {
     let path: crate::FieldPath = path.iter().copied().collect();
     let mut malformed = false;
     for_each_oddity(record, &Cursor::ROOT, &mut |at, oddity| {
-        malformed |= matches!(oddity, Oddity::WrongType { .. }) && path.starts_with(&at.to_path());
+        malformed |=
+            matches!(oddity, DecodeIssue::WrongType { .. }) && path.starts_with(&at.to_path());
     });
     malformed
 }
@@ -116,7 +117,10 @@ impl Audit {
             (Shape::Text | Shape::Secret | Shape::Enum { .. }, _)
                 if let Some(text) = scalar_as_text(found, self.dialect) =>
             {
-                sink(at, Oddity::ReadAsText((!matches!(expected, Shape::Secret)).then_some(&text)));
+                sink(
+                    at,
+                    DecodeIssue::ReadAsText((!matches!(expected, Shape::Secret)).then_some(&text)),
+                );
             }
             (Shape::List(shape), Value::Array(items)) => {
                 for (index, item) in items.iter().enumerate() {
@@ -139,11 +143,11 @@ impl Audit {
                 for (key, value) in entries {
                     match fields.iter().find(|field| field.name == key) {
                         Some(field) => inside.check(&field.shape, value, &at.field(key), sink),
-                        None => sink(&at.field(key), Oddity::Unknown { key, fields }),
+                        None => sink(&at.field(key), DecodeIssue::Unknown { key, fields }),
                     }
                 }
             }
-            _ => sink(at, Oddity::WrongType { expected, found }),
+            _ => sink(at, DecodeIssue::WrongType { expected, found }),
         }
     }
 }

@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
+use machine_api_support::text::quote;
 use regex_lite::Regex;
 
 use super::Mark;
 use crate::Cursor;
 use crate::check::rules::{ENDPOINT, STATUS_SYNTAX, UNKNOWN_VALUE};
 use crate::check::{Finding, Reason, Rule, error, unknown_value};
-use crate::text::quote;
 
 /// A regular expression, and what to report of a string that does not match it.
 #[derive(Debug)]
@@ -114,9 +114,9 @@ mod tests {
 
     use crate::Kind;
     use crate::install::InstallConfig;
-    use crate::machine::v1beta1::ProviderSpecValue;
+    use crate::machine::v1beta1::provider_spec::TypedPlatform;
     use crate::schema::embedded;
-    use crate::wire::{About, Shape, Wire};
+    use crate::wire::{Shape, TypeInfo, Wire};
 
     fn compile_all_in(schema: &Value) -> usize {
         let children: Vec<&Value> = match schema {
@@ -130,12 +130,12 @@ mod tests {
 
     #[test]
     fn every_pattern_compiles() {
-        let mut schemas = vec![embedded(&InstallConfig::SHAPE, &About::NOTHING)];
-        for version in Kind::ALL.iter().flat_map(|kind| kind.info().versions) {
+        let mut schemas = vec![embedded(&InstallConfig::SHAPE, &TypeInfo::NOTHING)];
+        for version in Kind::ALL.iter().flat_map(|kind| kind.info.versions) {
             schemas.push(embedded(version.shape, version.about));
         }
-        for typed in ProviderSpecValue::TYPED {
-            schemas.push(embedded(&Shape::Struct(typed.fields), &About::NOTHING));
+        for typed in TypedPlatform::ALL {
+            schemas.push(embedded(&Shape::Struct(typed.fields), &TypeInfo::NOTHING));
         }
         let count: usize = schemas.iter().map(|schema| compile_all_in(schema.as_value())).sum();
         assert!(count > 0);

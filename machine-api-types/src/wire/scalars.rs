@@ -127,7 +127,7 @@ pub(super) fn timestamp(text: &str) -> Option<Timestamp> {
 pub(crate) fn scalar_as_text(scalar: &Value, dialect: Dialect) -> Option<String> {
     match (dialect, scalar) {
         (Dialect::Lenient, Value::Number(number)) if number.is_f64() => {
-            number.as_f64().map(crate::text::go_float)
+            number.as_f64().map(machine_api_support::text::go_float)
         }
         (Dialect::Lenient, Value::Number(_) | Value::Bool(_)) => Some(scalar.to_string()),
         _ => None,

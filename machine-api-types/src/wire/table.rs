@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
-use super::{About, Mark, Rest, Struct, Wire};
+use super::{Mark, Rest, Struct, TypeInfo, Wire};
 use crate::{Cursor, FeatureGate};
 
 /// One row of a field table.
@@ -31,7 +31,7 @@ pub struct Field {
     /// What else a schema says of it.
     pub marks: &'static [Mark],
     /// The same for its type, or for that of its items.
-    pub about: &'static About,
+    pub about: &'static TypeInfo,
 }
 
 impl Field {

@@ -22,7 +22,7 @@ macro_rules! schema_and_validate {
 
             fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
                 use $crate::wire::Wire;
-                $crate::schema::embedded(&Self::SHAPE, Self::ABOUT)
+                $crate::schema::embedded(&Self::SHAPE, Self::TYPE_INFO)
             }
         }
 

@@ -1,6 +1,6 @@
 //! Why an object has no plan.
 
-use machine_api_types::text::quote;
+use machine_api_support::text::quote;
 
 use crate::provider;
 use crate::types::Platform;

@@ -7,6 +7,8 @@ use std::fmt;
 
 pub use self::error::PlanError;
 use self::kinds::PlannedKind;
+use machine_api_types::internal::object_as_dyn;
+
 use crate::provider::{self, Plan, Request};
 use crate::types::Object;
 use crate::types::machine::v1beta1::{Machine, PlatformConfig};
@@ -97,7 +99,7 @@ impl Planner {
     ///
     /// When the object is invalid, or its platform has no provider here or refuses it.
     pub fn plan(&self, object: impl Into<Object>) -> Result<Option<Plan>, PlanError> {
-        object.into().as_dyn::<dyn PlannedKind>().plan(self)
+        object_as_dyn::<dyn PlannedKind>(&object.into()).plan(self)
     }
 
     fn request<'a, R>(&self, object: &'a Valid<R>) -> Request<'a, R> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use machine_api::prelude::*;
-use machine_api_types::wire::{Field, Shape};
+use machine_api_types::internal::wire::{Field, Shape};
 use serde_json::{Value, json};
 use testkit::shared;
 

@@ -3,7 +3,7 @@
 use machine_api::types::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
 use machine_api::types::machine::v1alpha1::openstack::OpenstackProviderSpec;
 use machine_api::types::machine::v1beta1::{Machine, MachineSet};
-use machine_api_types::wire::{Field, Shape, Struct};
+use machine_api_types::internal::wire::{Field, Shape, Struct};
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::sample::select;

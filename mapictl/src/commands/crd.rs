@@ -4,9 +4,9 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::Args;
-use machine_api::__text::suggest;
 use machine_api::kube::{Kind, WebhookAddress, crd};
 use machine_api::prelude::Context;
+use machine_api_support::text::suggest;
 
 use crate::console::Console;
 

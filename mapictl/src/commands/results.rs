@@ -2,9 +2,9 @@
 
 use std::io;
 
-use machine_api::__text::printable;
 use machine_api::prelude::Progress;
 use machine_api::provider::Error;
+use machine_api_support::text::printable;
 use serde_json::{Value, json};
 
 use super::drive::Job;

@@ -28,7 +28,7 @@ fn secret(data: Value) -> Value {
 }
 
 #[test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 fn an_efa_machine_is_applied_once_and_deleted_whole() {
     let moto = Moto::connect();
     let network = moto.network();

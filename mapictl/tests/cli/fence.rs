@@ -80,7 +80,7 @@ fn a_clusters_secrets_serve_as_input() {
 }
 
 #[test]
-#[ignore = "needs labs/redfish-lab"]
+#[ignore = "needs testing/labs/redfish-lab"]
 fn check_passes_on_the_emulator_with_its_ca() {
     let (config, ca) = (lab("REDFISH_LAB_CONFIG"), lab("REDFISH_LAB_CA"));
     let trusted = run(&["fence", "check", &config, "--ca-bundle", &ca], "");

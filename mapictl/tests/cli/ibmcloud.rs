@@ -81,7 +81,7 @@ fn a_cluster_is_deleted_only_with_yes() {
 }
 
 #[test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 fn an_image_is_checked_before_any_call_and_then_imported() {
     let (fake, id, config) = (Fake::with_moto(), cluster_id(), &ibm_install_config(json!({})));
     let file = tempfile::NamedTempFile::new().unwrap();

@@ -50,7 +50,7 @@ fn states(output: &Output) -> Vec<String> {
 }
 
 #[test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 fn groups_and_machines_are_applied_in_order_and_deleted_whole() {
     let lab = Lab::connect();
     let home = Home::new(&lab.clouds_yaml(&lab.member));

@@ -192,7 +192,7 @@ fn alpha6(profile: Value) -> Value {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 fn kubectl_meets_refusals_warnings_defaults_and_conversion() {
     let registered = Registered::new();
     let namespace = &registered.namespace;
@@ -228,7 +228,7 @@ fn kubectl_meets_refusals_warnings_defaults_and_conversion() {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 fn no_write_through_an_older_version_loses_stored_spec() {
     let registered = Registered::new();
     let namespace = &registered.namespace;
@@ -265,7 +265,7 @@ fn no_write_through_an_older_version_loses_stored_spec() {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab"]
+#[ignore = "needs testing/labs/kube-lab"]
 fn a_finalizer_leaves_an_object_that_was_stored_before_the_webhooks() {
     let _registered = Registered::new();
     let elsewhere = Namespace::create();
@@ -294,7 +294,7 @@ fn a_finalizer_leaves_an_object_that_was_stored_before_the_webhooks() {
 }
 
 #[test]
-#[ignore = "needs labs/kube-lab and ../shared"]
+#[ignore = "needs testing/labs/kube-lab and ../shared"]
 fn corpus_manifests_that_we_accept_are_stored_and_read_back_whole() {
     let registered = Registered::new();
     let folders = ["aws", "openstack", "ibmcloud", "capo"]

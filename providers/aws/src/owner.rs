@@ -1,8 +1,8 @@
 //! How a machine's resources are marked as its own, and found again.
 
+use machine_api_support::text::{non_empty, quote};
 use machine_api_types::machine::v1beta1::aws;
 use machine_api_types::meta::v1::ObjectMeta;
-use machine_api_types::text::{hex, non_empty, quote};
 use machine_api_validation::ClusterFacts;
 use sha2::{Digest, Sha256};
 
@@ -66,7 +66,9 @@ impl Owner<'_> {
             hash.update(part);
             hash.update([0]);
         }
-        Tokens { prefix: format!("{purpose}-{}-", hex(&hash.finalize()[..TOKEN_HASH_BYTES])) }
+        Tokens {
+            prefix: format!("{purpose}-{}-", hex::encode(&hash.finalize()[..TOKEN_HASH_BYTES])),
+        }
     }
 }
 

@@ -5,9 +5,9 @@
 use std::collections::BTreeSet;
 
 use machine_api_types::config::v1::IpFamily;
+use machine_api_types::internal::wire::Wire;
 use machine_api_types::machine::v1beta1::Machine;
 use machine_api_types::machine::v1beta1::aws::AwsMachineProviderConfig;
-use machine_api_types::wire::Wire;
 use machine_api_validation::{ClusterFacts, Context, validate};
 use serde_json::{Value, json};
 use testkit::fields::{leaves, set};

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use machine_api_support::text::quote;
 use machine_api_types::Platform;
-use machine_api_types::text::quote;
 
 use crate::{Error, ErrorKind};
 

@@ -4,9 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use machine_api_support::text::printable;
 use machine_api_types::FieldPath;
-use machine_api_types::record::State;
-use machine_api_types::text::printable;
+use machine_api_types::internal::record::State;
 
 use crate::record::record;
 use crate::{Observed, Recordable};

@@ -1,11 +1,12 @@
 //! Enough of an object to find its resources.
 
+use machine_api_support::text::non_empty;
+use machine_api_types::FieldPath;
 use machine_api_types::infrastructure::CLUSTER_NAME_LABEL;
+use machine_api_types::internal::Cursor;
 use machine_api_types::k8s_openapi::{Metadata, Resource};
 use machine_api_types::machine::v1beta1::{Machine, labels};
 use machine_api_types::meta::v1::ObjectMeta;
-use machine_api_types::text::non_empty;
-use machine_api_types::{Cursor, FieldPath};
 use machine_api_validation::{ClusterFacts, Context};
 
 use crate::{Error, ErrorKind};

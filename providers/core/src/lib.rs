@@ -8,9 +8,6 @@ mod plan;
 mod progress;
 mod record;
 mod request;
-#[cfg(feature = "tls")]
-#[doc(hidden)]
-pub mod tls;
 
 /// For implementing [`Provider`] yourself.
 pub use async_trait::async_trait;
@@ -21,8 +18,6 @@ pub use memory::MemoryProvider;
 pub use plan::{Plan, Step};
 pub use progress::{Observed, Progress};
 pub use record::Recordable;
-#[doc(hidden)]
-pub use record::now;
 pub use request::{Request, UserData};
 
 /// Makes and removes the cloud resources behind objects of kind `R`.

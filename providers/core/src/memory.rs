@@ -5,10 +5,10 @@ use std::net::Ipv4Addr;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use machine_api_support::text::quote;
 use machine_api_types::core::v1::{NodeAddress, NodeAddressType};
 use machine_api_types::k8s_openapi::Metadata;
 use machine_api_types::meta::v1::ObjectMeta;
-use machine_api_types::text::quote;
 
 use crate::{Error, Handle, Observed, Progress, Provider, Recordable, Request, async_trait};
 

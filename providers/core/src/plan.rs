@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use machine_api_types::text::printable;
+use machine_api_support::text::printable;
 use serde::Serialize;
 use serde_json::Value;
 

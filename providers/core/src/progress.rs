@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
+use machine_api_support::text::printable;
 use machine_api_types::core::v1::NodeAddress;
+use machine_api_types::internal::record::State;
 use machine_api_types::machine::v1beta1::ProviderStatus;
-use machine_api_types::record::State;
-use machine_api_types::text::printable;
 
 use crate::Recordable;
 use crate::record::record;

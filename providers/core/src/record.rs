@@ -1,10 +1,7 @@
 //! Hands what a provider found to the kind that stores it.
 
-use std::time::SystemTime;
-
-use machine_api_types::k8s_openapi::jiff::Timestamp;
-use machine_api_types::meta::v1::Time;
-use machine_api_types::record::{Outcome, RecordStatus, Seen, State};
+use machine_api_support::time::now;
+use machine_api_types::internal::record::{Outcome, RecordStatus, Seen, State};
 
 use crate::Observed;
 
@@ -24,11 +21,4 @@ pub(crate) fn record(object: &mut impl Recordable, observed: Option<&Observed>, 
         provider_status: &observed.provider_status,
     });
     object.record_status(&Outcome { seen, state, time: now() });
-}
-
-/// Returns the time in whole seconds, as Kubernetes stores it.
-#[doc(hidden)]
-pub fn now() -> Time {
-    let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-    Time(Timestamp::from_second(seconds.cast_signed()).unwrap_or_default())
 }

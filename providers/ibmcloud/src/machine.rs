@@ -1,9 +1,9 @@
 //! The requests that find what a machine names, and make its instance.
 
 use machine_api_provider::{Error, Handle};
+use machine_api_support::text::{non_empty, quote};
 use machine_api_types::machine::v1beta1::ibmcloud::{BootVolume, IbmCloudMachineProviderSpec};
 use machine_api_types::machine::v1beta1::{Machine, labels};
-use machine_api_types::text::{non_empty, quote};
 use serde_json::{Value, json};
 
 use crate::call::Call;

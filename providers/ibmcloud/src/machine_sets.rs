@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use machine_api_provider::{Error, ErrorKind};
+use machine_api_support::text::{non_empty, quote};
 use machine_api_types::install::{IbmCloudPool, InstallConfig, MachinePool};
 use machine_api_types::machine::v1beta1::ibmcloud::{
     IbmCloudMachineProviderSpec, NetworkInterface,
@@ -11,7 +12,6 @@ use machine_api_types::machine::v1beta1::{
     MachineSet, MachineSetSpec, MachineSpec, MachineTemplateSpec, TemplateMetadata, labels,
 };
 use machine_api_types::meta::v1::{LabelSelector, ObjectMeta};
-use machine_api_types::text::{non_empty, quote};
 use machine_api_validation::{Context, Valid, validate};
 
 use crate::cluster::rules::{CLUSTER_WIDE, OPENSHIFT_NET};

@@ -2,7 +2,7 @@
 //! exists.
 
 use machine_api_provider::{Error, ErrorKind};
-use machine_api_types::text::quote;
+use machine_api_support::text::quote;
 
 /// What the installer allows, which leaves room for the longest of our endings.
 const MAX_ID_CHARS: usize = 27;

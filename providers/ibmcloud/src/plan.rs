@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use machine_api_provider::{Error, Plan, Request};
+use machine_api_support::text::{non_empty, quote};
 use machine_api_types::install::InstallConfig;
 use machine_api_types::machine::v1beta1::Machine;
-use machine_api_types::text::{non_empty, quote};
 use machine_api_validation::Valid;
 use serde_json::json;
 

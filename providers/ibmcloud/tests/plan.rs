@@ -4,9 +4,9 @@
 
 use std::collections::BTreeSet;
 
+use machine_api_types::internal::wire::Wire;
 use machine_api_types::machine::v1beta1::Machine;
 use machine_api_types::machine::v1beta1::ibmcloud::IbmCloudMachineProviderSpec;
-use machine_api_types::wire::Wire;
 use machine_api_validation::{Context, validate};
 use serde_json::{Value, json};
 use testkit::fields::{leaves, set};

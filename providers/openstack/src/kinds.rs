@@ -1,16 +1,17 @@
 //! What differs between the kinds that describe a server or a group.
 
 use machine_api_provider::{Error, ErrorKind};
+use machine_api_support::names::id_in_provider_id;
+use machine_api_support::text::non_empty;
 use machine_api_types::FieldPath;
-use machine_api_types::conversion::{Origins, ToHubSpec};
 use machine_api_types::core::v1::NodeAddress;
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
 use machine_api_types::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
+use machine_api_types::internal::{Origins, ToHubSpec};
 use machine_api_types::k8s_openapi::Metadata;
 use machine_api_types::machine::v1alpha1::openstack::OpenstackProviderSpec;
 use machine_api_types::machine::v1beta1::{Machine, MachinePhase, labels};
 use machine_api_types::meta::v1::ObjectMeta;
-use machine_api_types::text::{id_in_provider_id, non_empty};
 
 /// The state of a server that Nova is still creating.
 pub(crate) const BUILD: &str = "BUILD";

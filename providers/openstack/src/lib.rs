@@ -15,7 +15,7 @@ mod plan;
 mod provider;
 
 use machine_api_provider::Error;
-use machine_api_types::Cursor;
+use machine_api_types::internal::Cursor;
 pub use plan::{Plannable, plan};
 #[cfg(feature = "sdk")]
 pub use provider::{Cloud, OpenStackProvider};

@@ -1,7 +1,7 @@
 //! How an object's resources are marked as its own. Resources in users' clouds depend on all of it.
 
+use machine_api_support::text::non_empty;
 use machine_api_types::meta::v1::ObjectMeta;
-use machine_api_types::text::{hex, non_empty};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
@@ -118,7 +118,7 @@ pub(crate) fn is_launching(port: &Value) -> bool {
 
 /// The first `bytes` of a SHA-256, in hex.
 pub(crate) fn digest(text: &str, bytes: usize) -> String {
-    hex(&Sha256::digest(text)[..bytes])
+    hex::encode(&Sha256::digest(text)[..bytes])
 }
 
 /// As much of `start` as leaves room for `ending`.

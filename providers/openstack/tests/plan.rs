@@ -11,8 +11,8 @@ use machine_api_types::infrastructure::v1alpha7;
 use machine_api_types::infrastructure::v1beta2::openstack::{
     OpenStackMachine, OpenStackMachineSpec,
 };
+use machine_api_types::internal::wire::{Shape, Wire};
 use machine_api_types::machine::v1beta1::Machine;
-use machine_api_types::wire::{Shape, Wire};
 use machine_api_validation::{ClusterFacts, Context, validate};
 use serde_json::{Value, json};
 use testkit::fields::{leaves, set};

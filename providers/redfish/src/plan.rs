@@ -1,9 +1,9 @@
 //! What is set up for an install-config's fencing entries.
 
 use machine_api_provider::{Error, Plan};
+use machine_api_support::text::{non_empty, printable};
 use machine_api_types::FieldPath;
 use machine_api_types::install::{FencingCredential, FencingSecret, InstallConfig};
-use machine_api_types::text::{non_empty, printable};
 use machine_api_validation::Valid;
 use serde_json::json;
 

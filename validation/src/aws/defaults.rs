@@ -1,6 +1,6 @@
 //! What upstream's webhook fills in.
 
-use machine_api_types::text::non_empty;
+use machine_api_support::text::non_empty;
 
 use super::Config;
 use crate::Context;

@@ -1,14 +1,13 @@
 //! The spec's own type, and the instance's type, processor, interface and Secrets.
 
-use machine_api_types::Cursor;
-use machine_api_types::text::{non_empty, quote};
-
 use super::Config;
 use super::defaults::USER_DATA_SECRET;
 use crate::finding::{UNKNOWN_VALUE, UNSET, error, warning};
 use crate::machine::{Surroundings, check_type_meta};
 use crate::{Reason, Report};
-use machine_api_types::check::is_placeholder;
+use machine_api_support::text::{non_empty, quote};
+use machine_api_types::internal::Cursor;
+use machine_api_types::internal::check::is_placeholder;
 
 const API_VERSIONS: [&str; 4] = [
     Config::API_VERSION,

@@ -1,9 +1,9 @@
 //! Spot, capacity reservations and capacity blocks.
 
-use machine_api_types::Cursor;
+use machine_api_support::text::{non_empty, quote};
+use machine_api_types::internal::Cursor;
 use machine_api_types::machine::v1beta1::aws::MarketType::{CapacityBlock, OnDemand, Spot};
 use machine_api_types::machine::v1beta1::aws::Tenancy;
-use machine_api_types::text::{non_empty, quote};
 
 use super::Config;
 use crate::finding::{CONFLICT, MALFORMED_ID, Rule, error};

@@ -8,7 +8,7 @@ mod references;
 mod tags;
 mod volumes;
 
-use machine_api_types::Cursor;
+use machine_api_types::internal::Cursor;
 use machine_api_types::machine::v1beta1::aws::AwsMachineProviderConfig as Config;
 
 use crate::machine::{PlatformRules, Surroundings};

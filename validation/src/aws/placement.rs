@@ -1,15 +1,16 @@
 //! Region, zone, placement group and dedicated hosts.
 
-use machine_api_types::Cursor;
+use machine_api_support::names::is_dns_label;
+use machine_api_support::text::{non_empty, quote};
+use machine_api_types::internal::Cursor;
 use machine_api_types::machine::v1beta1::aws::{
     DedicatedHost, HostAffinity, HostPlacement, Placement, Tenancy,
 };
-use machine_api_types::text::{non_empty, quote};
 
 use super::{Config, tags};
 use crate::finding::{CONFLICT, MALFORMED_ID, REQUIRED, error, warning};
 use crate::machine::Surroundings;
-use crate::syntax::{is_dns_label, is_hex_id};
+use crate::syntax::is_hex_id;
 use crate::{Reason, Report};
 
 pub(super) fn check(

@@ -1,16 +1,16 @@
 //! The image, subnet, security groups, instance profile and load balancers that a spec names.
 
-use machine_api_types::Cursor;
+use machine_api_support::text::{non_empty, quote};
+use machine_api_types::internal::Cursor;
 use machine_api_types::machine::v1beta1::aws::{
     BlockDeviceMapping, LoadBalancerType, ResourceReference,
 };
-use machine_api_types::text::{non_empty, quote};
 
 use super::Config;
 use crate::finding::{CONFLICT, MALFORMED_ID, NO_EFFECT, REQUIRED, UNSET, warning};
 use crate::lists::indexed;
 use crate::{Reason, Report};
-use machine_api_types::check::unknown_value;
+use machine_api_types::internal::check::unknown_value;
 
 pub(super) fn check(config: &Config, at: &Cursor<'_>, report: &mut Report) {
     image_is_named_by_id(config, &at.field("ami"), report);

@@ -1,8 +1,8 @@
 //! Tags, of an instance or of a dedicated host.
 
-use machine_api_types::Cursor;
+use machine_api_support::text::{non_empty, quote};
+use machine_api_types::internal::Cursor;
 use machine_api_types::machine::v1beta1::aws::Tag;
-use machine_api_types::text::{non_empty, quote};
 
 use crate::finding::{NO_EFFECT, TOO_MANY_TAGS, error, warning};
 use crate::lists::{Repeat, indexed, repeats};

@@ -2,14 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use machine_api_types::Cursor;
+use machine_api_support::text::non_empty;
+use machine_api_types::internal::Cursor;
 use machine_api_types::machine::v1beta1::aws::{BlockDeviceMapping, EbsVolume, VolumeType};
-use machine_api_types::text::non_empty;
 
 use crate::finding::{CONFLICT, NO_EFFECT, OUT_OF_RANGE, REQUIRED, error, warning};
 use crate::lists::{check_unique, indexed};
 use crate::{Reason, Report};
-use machine_api_types::check::between;
+use machine_api_types::internal::check::between;
 
 const ANY_SIZE_GIB: RangeInclusive<i64> = 1..=65_536;
 const GP3_THROUGHPUT_MIB: RangeInclusive<i32> = 125..=2_000;

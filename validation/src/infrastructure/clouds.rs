@@ -1,10 +1,11 @@
 //! The rules of an Infrastructure on AWS and IBM Cloud.
 
+use machine_api_support::text::non_empty;
+use machine_api_types::FeatureGate;
 use machine_api_types::config::v1::{
     AwsPlatformStatus, DnsType, IbmCloudServiceEndpoint, PlatformSpec, PlatformStatus,
 };
-use machine_api_types::text::non_empty;
-use machine_api_types::{Cursor, FeatureGate};
+use machine_api_types::internal::Cursor;
 
 use super::on_premises::check_addresses;
 use super::{PLATFORM_SPEC, PLATFORM_STATUS};

@@ -5,7 +5,7 @@ use machine_api_types::config::v1::{
     AwsPlatformStatus, CpuPartitioningMode, DnsType, Infrastructure, IpFamily,
     PlatformLoadBalancer, PlatformLoadBalancerType, TopologyMode,
 };
-use machine_api_types::wire::Record;
+use machine_api_types::internal::wire::Record;
 
 use crate::Context;
 use crate::defaults::fill;

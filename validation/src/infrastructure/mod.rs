@@ -5,8 +5,8 @@ mod defaults;
 mod on_premises;
 mod updates;
 
-use machine_api_types::Cursor;
 use machine_api_types::config::v1::Infrastructure;
+use machine_api_types::internal::Cursor;
 
 use crate::valid::Rules;
 use crate::{Context, Report, metadata};

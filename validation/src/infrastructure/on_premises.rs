@@ -2,11 +2,12 @@
 
 use std::net::IpAddr;
 
+use machine_api_support::text::quote;
+use machine_api_types::FeatureGate;
 use machine_api_types::config::v1::{
     DnsRecordsType, PlatformLoadBalancer, PlatformLoadBalancerType, PlatformSpec, PlatformStatus,
 };
-use machine_api_types::text::quote;
-use machine_api_types::{Cursor, FeatureGate};
+use machine_api_types::internal::Cursor;
 
 use super::{PLATFORM_SPEC, PLATFORM_STATUS};
 use crate::finding::{ADDRESS_SYNTAX, CONFLICT, Rule, warning};

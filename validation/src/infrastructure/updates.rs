@@ -1,13 +1,14 @@
 //! What may not change in an Infrastructure. A new object without a status leaves the stored one
 //! as it is.
 
+use machine_api_support::text::quote;
+use machine_api_types::FeatureGate;
 use machine_api_types::config::v1::TopologyMode::{DualReplica, HighlyAvailable, SingleReplica};
 use machine_api_types::config::v1::{
     CloudControllerManagerState, ExternalPlatformStatus, Infrastructure, PlatformSpec,
     PlatformStatus,
 };
-use machine_api_types::text::quote;
-use machine_api_types::{Cursor, FeatureGate};
+use machine_api_types::internal::Cursor;
 
 use super::defaults::UNNAMED_PLATFORM;
 use super::{PLATFORM_SPEC, PLATFORM_STATUS, SPEC, STATUS};

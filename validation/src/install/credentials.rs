@@ -1,13 +1,13 @@
 //! The rules of the fencing entries.
 
-use machine_api_types::Cursor;
+use machine_api_support::names::is_dns_subdomain;
+use machine_api_support::text::non_empty;
 use machine_api_types::install::{BmcAddress, FencingCredential, Transport};
-use machine_api_types::text::non_empty;
+use machine_api_types::internal::Cursor;
 
 use crate::finding::{ADDRESS_SYNTAX, DUPLICATE, REQUIRED, Rule, error, warning};
-use crate::syntax::is_dns_subdomain;
 use crate::{Reason, Report};
-use machine_api_types::check::is_placeholder;
+use machine_api_types::internal::check::is_placeholder;
 
 const BMC_ADDRESS: Rule = error(Reason::Invalid, "bmc-address");
 

@@ -2,9 +2,9 @@
 
 use std::ptr;
 
-use machine_api_types::Cursor;
+use machine_api_support::text::{non_empty, quote};
 use machine_api_types::install::{BareMetalHost, BmcAddress, FencingCredential, InstallConfig};
-use machine_api_types::text::{non_empty, quote};
+use machine_api_types::internal::Cursor;
 
 use super::CREDENTIALS;
 use super::credentials::{MOST_COMPARED, address_of};

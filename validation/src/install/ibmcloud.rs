@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use machine_api_types::Cursor;
+use machine_api_support::text::{non_empty, quote};
 use machine_api_types::install::{
     CredentialsMode, IbmCloudPlatform, IbmCloudPool, InstallConfig, MachinePool, Publish,
 };
-use machine_api_types::text::{non_empty, quote};
+use machine_api_types::internal::Cursor;
 
 use super::{COMPUTE, CONTROL_PLANE, PLATFORM};
 use crate::finding::{CONFLICT, ENDPOINT, NO_EFFECT, OUT_OF_RANGE, REQUIRED, UNKNOWN_VALUE, error};

@@ -5,9 +5,10 @@ mod hosts;
 mod ibmcloud;
 mod shape;
 
-use machine_api_types::Cursor;
+use machine_api_support::text::{non_empty, quote};
 use machine_api_types::install::{Fencing, InstallConfig, InstallFeatureSet};
-use machine_api_types::text::{non_empty, quote};
+use machine_api_types::internal::Cursor;
+use machine_api_types::internal::gate_setting;
 
 use crate::finding::{CONFLICT, REQUIRED, UNKNOWN_VALUE, error};
 use crate::lists::indexed;
@@ -89,7 +90,7 @@ fn check_gate_settings(config: &InstallConfig, report: &mut Report) {
             .push(CONFLICT.at(at, "needs `featureSet: CustomNoUpgrade`; set that, or remove this"));
     }
     for (index, setting) in indexed(&config.feature_gates) {
-        if InstallConfig::gate_setting(setting).is_none() {
+        if gate_setting(setting).is_none() {
             report.push(
                 error(Reason::Invalid, "gate-syntax")
                     .at(&at.index(index), "must be written `Name=true` or `Name=false`"),

@@ -1,9 +1,10 @@
 //! Which pools, platforms and fencing go together.
 
+use machine_api_support::text::quote;
+use machine_api_types::FeatureGate;
 use machine_api_types::config::v1::TopologyMode;
 use machine_api_types::install::{InstallConfig, MachinePool};
-use machine_api_types::text::quote;
-use machine_api_types::{Cursor, FeatureGate};
+use machine_api_types::internal::Cursor;
 
 use super::{COMPUTE, CONTROL_PLANE, CREDENTIALS, FENCING, PLATFORM};
 use crate::finding::{GATE_OFF, NO_EFFECT, OUT_OF_RANGE, Rule, error, warning};

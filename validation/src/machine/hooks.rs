@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use machine_api_types::Cursor;
+use machine_api_support::text::{non_empty, quote};
+use machine_api_types::internal::Cursor;
 use machine_api_types::machine::v1beta1::{LifecycleHook, LifecycleHooks, Machine};
-use machine_api_types::text::{non_empty, quote};
 
 use crate::finding::error;
 use crate::lists::check_unique;

@@ -6,7 +6,7 @@ mod set;
 mod spec;
 mod status;
 
-use machine_api_types::Cursor;
+use machine_api_types::internal::Cursor;
 use machine_api_types::machine::v1beta1::{Machine, labels};
 
 pub(crate) use self::provider_spec::{PlatformRules, check_type_meta};

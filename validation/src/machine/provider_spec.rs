@@ -1,9 +1,11 @@
 //! Hands a provider spec to the rules of its platform.
 
+use machine_api_support::text::quote;
+use machine_api_types::internal::Cursor;
+use machine_api_types::internal::wire::Wire;
+use machine_api_types::internal::{TypedPlatform, spec_as_dyn, spec_as_dyn_mut};
 use machine_api_types::machine::v1beta1::ProviderSpecValue;
-use machine_api_types::text::quote;
-use machine_api_types::wire::Wire;
-use machine_api_types::{Cursor, Platform, upcast_to};
+use machine_api_types::{Platform, upcast_to};
 
 use super::Surroundings;
 use crate::finding::{PROVIDER_KIND, REQUIRED};
@@ -43,13 +45,13 @@ impl PlatformRules for ProviderSpecValue {
         if let Some(platform) = context.platform {
             self.read_as(platform);
         }
-        if let Some(spec) = self.as_dyn_mut::<dyn PlatformRules>() {
+        if let Some(spec) = spec_as_dyn_mut::<dyn PlatformRules>(self) {
             spec.fill_spec_defaults(context);
         }
     }
 
     fn check_spec(&self, machine: Surroundings<'_>, at: &Cursor<'_>, report: &mut Report) {
-        if let Some(spec) = self.as_dyn::<dyn PlatformRules>() {
+        if let Some(spec) = spec_as_dyn::<dyn PlatformRules>(self) {
             spec.check_spec(machine, at, report);
         } else if let Some(message) = why_unchecked(self.kind(), machine.context.platform) {
             report.push(PROVIDER_KIND.at(&at.field("kind"), message));
@@ -101,8 +103,7 @@ fn why_unchecked(kind: Option<&str>, platform: Option<Platform>) -> Option<Strin
     };
     let begins_with =
         |name: &str| kind.get(..name.len()).is_some_and(|s| s.eq_ignore_ascii_case(name));
-    let typed =
-        ProviderSpecValue::TYPED.iter().find(|typed| begins_with(typed.platform.as_str()))?;
+    let typed = TypedPlatform::ALL.iter().find(|typed| begins_with(typed.platform.as_str()))?;
     let (meant, ours) = (typed.platform, typed.kind);
     match platform {
         None => Some(format!(

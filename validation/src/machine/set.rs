@@ -1,8 +1,9 @@
 //! The rules of a MachineSet.
 
+use machine_api_types::FeatureGate;
+use machine_api_types::internal::Cursor;
 use machine_api_types::machine::v1beta1::{AuthoritativeApi, MachineSet, MachineSetSpec};
 use machine_api_types::meta::v1::LabelSelector;
-use machine_api_types::{Cursor, FeatureGate};
 
 use super::{Surroundings, spec, status};
 use crate::defaults::fill;

@@ -1,19 +1,20 @@
 //! A machine's spec, in a Machine or in a MachineSet's template.
 
-use machine_api_types::check::unknown_value;
+use machine_api_support::names::{is_label_key, is_label_value};
+use machine_api_support::text::{non_empty, quote};
+use machine_api_types::FeatureGate;
 use machine_api_types::core::v1::{Taint, TaintEffect};
+use machine_api_types::internal::Cursor;
+use machine_api_types::internal::check::unknown_value;
 use machine_api_types::machine::v1beta1::{
     AuthoritativeApi, MachineSpec, TemplateMetadata, labels,
 };
-use machine_api_types::text::{non_empty, quote};
-use machine_api_types::{Cursor, FeatureGate};
 
 use super::{PlatformRules, hooks, provider_spec};
 use crate::defaults::fill;
 use crate::finding::{Rule, warning};
 use crate::lists::{check_unique, indexed};
 use crate::metadata::{Labels, bad_key, bad_value, check_labels};
-use crate::syntax::{is_label_key, is_label_value};
 use crate::{Context, Reason, Report};
 
 const CONTROL_PLANE_ROLE: &str = "master";

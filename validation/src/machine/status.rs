@@ -1,8 +1,9 @@
 //! The rules that the statuses of a Machine and a MachineSet share.
 
+use machine_api_types::FeatureGate;
+use machine_api_types::internal::Cursor;
 use machine_api_types::machine::v1beta1::AuthoritativeApiStatus::{self, Migrating};
 use machine_api_types::machine::v1beta1::{Condition, MachineSetStatus, MachineStatus};
-use machine_api_types::{Cursor, FeatureGate};
 
 use crate::finding::error;
 use crate::lists::check_unique;

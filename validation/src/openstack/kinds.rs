@@ -1,8 +1,8 @@
 //! The rules of OpenStackMachine and OpenStackMachineTemplate, in each version.
 
-use machine_api_types::Cursor;
 use machine_api_types::infrastructure::v1beta2::openstack::TemplateSpec;
 use machine_api_types::infrastructure::{CLUSTER_NAME_LABEL, v1alpha6, v1alpha7, v1beta1, v1beta2};
+use machine_api_types::internal::Cursor;
 use machine_api_types::meta::v1::ObjectMeta;
 
 use super::versions::{Holder, Version};

@@ -17,10 +17,11 @@ mod volumes;
 
 use std::collections::HashSet;
 
-use machine_api_types::check::move_to;
-use machine_api_types::conversion::ToHubSpec;
+use machine_api_types::FieldPath;
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
-use machine_api_types::{Cursor, FieldPath};
+use machine_api_types::internal::Cursor;
+use machine_api_types::internal::ToHubSpec;
+use machine_api_types::internal::check::move_to;
 
 use crate::finding::{Rule, error};
 use crate::{Reason, Report, Severity};

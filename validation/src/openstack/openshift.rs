@@ -1,10 +1,10 @@
 //! The rules of OpenShift's provider spec, which no webhook checks upstream.
 
-use machine_api_types::Cursor;
+use machine_api_support::text::{non_empty, quote};
+use machine_api_types::internal::Cursor;
 use machine_api_types::machine::v1alpha1::openstack::{
     IgnoredSetting, OpenstackProviderSpec as Spec, PortProfile,
 };
-use machine_api_types::text::{non_empty, quote};
 
 use super::ports::check_ip_address;
 use super::versions::{cloud_is_named, one_wins, root_volume_has_a_size};

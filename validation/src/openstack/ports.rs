@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use machine_api_types::Cursor;
-use machine_api_types::text::{non_empty, quote};
-use machine_api_types::wire::{Shape, Wire};
+use machine_api_support::text::{non_empty, quote};
+use machine_api_types::internal::Cursor;
+use machine_api_types::internal::wire::{Shape, Wire};
 use serde_json::json;
 
 use super::references::{check_id_or_filter, check_security_groups};
@@ -14,7 +14,7 @@ use crate::finding::{ADDRESS_SYNTAX, DUPLICATE, UNKNOWN_VALUE, error, warning};
 use crate::lists::{Repeat, check_set, check_unique, indexed, repeats};
 use crate::syntax::{is_ip_address, is_ip_range, is_mac_address};
 use crate::{Reason, Report};
-use machine_api_types::check::unknown_value;
+use machine_api_types::internal::check::unknown_value;
 
 /// Each port is created with the machine's groups and tags, so a plan has them once for each.
 const MAX_INHERITED_BYTES: usize = 4 << 20;

@@ -1,13 +1,14 @@
 //! Everything that is named by an ID or a filter.
 
-use machine_api_types::Cursor;
-use machine_api_types::text::{non_empty, quote};
-use machine_api_types::wire::Record;
+use machine_api_support::names::is_dns_subdomain;
+use machine_api_support::text::{non_empty, quote};
+use machine_api_types::internal::Cursor;
+use machine_api_types::internal::wire::Record;
 
 use super::{Api, hub};
 use crate::finding::{CONFLICT, MALFORMED_ID, NO_EFFECT, REQUIRED, UNSET, warning};
 use crate::lists::{check_set, indexed};
-use crate::syntax::{is_dns_subdomain, is_ip_address, is_ip_range, is_uuid};
+use crate::syntax::{is_ip_address, is_ip_range, is_uuid};
 use crate::{Reason, Report};
 
 pub(super) fn check(

@@ -1,7 +1,7 @@
 //! What only one server can have, in a spec that makes several.
 
-use machine_api_types::Cursor;
-use machine_api_types::text::non_empty;
+use machine_api_support::text::non_empty;
+use machine_api_types::internal::Cursor;
 
 use super::hub;
 use crate::finding::warning;

@@ -1,7 +1,7 @@
 //! What Nova demands of tags, metadata and scheduler hints.
 
-use machine_api_types::Cursor;
-use machine_api_types::text::quote;
+use machine_api_support::text::quote;
+use machine_api_types::internal::Cursor;
 
 use super::{Api, hub};
 use crate::finding::{CONFLICT, LENGTH, REQUIRED, TOO_MANY_TAGS, error, warning};

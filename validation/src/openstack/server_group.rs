@@ -1,7 +1,7 @@
 //! The rules of OpenStackServerGroup.
 
-use machine_api_types::Cursor;
 use machine_api_types::infrastructure::{CLUSTER_NAME_LABEL, v1beta1, v1beta2};
+use machine_api_types::internal::Cursor;
 
 use super::kinds::SPEC;
 use super::versions::fill_identity;

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use machine_api_types::Cursor;
+use machine_api_support::text::quote;
 use machine_api_types::core::v1::Quantity;
 use machine_api_types::infrastructure::v1beta1;
-use machine_api_types::text::quote;
+use machine_api_types::internal::Cursor;
 
 use super::hub;
 use super::versions::required_text_is_not_empty;

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use machine_api_types::check::move_to;
-use machine_api_types::wire::{Dialect, Field, Inspector, Record, Shape, Wire};
-use machine_api_types::{Cursor, FieldPath, PathStep};
+use machine_api_types::internal::Cursor;
+use machine_api_types::internal::check::move_to;
+use machine_api_types::internal::wire::{Dialect, Field, Inspector, Record, Shape, Wire};
+use machine_api_types::{FieldPath, PathStep};
 use serde_json::{Value, json};
 
 use super::versions::{Holder, Version};

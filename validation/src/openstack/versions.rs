@@ -1,19 +1,19 @@
 //! The defaults and rules that only some versions of Cluster API's spec have.
 
-use machine_api_types::Cursor;
-use machine_api_types::conversion::ToHubSpec;
+use machine_api_support::text::non_empty;
 use machine_api_types::infrastructure::v1alpha6::openstack as alpha6;
 use machine_api_types::infrastructure::v1alpha7::openstack as alpha7;
 use machine_api_types::infrastructure::v1beta1::openstack as beta1;
-use machine_api_types::text::non_empty;
-use machine_api_types::wire::{Dialect, Field, Inspector, Record, Shape, View, Wire};
+use machine_api_types::internal::Cursor;
+use machine_api_types::internal::ToHubSpec;
+use machine_api_types::internal::wire::{Dialect, Field, Inspector, Record, Shape, View, Wire};
 
 use super::{Api, hub};
 use crate::Report;
 use crate::defaults::{fill, fill_text};
 use crate::finding::{EMPTY, NO_EFFECT, OUT_OF_RANGE, UNKNOWN_VALUE, UNSET};
 use crate::lists::{check_set, indexed};
-use machine_api_types::check::{between, unknown_value};
+use machine_api_types::internal::check::{between, unknown_value};
 
 /// The kind of object that a spec stands in.
 #[derive(Clone, Copy, PartialEq)]

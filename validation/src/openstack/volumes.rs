@@ -1,7 +1,7 @@
 //! The root volume and further disks.
 
-use machine_api_types::Cursor;
-use machine_api_types::text::non_empty;
+use machine_api_support::text::non_empty;
+use machine_api_types::internal::Cursor;
 
 use super::hub;
 use super::server::check_nova_tag;

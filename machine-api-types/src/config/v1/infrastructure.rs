@@ -1,10 +1,11 @@
 //! The Infrastructure kind.
 
+use machine_api_support::text::non_empty;
+
 use super::{PlatformSpec, PlatformStatus, PlatformType, TopologyMode};
 use crate::Platform;
 use crate::meta::v1::ObjectMeta;
 use crate::resource::resource;
-use crate::text::non_empty;
 use crate::wire::{Rest, Wire, wire_enum};
 
 /// What a cluster runs on, and its shape. A cluster has one, named `cluster`.

@@ -1,12 +1,13 @@
 //! `networks` become `ports`, and `profile` gets its two fields.
 
+use machine_api_support::text::quote;
+
 use super::{NO_SUCH_FIELD, filled, text};
 use crate::Cursor;
 use crate::conversion::WarningKind;
 use crate::conversion::trace::At;
 use crate::infrastructure::v1alpha6::openstack as old;
 use crate::infrastructure::v1alpha7::openstack as new;
-use crate::text::quote;
 use crate::wire::Rest;
 
 const PORTS: Cursor<'_> = Cursor::ROOT.field("ports");

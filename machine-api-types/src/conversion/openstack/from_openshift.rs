@@ -22,7 +22,7 @@ pub(super) fn spec(
     target: &At<'_>,
 ) -> hub::OpenStackMachineSpec {
     let mut group_name = text(spec.server_group_name.take());
-    let has_group_id = crate::text::non_empty(&spec.server_group_id).is_some();
+    let has_group_id = machine_api_support::text::non_empty(&spec.server_group_id).is_some();
     at.drop_field(
         "serverGroupName",
         group_name.take_if(|_| has_group_id),

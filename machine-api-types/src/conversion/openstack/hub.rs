@@ -10,7 +10,6 @@ use crate::infrastructure::{v1alpha6, v1alpha7, v1beta1};
 use crate::machine::v1alpha1::openstack::OpenstackProviderSpec;
 
 /// A spec that has a meaning in the hub. No annotation has a part in that.
-#[doc(hidden)]
 pub trait ToHubSpec: Clone {
     /// Takes every step to the hub.
     fn climb(self, at: &At<'_>) -> HubSpec;

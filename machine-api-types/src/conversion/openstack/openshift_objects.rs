@@ -1,11 +1,12 @@
 //! OpenShift's Machine as an OpenStackMachine, and its MachineSet as a template.
 
+use machine_api_support::text::non_empty;
+
 use super::{from_openshift, to_openshift};
 use crate::Platform;
 use crate::conversion::trace::At;
 use crate::infrastructure::v1beta2::openstack as hub;
 use crate::machine::v1beta1::{self as openshift, ProviderSpecValue};
-use crate::text::non_empty;
 
 const ON_MACHINE: &str = "it belongs to the Cluster API Machine";
 const ON_SET: &str = "it belongs to the Cluster API MachineSet or MachineDeployment";

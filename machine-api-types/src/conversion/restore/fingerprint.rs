@@ -34,7 +34,7 @@ const NAMED_BY: [(&str, &[&str]); 2] =
 pub(super) fn of(mut value: Value) -> String {
     // Another crate in the program may have told serde_json to keep the order of keys.
     value.sort_all_objects();
-    crate::text::hex(&Sha256::digest(value.to_string())[..8])
+    hex::encode(&Sha256::digest(value.to_string())[..8])
 }
 
 /// Covers `key` and what it depends on, in any case, since a provider spec is read so.

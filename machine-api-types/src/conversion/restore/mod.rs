@@ -11,11 +11,10 @@ mod save;
 use std::fmt;
 
 pub(super) use apply::Restorer;
+use machine_api_support::text::printable;
 pub(super) use save::save;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
-
-use crate::text::printable;
 
 const NETWORKS: &str = "networks";
 const PORTS: &str = "ports";

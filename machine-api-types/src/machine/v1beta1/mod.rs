@@ -8,7 +8,7 @@ mod machine_set;
 mod machine_set_copy;
 mod platform_access;
 mod platform_config;
-mod provider_spec;
+pub(crate) mod provider_spec;
 mod provider_status;
 mod status;
 

@@ -200,7 +200,10 @@ fn decode<P: PlatformConfig, T: DeserializeOwned>(
     serde_path_to_error::deserialize(fields).map_err(|error| {
         let mut field = holder.to_owned();
         if error.path().iter().len() > 0 {
-            field = format!("{holder}.{}", crate::text::printable(&error.path().to_string()));
+            field = format!(
+                "{holder}.{}",
+                machine_api_support::text::printable(&error.path().to_string())
+            );
         }
         Error::Decode { kind: P::KIND, field, source: error.into_inner() }
     })

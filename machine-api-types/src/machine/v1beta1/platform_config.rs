@@ -1,9 +1,9 @@
 //! The trait that makes a type the provider spec of a platform.
 
+use machine_api_support::text::{printable, quote, shortened};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::text::{printable, quote, shortened};
 use crate::{FieldPath, Platform, SecretName};
 
 /// The provider spec of one platform. Ours implement it, and so can a type of your own.
@@ -12,7 +12,6 @@ use crate::{FieldPath, Platform, SecretName};
 /// the fields that you use: an edit keeps the others.
 ///
 /// ```
-/// # mod machine_api { pub use machine_api_types as types; }
 /// use machine_api::types::machine::v1beta1::{Machine, PlatformConfig, ProviderStatus};
 /// use machine_api::types::{Platform, SecretName};
 ///

@@ -9,11 +9,12 @@ use super::PlatformConfig;
 use super::aws::AwsMachineProviderConfig;
 use super::ibmcloud::IbmCloudMachineProviderSpec;
 use crate::machine::v1alpha1::openstack::OpenstackProviderSpec;
+use crate::object::Upcast;
 use crate::wire::{
-    self, About, Dialect, Field, Inexact, Inspector, Peeked, Rest, Shape, Struct, Wire, exact,
+    self, Dialect, Field, Inexact, Inspector, Peeked, Rest, Shape, Struct, TypeInfo, Wire, exact,
     fields_of, read_struct,
 };
-use crate::{CloudAccess, Cursor, Platform, SecretName, Upcast};
+use crate::{CloudAccess, Cursor, Platform, SecretName};
 
 /// Holds the part of a machine's spec that belongs to one platform.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
@@ -25,7 +26,6 @@ pub struct ProviderSpec {
 }
 
 /// One row of the table of typed platforms.
-#[doc(hidden)]
 pub struct TypedPlatform {
     /// The platform.
     pub platform: Platform,
@@ -50,16 +50,36 @@ macro_rules! provider_specs {
             Other(Map<String, Value>),
         }
 
-        impl ProviderSpecValue {
-            /// The platforms that have a variant.
-            #[doc(hidden)]
-            pub const TYPED: &[TypedPlatform] = &[$(TypedPlatform {
+        impl TypedPlatform {
+            /// The platforms that have a variant of [`ProviderSpecValue`].
+            pub const ALL: &[Self] = &[$(Self {
                 platform: <$spec as PlatformConfig>::PLATFORM,
                 kind: <$spec as PlatformConfig>::KIND,
                 legacy_group: <$spec as PlatformConfig>::LEGACY_GROUP,
                 fields: <$spec>::FIELDS,
             }),+];
+        }
 
+        /// Returns a typed provider spec as the trait object `D`. A platform without that trait
+        /// fails to compile, which a `match` in another crate would not.
+        pub fn spec_as_dyn<D: ?Sized $(+ Upcast<$spec>)+>(value: &ProviderSpecValue) -> Option<&D> {
+            match value {
+                $(ProviderSpecValue::$platform(spec) => Some(D::upcast(&**spec)),)+
+                ProviderSpecValue::Other(_) => None,
+            }
+        }
+
+        /// Does the same as [`spec_as_dyn`], for a spec that is to be edited.
+        pub fn spec_as_dyn_mut<D: ?Sized $(+ Upcast<$spec>)+>(
+            value: &mut ProviderSpecValue,
+        ) -> Option<&mut D> {
+            match value {
+                $(ProviderSpecValue::$platform(spec) => Some(D::upcast_mut(&mut **spec)),)+
+                ProviderSpecValue::Other(_) => None,
+            }
+        }
+
+        impl ProviderSpecValue {
             $(
                 #[doc = concat!("The configuration, if it is for ", $name, ".")]
                 pub fn $as_ref(&self) -> Option<&$spec> {
@@ -95,25 +115,6 @@ macro_rules! provider_specs {
                         user_data_secret: secret_in(fields, "userDataSecret"),
                         ..CloudAccess::default()
                     },
-                }
-            }
-
-            /// Returns a typed configuration as the trait object `D`. A platform without that
-            /// trait fails to compile, which a `match` in another crate would not.
-            #[doc(hidden)]
-            pub fn as_dyn<D: ?Sized $(+ Upcast<$spec>)+>(&self) -> Option<&D> {
-                match self {
-                    $(Self::$platform(spec) => Some(D::upcast(&**spec)),)+
-                    Self::Other(_) => None,
-                }
-            }
-
-            /// Like `as_dyn`, to edit the configuration.
-            #[doc(hidden)]
-            pub fn as_dyn_mut<D: ?Sized $(+ Upcast<$spec>)+>(&mut self) -> Option<&mut D> {
-                match self {
-                    $(Self::$platform(spec) => Some(D::upcast_mut(&mut **spec)),)+
-                    Self::Other(_) => None,
                 }
             }
 
@@ -189,7 +190,7 @@ impl ProviderSpecValue {
     /// Reads the configuration as a cluster on `platform` does, whatever its `kind` says. What it
     /// encodes to stays the same.
     pub fn read_as(&mut self, platform: Platform) {
-        let typed = Self::TYPED.iter().find(|typed| typed.platform == platform);
+        let typed = TypedPlatform::ALL.iter().find(|typed| typed.platform == platform);
         self.reread(typed.map(|typed| typed.platform));
     }
 
@@ -197,7 +198,8 @@ impl ProviderSpecValue {
     pub(super) fn read_as_claimed(&mut self) {
         let claimed = self.kind().and_then(platform_of_kind).or_else(|| {
             let group = self.group()?;
-            let typed = Self::TYPED.iter().find(|typed| typed.legacy_group == Some(group))?;
+            let typed =
+                TypedPlatform::ALL.iter().find(|typed| typed.legacy_group == Some(group))?;
             Some(typed.platform)
         });
         self.reread(claimed);
@@ -217,12 +219,12 @@ impl ProviderSpecValue {
     }
 
     pub(super) fn typed(&self) -> Option<&'static TypedPlatform> {
-        Self::TYPED.iter().find(|typed| Some(typed.platform) == self.platform())
+        TypedPlatform::ALL.iter().find(|typed| Some(typed.platform) == self.platform())
     }
 }
 
 fn platform_of_kind(kind: &str) -> Option<Platform> {
-    let typed = ProviderSpecValue::TYPED.iter().find(|typed| typed.kind == kind)?;
+    let typed = TypedPlatform::ALL.iter().find(|typed| typed.kind == kind)?;
     Some(typed.platform)
 }
 
@@ -231,7 +233,7 @@ fn told_by(key: &str, value: Option<&Value>) -> Option<Option<Platform>> {
     if let Some(value) = value {
         return (key == "kind").then(|| value.as_str().and_then(platform_of_kind));
     }
-    let mut owners = ProviderSpecValue::TYPED
+    let mut owners = TypedPlatform::ALL
         .iter()
         .filter(|typed| typed.fields.iter().any(|field| field.name == key));
     match (owners.next(), owners.next()) {
@@ -262,7 +264,7 @@ wire::schema_and_validate!(ProviderSpecValue);
 
 impl Wire for ProviderSpecValue {
     const SHAPE: Shape = Shape::Map(&Shape::Any);
-    const ABOUT: &'static About = &About { is_provider_spec: true, ..About::NOTHING };
+    const TYPE_INFO: &'static TypeInfo = &TypeInfo { is_provider_spec: true, ..TypeInfo::NOTHING };
 
     fn inspect(&self, at: &Cursor<'_>, inspector: &mut impl Inspector) {
         self.inspect_spec(at, inspector);

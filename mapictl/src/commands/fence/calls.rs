@@ -3,9 +3,9 @@
 use std::io;
 use std::time::Duration;
 
-use machine_api::__text::printable;
 use machine_api::redfish::{Bmc, Error, Power, PowerControl, Switched, System, check_distinct};
 use machine_api::types::install::FencingCredential;
+use machine_api_support::text::printable;
 use serde_json::{Value, json};
 
 use super::{FenceCommand, Source, SwitchArgs};

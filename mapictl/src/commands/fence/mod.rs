@@ -9,11 +9,11 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use machine_api::__text::{non_empty, quote};
 use machine_api::prelude::{Context, Object, Valid, validate};
 use machine_api::types::install::{Fencing, FencingCredential, FencingSecret};
 use machine_api::types::{FieldPath, PathStep};
 use machine_api::validation::Severity;
+use machine_api_support::text::{non_empty, quote};
 
 use super::convert::write;
 use crate::cli::Inputs;

@@ -1,10 +1,10 @@
 //! Turns a valid spec, and what was looked up, into the requests that create things.
 
+use machine_api_support::text::non_empty;
 use machine_api_types::config::v1::IpFamily;
 use machine_api_types::machine::v1beta1::aws::{
     self, ConfidentialCompute, HostAffinity, MarketType, MetadataServiceAuthentication, VolumeType,
 };
-use machine_api_types::text::non_empty;
 use machine_api_validation::ClusterFacts;
 
 use super::lookups::{self, Found, id_of};

@@ -1,9 +1,9 @@
 //! What has to be asked before a launch.
 
+use machine_api_support::text::non_empty;
 use machine_api_types::machine::v1beta1::aws::{
     BlockDeviceMapping, DedicatedHost, LoadBalancerType, Placement, ResourceReference,
 };
-use machine_api_types::text::non_empty;
 
 use super::requests::{DescribeHosts, DescribeSecurityGroups, DescribeSubnets, Filter};
 use crate::Config;

@@ -5,10 +5,10 @@ pub(crate) mod lookups;
 pub(crate) mod requests;
 
 use machine_api_provider::{Error, Plan, Request};
+use machine_api_support::text::non_empty;
 use machine_api_types::k8s_openapi::Resource;
 use machine_api_types::machine::v1beta1::aws::LoadBalancerType::{Classic, Network};
 use machine_api_types::machine::v1beta1::{Machine, labels};
-use machine_api_types::text::non_empty;
 use machine_api_validation::ClusterFacts;
 use serde::Serialize;
 use serde_json::{Value, json};

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use aws_credential_types::Credentials as Keys;
 use machine_api_provider::{Credentials, Error, ErrorKind};
-use machine_api_types::text::quote;
+use machine_api_support::text::quote;
 
 use super::web_identity::WebIdentity;
 

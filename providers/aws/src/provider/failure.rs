@@ -6,8 +6,8 @@ use aws_credential_types::provider::error::CredentialsError;
 use aws_sdk_ec2::error::{ProvideErrorMetadata, SdkError};
 use aws_sdk_ec2::operation::RequestId;
 use machine_api_provider::{Error, ErrorKind};
+use machine_api_support::errors::{causes, root_cause};
 use machine_api_types::FieldPath;
-use machine_api_types::text::{causes, root_cause};
 
 use super::secrecy::Secrets;
 

@@ -2,8 +2,8 @@
 
 use aws_sdk_ec2::types::{self as sdk, Instance};
 use machine_api_provider::{Error, ErrorKind};
+use machine_api_support::text::non_empty;
 use machine_api_types::machine::v1beta1::aws::InstanceState;
-use machine_api_types::text::non_empty;
 
 use super::Scope;
 use super::clients::Clients;

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use aws_sdk_ec2::types::Instance;
 use machine_api_provider::{Error, Observed, Progress, UserData};
+use machine_api_support::text::non_empty;
 use machine_api_types::machine::v1beta1::aws::{self, InstanceState};
-use machine_api_types::text::non_empty;
 
 use super::failure::SdkResult;
 use super::find::{Listing, has_ended, has_tag, id, state};

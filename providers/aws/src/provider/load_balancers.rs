@@ -4,8 +4,8 @@ use aws_sdk_ec2::types::Instance;
 use aws_sdk_elasticloadbalancing::types::Instance as ClassicMember;
 use aws_sdk_elasticloadbalancingv2::types::{TargetDescription, TargetGroup};
 use machine_api_provider::{Error, ErrorKind};
+use machine_api_support::text::quote;
 use machine_api_types::machine::v1beta1::aws::LoadBalancerType::{Classic, Network};
-use machine_api_types::text::quote;
 
 use super::Scope;
 use super::failure::{CallResult, SdkResult};

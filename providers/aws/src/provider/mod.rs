@@ -32,9 +32,9 @@ use aws_sdk_ec2::config::SharedCredentialsProvider;
 use aws_types::SdkConfig;
 use aws_types::region::Region;
 use machine_api_provider::{Credentials, Error, Handle, Progress, Provider, Request, async_trait};
+use machine_api_support::text::{non_empty, quote};
 use machine_api_types::Platform;
 use machine_api_types::machine::v1beta1::Machine;
-use machine_api_types::text::{non_empty, quote};
 use machine_api_validation::ClusterFacts;
 
 use self::clients::{Clients, Location};

@@ -2,7 +2,7 @@
 
 use aws_sdk_ec2::types::SecurityGroup;
 use machine_api_provider::Error;
-use machine_api_types::text::quote;
+use machine_api_support::text::quote;
 use machine_api_types::{FieldPath, PathStep};
 
 use super::failure::{CallResult, SdkResult, incomplete};

@@ -3,11 +3,13 @@
 use std::time::Duration;
 
 use aws_sdk_ec2::types::{Instance, InstanceLifecycleType};
-use machine_api_provider::{Observed, now};
+use machine_api_provider::Observed;
+use machine_api_support::names::id_in_provider_id;
+use machine_api_support::text::non_empty;
+use machine_api_support::time::now;
 use machine_api_types::machine::v1beta1::aws::{AwsMachineProviderStatus, InstanceState};
 use machine_api_types::machine::v1beta1::{Machine, ProviderStatus, labels};
 use machine_api_types::meta::v1::{Condition, ConditionStatus, Time};
-use machine_api_types::text::{id_in_provider_id, non_empty};
 
 use super::Scope;
 use super::addresses::node_addresses;

@@ -5,7 +5,7 @@
 
 use aws_sdk_ec2::types::Instance;
 use machine_api_provider::{Error, ErrorKind, Progress};
-use machine_api_types::text::non_empty;
+use machine_api_support::text::non_empty;
 
 use super::Scope;
 use super::failure::CallResult;

@@ -134,42 +134,42 @@ impl Inspect for Groups<'_> {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn no_fault_at_any_call_leaves_a_second_resource_or_an_orphan() {
     let moto = Moto::connect();
     assert_survives_every_fault(&moto.injector, || WholeMachine::new(&moto)).await;
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn no_fault_of_a_late_write_harms_a_machine() {
     let moto = Moto::connect();
     assert_survives_late_writes(&moto.injector, &WholeMachine::new(&moto)).await;
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn no_fault_of_two_callers_harms_a_machine() {
     let moto = Moto::connect();
     assert_survives_two_callers(&moto.injector, &WholeMachine::new(&moto)).await;
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn no_fault_at_any_call_harms_the_groups() {
     let moto = Moto::connect();
     assert_survives_every_fault(&moto.injector, || Groups::new(&moto)).await;
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn no_fault_of_a_late_write_harms_the_groups() {
     let moto = Moto::connect();
     assert_survives_late_writes(&moto.injector, &Groups::new(&moto)).await;
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn no_fault_of_two_callers_harms_the_groups() {
     let moto = Moto::connect();
     assert_survives_two_callers(&moto.injector, &Groups::new(&moto)).await;

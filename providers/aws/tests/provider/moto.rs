@@ -34,7 +34,7 @@ async fn bring_up(subject: &mut Subject) -> String {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn an_efa_machine_launches_only_once_its_group_has_been_asked_for() {
     let moto = Moto::connect();
     let network = moto.network();
@@ -71,7 +71,7 @@ async fn an_efa_machine_launches_only_once_its_group_has_been_asked_for() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn an_instance_joins_its_load_balancers_and_leaves_them() {
     let moto = Moto::connect();
     let network = moto.network();
@@ -95,7 +95,7 @@ async fn an_instance_joins_its_load_balancers_and_leaves_them() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn a_host_is_allocated_with_its_machine_and_released_with_it() {
     let moto = Moto::connect();
     let network = moto.network();
@@ -110,7 +110,7 @@ async fn a_host_is_allocated_with_its_machine_and_released_with_it() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn a_machine_is_not_absent_until_what_its_spec_no_longer_names_is_gone_too() {
     let moto = Moto::connect();
     let network = moto.network();
@@ -128,7 +128,7 @@ async fn a_machine_is_not_absent_until_what_its_spec_no_longer_names_is_gone_too
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn the_whole_lifecycle_needs_no_more_than_openshifts_policy() {
     let moto = Moto::connect();
     moto.allow_only(OPENSHIFT_POLICY);
@@ -158,7 +158,7 @@ async fn the_whole_lifecycle_needs_no_more_than_openshifts_policy() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn a_host_whose_launch_failed_is_released_under_openshifts_policy() {
     let moto = Moto::connect();
     for uid in [None, Some("6f1d")] {
@@ -182,7 +182,7 @@ async fn a_host_whose_launch_failed_is_released_under_openshifts_policy() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn an_address_that_something_else_registered_leaves_with_its_lost_instance() {
     let moto = Moto::connect();
     let network = moto.network();
@@ -217,7 +217,7 @@ fn group_with_cluster_tag(moto: &Moto, network: &Network, name: &str) -> String 
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn a_group_keeps_the_clusters_tag_while_a_member_has_it_from_no_other() {
     let moto = Moto::connect();
     let network = moto.network();
@@ -251,7 +251,7 @@ async fn a_group_keeps_the_clusters_tag_while_a_member_has_it_from_no_other() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn a_group_with_the_tag_that_breaks_load_balancers_is_still_ours_and_loses_that_tag() {
     let moto = Moto::connect();
     let network = moto.network();

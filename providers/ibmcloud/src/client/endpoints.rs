@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use machine_api_provider::{Error, ErrorKind};
+use machine_api_support::text::{non_empty, quote};
 use machine_api_types::config::v1::IbmCloudService;
 use machine_api_types::install::IbmCloudPlatform;
-use machine_api_types::text::{non_empty, quote};
 use machine_api_validation::ClusterFacts;
 use url::{Host, Url};
 

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use machine_api_provider::{Error, ErrorKind, now};
+use machine_api_provider::{Error, ErrorKind};
+use machine_api_support::time::now;
 use machine_api_types::k8s_openapi::jiff::fmt::rfc2822;
 use serde_json::Value;
 

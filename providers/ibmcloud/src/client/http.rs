@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use machine_api_provider::{Error, ErrorKind};
+use machine_api_support::errors::root_cause;
 use machine_api_types::install::SecretText;
-use machine_api_types::text::root_cause;
 use reqwest::header::HeaderMap;
 use reqwest::redirect::Policy;
 use reqwest::{Client, RequestBuilder};

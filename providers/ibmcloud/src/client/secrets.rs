@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use machine_api_support::text::shortened;
 use machine_api_types::install::SecretText;
-use machine_api_types::text::shortened;
 
 /// A server may cut a secret short or break it into lines, so any piece this long is hidden.
 const PIECE_BYTES: usize = 12;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use machine_api_types::text::non_empty;
+use machine_api_support::text::non_empty;
 use serde_json::{Value, json};
 
 use super::dns::DnsZone;

@@ -7,8 +7,8 @@ pub(crate) mod rules;
 use std::fmt;
 
 use machine_api_provider::Error;
+use machine_api_support::text::non_empty;
 use machine_api_types::install::{IbmCloudPlatform, IbmCloudPool, InstallConfig, Publish};
-use machine_api_types::text::non_empty;
 
 use crate::names::{Names, Role};
 use crate::{in_config, in_platform};

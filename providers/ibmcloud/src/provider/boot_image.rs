@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use machine_api_provider::{Error, ErrorKind, Observed, Progress};
-use machine_api_types::text::{hex, quote};
+use machine_api_support::text::quote;
 
 use super::image_file::PART_BYTES;
 use super::status::failure_of;
@@ -85,7 +85,7 @@ async fn upload_some(bucket: &Bucket<'_>, file: &ImageFile) -> Result<usize, Fai
     let arrived = bucket.parts(&upload).await?;
     let all = file.part_md5s.iter().enumerate();
     let missing: Vec<_> =
-        all.filter(|(index, md5)| arrived.get(&(index + 1)) != Some(&hex(*md5))).collect();
+        all.filter(|(index, md5)| arrived.get(&(index + 1)) != Some(&hex::encode(md5))).collect();
     for &(index, md5) in missing.iter().take(PARTS_IN_A_STEP) {
         let copy = file.clone();
         let part = tokio::task::spawn_blocking(move || copy.unchanged_part(index)).await.map_err(
@@ -94,7 +94,7 @@ async fn upload_some(bucket: &Bucket<'_>, file: &ImageFile) -> Result<usize, Fai
                     .with_source(fault)
             },
         )??;
-        if bucket.put_part(&upload, index + 1, &part, md5).await? != hex(md5) {
+        if bucket.put_part(&upload, index + 1, &part, md5).await? != hex::encode(md5) {
             let message =
                 format!("part {} of the image was damaged on its way; try again", index + 1);
             return Err(Error::new(ErrorKind::Transient, message).into());
@@ -102,7 +102,7 @@ async fn upload_some(bucket: &Bucket<'_>, file: &ImageFile) -> Result<usize, Fai
     }
     let left = missing.len().saturating_sub(PARTS_IN_A_STEP);
     if left == 0 {
-        bucket.complete(&upload, file.part_md5s.iter().map(|md5| hex(md5))).await?;
+        bucket.complete(&upload, file.part_md5s.iter().map(hex::encode)).await?;
     }
     Ok(file.part_md5s.len() - left)
 }

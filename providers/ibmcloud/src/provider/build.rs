@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use machine_api_provider::{Error, Observed, Progress};
-use machine_api_types::text::quote;
+use machine_api_support::text::quote;
 
 use super::dns::Dns;
 use super::status::failure_of;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use machine_api_types::text::{non_empty, quote};
+use machine_api_support::text::{non_empty, quote};
 use serde::de::DeserializeOwned;
 
 use super::machines::Scope;

@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use machine_api_provider::{Error, ErrorKind};
-use machine_api_types::text::{hex, quote};
+use machine_api_support::text::quote;
 use md5::Md5;
 use sha2::{Digest, Sha256};
 
@@ -58,7 +58,7 @@ impl ImageFile {
             digest.update(&part);
             file.part_md5s.push(Md5::digest(&part).into());
         }
-        file.sha256 = hex(&digest.finalize());
+        file.sha256 = hex::encode(digest.finalize());
         match expected {
             Some(expected) if expected != file.sha256 => Err(fault(
                 &file.path,

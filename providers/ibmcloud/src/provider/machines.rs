@@ -1,8 +1,9 @@
 //! A machine's life: find its instance, make it, finish it, remove it.
 
 use machine_api_provider::{Error, ErrorKind, Handle, Progress, UserData};
+use machine_api_support::names::id_in_provider_id;
+use machine_api_support::text::{non_empty, quote};
 use machine_api_types::machine::v1beta1::Machine;
-use machine_api_types::text::{id_in_provider_id, non_empty, quote};
 use serde::Deserialize;
 
 use super::user_data::{self, BootConfig};

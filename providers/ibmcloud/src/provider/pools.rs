@@ -1,8 +1,8 @@
 //! A control-plane machine's place behind the cluster's API load balancers.
 
 use machine_api_provider::Error;
+use machine_api_support::text::quote;
 use machine_api_types::core::v1::NodeAddressType;
-use machine_api_types::text::quote;
 
 use super::machines::Scope;
 use super::status::failure_of;

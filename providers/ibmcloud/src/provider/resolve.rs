@@ -1,7 +1,7 @@
 //! Finds what a spec or an install-config names.
 
 use machine_api_provider::Error;
-use machine_api_types::text::{non_empty, quote, suggest};
+use machine_api_support::text::{non_empty, quote, suggest};
 use serde::de::DeserializeOwned;
 
 use crate::call::Call;

@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use machine_api_provider::{Error, ErrorKind, Observed, Progress, now};
+use machine_api_provider::{Error, ErrorKind, Observed, Progress};
+use machine_api_support::names::is_label_value;
+use machine_api_support::text::shortened;
+use machine_api_support::time::now;
 use machine_api_types::core::v1::NodeAddress;
 use machine_api_types::core::v1::NodeAddressType::{InternalDns, InternalIp};
 use machine_api_types::machine::v1beta1::ibmcloud::{
@@ -10,8 +13,6 @@ use machine_api_types::machine::v1beta1::ibmcloud::{
 };
 use machine_api_types::machine::v1beta1::{MachinePhase, ProviderStatus, labels};
 use machine_api_types::meta::v1::ConditionStatus;
-use machine_api_types::text::shortened;
-use machine_api_validation::is_label_value;
 
 use super::POLL;
 use super::machines::Scope;

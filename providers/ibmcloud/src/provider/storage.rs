@@ -1,7 +1,7 @@
 //! The cluster's instance of Object Storage, and who may read it.
 
 use machine_api_provider::{Error, ErrorKind};
-use machine_api_types::text::quote;
+use machine_api_support::text::quote;
 
 use super::status::failure_of;
 use crate::client::Session;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use machine_api_provider::{Error, Progress};
-use machine_api_types::text::{printable, quote};
+use machine_api_support::text::{printable, quote};
 use serde::Serialize;
 use serde_json::json;
 

@@ -1,7 +1,7 @@
 //! What an instance boots with: its user data, or a pointer to it.
 
 use machine_api_provider::{Error, UserData};
-use machine_api_types::text::{hex, quote};
+use machine_api_support::text::quote;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha512};
 
@@ -64,7 +64,7 @@ impl<'a> BootConfig<'a> {
         let source = json!({
             "source": bucket.url_from_vpc(&key)?.as_str(),
             "httpHeaders": [{"name": "Authorization", "value": format!("Bearer {}", session.new_token().await?.expose())}],
-            "verification": {"hash": format!("sha512-{}", hex(&Sha512::digest(self.0)))},
+            "verification": {"hash": format!("sha512-{}", hex::encode(Sha512::digest(self.0)))},
         });
         Ok(Ok(json!({"ignition": {"version": "3.2.0", "config": {"replace": source}}}).to_string()))
     }

@@ -229,7 +229,7 @@ async fn a_server_that_repeats_the_request_gets_no_secret_shown() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn an_upload_that_fails_after_its_200_shows_no_token() {
     let (fake, id, (_file, image)) = (Fake::with_moto(), ibmcloud::cluster_id(), image_file(100));
     let provider = provider_behind(&fake, API_KEY, |call| {

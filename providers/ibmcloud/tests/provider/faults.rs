@@ -190,19 +190,19 @@ fn public_in_existing_vpc() -> Value {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn no_fault_in_a_new_vpc_leaves_a_second_resource_or_an_orphan() {
     with_run(private_in_new_vpc(), every_fault).await;
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn no_fault_in_an_existing_vpc_leaves_a_second_resource_or_an_orphan() {
     with_run(public_in_existing_vpc(), every_fault).await;
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn no_fault_of_a_late_write_leaves_a_second_resource_or_a_broken_one() {
     for changes in [private_in_new_vpc(), public_in_existing_vpc()] {
         with_run(changes, async |run| assert_survives_late_writes(&run.fake.injector, run).await)
@@ -211,7 +211,7 @@ async fn no_fault_of_a_late_write_leaves_a_second_resource_or_a_broken_one() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn no_fault_of_two_callers_leaves_a_second_resource_or_a_broken_one() {
     for changes in [private_in_new_vpc(), public_in_existing_vpc()] {
         with_run(changes, async |run| assert_survives_two_callers(&run.fake.injector, run).await)

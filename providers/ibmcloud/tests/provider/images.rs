@@ -29,7 +29,7 @@ fn a_file_is_checked_before_anything_is_sent() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn an_upload_shows_progress_resumes_and_is_imported_whole() {
     let (fake, id) = (Fake::with_moto(), &cluster_id());
     let (config, before, (_file, image)) =
@@ -64,7 +64,7 @@ async fn an_upload_shows_progress_resumes_and_is_imported_whole() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn a_file_that_changes_or_a_strangers_bucket_gives_no_image() {
     let (fake, id) = (Fake::with_moto(), &cluster_id());
     let (provider, config, (file, image)) =

@@ -81,7 +81,7 @@ async fn a_master_without_an_instance_takes_only_its_recorded_address_out_of_the
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn an_instance_goes_even_when_its_stored_ignition_config_cannot() {
     for reply in [|| Reply::With(403, String::new()), || Reply::Lost] {
         let (fake, id) = (Fake::with_moto(), cluster_id());
@@ -105,7 +105,7 @@ async fn an_instance_goes_even_when_its_stored_ignition_config_cannot() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn a_stored_ignition_config_is_tried_again_while_its_instance_is_deleting() {
     let (fake, id) = (Fake::with_moto(), cluster_id());
     let (plain, pointing) = (&provider(&fake), &provider(&fake).with_pointer_ignition());
@@ -117,7 +117,7 @@ async fn a_stored_ignition_config_is_tried_again_while_its_instance_is_deleting(
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn a_stored_ignition_config_is_seen_and_goes_whoever_deletes_the_machine() {
     let (fake, id) = (Fake::with_moto(), cluster_id());
     let (plain, pointing) = (&provider(&fake), &provider(&fake).with_pointer_ignition());
@@ -135,7 +135,7 @@ async fn a_stored_ignition_config_is_seen_and_goes_whoever_deletes_the_machine()
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn of_twin_storage_instances_the_oldest_is_used_and_only_empty_ones_are_deleted() {
     let (fake, id, (_file, image)) = (Fake::with_moto(), &cluster_id(), image_file(100));
     let (provider, config) = (&provider(&fake), config(existing_network()));

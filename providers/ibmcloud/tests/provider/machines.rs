@@ -139,7 +139,7 @@ async fn user_data_over_the_limit_is_refused_before_any_call() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab"]
+#[ignore = "needs testing/labs/moto-lab"]
 async fn a_pointer_fetches_the_real_config_which_goes_with_the_machine() {
     let (fake, id, real) = (Fake::with_moto(), ibmcloud::cluster_id(), ignition(300_000));
     let provider = &provider(&fake).with_pointer_ignition();

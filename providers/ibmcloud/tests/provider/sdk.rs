@@ -42,7 +42,7 @@ async fn live_through(fake: &Fake, id: &str) {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/ibmcloud-lab"]
+#[ignore = "needs testing/labs/ibmcloud-lab"]
 async fn the_sdk_sends_the_same_requests_for_the_same_machine() {
     let [ours, theirs] = [Fake::start(), Fake::start()];
     let (provider, mut machine) = (
@@ -63,7 +63,7 @@ async fn the_sdk_sends_the_same_requests_for_the_same_machine() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/ibmcloud-lab and labs/moto-lab"]
+#[ignore = "needs testing/labs/ibmcloud-lab and testing/labs/moto-lab"]
 async fn the_sdks_can_say_every_request_and_know_every_field_of_the_replies() {
     let (fake, id) = (Fake::with_moto(), cluster_id());
     live_through(&fake, &id).await;
@@ -84,7 +84,7 @@ async fn the_sdks_can_say_every_request_and_know_every_field_of_the_replies() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/moto-lab and ../shared"]
+#[ignore = "needs testing/labs/moto-lab and ../shared"]
 async fn corpus_contract_covers_all_but_dns_new_dedicated_hosts_and_an_instances_parts() {
     testkit::shared("facts/ibm-vpc-contract.json");
     let fake = Fake::with_moto();

@@ -1,9 +1,9 @@
 //! The requests for server groups, and which one a machine joins.
 
 use machine_api_provider::{Error, ErrorKind};
-use machine_api_types::Cursor;
+use machine_api_support::text::{non_empty, quote};
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
-use machine_api_types::text::{non_empty, quote};
+use machine_api_types::internal::Cursor;
 use serde_json::{Value, json};
 
 use super::lookups::{Found, Lookups};

@@ -4,8 +4,8 @@
 //! which is the plan, and resolving it again with them gives what to send.
 
 use machine_api_provider::Error;
-use machine_api_types::Cursor;
-use machine_api_types::text::quote;
+use machine_api_support::text::quote;
+use machine_api_types::internal::Cursor;
 use serde_json::Value;
 
 use crate::call::{Call, OWN_PROJECT, Reply};

@@ -10,10 +10,10 @@ pub(crate) mod server;
 pub(crate) mod volumes;
 
 use machine_api_provider::{Error, Plan, Request};
+use machine_api_support::text::non_empty;
 use machine_api_types::infrastructure::{CLUSTER_NAME_LABEL, v1alpha6, v1alpha7, v1beta1, v1beta2};
 use machine_api_types::machine::v1beta1::{Machine, labels};
 use machine_api_types::meta::v1::ObjectMeta;
-use machine_api_types::text::non_empty;
 
 use self::lookups::Lookups;
 use self::server::Blueprint;
@@ -37,7 +37,6 @@ mod sealed {
     use machine_api_provider::{Error, Plan, Request};
 
     pub trait Planner: Sized {
-        #[doc(hidden)]
         fn plan(request: &Request<'_, Self>) -> Result<Plan, Error>;
     }
 }

@@ -1,8 +1,8 @@
 //! Finds a port's network, subnets and security groups.
 
 use machine_api_provider::Error;
-use machine_api_types::Cursor;
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
+use machine_api_types::internal::Cursor;
 use serde_json::{Value, json};
 
 use super::cluster::FromCluster;

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use machine_api_provider::Error;
-use machine_api_types::Cursor;
+use machine_api_support::text::non_empty;
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
-use machine_api_types::text::non_empty;
+use machine_api_types::internal::Cursor;
 use serde_json::{Map, Value, json};
 
 use super::cluster::unknown_addresses;

@@ -1,9 +1,9 @@
 //! Turns every name in a spec into an ID, before anything is created.
 
 use machine_api_provider::Error;
-use machine_api_types::Cursor;
+use machine_api_support::text::{non_empty, quote};
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
-use machine_api_types::text::{non_empty, quote};
+use machine_api_types::internal::Cursor;
 
 use super::groups::{self, Membership};
 use super::lookups::{Found, Lookups};

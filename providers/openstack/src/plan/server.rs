@@ -1,8 +1,8 @@
 //! What a server is made from, and the requests that find and create it.
 
 use machine_api_provider::Error;
+use machine_api_support::text::non_empty;
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
-use machine_api_types::text::non_empty;
 use machine_api_validation::ClusterFacts;
 use serde_json::{Map, Value, json};
 

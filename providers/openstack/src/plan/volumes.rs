@@ -1,9 +1,10 @@
 //! The requests for Cinder volumes.
 
 use machine_api_provider::Error;
+use machine_api_support::text::non_empty;
+use machine_api_types::FieldPath;
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
-use machine_api_types::text::non_empty;
-use machine_api_types::{Cursor, FieldPath};
+use machine_api_types::internal::Cursor;
 use serde_json::{Value, json};
 
 use super::lookups::Lookups;

@@ -25,5 +25,5 @@ pub(super) fn are_within(span: Duration, a: Option<Timestamp>, b: Option<Timesta
 /// Whether the time under `key` is within `span` of now. One far in the future is not, so a wrong
 /// clock cannot make a wait endless.
 pub(super) fn is_recent(resource: &Value, key: &str, span: Duration) -> bool {
-    are_within(span, time_of(resource, key), Some(machine_api_provider::now().0))
+    are_within(span, time_of(resource, key), Some(machine_api_support::time::now().0))
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use bytes::Bytes;
 use http::Response;
 use machine_api_provider::Error;
-use machine_api_types::text::{quote, shortened};
+use machine_api_support::text::{quote, shortened};
 use openstack_sdk::{AsyncOpenStack, RestError};
 use openstack_sdk_core::api::{ApiError, AsyncClient};
 use openstack_sdk_core::catalog::{CatalogError, ServiceEndpoint};

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use machine_api_provider::{Error, ErrorKind};
-use machine_api_types::text::{quote, suggest};
+use machine_api_support::text::{quote, suggest};
 use openstack_sdk_core::config::{find_clouds_file, find_secure_file};
 use serde_json::Value;
 

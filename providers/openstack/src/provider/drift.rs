@@ -1,8 +1,8 @@
 //! Warnings for what a running server does not have as its spec says.
 
 use machine_api_provider::Error;
+use machine_api_support::text::{non_empty, quote};
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
-use machine_api_types::text::{non_empty, quote};
 use serde_json::Value;
 
 use super::interfaces::Interfaces;

@@ -1,8 +1,9 @@
 //! What a refusal means for the caller.
 
-use machine_api_provider::tls::HandshakeFailure;
 use machine_api_provider::{Error, ErrorKind};
-use machine_api_types::text::{root_cause, shortened};
+use machine_api_support::errors::root_cause;
+use machine_api_support::text::shortened;
+use machine_api_support::tls::HandshakeFailure;
 use openstack_sdk_core::catalog::ServiceEndpoint;
 use serde_json::Value;
 

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use machine_api_provider::{Error, Handle, Observed, Progress, Request};
-use machine_api_types::Cursor;
+use machine_api_support::text::{non_empty, quote};
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
-use machine_api_types::text::{non_empty, quote};
+use machine_api_types::internal::Cursor;
 use serde_json::Value;
 
 use super::session::Session;

@@ -2,7 +2,7 @@
 
 use http::HeaderValue;
 use machine_api_provider::Error;
-use machine_api_types::text::quote;
+use machine_api_support::text::quote;
 use serde_json::{Map, Value, json};
 
 use super::cloud::{Cloud, unusable};

@@ -1,7 +1,7 @@
 //! Names the keys of an entry that have no effect here. One of them may be why a call fails.
 
 use machine_api_provider::Error;
-use machine_api_provider::tls::HandshakeFailure;
+use machine_api_support::tls::HandshakeFailure;
 
 use super::catalog::{SERVICES, key_for, types_of};
 use super::cloud::{Cloud, FILE_KEYS};

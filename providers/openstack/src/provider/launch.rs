@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use machine_api_provider::{Error, ErrorKind, Progress, UserData};
-use machine_api_types::text::quote;
+use machine_api_support::text::quote;
 
 use super::claim::{self, Claim};
 use super::session::Session;

@@ -1,7 +1,7 @@
 //! How much one call may read, over all its pages and through any client.
 
 use machine_api_provider::{Error, ErrorKind};
-use machine_api_types::text::count_json_values;
+use machine_api_support::json::count_json_values;
 
 const MAX_PAGES: usize = 1000;
 pub(super) const MAX_BYTES: usize = 32 << 20;

@@ -3,7 +3,7 @@
 use bytes::Bytes;
 use http::{HeaderValue, Response};
 use machine_api_provider::{Error, ErrorKind};
-use machine_api_types::text::{quote, shortened};
+use machine_api_support::text::{quote, shortened};
 use openstack_sdk_auth_core::types::Project;
 use reqwest::header::CONTENT_TYPE;
 use reqwest::{Client, Request};

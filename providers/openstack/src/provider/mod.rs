@@ -37,11 +37,11 @@ use std::time::Duration;
 
 pub use cloud::Cloud;
 use machine_api_provider::{Credentials, Error, Handle, Progress, Provider, Request, async_trait};
-use machine_api_types::Cursor;
+use machine_api_support::text::{non_empty, quote};
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
 use machine_api_types::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
+use machine_api_types::internal::Cursor;
 use machine_api_types::machine::v1beta1::Machine;
-use machine_api_types::text::{non_empty, quote};
 use openstack_sdk::AsyncOpenStack;
 use tokio::sync::Mutex;
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use machine_api_provider::{Error, ErrorKind};
-use machine_api_types::Cursor;
-use machine_api_types::text::quote;
+use machine_api_support::text::quote;
+use machine_api_types::internal::Cursor;
 use serde_json::Value;
 
 use super::servers::holder_of;

@@ -1,9 +1,9 @@
 //! `ensure`, `observe` and `delete` for a server, and how it is found again.
 
 use machine_api_provider::{Error, ErrorKind, Handle, Progress, Request};
-use machine_api_types::Cursor;
+use machine_api_support::text::quote;
 use machine_api_types::core::v1::NodeAddress;
-use machine_api_types::text::quote;
+use machine_api_types::internal::Cursor;
 use serde_json::Value;
 
 use super::age::{ONE_LAUNCH, is_recent};

@@ -1,11 +1,11 @@
 //! What Nova says of a server, as progress.
 
 use machine_api_provider::{Error, ErrorKind, Observed, Progress};
+use machine_api_support::names::is_label_value;
+use machine_api_support::text::{non_empty, quote, shortened};
 use machine_api_types::core::v1::NodeAddress;
 use machine_api_types::core::v1::NodeAddressType::{ExternalIp, Hostname, InternalDns, InternalIp};
 use machine_api_types::machine::v1beta1::labels;
-use machine_api_types::text::{non_empty, quote, shortened};
-use machine_api_validation::is_label_value;
 use serde_json::Value;
 
 use super::POLL;

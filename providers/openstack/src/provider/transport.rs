@@ -7,8 +7,10 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use machine_api_provider::Error;
-use machine_api_provider::tls::{self, Roots, SetupError};
-use machine_api_types::text::{quote, root_cause, tidy_pem};
+use machine_api_support::errors::root_cause;
+use machine_api_support::pem::tidy_pem;
+use machine_api_support::text::quote;
+use machine_api_support::tls::{self, Roots, SetupError};
 use openstack_sdk_core::catalog::ServiceEndpoint;
 use reqwest::header::LOCATION;
 use reqwest::redirect::{Attempt, Policy};
@@ -43,9 +45,13 @@ fn with_tls(mut client: ClientBuilder, cloud: &Cloud) -> Result<ClientBuilder, E
         |error: SetupError| unusable(format!("for the cloud {}, {error}", quote(&cloud.name)));
     let mut client_pem = None;
     if let Some(certificate) = cloud.file("cert")? {
+        let tidy =
+            |file: &[u8]| tidy_pem(file).ok_or_else(|| explain(SetupError::ClientCertificate));
+        let mut pem = tidy(certificate)?;
         // Without `key`, the key is in the certificate's file.
-        let both = [certificate, cloud.file("key")?.unwrap_or_default()].join(&b'\n');
-        let pem = tidy_pem(&both).ok_or_else(|| explain(SetupError::ClientCertificate))?;
+        if let Some(key) = cloud.file("key")? {
+            pem += &tidy(key)?;
+        }
         client_pem = Some(pem.into_bytes());
     }
     if cloud.verifies()

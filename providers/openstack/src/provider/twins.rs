@@ -1,7 +1,7 @@
 //! Which of a machine's servers counts when it has several, and which of the others can go.
 
 use machine_api_provider::Error;
-use machine_api_types::text::id_in_provider_id;
+use machine_api_support::names::id_in_provider_id;
 use serde_json::Value;
 
 use super::age::{ONE_LAUNCH, is_recent};

@@ -89,7 +89,7 @@ async fn without_the_tag_extension_ports_go_untagged() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn a_port_that_was_detached_is_attached_again() {
     let (lab, provider) = lab();
     let mut subject = server(&provider, machine(&lab.cluster, &lab.name("0"), json!({})));
@@ -113,7 +113,7 @@ async fn a_port_that_was_detached_is_attached_again() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn a_change_that_does_not_reach_the_server_is_a_warning() {
     let (lab, provider) = lab();
     let subject = |suffix, base: &Value, changes| {

@@ -95,21 +95,21 @@ fn proxy() -> Proxy {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn no_fault_at_any_call_leaves_a_second_resource_or_an_orphan() {
     let proxy = proxy();
     assert_survives_every_fault(&proxy.injector, || Cluster::behind(&proxy)).await;
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn no_fault_of_a_late_write_leaves_a_second_resource() {
     let proxy = proxy();
     assert_survives_late_writes(&proxy.injector, &Cluster::behind(&proxy)).await;
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn no_fault_of_a_write_later_than_the_timeout_leaves_twins() {
     let proxy = proxy();
     let cluster =
@@ -118,14 +118,14 @@ async fn no_fault_of_a_write_later_than_the_timeout_leaves_twins() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn no_fault_of_two_callers_leaves_a_second_resource() {
     let proxy = proxy();
     assert_survives_two_callers(&proxy.injector, &Cluster::behind(&proxy)).await;
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn no_fault_of_two_callers_leaves_twins_on_one_port() {
     let proxy = proxy();
     let cluster =

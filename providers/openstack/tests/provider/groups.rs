@@ -19,7 +19,7 @@ fn hosts(lab: &Lab) -> BTreeSet<String> {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn three_apart_land_on_three_hosts_and_a_fourth_is_told_why_it_cannot() {
     let (lab, provider) = lab();
     let cluster = &lab.cluster;
@@ -62,7 +62,7 @@ async fn three_apart_land_on_three_hosts_and_a_fourth_is_told_why_it_cannot() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn five_softly_apart_all_run() {
     let (lab, provider) = lab();
     let cluster = &lab.cluster;
@@ -91,7 +91,7 @@ async fn five_softly_apart_all_run() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn a_group_is_made_on_either_side_of_microversion_2_64() {
     let lab = Lab::connect();
     let cluster = &lab.cluster;
@@ -140,7 +140,7 @@ async fn a_group_is_made_on_either_side_of_microversion_2_64() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn a_group_of_the_same_name_elsewhere_is_neither_adopted_nor_deleted() {
     let (lab, provider) = lab();
     let name = &lab.cluster;
@@ -180,7 +180,7 @@ async fn a_group_of_the_same_name_elsewhere_is_neither_adopted_nor_deleted() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn machines_that_race_for_a_named_group_end_up_in_one() {
     let lab = Lab::connect();
     let cluster = &lab.cluster;

@@ -165,7 +165,7 @@ fn begun_by_upstream(lab: &Lab, name: &str) -> [String; 2] {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn what_upstream_began_is_used_or_deleted() {
     let (lab, provider) = lab();
     let [mut finished, mut abandoned] = ["0", "1"].map(|suffix| {

@@ -19,7 +19,7 @@ pub(crate) async fn observe(clouds_yaml: &str) -> String {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn a_password_or_an_application_credential_logs_in() {
     let lab = Lab::connect();
     let user = lab.new_user(&["member"]);
@@ -65,7 +65,7 @@ async fn a_password_or_an_application_credential_logs_in() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn a_token_that_has_ended_is_replaced_within_the_call() {
     let lab = Lab::connect();
     let proxy = lab.proxy(|_, _| {});
@@ -153,7 +153,7 @@ async fn an_entry_that_cannot_work_is_refused_without_a_call_or_a_secret() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn a_token_logs_in_with_or_without_a_project() {
     let lab = Lab::connect();
     let proxy = lab.proxy(|_, _| {});

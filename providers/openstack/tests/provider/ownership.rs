@@ -30,7 +30,7 @@ fn by_hand(lab: &Lab, name: &str, port_description: &str, tags: &[&str]) -> Valu
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn what_is_not_ours_is_neither_adopted_nor_deleted() {
     let (lab, provider) = lab();
     let (cluster, name) = (&lab.cluster, &lab.name("worker-1"));
@@ -71,7 +71,7 @@ async fn what_is_not_ours_is_neither_adopted_nor_deleted() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn what_upstreams_controllers_made_is_adopted_and_deleted_whole() {
     let (lab, provider) = lab();
     let cluster = &lab.cluster;
@@ -96,7 +96,7 @@ async fn what_upstreams_controllers_made_is_adopted_and_deleted_whole() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn a_copied_provider_id_does_not_reach_a_server_of_another_name() {
     let (lab, provider) = lab();
     let original = by_hand(&lab, &lab.name("original"), "", &[]);
@@ -108,7 +108,7 @@ async fn a_copied_provider_id_does_not_reach_a_server_of_another_name() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn a_renamed_server_is_not_made_twice_and_is_still_deleted() {
     let (lab, provider) = lab();
     let fresh = || server(&provider, machine(&lab.cluster, &lab.name("m"), json!({})));
@@ -123,7 +123,7 @@ async fn a_renamed_server_is_not_made_twice_and_is_still_deleted() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn what_a_refused_spec_left_does_not_block_the_mended_one() {
     let (lab, provider) = lab();
     let subject = |suffix: &str, disks: Value| {

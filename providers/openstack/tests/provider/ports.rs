@@ -21,7 +21,7 @@ fn both() -> Value {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn a_member_gets_an_offloaded_port_and_a_clear_refusal_of_a_trusted_one() {
     let (lab, provider) = lab();
     let refusal = [
@@ -58,7 +58,7 @@ async fn a_member_gets_an_offloaded_port_and_a_clear_refusal_of_a_trusted_one() 
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn an_admin_gets_both() {
     let lab = Lab::connect();
     let mut subject = server(&provider(&lab.clouds_yaml(&lab.admin)), direct(&lab, both()));
@@ -73,7 +73,7 @@ async fn an_admin_gets_both() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn without_the_extensions_the_flags_go_into_the_profile() {
     let lab = Lab::connect();
     let (sender, created) = std::sync::mpsc::channel();
@@ -113,7 +113,7 @@ async fn without_the_extensions_the_flags_go_into_the_profile() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn groups_and_pairs_go_only_where_there_is_port_security() {
     let (lab, provider) = lab();
     let open = lab.member.create(
@@ -171,7 +171,7 @@ async fn groups_and_pairs_go_only_where_there_is_port_security() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn a_running_machine_costs_three_calls_and_follows_its_address_pairs() {
     let lab = Lab::connect();
     let proxy = lab.proxy(|_, _| {});
@@ -203,7 +203,7 @@ async fn a_running_machine_costs_three_calls_and_follows_its_address_pairs() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn an_openshift_port_gets_the_clusters_addresses_at_once_or_when_they_are_known() {
     let (lab, provider) = lab();
     let mut facts = ClusterFacts::default();
@@ -232,7 +232,7 @@ async fn an_openshift_port_gets_the_clusters_addresses_at_once_or_when_they_are_
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn an_openstack_machine_gets_its_clusters_network_groups_and_tags() {
     let (lab, provider) = lab();
     let first = |path, key| id(&lab.member.list("network", path, key)[0]).to_owned();

@@ -30,7 +30,7 @@ async fn log_in_as_member(lab: &Lab) -> AsyncOpenStack {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn a_machine_is_created_and_deleted_through_the_sdks_session() {
     let lab = Lab::connect();
     let provider = OpenStackProvider::from_session(log_in_as_member(&lab).await);
@@ -48,7 +48,7 @@ async fn a_machine_is_created_and_deleted_through_the_sdks_session() {
 
 /// After discovery, this session would ask for Nova's newest microversion if we let it.
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn a_session_that_has_discovered_its_services_works_alike() {
     let lab = Lab::connect();
     let session = log_in_as_member(&lab).await;
@@ -74,7 +74,7 @@ async fn a_session_that_has_discovered_its_services_works_alike() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn either_client_adopts_and_deletes_what_the_other_made() {
     let (lab, bounded) = crate::lab();
     let session = OpenStackProvider::from_session(log_in_as_member(&lab).await);
@@ -90,7 +90,7 @@ async fn either_client_adopts_and_deletes_what_the_other_made() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn the_clouds_refusal_through_a_session_names_the_field_and_shows_no_secret() {
     let lab = Lab::connect();
     let provider = OpenStackProvider::from_session(log_in_as_member(&lab).await);

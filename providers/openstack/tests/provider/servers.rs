@@ -11,7 +11,7 @@ const PUBLIC_KEY: &str =
     "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAECAwQFBgcICQoLDA0ODxAREhMUFRYXGBkaGxwdHh8g";
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn a_server_gets_all_that_its_spec_asks_for() {
     let (lab, provider) = lab();
     let (member, cluster, name) = (&lab.member, &lab.cluster, lab.name("0"));
@@ -109,7 +109,7 @@ async fn a_server_gets_all_that_its_spec_asks_for() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn an_openshift_machine_gets_its_zone_and_its_floating_ip() {
     let (lab, provider) = lab();
     let (member, cluster) = (&lab.member, &lab.cluster);
@@ -194,7 +194,7 @@ async fn an_openshift_machine_gets_its_zone_and_its_floating_ip() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn a_name_that_finds_nothing_or_several_is_refused_before_anything_is_made() {
     let lab = Lab::connect();
     let proxy = lab.proxy(|_, _| {});
@@ -252,7 +252,7 @@ async fn a_name_that_finds_nothing_or_several_is_refused_before_anything_is_made
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn a_server_that_vanished_is_lost_and_its_port_is_still_deleted() {
     let (lab, provider) = lab();
     let mut subject = server(&provider, machine(&lab.cluster, &lab.name("0"), json!({})));

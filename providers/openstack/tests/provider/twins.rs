@@ -1,6 +1,6 @@
 //! A request for a server whose outcome is unknown, and a machine that has two.
 
-use machine_api_provider::now;
+use machine_api_support::time::now;
 use machine_api_types::infrastructure::v1beta2::OpenStackMachine;
 use serde_json::{Value, json};
 use testkit::fixtures::patched;
@@ -225,7 +225,7 @@ async fn a_port_that_nova_cannot_attach_again_is_replaced_only_on_a_new_server()
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn two_servers_on_one_port_heal_to_one_that_has_a_port() {
     let lab = Lab::connect();
     let proxy = lab.proxy(|_, _| {});
@@ -254,7 +254,7 @@ async fn two_servers_on_one_port_heal_to_one_that_has_a_port() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn a_port_that_nova_took_from_a_new_server_is_made_good() {
     let (lab, provider) = lab();
     let object = machine(&lab.cluster, &lab.name("0"), json!({"trunk": true}));
@@ -275,7 +275,7 @@ async fn a_port_that_nova_took_from_a_new_server_is_made_good() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/openstack-lab"]
+#[ignore = "needs testing/labs/openstack-lab"]
 async fn two_callers_that_keep_records_end_with_the_same_server() {
     let lab = Lab::connect();
     let apply = async || {

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use base64::Engine as _;
-use machine_api_provider::tls::{self, HandshakeFailure, Roots};
+use machine_api_support::errors::root_cause;
+use machine_api_support::text::{non_empty, quote};
+use machine_api_support::tls::{self, HandshakeFailure, Roots};
 use machine_api_types::install::{BmcAddress, FencingCredential, SecretText, Transport};
-use machine_api_types::text::{non_empty, quote, root_cause};
 use reqwest::header::{ACCEPT, CONNECTION, CONTENT_TYPE, LOCATION, RETRY_AFTER};
 use reqwest::redirect::Policy;
 use reqwest::{Client, RequestBuilder, StatusCode, Url};

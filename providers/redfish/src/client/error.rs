@@ -41,7 +41,7 @@ pub struct Error {
 impl Error {
     /// An error, for your own implementation of [`PowerControl`](super::PowerControl).
     pub fn new(kind: ErrorKind, message: impl AsRef<str>) -> Self {
-        Self { kind, message: machine_api_types::text::printable(message.as_ref()).into_owned() }
+        Self { kind, message: machine_api_support::text::printable(message.as_ref()).into_owned() }
     }
 
     /// What went wrong.

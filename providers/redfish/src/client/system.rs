@@ -1,7 +1,7 @@
 //! Reads a ComputerSystem: its identity, its power, and how it is reset.
 
+use machine_api_support::text::printable;
 use machine_api_types::install::BmcAddress;
-use machine_api_types::text::printable;
 use reqwest::{StatusCode, Url};
 use serde_json::Value;
 

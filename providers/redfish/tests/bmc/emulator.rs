@@ -51,7 +51,7 @@ fn power_by_curl(system: usize) -> Value {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/redfish-lab"]
+#[ignore = "needs testing/labs/redfish-lab"]
 async fn two_systems_pass_the_check_and_one_under_two_names_does_not() {
     let first = bmc(0, json!({})).check().await.unwrap();
     assert_eq!(check_distinct(&first, &bmc(1, json!({})).check().await.unwrap()), Ok(()));
@@ -61,7 +61,7 @@ async fn two_systems_pass_the_check_and_one_under_two_names_does_not() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/redfish-lab"]
+#[ignore = "needs testing/labs/redfish-lab"]
 async fn each_change_of_power_is_there_when_the_call_returns() {
     let node = bmc(0, json!({}));
     node.power_on(PATIENCE).await.unwrap();
@@ -73,7 +73,7 @@ async fn each_change_of_power_is_there_when_the_call_returns() {
 }
 
 #[tokio::test]
-#[ignore = "needs labs/redfish-lab"]
+#[ignore = "needs testing/labs/redfish-lab"]
 async fn each_mistake_has_its_own_error() {
     assert_fails(
         bmc(1, json!({"password": PASSWORD})).check().await,

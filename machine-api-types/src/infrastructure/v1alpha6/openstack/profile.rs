@@ -7,7 +7,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::wire::{About, Dialect, Inexact, Shape, Wire, keep, schema_and_validate, to_json};
+use crate::wire::{Dialect, Inexact, Shape, TypeInfo, Wire, keep, schema_and_validate, to_json};
 
 const SWITCHDEV: &str = "switchdev";
 
@@ -17,7 +17,6 @@ const SWITCHDEV: &str = "switchdev";
 /// ones too. The accessors read them all.
 ///
 /// ```
-/// # mod machine_api { pub use machine_api_types as types; }
 /// use machine_api::types::infrastructure::v1alpha6::openstack::PortProfile;
 ///
 /// let profile = PortProfile::from_iter([("capabilities", "['switchdev']"), ("trusted", "false")]);
@@ -152,10 +151,10 @@ schema_and_validate!(PortProfile);
 
 impl Wire for PortProfile {
     const SHAPE: Shape = Shape::FreeFields(&Shape::Text);
-    const ABOUT: &'static About = &About {
+    const TYPE_INFO: &'static TypeInfo = &TypeInfo {
         doc: "Neutron's `binding:profile`, as a map of strings.",
         dialect: Dialect::Lenient,
-        ..About::NOTHING
+        ..TypeInfo::NOTHING
     };
 
     fn read_map<'de, A: MapAccess<'de>>(

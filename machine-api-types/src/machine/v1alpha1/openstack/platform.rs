@@ -1,8 +1,9 @@
 //! Where an OpenStack provider spec keeps its cloud, zone and Secrets.
 
+use machine_api_support::text::non_empty;
+
 use super::OpenstackProviderSpec;
 use crate::machine::v1beta1::{PlatformConfig, ProviderStatus, rename_for_zone};
-use crate::text::non_empty;
 use crate::{Platform, SecretName};
 
 impl PlatformConfig for OpenstackProviderSpec {

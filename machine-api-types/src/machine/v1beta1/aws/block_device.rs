@@ -1,7 +1,8 @@
 //! An instance's volumes.
 
+use machine_api_support::text::non_empty;
+
 use super::ResourceReference;
-use crate::text::non_empty;
 use crate::wire::{Rest, Wire, wire_enum};
 
 /// One device of an instance: an EBS volume, an instance store volume, or the removal of a device

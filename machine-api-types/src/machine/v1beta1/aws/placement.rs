@@ -1,7 +1,8 @@
 //! Where an instance runs.
 
+use machine_api_support::text::non_empty;
+
 use super::Tag;
-use crate::text::non_empty;
 use crate::wire::{Rest, Wire, wire_enum};
 
 /// The region, zone and hardware that an instance runs on.

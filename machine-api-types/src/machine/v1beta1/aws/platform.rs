@@ -1,8 +1,9 @@
 //! Where an AWS provider spec keeps its region, zone and Secrets.
 
+use machine_api_support::text::non_empty;
+
 use super::{AwsMachineProviderConfig, AwsMachineProviderStatus};
 use crate::machine::v1beta1::{PlatformConfig, rename_for_zone};
-use crate::text::non_empty;
 use crate::{Platform, SecretName};
 
 impl PlatformConfig for AwsMachineProviderConfig {

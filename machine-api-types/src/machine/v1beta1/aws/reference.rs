@@ -1,6 +1,7 @@
 //! Ways to name other AWS resources, and tags.
 
-use crate::text::non_empty;
+use machine_api_support::text::non_empty;
+
 use crate::wire::{Rest, Wire, wire_enum};
 
 /// Names an AWS resource. Each field that holds one says which of the three ways it honours.

@@ -1,8 +1,9 @@
 //! Where an IBM Cloud provider spec keeps its region, zone and Secrets.
 
+use machine_api_support::text::non_empty;
+
 use super::{IbmCloudMachineProviderSpec, IbmCloudMachineProviderStatus};
 use crate::machine::v1beta1::{PlatformConfig, is_named_for_zone, rename_for_zone};
-use crate::text::non_empty;
 use crate::{Platform, SecretName};
 
 impl PlatformConfig for IbmCloudMachineProviderSpec {

@@ -6,7 +6,7 @@ mod security_changes;
 
 use aws_sdk_ec2::types as sdk;
 use machine_api_provider::{Error, ErrorKind};
-use machine_api_types::text::quote;
+use machine_api_support::text::quote;
 use machine_api_validation::ClusterFacts;
 
 pub use self::placement::{PlacementGroup, PlacementStrategy};

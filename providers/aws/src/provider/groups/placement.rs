@@ -2,7 +2,7 @@
 
 use aws_sdk_ec2::types::{self as sdk, PlacementGroupState};
 use machine_api_provider::{Error, ErrorKind, Observed, Progress};
-use machine_api_types::text::quote;
+use machine_api_support::text::quote;
 use machine_api_validation::ClusterFacts;
 
 use super::{is_ours, marks, name_is_taken, tag_specification};

@@ -1,0 +1,30 @@
+//! What the other crates of machine-api use, and users do not. It may change in any release.
+
+pub use crate::conversion::openstack::ToHubSpec;
+pub use crate::conversion::trace::Origins;
+pub use crate::features::gate_setting;
+pub use crate::kind::{Column, KindInfo, Version};
+pub use crate::kinds::{object_as_dyn, object_as_dyn_mut};
+pub use crate::machine::v1beta1::provider_spec::{TypedPlatform, spec_as_dyn, spec_as_dyn_mut};
+pub use crate::object::Upcast;
+pub use crate::path::Cursor;
+
+/// Checks what is declared on a struct's fields.
+pub mod check {
+    pub use crate::check::*;
+}
+
+/// Writes what a provider found into an object's status.
+pub mod record {
+    pub use crate::record::*;
+}
+
+/// Writes schemas.
+pub mod schema {
+    pub use crate::schema::*;
+}
+
+/// Decodes and encodes without loss, and describes each struct's fields.
+pub mod wire {
+    pub use crate::wire::*;
+}

@@ -1,0 +1,39 @@
+//! Fixtures and loopback servers that the workspace's tests share.
+
+#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "it runs only in tests")]
+
+pub mod aws;
+pub mod faults;
+pub mod fields;
+pub mod fixtures;
+pub mod http;
+pub mod ibmcloud;
+pub mod kube;
+pub mod memory;
+pub mod openstack;
+pub mod strategies;
+#[cfg(feature = "tls")]
+pub mod tls;
+pub mod two_node;
+
+use std::path::{Path, PathBuf};
+
+include!(concat!(env!("OUT_DIR"), "/wire_types.rs"));
+
+/// A path within the conformance material, which lies in `shared/` beside the checkout.
+///
+/// A test that calls this is `#[ignore]`d and has `corpus` in its name, so that it is reported as
+/// skipped where the material is missing.
+pub fn shared(path: &str) -> PathBuf {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared").join(path);
+    assert!(path.exists(), "{} is missing", path.display());
+    path
+}
+
+/// The variable with which a script in `testing/labs/` says where its program is.
+///
+/// A test that calls this is `#[ignore]`d. When it is run all the same, a missing lab fails it.
+pub fn lab(variable: &str) -> String {
+    std::env::var(variable)
+        .unwrap_or_else(|_| panic!("{variable} is not set; see testing/labs/README.md"))
+}
