@@ -32,7 +32,8 @@ impl Provider<Machine> for Counting {
         let phase = request.object().status.as_ref().and_then(|status| status.phase.as_ref());
         if let Progress::Ready(_) = progress {
             let is_steady = phase.is_some_and(|phase| phase.as_str() == "Provisioned");
-            if is_steady { &self.steady } else { &self.first_ready }.fetch_add(1, Relaxed);
+            let counter = if is_steady { &self.steady } else { &self.first_ready };
+            counter.fetch_add(1, Relaxed);
         }
         Ok(progress)
     }
@@ -91,7 +92,8 @@ async fn measure(count: usize) -> Result<(), Box<dyn Error>> {
     }
     let phases = namespace.must("get machines --no-headers");
     println!(
-        "{count} machines, {} provisioned: {time:.1?}, a peak of {} MB, {} writes, and {} in the next {count} passes",
+        "{count} machines, {} provisioned: {time:.1?}, a peak of {} MB, \
+         {} writes, and {} in the next {count} passes",
         phases.matches("Provisioned").count(),
         testkit::memory::peak_megabytes(),
         converged - at_start,
@@ -100,21 +102,21 @@ async fn measure(count: usize) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// Of machines and events, by the API server's own count.
+/// Returns how many writes of machines and events the API server has counted.
 fn writes() -> u64 {
-    let metrics = must("get --raw /metrics", "");
-    let is_write = |line: &&str| {
-        line.starts_with("apiserver_request_total{")
-            && ["machines", "events"]
-                .iter()
-                .any(|resource| line.contains(&format!("resource=\"{resource}\"")))
-            && !["GET", "LIST", "WATCH"]
-                .iter()
-                .any(|verb| line.contains(&format!("verb=\"{verb}\"")))
-    };
-    metrics
-        .lines()
-        .filter(is_write)
-        .filter_map(|line| line.rsplit(' ').next()?.parse::<f64>().ok())
-        .sum::<f64>() as u64
+    let mut total = 0.0;
+    for line in must("get --raw /metrics", "").lines() {
+        let Some(labels) = line.strip_prefix("apiserver_request_total{") else { continue };
+        let has = |label: &str, value: &str| labels.contains(&format!("{label}=\"{value}\""));
+        let is_ours = has("resource", "machines") || has("resource", "events");
+        let is_read = has("verb", "GET") || has("verb", "LIST") || has("verb", "WATCH");
+        if is_ours
+            && !is_read
+            && let Some((_, count)) = line.rsplit_once(' ')
+            && let Ok(count) = count.parse::<f64>()
+        {
+            total += count;
+        }
+    }
+    total as u64
 }

@@ -2,7 +2,7 @@
 
 use machine_api::prelude::*;
 
-/// Its bytes, and the context of its cluster.
+/// Returns the Machine's bytes, and the context of its cluster.
 pub(crate) fn machine() -> Result<(Vec<u8>, Context), Box<dyn std::error::Error>> {
     let input = match std::env::var_os("BENCH_INPUT") {
         Some(path) => std::fs::read(path)?,

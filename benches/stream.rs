@@ -28,7 +28,8 @@ fn main() -> Fallible<()> {
             (all, peak) = (all.min(time), peak.max(kilobytes));
         }
         println!(
-            "{count} documents: the parser {parser:.2?}, one core {one:.2?} ({:.2}), all cores {all:.2?}, a peak of {} MB",
+            "{count} documents: the parser {parser:.2?}, one core {one:.2?} ({:.2}), \
+             all cores {all:.2?}, a peak of {} MB",
             one.div_duration_f64(parser),
             peak * 1024 / 1_000_000
         );
@@ -54,7 +55,7 @@ fn parse(text: &str) -> Fallible<Duration> {
     Ok(start.elapsed())
 }
 
-/// The time, and the peak of resident kilobytes.
+/// Runs `mapictl validate`, and returns its time and its peak of resident kilobytes.
 fn validate(wrapper: &[&str], mapictl: &Path, file: &Path) -> Fallible<(Duration, u64)> {
     let start = Instant::now();
     let output = Command::new("time")
@@ -68,5 +69,5 @@ fn validate(wrapper: &[&str], mapictl: &Path, file: &Path) -> Fallible<(Duration
     if !output.status.success() {
         return Err(remarks.into());
     }
-    Ok((time, remarks.lines().last().unwrap_or_default().parse()?))
+    Ok((time, remarks.lines().last().ok_or("GNU time printed nothing")?.parse()?))
 }

@@ -32,17 +32,21 @@ async fn main() -> Result<(), Error> {
 
     match direction.as_str() {
         "up" => {
-            settle("security group", async || Ok(aws.ensure_efa_security_group(&firewall).await?))
-                .await?;
-            settle("placement group", async || Ok(aws.ensure_placement_group(&placement).await?))
-                .await?;
+            repeat_until_done("security group", async || {
+                Ok(aws.ensure_efa_security_group(&firewall).await?)
+            })
+            .await?;
+            repeat_until_done("placement group", async || {
+                Ok(aws.ensure_placement_group(&placement).await?)
+            })
+            .await?;
             let config = machine.aws_mut().ok_or("the machine is not for AWS")?;
             config
                 .security_groups
                 .get_or_insert_default()
                 .push(ResourceReference::by_tag("Name", &name));
             config.placement_group_name = Some(name);
-            settle("machine", async || {
+            repeat_until_done("machine", async || {
                 let valid = validate(machine.clone(), &cluster)?;
                 let progress = aws.ensure(&Request::new(&valid)).await?;
                 progress.record(&mut machine);
@@ -51,19 +55,25 @@ async fn main() -> Result<(), Error> {
             .await
         }
         "down" => {
-            settle("machine", async || Ok(aws.delete(&Handle::of(&machine, &cluster)?).await?))
-                .await?;
-            settle("placement group", async || Ok(aws.delete_placement_group(&placement).await?))
-                .await?;
-            settle("security group", async || Ok(aws.delete_efa_security_group(&firewall).await?))
-                .await
+            repeat_until_done("machine", async || {
+                Ok(aws.delete(&Handle::of(&machine, &cluster)?).await?)
+            })
+            .await?;
+            repeat_until_done("placement group", async || {
+                Ok(aws.delete_placement_group(&placement).await?)
+            })
+            .await?;
+            repeat_until_done("security group", async || {
+                Ok(aws.delete_efa_security_group(&firewall).await?)
+            })
+            .await
         }
         _ => Err(USAGE.into()),
     }
 }
 
 /// Repeats a step until it is no longer pending.
-async fn settle(
+async fn repeat_until_done(
     what: &str,
     mut step: impl AsyncFnMut() -> Result<Progress, Error>,
 ) -> Result<(), Error> {

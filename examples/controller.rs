@@ -43,13 +43,14 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let openshift = context_of_cluster(&client).await?;
     let machines = Reconciler::new(client.clone(), openshift, move |credentials| {
-        for_machine(&aws, credentials)
+        provider_for_machine(&aws, credentials)
     });
     // Cluster API's objects belong to other clusters than the one that stores them.
     let context = Context::default();
     let servers =
-        Reconciler::<OpenStackMachine>::new(client.clone(), context.clone(), on_openstack);
-    let groups = Reconciler::<OpenStackServerGroup>::new(client.clone(), context, on_openstack);
+        Reconciler::<OpenStackMachine>::new(client.clone(), context.clone(), openstack_provider);
+    let groups =
+        Reconciler::<OpenStackServerGroup>::new(client.clone(), context, openstack_provider);
 
     let lease = LeaseManagerBuilder::new(client.clone(), LEASE)
         .with_namespace(namespace.as_deref().unwrap_or(client.default_namespace()))
@@ -67,7 +68,8 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
                 run(groups, &namespace)
             )
         };
-        // Every step can be repeated, so the work may be dropped at any point. This renews the Lease.
+        // Every step can be repeated, so the work may be dropped at any point. Waiting for a
+        // change of the Lease is what renews it.
         tokio::select! {
             ended = work => ended.map(drop)?,
             lost = lease.changed() => lost.map(drop)?,
@@ -100,27 +102,33 @@ async fn context_of_cluster(client: &Client) -> kube::Result<Context> {
 }
 
 async fn run<R: Managed>(
-    reconciler: Reconciler<R>,
+    mut reconciler: Reconciler<R>,
     namespace: &Option<String>,
 ) -> Result<(), Error> {
-    namespace.iter().fold(reconciler, Reconciler::with_namespace).run().await
+    if let Some(namespace) = namespace {
+        reconciler = reconciler.with_namespace(namespace);
+    }
+    reconciler.run().await
 }
 
-fn for_machine(
+fn provider_for_machine(
     aws: &aws_config::SdkConfig,
     credentials: &Credentials,
 ) -> Result<Arc<dyn Provider<Machine>>, Error> {
     match credentials.platform {
         Some(Platform::Aws) => Ok(Arc::new(AwsProvider::from_credentials(credentials, aws)?)),
-        Some(Platform::OpenStack) => on_openstack(credentials),
+        Some(Platform::OpenStack) => openstack_provider(credentials),
         Some(Platform::IbmCloud) => {
             Ok(Arc::new(IbmCloudProvider::from_credentials(credentials, Endpoints::from_env()?)?))
         }
-        _ => Err(Error::new(ErrorKind::Configuration, "this controller has no provider for it")),
+        _ => {
+            let message = "this controller has no provider for the Machine's platform";
+            Err(Error::new(ErrorKind::Configuration, message))
+        }
     }
 }
 
-fn on_openstack<R: Sync>(credentials: &Credentials) -> Result<Arc<dyn Provider<R>>, Error>
+fn openstack_provider<R: Sync>(credentials: &Credentials) -> Result<Arc<dyn Provider<R>>, Error>
 where
     OpenStackProvider: Provider<R>,
 {

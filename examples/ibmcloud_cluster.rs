@@ -1,7 +1,9 @@
 //! From an install-config to a running worker on IBM Cloud VPC, and back to an empty account.
 //!
 //! ```sh
-//! for lab in moto ibmcloud; do testing/labs/$lab-lab install && testing/labs/$lab-lab start; done
+//! for lab in moto ibmcloud; do
+//!   testing/labs/$lab-lab install && testing/labs/$lab-lab start
+//! done
 //! eval "$(testing/labs/ibmcloud-lab env)"
 //! printf 'QFI\373' > rhcos.qcow2   # enough for the fake
 //! cargo run --features ibmcloud --example ibmcloud_cluster -- \
@@ -28,27 +30,29 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     if direction == "down" {
         // It needs no valid config, and no record of what was made.
-        cloud.owned_resources(&config, id).await?.iter().for_each(|one| println!("owns {one}"));
-        finish(async || cloud.delete_cluster(&config, id).await).await?;
+        for resource in cloud.owned_resources(&config, id).await? {
+            println!("owns {resource}");
+        }
+        repeat_until_done(async || cloud.delete_cluster(&config, id).await).await?;
         return Ok(());
     }
     let ("up", [image]) = (direction.as_str(), image) else { return Err(USAGE.into()) };
     let config = validate(config, &Context::default())?;
     let image = ImageFile::open(image, None)?;
-    finish(async || cloud.ensure_cluster(&config, id).await).await?;
-    finish(async || cloud.ensure_image(&config, id, &image).await).await?;
+    repeat_until_done(async || cloud.ensure_cluster(&config, id).await).await?;
+    repeat_until_done(async || cloud.ensure_image(&config, id, &image).await).await?;
 
     // In a cluster, the MachineSet's controller would make this Machine.
     let sets = cloud.machine_sets(&config, id).await?;
     let set = sets.first().ok_or("the config has no workers")?;
     let worker = validate(set.replica(format!("{id}-worker-0")), &Context::default())?;
     let request = Request::new(&worker).with_user_data(r#"{"ignition": {"version": "3.2.0"}}"#);
-    finish(async || cloud.ensure(&request).await).await?;
+    repeat_until_done(async || cloud.ensure(&request).await).await?;
     Ok(())
 }
 
 /// Takes steps until the cloud has come to rest.
-async fn finish(step: impl AsyncFn() -> Result<Progress, Error>) -> Result<(), Error> {
+async fn repeat_until_done(step: impl AsyncFn() -> Result<Progress, Error>) -> Result<(), Error> {
     loop {
         let progress = step().await?;
         println!("{progress}");

@@ -19,7 +19,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let spec = new.object.spec.as_ref().and_then(|spec| spec.machine_spec()).ok_or("no spec")?;
     for (index, port) in spec.ports.iter().flatten().enumerate() {
         let offloaded = port.profile.as_ref().and_then(|profile| profile.ovs_hw_offload);
-        eprintln!("port {index} is offloaded: {}", offloaded.unwrap_or_default());
+        eprintln!("port {index} is offloaded: {}", offloaded == Some(true));
     }
 
     // What v1beta2 cannot hold has waited in an annotation.

@@ -1,4 +1,6 @@
-//! From a MachineSet to a running machine and back, with no cloud: `cargo run --example quickstart`.
+//! From a MachineSet to a running machine and back, with no cloud.
+//!
+//! `cargo run --example quickstart`
 
 use machine_api::prelude::*;
 use machine_api::types::machine::v1beta1::aws::NetworkInterfaceType;

@@ -1,7 +1,8 @@
 //! From a two-node install-config to a fenced node, and back.
 //!
 //! ```sh
-//! testing/labs/redfish-lab install && testing/labs/redfish-lab start && eval "$(testing/labs/redfish-lab env)"
+//! testing/labs/redfish-lab install && testing/labs/redfish-lab start
+//! eval "$(testing/labs/redfish-lab env)"
 //! cargo run --features redfish --example two_node -- "$REDFISH_LAB_CONFIG" "$REDFISH_LAB_CA" node-1
 //! ```
 //!
@@ -14,7 +15,7 @@ use machine_api::redfish::{self, Bmc, PowerControl};
 use machine_api::two_node::{EtcdData, Membership, PeerState, decide_start};
 use machine_api::types::install::InstallConfig;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const POWER_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -26,7 +27,9 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
     // Offline: every mistake that the file shows by itself.
     let config: InstallConfig = manifest::from_slice(&std::fs::read(config)?)?;
     let config = validate(config, &Context::default())?;
-    config.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+    for warning in config.warnings().iter() {
+        eprintln!("warning: {warning}");
+    }
     println!("{}", redfish::plan(&config)?);
     let [first, second] = config.fencing_credentials() else {
         return Err("this is not a two-node cluster".into());
@@ -46,7 +49,7 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let peer = &bmcs[named.ok_or("no entry is for that node")?];
 
     // The peer counts as stopped only once its BMC has reported Off.
-    peer.power_off(PATIENCE).await?;
+    peer.power_off(POWER_TIMEOUT).await?;
     let (survivor, fenced) = (EtcdData::new("8c2f", 1042), EtcdData::new("8c2f", 1040));
     println!(
         "{node} is off; the survivor: {:?}",
@@ -55,7 +58,7 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     // From here on the survivor is the only voter, also if it restarts.
     let survivor = survivor.with_membership(Membership::Standalone);
-    peer.power_on(PATIENCE).await?;
+    peer.power_on(POWER_TIMEOUT).await?;
     println!("{node} is on again: {:?}", decide_start(&fenced, &survivor, PeerState::Running));
     Ok(())
 }
