@@ -5,6 +5,10 @@
 #[doc = include_str!("../../README.md")]
 mod readme {}
 
+#[cfg(feature = "controller")]
+#[doc = include_str!("../../docs/guide.md")]
+mod guide {}
+
 #[doc = include_str!("../../docs/types.md")]
 mod types {}
 

@@ -39,6 +39,8 @@
 //! Your program picks the Kubernetes version, as with kube: depend on `k8s-openapi` with one of its
 //! version features, such as `latest`.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 #[cfg(feature = "aws-plan")]
 #[doc(inline)]
 pub use machine_api_aws as aws;
