@@ -1,121 +1,198 @@
-//! The part of an object's status that is ours.
+//! Works out our part of an object's status. Nothing here calls the API server.
+//!
+//! We own a few fields, which each kind lists, and two conditions:
+//!
+//! - The ready condition says what the cloud last showed. Its type is `R::READY`, which is
+//!   `InstanceExists` on a Machine and `Ready` on the other kinds.
+//! - `Reconciled` says whether the last reconcile worked.
+//!
+//! A status is handled as JSON, since each kind has a different struct for it.
 
 use machine_api_provider::{Error, Progress};
 use machine_api_support::text::status_message;
 use machine_api_support::time::now;
 use serde_json::{Map, Value, json};
 
-use super::Managed;
+use super::managed_kind::Managed;
 
-/// False while a call fails, with the class of the error as its reason.
+/// The type of the condition that is false while a reconcile fails or a deletion is held up.
 pub(super) const RECONCILED: &str = "Reconciled";
 
-/// Only our fields and conditions, so that applying it leaves those of others alone.
-pub(super) fn own<R: Managed>(object: &R) -> Value {
-    let status = json!(object)["status"].take();
-    let mut own: Map<_, _> = R::OWN_STATUS
-        .iter()
-        .filter_map(|name| Some(((*name).to_owned(), status.get(name)?.clone())))
-        .collect();
-    own.insert(
-        "conditions".into(),
-        [R::READY, RECONCILED]
-            .iter()
-            .filter_map(|type_| condition(&status, type_).cloned())
-            .collect(),
-    );
-    own.into()
+/// Holds what one reconcile found out, to be written into the status.
+#[derive(Default)]
+pub(super) struct StatusUpdate {
+    /// How the object's resources stand, if that is known.
+    pub(super) progress: Option<Progress>,
+    /// What went wrong. An invalid spec can give both an error and progress, since its resources
+    /// are still observed.
+    pub(super) error: Option<Error>,
+    /// What holds a deletion up, before the cloud is asked.
+    deletion_held_by: Option<String>,
 }
 
-pub(super) fn condition<'a>(status: &'a Value, type_: &str) -> Option<&'a Value> {
-    status["conditions"].as_array()?.iter().find(|condition| condition["type"] == type_)
+impl From<Result<Progress, Error>> for StatusUpdate {
+    fn from(result: Result<Progress, Error>) -> Self {
+        match result {
+            Ok(progress) => Self::progress(progress),
+            Err(error) => Self::failed(error),
+        }
+    }
 }
 
-/// Whether a status has changed in more than the wording of a condition. A cloud's refusal may be
-/// worded anew each time.
-pub(super) fn differs_beyond_messages(before: &Value, after: &Value) -> bool {
-    let without_messages = |status: &Value| {
-        let mut status = status.clone();
-        for condition in status["conditions"].as_array_mut().into_iter().flatten() {
-            condition["message"] = Value::Null;
+impl StatusUpdate {
+    pub(super) fn progress(progress: Progress) -> Self {
+        Self { progress: Some(progress), ..Self::default() }
+    }
+
+    pub(super) fn failed(error: Error) -> Self {
+        Self { error: Some(error), ..Self::default() }
+    }
+
+    pub(super) fn deletion_held(message: String) -> Self {
+        Self { deletion_held_by: Some(message), ..Self::default() }
+    }
+
+    /// Writes what the provider saw into `object`: its provider ID, addresses, ready condition and
+    /// so on.
+    pub(super) fn record_in(&self, object: &mut impl Managed) {
+        if let Some(progress) = &self.progress {
+            progress.record(object);
+        }
+        if let Some(error) = &self.error {
+            error.record(object);
+        }
+    }
+
+    /// Returns our part of the status that `object` should have after this update.
+    pub(super) fn new_status<R: Managed>(&self, object: &R) -> Value {
+        let mut object = object.clone();
+        self.record_in(&mut object);
+        self.set_conditions(&mut object);
+
+        let mut status = owned_status(&object);
+        if R::HAS_PHASE {
+            status["phase"] = self.phase(&object, status["phase"].as_str()).into();
+            if let Some(Progress::Lost { reason, .. }) = &self.progress {
+                status["errorMessage"] = status_message(reason).into();
+            }
         }
         status
-    };
-    without_messages(before) != without_messages(after)
+    }
+
+    /// Sets the `Reconciled` condition, and on Cluster API's kinds copies an error into `Ready`.
+    fn set_conditions<R: Managed>(&self, object: &mut R) {
+        if let Some(error) = &self.error {
+            let reason = error_reason(error);
+            let message = condition_message(error);
+            object.set_condition(RECONCILED, false, &reason, &message, &now());
+
+            // Cluster API shows only `Ready` on its Machine, so the cause of a wait has to be
+            // there too. A resource that has failed has already put its cause there.
+            if R::IS_CLUSTER_API && !self.resource_has_failed() && !is_ready(object) {
+                object.set_condition(R::READY, false, &reason, &message, &now());
+            }
+        } else if let Some(message) = &self.deletion_held_by {
+            object.set_condition(RECONCILED, false, "Held", message, &now());
+        } else {
+            object.set_condition(RECONCILED, true, "Reconciled", "", &now());
+        }
+    }
+
+    /// Returns the phase that a Machine has after this update.
+    fn phase<'a>(&self, machine: &impl Managed, current_phase: Option<&'a str>) -> &'a str {
+        if machine.is_being_deleted() {
+            return "Deleting";
+        }
+        // A health check deletes a failed machine at once, and a node's instance may be mended.
+        if self.resource_has_failed() && !machine.has_node() {
+            return "Failed";
+        }
+        match &self.progress {
+            Some(Progress::Lost { .. }) => "Failed",
+            Some(Progress::Ready(_)) if machine.has_node() => "Running",
+            Some(Progress::Ready(_)) => "Provisioned",
+            // A phase does not go back, though an instance may stop.
+            _ => current_phase.unwrap_or("Provisioning"),
+        }
+    }
+
+    /// Returns whether the error is about a resource that has failed for good, and not one call.
+    fn resource_has_failed(&self) -> bool {
+        self.error.as_ref().is_some_and(|error| error.observed().is_some())
+    }
+}
+
+/// Returns the fields and conditions of `object`'s status that are ours.
+///
+/// Only these are applied, so that those of other controllers are left alone.
+pub(super) fn owned_status<R: Managed>(object: &R) -> Value {
+    let whole_status = json!(object)["status"].take();
+
+    let mut owned = Map::new();
+    for &field in R::OWNED_STATUS_FIELDS {
+        if let Some(value) = whole_status.get(field) {
+            owned.insert(field.to_owned(), value.clone());
+        }
+    }
+
+    let mut conditions = Vec::new();
+    for condition_type in [R::READY, RECONCILED] {
+        if let Some(condition) = find_condition(&whole_status, condition_type) {
+            conditions.push(condition.clone());
+        }
+    }
+    owned.insert("conditions".to_owned(), Value::Array(conditions));
+    Value::Object(owned)
+}
+
+/// Returns the condition of this type in `status`.
+pub(super) fn find_condition<'a>(status: &'a Value, condition_type: &str) -> Option<&'a Value> {
+    let conditions = status["conditions"].as_array()?;
+    conditions.iter().find(|condition| condition["type"] == condition_type)
 }
 
 fn is_ready<R: Managed>(object: &R) -> bool {
-    condition(&own(object), R::READY).is_some_and(|ready| ready["status"] == "True")
+    let status = owned_status(object);
+    find_condition(&status, R::READY).is_some_and(|condition| condition["status"] == "True")
 }
 
-/// What a pass found. An invalid spec gives both: its resource is still looked at.
-#[derive(Default)]
-pub(super) struct Findings {
-    pub(super) progress: Option<Progress>,
-    pub(super) error: Option<Error>,
-    /// What holds a deletion up, before the cloud is asked.
-    pub(super) hold: Option<String>,
+/// Sets a Machine's `lastUpdated` to now, if it is unset or the status has changed.
+///
+/// A health check measures from this time how long a machine has been without a node. A new message
+/// in a condition is not a change, since a cloud may word the same refusal anew each time.
+pub(super) fn update_last_updated(old_status: &Value, new_status: &mut Value) {
+    let has_changed = without_messages(old_status) != without_messages(new_status);
+    if has_changed || new_status["lastUpdated"].is_null() {
+        new_status["lastUpdated"] = json!(now());
+    }
 }
 
-impl Findings {
-    /// Writes what the provider saw into `object`.
-    pub(super) fn record(&self, object: &mut impl Managed) {
-        self.progress.iter().for_each(|progress| progress.record(object));
-        self.error.iter().for_each(|error| error.record(object));
-    }
-
-    /// Our status of `object` after these findings.
-    pub(super) fn status_of<R: Managed>(&self, mut object: R) -> Value {
-        self.record(&mut object);
-        let (reason, message) = match (&self.error, &self.hold) {
-            (Some(error), _) => (format!("{:?}", error.kind()), describe(error)),
-            (None, Some(hold)) => ("Held".to_owned(), hold.clone()),
-            (None, None) => (RECONCILED.to_owned(), String::new()),
-        };
-        object.set_condition(RECONCILED, reason == RECONCILED, &reason, &message, &now());
-        // Cluster API shows only `Ready` on its Machine, so the cause of a wait has to be there too.
-        if R::IS_CLUSTER_API
-            && self.error.as_ref().is_some_and(|error| error.observed().is_none())
-            && !is_ready(&object)
-        {
-            object.set_condition(R::READY, false, &reason, &message, &now());
-        }
-        let mut status = own(&object);
-        if R::HAS_PHASE {
-            self.set_phase(&mut status, &object);
-        }
-        status
-    }
-
-    fn set_phase(&self, status: &mut Value, machine: &impl Managed) {
-        let has_failed = self.error.as_ref().is_some_and(|error| error.observed().is_some());
-        // A health check deletes a failed machine at once, and a node's instance may be mended.
-        let has_failed = has_failed && !machine.has_node();
-        let phase = match &self.progress {
-            _ if machine.meta().deletion_timestamp.is_some() => "Deleting",
-            _ if has_failed => "Failed",
-            Some(Progress::Lost { .. }) => "Failed",
-            Some(Progress::Ready(_)) if !machine.has_node() => "Provisioned",
-            Some(Progress::Ready(_)) => "Running",
-            // A phase does not go back, though an instance may stop.
-            _ => status["phase"].as_str().unwrap_or("Provisioning"),
-        };
-        status["phase"] = phase.into();
-        if let Some(Progress::Lost { reason, .. }) = &self.progress {
-            status["errorMessage"] = status_message(reason).into();
+/// Returns a copy of `status` in which no condition has a message.
+fn without_messages(status: &Value) -> Value {
+    let mut status = status.clone();
+    if let Some(conditions) = status["conditions"].as_array_mut() {
+        for condition in conditions {
+            condition["message"] = Value::Null;
         }
     }
+    status
 }
 
-/// Without the request's ID, which would make every repeat of an error a write.
-fn describe(error: &Error) -> String {
-    let field = error.field().map(|field| format!("{field}: ")).unwrap_or_default();
-    let code = error.code().map(|code| format!(" ({code})")).unwrap_or_default();
-    format!("{field}{}{code}", error.message())
+/// Returns the reason that a condition or an event gives for `error`: its class, as in `Capacity`.
+pub(super) fn error_reason(error: &Error) -> String {
+    format!("{:?}", error.kind())
 }
 
-impl From<Result<Progress, Error>> for Findings {
-    fn from(result: Result<Progress, Error>) -> Self {
-        Self { error: result.as_ref().err().cloned(), progress: result.ok(), hold: None }
+/// Returns the message that a condition gives for `error`.
+///
+/// It leaves out the request's ID, which would make every repeat of an error a write.
+fn condition_message(error: &Error) -> String {
+    let mut message = error.message().to_owned();
+    if let Some(field) = error.field() {
+        message = format!("{field}: {message}");
     }
+    if let Some(code) = error.code() {
+        message = format!("{message} ({code})");
+    }
+    message
 }
