@@ -1,6 +1,15 @@
-//! CRDs, JSON Schemas, webhook handlers and a reconciler, all from the Rust types.
+//! CRDs, JSON Schemas, webhook handlers and a reconciler, all made from the Rust types.
 //!
-//! Everything here is pure, but for `Reconciler`, which the `controller` feature adds.
+//! | To | Start from |
+//! |---|---|
+//! | Install a kind in a cluster | [`crd()`] |
+//! | Check manifests in an editor or in CI | [`json_schemas`] |
+//! | Default, validate and convert objects for an API server | [`Webhook`] and [`WebhookAddress`] |
+//! | Run a controller | `Reconciler`, which the `controller` feature adds |
+//!
+//! Only the reconciler needs a Kubernetes client or an async runtime.
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod crd;
 mod json_schema;
