@@ -1,4 +1,4 @@
-//! Our types as fields of somebody else's CRD, which kube-derive writes.
+//! Tests our types as fields of somebody else's CRD, which kube-derive writes.
 
 use std::any::type_name;
 use std::borrow::Cow;
@@ -19,7 +19,7 @@ use testkit::kube::kubectl;
 use testkit::{for_each_wire_type, shared};
 use walkdir::WalkDir;
 
-use crate::Copy;
+use crate::TestCrd;
 
 #[derive(JsonSchema)]
 #[expect(dead_code, reason = "only its schema is used")]
@@ -80,11 +80,11 @@ fn every_type_is_accepted_alone_as_an_option_and_in_a_list() {
 }
 
 /// A user's CRD that holds a provider spec of one type.
-struct SpecHolder(Copy);
+struct SpecHolder(TestCrd);
 
 impl SpecHolder {
     async fn of<T: JsonSchema + garde::Validate<Context = ()>>() -> Self {
-        Self(Copy::install(embed::<T>().crd, "v1").await)
+        Self(TestCrd::install(embed::<T>().crd, "v1").await)
     }
 
     /// Returns the spec as it was stored, or the API server's refusal.

@@ -1,4 +1,4 @@
-//! The CRDs and the reconciler, on a real API server.
+//! Tests the CRDs and the reconciler on a real API server.
 
 #![cfg(test)]
 
@@ -15,6 +15,7 @@ use kube::{Api, Client};
 use machine_api_kube::{Kind, WebhookAddress, crd};
 use machine_api_types::FeatureSet;
 use serde_json::{Value, json};
+use testkit::fixtures::patched;
 use testkit::kube::{install, kubeconfig, must};
 
 async fn client() -> Client {
@@ -22,8 +23,8 @@ async fn client() -> Client {
     Client::try_default().await.unwrap()
 }
 
-/// It runs until the test process ends.
-fn run_beside(work: impl AsyncFnOnce() + Send + 'static) {
+/// Runs `work` on a thread of its own, until the test process ends.
+fn run_in_background(work: impl AsyncFnOnce() + Send + 'static) {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     std::thread::spawn(move || runtime.block_on(work()));
 }
@@ -32,8 +33,9 @@ fn crd_json(kind: Kind, set: FeatureSet) -> Value {
     json!(crd(kind, &set.into(), &WebhookAddress::default()))
 }
 
-/// One version of a CRD, under a group and a name of its own, so that tests do not meet and need no webhook.
-struct Copy {
+/// One version of a CRD, installed under a group and a name of its own, so that tests do not
+/// interfere with each other and need no webhook.
+struct TestCrd {
     api: Api<DynamicObject>,
     resource: ApiResource,
     schema: Value,
@@ -41,29 +43,34 @@ struct Copy {
 
 type Refusal = Box<kube::core::Status>;
 
-impl Copy {
-    async fn install(mut crd: Value, version: &str) -> Self {
+impl TestCrd {
+    async fn install(crd: Value, version: &str) -> Self {
         let group = format!("g{:x}.test", std::time::UNIX_EPOCH.elapsed().unwrap().as_nanos());
-        let mut only = crd["spec"]["versions"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .find(|one| one["name"] == version)
-            .unwrap()
-            .clone();
-        only["storage"] = true.into();
-        let schema = only["schema"]["openAPIV3Schema"].clone();
-        let names = json!({"kind": "Copy", "listKind": null, "plural": "copies", "singular": null, "shortNames": null, "categories": null});
-        let spec = json!({"group": group, "scope": "Cluster", "versions": [only], "conversion": null, "names": names});
-        crd = testkit::fixtures::patched(
-            crd,
-            json!({"metadata": {"name": format!("copies.{group}")}, "spec": spec}),
-        );
-        install(&crd.to_string());
-        let resource = ApiResource::from_gvk_with_plural(
-            &GroupVersionKind::gvk(&group, version, "Copy"),
-            "copies",
-        );
+        let versions = crd["spec"]["versions"].as_array().unwrap();
+        let mut only_version = versions.iter().find(|one| one["name"] == version).unwrap().clone();
+        only_version["storage"] = true.into();
+        let schema = only_version["schema"]["openAPIV3Schema"].clone();
+        let changes = json!({
+            "metadata": {"name": format!("copies.{group}")},
+            "spec": {
+                "group": group,
+                "scope": "Cluster",
+                "versions": [only_version],
+                "conversion": null,
+                "names": {
+                    "kind": "Copy",
+                    "listKind": null,
+                    "plural": "copies",
+                    "singular": null,
+                    "shortNames": null,
+                    "categories": null,
+                },
+            },
+        });
+        install(&patched(crd, changes).to_string());
+
+        let gvk = GroupVersionKind::gvk(&group, version, "Copy");
+        let resource = ApiResource::from_gvk_with_plural(&gvk, "copies");
         let api = Api::all_with(client().await, &resource);
         while api.list(&Default::default()).await.is_err() {
             tokio::time::sleep(Duration::from_millis(50)).await;
@@ -80,11 +87,8 @@ impl Copy {
     }
 
     async fn create(&self, json: &Value, dry_run: bool) -> Result<Value, Refusal> {
-        verdict(
-            self.api
-                .create(&PostParams { dry_run, ..Default::default() }, &self.object(json))
-                .await,
-        )
+        let params = PostParams { dry_run, ..Default::default() };
+        verdict(self.api.create(&params, &self.object(json)).await)
     }
 
     /// Replaces `stored`, or only its status.
@@ -95,8 +99,8 @@ impl Copy {
         is_status: bool,
         dry_run: bool,
     ) -> Result<Value, Refusal> {
-        let (mut new, parameters) =
-            (self.object(json), PostParams { dry_run, ..Default::default() });
+        let parameters = PostParams { dry_run, ..Default::default() };
+        let mut new = self.object(json);
         new.metadata = self.object(stored).metadata;
         let name = new.metadata.name.clone().unwrap();
         verdict(if is_status {
@@ -111,7 +115,7 @@ impl Copy {
     }
 }
 
-impl Drop for Copy {
+impl Drop for TestCrd {
     fn drop(&mut self) {
         testkit::kube::kubectl(
             &format!("delete --wait=false crd {}.{}", self.resource.plural, self.resource.group),
@@ -120,6 +124,7 @@ impl Drop for Copy {
     }
 }
 
+/// Returns the stored object, or the refusal of an invalid one. Any other error fails the test.
 fn verdict(result: kube::Result<DynamicObject>) -> Result<Value, Refusal> {
     match result {
         Ok(object) => Ok(json!(object)),
@@ -144,14 +149,17 @@ fn the_api_server_accepts_every_crd_in_every_feature_set() {
 #[tokio::test]
 #[ignore = "needs testing/labs/kube-lab"]
 async fn the_platforms_that_we_only_pass_through_are_not_pruned() {
-    let copy = Copy::install(crd_json(Kind::INFRASTRUCTURE, FeatureSet::Default), "v1").await;
+    let copy = TestCrd::install(crd_json(Kind::INFRASTRUCTURE, FeatureSet::Default), "v1").await;
     let platform =
         json!({"type": "VSphere", "vsphere": {"vcenters": [{"server": "a", "port": 443}]}});
-    let object = json!({"kind": "Infrastructure", "metadata": {"name": "cluster"}, "spec": {"platformSpec": platform, "typo": 1}, "status": {"platformStatus": platform}});
+    let object = json!({
+        "kind": "Infrastructure",
+        "metadata": {"name": "cluster"},
+        "spec": {"platformSpec": platform, "typo": 1},
+        "status": {"platformStatus": platform},
+    });
     let stored = copy.create(&object, false).await.unwrap();
     let stored = copy.replace(&stored, &object, true, false).await.unwrap();
-    assert_eq!(
-        (&stored["spec"], &stored["status"]["platformStatus"]),
-        (&json!({"platformSpec": platform}), &platform)
-    );
+    assert_eq!(stored["spec"], json!({"platformSpec": platform}));
+    assert_eq!(stored["status"]["platformStatus"], platform);
 }

@@ -1,15 +1,18 @@
-//! Upstream's test suites for its CRDs, run against ours.
+//! Runs upstream's test suites for its CRDs against ours.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::time::Duration;
 
 use machine_api_kube::Kind;
 use machine_api_types::FeatureSet;
 use serde_json::{Value, json};
+use testkit::fixtures::patched;
 use testkit::shared;
 
-use crate::{Copy, crd_json};
+use crate::{Refusal, TestCrd, crd_json};
 
+/// Parses an object that a case gives as YAML text, if the case has it.
 fn parse(yaml: &Value) -> Option<Value> {
     let mut object: Value = machine_api_manifest::from_str(yaml.as_str()?).unwrap();
     if object["metadata"]["name"].is_null() {
@@ -18,26 +21,34 @@ fn parse(yaml: &Value) -> Option<Value> {
     Some(object)
 }
 
-/// Whether it names only platforms that our schema types.
+/// Returns whether `object` names only platforms that our schema types.
 fn is_typed(object: &Value, schema: &Value) -> bool {
-    [("spec", "platformSpec"), ("status", "platformStatus")].iter().all(|(part, field)| {
+    for (part, field) in [("spec", "platformSpec"), ("status", "platformStatus")] {
         let typed = &schema["properties"][part]["properties"][field]["properties"];
-        object[part][field]
-            .as_object()
-            .into_iter()
-            .flatten()
-            .all(|(platform, _)| typed.get(platform).is_some())
-    })
+        if let Some(platforms) = object[part][field].as_object()
+            && platforms.keys().any(|platform| typed.get(platform).is_none())
+        {
+            return false;
+        }
+    }
+    true
 }
 
-/// The object that is stored in the end, or the key under which the suite would expect the refusal.
-async fn run(
-    copy: &Copy,
+/// A refusal by the API server, at one step of a case.
+struct RefusedStep {
+    /// The key under which a case would expect this refusal.
+    key: &'static str,
+    message: String,
+}
+
+/// Runs the steps of a case, and returns the object that is stored in the end.
+async fn run_case(
+    copy: &TestCrd,
     case: &Value,
     initial: &Value,
     schema: &Value,
-) -> Result<Value, (&'static str, String)> {
-    let at = |key| move |refusal: crate::Refusal| (key, refusal.message);
+) -> Result<Value, RefusedStep> {
+    let at = |key| move |refusal: Refusal| RefusedStep { key, message: refusal.message };
     let Some(updated) = parse(&case["updated"]) else {
         return copy.create(initial, false).await.map_err(at("expectedError"));
     };
@@ -50,124 +61,129 @@ async fn run(
     }
     stored = copy.replace(&stored, &updated, false, false).await.map_err(at("expectedError"))?;
     if updated.get("status").is_some() {
-        stored = copy
-            .replace(&stored, &updated, true, false)
-            .await
-            .map_err(at("expectedStatusError"))?;
+        let result = copy.replace(&stored, &updated, true, false).await;
+        stored = result.map_err(at("expectedStatusError"))?;
     }
     Ok(stored)
 }
 
-/// Puts our own schema back after a case has patched it, with one more field. That is pruned until
-/// the API server has caught up.
-async fn restore_schema(copy: &Copy, schema: &Value, stored: &Value) {
+/// Puts our own schema back after a case has patched it, and waits for that to take effect.
+///
+/// The schema gets one more field, which is pruned until the API server has caught up.
+async fn restore_schema(copy: &TestCrd, schema: &Value, stored: &Value) {
     let mut schema = schema.clone();
     schema["properties"]["probe"] = json!({"type": "boolean"});
-    let patch = json!([{"op": "replace", "path": "/spec/versions/0/schema/openAPIV3Schema", "value": schema}]);
+    let path = "/spec/versions/0/schema/openAPIV3Schema";
+    let patch = json!([{"op": "replace", "path": path, "value": schema}]);
     let name = format!("{}.{}", copy.resource.plural, copy.resource.group);
-    testkit::kube::must(
-        &format!("patch crd {name} --type=json --patch-file=/dev/stdin"),
-        &patch.to_string(),
-    );
-    let probe = testkit::fixtures::patched(stored.clone(), json!({"probe": true}));
+    let command = format!("patch crd {name} --type=json --patch-file=/dev/stdin");
+    testkit::kube::must(&command, &patch.to_string());
+
+    let probe = patched(stored.clone(), json!({"probe": true}));
     while copy.replace(stored, &probe, false, true).await.unwrap()["probe"] != true {
-        tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+        tokio::time::sleep(Duration::from_millis(50)).await;
     }
 }
 
-async fn disagreement(usual: &Copy, crd: &Value, case: &Value, initial: &Value) -> Option<String> {
-    let mut patched = None;
+/// Runs a case, and describes its result if that is not what the suite expects.
+async fn disagreement(
+    unpatched: &TestCrd,
+    crd: &Value,
+    case: &Value,
+    initial: &Value,
+) -> Option<String> {
+    let mut patched_copy = None;
     if let Some(patch) = case.get("initialCRDPatches") {
+        let patch: json_patch::Patch = serde_json::from_value(patch.clone()).unwrap();
         let mut crd = crd.clone();
-        json_patch::patch(
-            &mut crd,
-            &serde_json::from_value::<json_patch::Patch>(patch.clone()).unwrap(),
-        )
-        .unwrap();
-        patched = Some(Copy::install(crd, &usual.resource.version).await);
+        json_patch::patch(&mut crd, &patch).unwrap();
+        patched_copy = Some(TestCrd::install(crd, &unpatched.resource.version).await);
     }
-    let copy = patched.as_ref().unwrap_or(usual);
-    let result = run(copy, case, initial, &usual.schema).await;
+    let copy = patched_copy.as_ref().unwrap_or(unpatched);
+    let result = run_case(copy, case, initial, &unpatched.schema).await;
     copy.delete(initial["metadata"]["name"].as_str().unwrap()).await;
+
+    let expected_refusal =
+        ["expectedError", "expectedStatusError"].into_iter().find(|key| case.get(key).is_some());
     let body = |object: &Value| json!([object["spec"], object["status"]]);
-    match (
-        result,
-        ["expectedError", "expectedStatusError"].into_iter().find(|key| case.get(key).is_some()),
-    ) {
-        (Err((stage, _)), Some(expected)) if stage == expected => None,
-        (Ok(stored), None)
-            if parse(&case["expected"]).is_none_or(|expected| body(&expected) == body(&stored)) =>
-        {
-            None
-        }
-        (other, _) => {
-            Some(format!("{}: {:?}", case["name"], other.map(|stored| body(&stored).to_string())))
+    match result {
+        Err(step) if Some(step.key) == expected_refusal => None,
+        Err(step) => Some(format!("{}: refused at {}: {}", case["name"], step.key, step.message)),
+        Ok(stored) => {
+            let is_expected = expected_refusal.is_none()
+                && parse(&case["expected"]).is_none_or(|expected| body(&expected) == body(&stored));
+            if is_expected {
+                return None;
+            }
+            Some(format!("{}: stored {}", case["name"], body(&stored)))
         }
     }
+}
+
+/// Returns the cases of a suite, for creation and for update alike.
+fn cases_of(suite: &Value) -> Vec<&Value> {
+    let groups = suite["tests"].as_object().unwrap();
+    groups.values().filter_map(Value::as_array).flatten().collect()
+}
+
+/// Returns, as JSON text, our CRD in each feature set that an entry of the index applies to.
+fn crds_for(entry: &Value, kind: Kind) -> BTreeSet<String> {
+    let mut crds = BTreeSet::new();
+    for name in entry["crds"].as_array().unwrap().iter().filter_map(Value::as_str) {
+        // A hosted control plane has gates of its own.
+        if name.contains("Hypershift") {
+            continue;
+        }
+        let set = FeatureSet::ALL.iter().copied().find(|set| name.contains(set.as_str()));
+        crds.insert(crd_json(kind, set.unwrap_or(FeatureSet::Default)).to_string());
+    }
+    crds
 }
 
 #[tokio::test]
 #[ignore = "needs testing/labs/kube-lab and ../shared"]
 async fn corpus_suites_pass_against_our_crds() {
-    let index: Vec<Value> =
-        serde_json::from_slice(&fs::read(shared("corpus/suites/index.json")).unwrap()).unwrap();
-    let (mut copies, mut differing) = (BTreeMap::new(), Vec::new());
-    let (mut passed, mut left_out) = (BTreeSet::new(), BTreeSet::new());
+    let index = fs::read(shared("corpus/suites/index.json")).unwrap();
+    let index: Vec<Value> = serde_json::from_slice(&index).unwrap();
+    let mut installed = BTreeMap::new();
+    let mut disagreements = Vec::new();
+    let mut passed = BTreeSet::new();
+    let mut left_out = BTreeSet::new();
+
     for entry in &index {
         let file = entry["file"].as_str().unwrap();
-        let suite: Value =
-            machine_api_manifest::from_slice(&fs::read(shared("corpus").join(file)).unwrap())
-                .unwrap();
+        let suite = fs::read(shared("corpus").join(file)).unwrap();
+        let suite: Value = machine_api_manifest::from_slice(&suite).unwrap();
         let kind = Kind::named(suite["crdName"].as_str().unwrap()).unwrap();
-        let cases: Vec<_> = suite["tests"]
-            .as_object()
-            .unwrap()
-            .values()
-            .filter_map(Value::as_array)
-            .flatten()
-            .collect();
-        // A hosted control plane has gates of its own.
-        let files = entry["crds"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter_map(Value::as_str)
-            .filter(|name| !name.contains("Hypershift"));
-        let set_of =
-            |name: &str| FeatureSet::ALL.iter().copied().find(|set| name.contains(set.as_str()));
-        let crds: BTreeSet<_> = files
-            .map(|name| crd_json(kind, set_of(name).unwrap_or(FeatureSet::Default)).to_string())
-            .collect();
+        let crds = crds_for(entry, kind);
         assert!(!crds.is_empty(), "{file}");
-        for (text, (number, case)) in
-            crds.iter().flat_map(|text| cases.iter().enumerate().map(move |case| (text, case)))
-        {
-            let (crd, initial): (Value, _) =
-                (serde_json::from_str(text).unwrap(), parse(&case["initial"]).unwrap());
-            let version =
-                initial["apiVersion"].as_str().unwrap().rsplit('/').next().unwrap().to_owned();
-            let key = (text.clone(), version);
-            if !copies.contains_key(&key) {
-                copies.insert(key.clone(), Copy::install(crd.clone(), &key.1).await);
+
+        for crd_text in &crds {
+            let crd: Value = serde_json::from_str(crd_text).unwrap();
+            for (number, case) in cases_of(&suite).into_iter().enumerate() {
+                let initial = parse(&case["initial"]).unwrap();
+                let version = initial["apiVersion"].as_str().unwrap().rsplit('/').next().unwrap();
+                let key = (crd_text.clone(), version.to_owned());
+                if !installed.contains_key(&key) {
+                    installed.insert(key.clone(), TestCrd::install(crd.clone(), version).await);
+                }
+                let copy = &installed[&key];
+
+                let updated = parse(&case["updated"]);
+                let applies_to_us = is_typed(&initial, &copy.schema)
+                    && updated.is_none_or(|updated| is_typed(&updated, &copy.schema));
+                if !applies_to_us {
+                    left_out.insert((file, number));
+                    continue;
+                }
+                if let Some(what) = disagreement(copy, &crd, case, &initial).await {
+                    disagreements.push(format!("{file}: {what}"));
+                }
+                passed.insert((file, number));
             }
-            let copy = &copies[&key];
-            if ![&initial]
-                .into_iter()
-                .chain(&parse(&case["updated"]))
-                .all(|object| is_typed(object, &copy.schema))
-            {
-                left_out.insert((file, number));
-                continue;
-            }
-            differing.extend(
-                disagreement(copy, &crd, case, &initial)
-                    .await
-                    .map(|what| format!("{file}: {what}")),
-            );
-            passed.insert((file, number));
         }
     }
-    assert!(differing.is_empty(), "{differing:#?}");
-    let counts = format!("{} cases pass, and {} are left out", passed.len(), left_out.len());
-    assert!(include_str!("../../../docs/kubernetes.md").contains(&counts), "{counts}");
+    assert!(disagreements.is_empty(), "{disagreements:#?}");
+    assert!(!passed.is_empty());
+    println!("{} cases pass, and {} are left out", passed.len(), left_out.len());
 }

@@ -1,4 +1,4 @@
-//! What needs no API server.
+//! Holds the tests that need no API server.
 
 #![cfg(test)]
 

@@ -1,4 +1,4 @@
-//! The handlers, from bytes to bytes.
+//! Tests the webhook handlers, from a request's body to a reply's, and their registration.
 
 use machine_api_kube::{BadReview, Kind, Webhook, WebhookAddress};
 use machine_api_types::k8s_openapi::ByteString;
@@ -8,14 +8,14 @@ use testkit::fixtures::{self, patched};
 
 type Handler = fn(&Webhook, &[u8]) -> Result<Vec<u8>, BadReview>;
 
+/// Sends `review` to a handler, checks the envelope of the reply, and returns its `response`.
 fn answer(handler: Handler, review: &Value) -> Value {
     let webhook = Webhook::new(Context::default().with_region("us-east-2"));
-    let mut reply: Value =
-        serde_json::from_slice(&handler(&webhook, review.to_string().as_bytes()).unwrap()).unwrap();
-    assert_eq!(
-        [&reply["apiVersion"], &reply["kind"], &reply["response"]["uid"]],
-        [&review["apiVersion"], &review["kind"], &json!("u-1")]
-    );
+    let reply = handler(&webhook, review.to_string().as_bytes()).unwrap();
+    let mut reply: Value = serde_json::from_slice(&reply).unwrap();
+    assert_eq!(reply["apiVersion"], review["apiVersion"]);
+    assert_eq!(reply["kind"], review["kind"]);
+    assert_eq!(reply["response"]["uid"], "u-1");
     reply["response"].take()
 }
 
@@ -32,7 +32,11 @@ fn admission(old: Option<&Value>, new: &Value) -> Value {
 }
 
 fn conversion(objects: &[Value]) -> Value {
-    let request = json!({"uid": "u-1", "desiredAPIVersion": "machine.openshift.io/v1beta1", "objects": objects});
+    let request = json!({
+        "uid": "u-1",
+        "desiredAPIVersion": "machine.openshift.io/v1beta1",
+        "objects": objects,
+    });
     json!({"apiVersion": "apiextensions.k8s.io/v1", "kind": "ConversionReview", "request": request})
 }
 
@@ -43,11 +47,11 @@ fn the_patch_adds_the_defaults_and_touches_nothing_else() {
     );
     let response = answer(Webhook::mutate, &admission(None, &machine));
     let patch: ByteString = serde_json::from_value(response["patch"].clone()).unwrap();
-    let expected = json!([{"op": "add", "path": "/spec/providerSpec/value/placement/region", "value": "us-east-2"}]);
-    assert_eq!(
-        (serde_json::from_slice::<Value>(&patch.0).unwrap(), &response["patchType"]),
-        (expected, &json!("JSONPatch"))
-    );
+    let path = "/spec/providerSpec/value/placement/region";
+    let expected = json!([{"op": "add", "path": path, "value": "us-east-2"}]);
+    assert_eq!(serde_json::from_slice::<Value>(&patch.0).unwrap(), expected);
+    assert_eq!(response["patchType"], "JSONPatch");
+
     let whole = answer(Webhook::mutate, &admission(None, &fixtures::machine(json!({}))));
     assert!(whole["allowed"] == true && whole["patch"].is_null() && whole["patchType"].is_null());
 }
@@ -63,12 +67,8 @@ fn a_refusal_has_a_cause_for_each_error_and_the_warnings() {
         "message": "`efa` is not one of ENA, EFA; did you mean `EFA`?",
     });
     assert_eq!(response["status"]["details"]["causes"], json!([cause]));
-    assert!(
-        response["warnings"][0]
-            .as_str()
-            .unwrap()
-            .starts_with("spec.providerSpec.value.instanceTyp: ")
-    );
+    let warning = response["warnings"][0].as_str().unwrap();
+    assert!(warning.starts_with("spec.providerSpec.value.instanceTyp: "));
 }
 
 #[test]
@@ -94,10 +94,8 @@ fn what_we_do_not_type_is_admitted_and_not_converted() {
         assert_eq!(answer(handler, &admission(None, &other))["allowed"], true);
     }
     let response = answer(Webhook::convert, &conversion(&[other]));
-    assert!(
-        response["result"]["status"] == "Failure"
-            && response["result"]["message"].as_str().unwrap().contains("`Widget`")
-    );
+    assert_eq!(response["result"]["status"], "Failure");
+    assert!(response["result"]["message"].as_str().unwrap().contains("`Widget`"));
 }
 
 #[test]
@@ -163,6 +161,43 @@ fn warnings_stop_before_the_api_server_would_cut_them_and_the_rest_are_counted()
     assert!(warnings.concat().len() < 4096);
     let others = 60 - (warnings.len() - 1);
     assert!(warnings.last().unwrap().starts_with(&format!("and {others} more")), "{warnings:?}");
+}
+
+#[test]
+fn a_registration_has_the_address_and_a_rule_for_each_kind() {
+    let address = WebhookAddress::url("https://192.0.2.7:9443/").with_ca_bundle("pem");
+    let expected = |kind: &str, path: &str, resources: &[&str]| {
+        json!({
+            "apiVersion": "admissionregistration.k8s.io/v1",
+            "kind": kind,
+            "metadata": {"name": "machine-api-rs"},
+            "webhooks": [{
+                "name": format!("{path}.machine-api.rs"),
+                "clientConfig": {
+                    "url": format!("https://192.0.2.7:9443/{path}"),
+                    "caBundle": "cGVt",
+                },
+                "rules": [{
+                    "apiGroups": ["etcd.openshift.io"],
+                    "apiVersions": ["v1alpha1", "v1"],
+                    "resources": resources,
+                    "operations": ["CREATE", "UPDATE"],
+                }],
+                "admissionReviewVersions": ["v1"],
+                "failurePolicy": "Fail",
+                "sideEffects": "None",
+            }],
+        })
+    };
+    assert_eq!(
+        json!(address.mutating(&[Kind::PACEMAKER_CLUSTER])),
+        expected("MutatingWebhookConfiguration", "mutate", &["pacemakerclusters"]),
+    );
+    let with_status = ["pacemakerclusters", "pacemakerclusters/status"];
+    assert_eq!(
+        json!(address.validating(&[Kind::PACEMAKER_CLUSTER])),
+        expected("ValidatingWebhookConfiguration", "validate", &with_status),
+    );
 }
 
 #[test]
