@@ -1,23 +1,24 @@
-//! Why a document could not be read or written.
+//! Defines the errors of reading and writing manifests.
 
 use std::{fmt, io};
 
 use machine_api_support::text::printable;
 use machine_api_types::{FieldPath, PathStep};
 
-use crate::Location;
 use crate::limits::{
     MAX_ALIAS_BYTES, MAX_ALIAS_RATIO, MAX_DEPTH, MAX_DOCUMENT_BYTES, MAX_OBJECT_BYTES, MAX_OBJECTS,
     MAX_VALUES,
 };
+use crate::source::Location;
 
-/// A document that could not be read, with the place of the fault.
+/// Describes why a document could not be read, and where in the input.
 ///
 /// It quotes no source line but that of an `apiVersion` or a `kind`: in a document that cannot be
-/// read, any other may hold a secret.
+/// read, any other line may hold a secret.
 #[derive(Clone, Debug)]
 pub struct ReadError(pub(crate) Box<Details>);
 
+/// Holds the fields of a [`ReadError`], which boxes them to keep a `Result` small.
 #[derive(Clone, Debug)]
 pub(crate) struct Details {
     pub(crate) kind: ReadErrorKind,
@@ -29,7 +30,7 @@ pub(crate) struct Details {
     pub(crate) object_name: Option<String>,
 }
 
-/// What is wrong with a document.
+/// Says what is wrong with a document.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReadErrorKind {
@@ -39,10 +40,10 @@ pub enum ReadErrorKind {
     Io {
         /// The class of failure.
         kind: io::ErrorKind,
-        /// What the input said.
+        /// The text of the I/O error.
         message: String,
     },
-    /// The bytes are not text.
+    /// The bytes are neither valid UTF-8 nor valid UTF-16.
     #[error("is not valid UTF-8 or UTF-16; save the file as UTF-8")]
     Encoding,
     /// The text is not YAML or JSON.
@@ -56,7 +57,7 @@ pub enum ReadErrorKind {
     #[error("is already set on line {first_line}; remove one of the two")]
     #[non_exhaustive]
     DuplicateKey {
-        /// The line of the first.
+        /// The line on which the key first appears.
         first_line: usize,
     },
     /// The YAML has no equivalent in JSON.
@@ -75,7 +76,8 @@ pub enum ReadErrorKind {
     },
     /// The document is over [`MAX_DOCUMENT_BYTES`]. Nothing more is read from the input.
     #[error(
-        "the document is larger than {} MiB; split it into several. The rest of the input was not read",
+        "the document is larger than {} MiB; split it into several. \
+         The rest of the input was not read",
         MAX_DOCUMENT_BYTES >> 20
     )]
     TooLarge,
@@ -108,7 +110,11 @@ pub enum ReadErrorKind {
 }
 
 impl ReadErrorKind {
-    /// A name for this kind of fault that stays the same between releases.
+    pub(crate) fn from_io(error: &io::Error) -> Self {
+        Self::Io { kind: error.kind(), message: error.to_string() }
+    }
+
+    /// Returns a name for this kind of error that stays the same between releases.
     pub fn code(&self) -> &'static str {
         match self {
             Self::Io { .. } => "io",
@@ -139,7 +145,7 @@ impl ReadError {
         }))
     }
 
-    /// Returns roughly how many bytes it holds.
+    /// Returns roughly how many bytes of memory the error takes.
     pub(crate) fn size(&self) -> usize {
         let mut bytes = size_of::<Details>();
         for step in self.field().steps() {
@@ -148,41 +154,44 @@ impl ReadError {
                 bytes += name.len();
             }
         }
-        let names = [self.object_kind(), self.object_namespace(), self.object_name()];
-        bytes + names.into_iter().flatten().map(str::len).sum::<usize>()
+        bytes += self.object_kind().map_or(0, str::len);
+        bytes += self.object_namespace().map_or(0, str::len);
+        bytes += self.object_name().map_or(0, str::len);
+        bytes
     }
 
-    /// What is wrong.
+    /// Returns what is wrong.
     pub fn kind(&self) -> &ReadErrorKind {
         &self.0.kind
     }
 
-    /// Where in the input.
+    /// Returns the place of the error in the input.
     pub fn location(&self) -> &Location {
         &self.0.location
     }
 
-    /// The field at fault. For a syntax error, the one that was being read.
+    /// Returns the field at fault. For a syntax error, that is the field that was being read.
     pub fn field(&self) -> &FieldPath {
         &self.0.field
     }
 
-    /// The document's position in its input; see [`Document::index`](crate::Document::index).
+    /// Returns the document's position in its input, counted as
+    /// [`Document::index`](crate::Document::index) does.
     pub fn index(&self) -> usize {
         self.0.index
     }
 
-    /// The document's `kind`, if that much could be read.
+    /// Returns the document's `kind`, if that much could be read.
     pub fn object_kind(&self) -> Option<&str> {
         self.0.object_kind.as_deref()
     }
 
-    /// The document's namespace, if it has one and that much could be read.
+    /// Returns the document's namespace, if it has one and that much could be read.
     pub fn object_namespace(&self) -> Option<&str> {
         self.0.object_namespace.as_deref()
     }
 
-    /// The document's name, if that much could be read.
+    /// Returns the document's name, if that much could be read.
     pub fn object_name(&self) -> Option<&str> {
         self.0.object_name.as_deref()
     }
@@ -200,7 +209,7 @@ impl fmt::Display for ReadError {
 
 impl std::error::Error for ReadError {}
 
-/// A value that has no JSON form, such as a map whose keys are not strings.
+/// Reports that a value has no JSON form, such as a map whose keys are not strings.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot be written as a manifest: {0}")]
 pub struct WriteError(pub(crate) serde_json::Error);

@@ -11,6 +11,10 @@
 //! assert_eq!(documents[2].as_ref().unwrap().kind(), Some("C"));
 //! ```
 
+// Input passes through `encoding` (bytes to UTF-8), `split` (a stream to the text of each
+// document), `parse` (text to a tree of `node`s, with `scalar` and `mapping`) and `unparsed` (a
+// tree to its objects). `reader` runs those steps, and the result is a `document`. `source` and
+// `sensitivity` decide what an error may quote. `write` goes the other way.
 mod document;
 mod encoding;
 mod error;
@@ -20,7 +24,7 @@ mod node;
 mod parse;
 mod reader;
 mod scalar;
-mod secrecy;
+mod sensitivity;
 mod source;
 mod split;
 mod unparsed;

@@ -1,4 +1,4 @@
-//! What one document may hold. A stream may have any number of documents.
+//! Limits on what one document may hold. A stream may have any number of documents.
 
 /// The most bytes in one document, as UTF-8. A `List` is one document.
 pub const MAX_DOCUMENT_BYTES: usize = 64 << 20;
@@ -16,21 +16,23 @@ pub const MAX_ALIAS_BYTES: usize = 32 << 20;
 /// The most objects in one document, as the items of a `List`.
 pub const MAX_OBJECTS: usize = 100_000;
 
-/// The most keys and values in one object of a kind that we type. A Machine has a few hundred, and
-/// each takes far more memory once it is typed and validated.
+/// The most keys and values in one object of a kind that this library has a type for. A Machine has
+/// a few hundred, and each takes far more memory once it is decoded and validated.
 pub const MAX_OBJECT_VALUES: usize = 100_000;
 
-/// The most bytes of keys and strings in such an object. An API server takes no more than 3 MiB.
+/// The most bytes of keys and strings in one object that is decoded as one of this library's kinds,
+/// or copied as JSON. An API server takes no more than 3 MiB.
 pub const MAX_OBJECT_BYTES: usize = 4 << 20;
 
 /// The most keys and values in an object of any kind that is copied as JSON. A large CRD has tens
 /// of thousands.
 pub(crate) const MAX_JSON_VALUES: usize = 400_000;
 
+/// What each copied key or value counts towards [`MAX_ALIAS_BYTES`], on top of its text.
 pub(crate) const BYTES_PER_VALUE: usize = 64;
 
 /// How many keys and values aliases may copy for each one that is written, as in kubectl.
 pub(crate) const MAX_ALIAS_RATIO: usize = 100;
 
-/// Up to this many copied keys and values, the ratio does not count.
+/// The number of keys and values that aliases may copy before [`MAX_ALIAS_RATIO`] applies.
 pub(crate) const FREE_ALIAS_VALUES: usize = 1000;

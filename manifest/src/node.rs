@@ -1,4 +1,4 @@
-//! A parsed document: JSON values that know where they stood.
+//! Defines the tree that a document is parsed into: JSON values, each with its place in the text.
 
 use machine_api_types::internal::Cursor;
 use machine_api_types::{FieldPath, PathStep};
@@ -6,12 +6,12 @@ use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{Deserializer, Error as _, IntoDeserializer, Visitor};
 use serde_json::{Error, Number, Value};
 
-use crate::ReadErrorKind;
+use crate::error::ReadErrorKind;
 use crate::source::Span;
 
-/// A mapping of up to this many entries is searched in order. A larger one is sorted by key, so that
-/// locating a finding on each of its keys does not take quadratic time.
-pub(crate) const SMALL: usize = 16;
+/// The most entries of a mapping that is searched in order. A larger mapping is sorted by key, so
+/// that locating a finding on each of its keys does not take quadratic time.
+pub(crate) const MAX_UNSORTED_ENTRIES: usize = 16;
 
 /// Adds an item. A long vector grows by an eighth, since doubling it could take hundreds of MB.
 pub(crate) fn push<T>(items: &mut Vec<T>, item: T) {
@@ -21,24 +21,28 @@ pub(crate) fn push<T>(items: &mut Vec<T>, item: T) {
     items.push(item);
 }
 
+/// Holds a value and its place in the text.
 #[derive(Clone)]
 pub(crate) struct Node {
     pub(crate) span: Span,
     pub(crate) data: Data,
 }
 
+/// Holds a value of any JSON type.
 #[derive(Clone)]
 pub(crate) enum Data {
     Null,
     Bool(bool),
     Number(Number),
-    Text(String),
+    String(String),
     List(Vec<Node>),
     Map(Vec<Entry>),
-    /// A fault that spoils only its own object, and not the others of a `List`.
-    Fault(Box<ReadErrorKind>),
+    /// A value that cannot be read. It stays in the tree so that it fails only its own object,
+    /// and not the other items of a `List`.
+    Invalid(Box<ReadErrorKind>),
 }
 
+/// Holds one key of a mapping, and its value.
 #[derive(Clone)]
 pub(crate) struct Entry {
     pub(crate) key: String,
@@ -56,18 +60,19 @@ impl Entry {
 
 /// Puts a mapping's entries in the order that lookups expect.
 pub(crate) fn sort_if_large(entries: &mut [Entry]) {
-    if entries.len() > SMALL {
+    if entries.len() > MAX_UNSORTED_ENTRIES {
         entries.sort_unstable_by(|a, b| a.key.cmp(&b.key));
     }
 }
 
-/// How much a node holds, with all that is inside it.
+/// Measures a node, with all that is inside it.
 #[derive(Clone, Copy)]
 pub(crate) struct Size {
-    /// Its keys and values.
+    /// The number of keys and values.
     pub(crate) values: usize,
-    /// The length of its keys and strings.
+    /// The length of the keys and strings.
     pub(crate) text_bytes: usize,
+    /// The number of lists and mappings inside each other.
     pub(crate) depth: usize,
 }
 
@@ -79,7 +84,21 @@ impl Size {
     }
 }
 
+/// Holds the places of a field's key and value.
+pub(crate) struct FieldSpans {
+    pub(crate) key: Span,
+    /// The place of the value, if the field is present and is a string, number or boolean.
+    pub(crate) scalar: Option<Span>,
+}
+
+impl FieldSpans {
+    pub(crate) fn value_or_key(&self) -> Span {
+        self.scalar.unwrap_or(self.key)
+    }
+}
+
 impl Node {
+    /// Returns the entries of a mapping. Any other value has none.
     pub(crate) fn entries(&self) -> &[Entry] {
         match &self.data {
             Data::Map(entries) => entries,
@@ -93,74 +112,90 @@ impl Node {
 
     fn entry(&self, key: &str) -> Option<&Entry> {
         let entries = self.entries();
-        if entries.len() <= SMALL {
+        if entries.len() <= MAX_UNSORTED_ENTRIES {
             return entries.iter().find(|entry| entry.key == key);
         }
-        entries.get(entries.binary_search_by(|entry| entry.key.as_str().cmp(key)).ok()?)
+        let position = entries.binary_search_by(|entry| entry.key.as_str().cmp(key)).ok()?;
+        entries.get(position)
     }
 
-    pub(crate) fn text(&self, key: &str) -> Option<&str> {
+    pub(crate) fn get_str(&self, key: &str) -> Option<&str> {
         match &self.get(key)?.data {
-            Data::Text(text) => Some(text),
+            Data::String(text) => Some(text),
             _ => None,
         }
     }
 
-    /// The key at `path`, and its value if that is a scalar. When the path leads nowhere, the last
-    /// key on the way.
-    pub(crate) fn spans(&self, path: &FieldPath) -> (Span, Option<Span>) {
-        let (mut key, mut node) = (self.heading(), self);
+    /// Returns the places of the field at `path`. If it is absent, the key is the last one that
+    /// was found on the way to it.
+    pub(crate) fn spans(&self, path: &FieldPath) -> FieldSpans {
+        let mut key = self.first_key_span();
+        let mut node = self;
         for step in path.steps() {
-            let Some(child) = node.child(step) else { return (key, None) };
-            (key, node) = child;
+            let Some((child_key, child)) = node.child(step) else {
+                return FieldSpans { key, scalar: None };
+            };
+            key = child_key;
+            node = child;
         }
-        let is_scalar = !matches!(node.data, Data::Null | Data::List(_) | Data::Map(_));
-        (key, is_scalar.then_some(node.span))
+        match node.data {
+            Data::Null | Data::List(_) | Data::Map(_) => FieldSpans { key, scalar: None },
+            _ => FieldSpans { key, scalar: Some(node.span) },
+        }
     }
 
+    /// Returns the node that `step` leads to, after the place of its key.
     fn child(&self, step: &PathStep) -> Option<(Span, &Node)> {
         match (step, &self.data) {
             (PathStep::Index(index), Data::List(items)) => {
-                items.get(*index).map(|item| (item.heading(), item))
+                let item = items.get(*index)?;
+                Some((item.first_key_span(), item))
             }
             (PathStep::Field(name) | PathStep::Key(name), Data::Map(entries)) => {
-                // A provider spec's keys may be in any case.
-                let exact = self.entry(name);
-                let respelt = || entries.iter().find(|entry| entry.key.eq_ignore_ascii_case(name));
-                exact.or_else(respelt).map(|entry| (entry.key_span, &entry.value))
+                let entry = match self.entry(name) {
+                    Some(entry) => entry,
+                    // A provider spec's keys may be in any case.
+                    None => entries.iter().find(|entry| entry.key.eq_ignore_ascii_case(name))?,
+                };
+                Some((entry.key_span, &entry.value))
             }
             _ => None,
         }
     }
 
-    /// What to mark for a value that has no key.
-    fn heading(&self) -> Span {
-        let first = self.entries().first().filter(|_| self.entries().len() <= SMALL);
-        first.map_or(self.span, |entry| entry.key_span)
+    /// Returns the place to mark for a value that has no key of its own, such as a list's item.
+    ///
+    /// That is its first key, or the value itself if it has no keys or they have been sorted.
+    fn first_key_span(&self) -> Span {
+        let entries = self.entries();
+        match entries.first() {
+            Some(first) if entries.len() <= MAX_UNSORTED_ENTRIES => first.key_span,
+            _ => self.span,
+        }
     }
 
     /// Calls `visit` with this node and each one inside it, and with its entry if it has one.
     pub(crate) fn walk(
         &self,
         entry: Option<&Entry>,
-        at: &Cursor<'_>,
+        path: &Cursor<'_>,
         visit: &mut impl FnMut(&Node, Option<&Entry>, &Cursor<'_>),
     ) {
-        visit(self, entry, at);
+        visit(self, entry, path);
         if let Data::List(items) = &self.data {
             for (index, item) in items.iter().enumerate() {
-                item.walk(None, &at.index(index), visit);
+                item.walk(None, &path.index(index), visit);
             }
         }
         for entry in self.entries() {
-            entry.value.walk(Some(entry), &at.field(&entry.key), visit);
+            entry.value.walk(Some(entry), &path.field(&entry.key), visit);
         }
     }
 
     pub(crate) fn size(&self) -> Size {
         let mut size = Size { values: 1, text_bytes: 0, depth: 0 };
         match &self.data {
-            Data::Text(text) => size.text_bytes = text.len(),
+            Data::String(text) => size.text_bytes = text.len(),
             Data::List(items) => {
                 size.depth = 1;
                 for item in items {
@@ -179,13 +214,13 @@ impl Node {
         size
     }
 
-    /// Whether both are the same JSON. It copies neither, since they may be huge.
+    /// Returns whether both nodes are the same JSON. It copies neither, since they may be huge.
     pub(crate) fn has_same_data(&self, other: &Self) -> bool {
         match (&self.data, &other.data) {
             (Data::Null, Data::Null) => true,
             (Data::Bool(a), Data::Bool(b)) => a == b,
             (Data::Number(a), Data::Number(b)) => a == b,
-            (Data::Text(a), Data::Text(b)) => a == b,
+            (Data::String(a), Data::String(b)) => a == b,
             (Data::List(a), Data::List(b)) => {
                 a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.has_same_data(b))
             }
@@ -201,10 +236,10 @@ impl Node {
 
     pub(crate) fn to_json(&self) -> Value {
         match &self.data {
-            Data::Null | Data::Fault(_) => Value::Null,
+            Data::Null | Data::Invalid(_) => Value::Null,
             Data::Bool(value) => Value::Bool(*value),
             Data::Number(number) => Value::Number(number.clone()),
-            Data::Text(text) => Value::String(text.clone()),
+            Data::String(text) => Value::String(text.clone()),
             Data::List(items) => items.iter().map(Node::to_json).collect(),
             Data::Map(entries) => {
                 entries.iter().map(|entry| (entry.key.as_str(), entry.value.to_json())).collect()
@@ -221,13 +256,13 @@ impl<'de> Deserializer<'de> for &'de Node {
             Data::Null => visitor.visit_unit(),
             Data::Bool(value) => visitor.visit_bool(*value),
             Data::Number(number) => number.deserialize_any(visitor),
-            Data::Text(text) => visitor.visit_borrowed_str(text),
+            Data::String(text) => visitor.visit_borrowed_str(text),
             Data::List(items) => SeqDeserializer::new(items.iter()).deserialize_any(visitor),
             Data::Map(entries) => {
                 let entries = entries.iter().map(|entry| (entry.key.as_str(), &entry.value));
                 MapDeserializer::new(entries).deserialize_any(visitor)
             }
-            Data::Fault(kind) => Err(Error::custom(kind)),
+            Data::Invalid(kind) => Err(Error::custom(kind)),
         }
     }
 

@@ -1,4 +1,4 @@
-//! Reads a stream one document at a time.
+//! Reads a stream one document at a time, or decodes the one object in a text.
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -8,29 +8,64 @@ use std::sync::Arc;
 use machine_api_types::FieldPath;
 use serde::de::DeserializeOwned;
 
-use crate::encoding::Utf8Reader;
-
+use crate::document::Document;
+use crate::encoding::{self, Encoding, InvalidText, Utf8Reader};
+use crate::error::{ReadError, ReadErrorKind};
 use crate::source::{Position, Source, Span};
 use crate::split::Splitter;
-use crate::{Document, ReadError, ReadErrorKind, Unparsed};
+use crate::unparsed::Unparsed;
 
-/// The documents of a YAML or JSON stream, in UTF-8 or UTF-16.
+/// Iterates over the documents of a YAML or JSON stream, in UTF-8 or UTF-16.
 ///
 /// It holds one document in memory at a time, leaves out the empty ones, unpacks each `List`, and
 /// goes on after a document that it cannot read.
+///
+/// ```
+/// use machine_api::manifest::Reader;
+///
+/// let text = "
+/// apiVersion: v1
+/// kind: ConfigMap
+/// metadata: {name: settings}
+/// ---
+/// apiVersion: machine.openshift.io/v1beta1
+/// kind: MachineSet
+/// metadata: {name: workers}
+/// ";
+/// let mut kinds = Vec::new();
+/// for document in Reader::new(text.as_bytes()).named("cluster.yaml") {
+///     // A kind that this library has no type for, such as ConfigMap, gives `None`.
+///     if let Some(object) = document?.object()? {
+///         kinds.push(object.kind());
+///     }
+/// }
+/// assert_eq!(kinds, ["MachineSet"]);
+/// # Ok::<(), machine_api::manifest::ReadError>(())
+/// ```
 pub struct Reader<R> {
-    /// None once the input has ended or failed.
+    /// The input, until the first document is asked for.
+    unopened: Option<R>,
+    /// The input from then on, until it has ended or failed.
     splitter: Option<Splitter<BufReader<Utf8Reader<R>>>>,
+    encoding: Encoding,
     file: Option<Arc<str>>,
-    ready: VecDeque<Result<Document, ReadError>>,
-    count: usize,
+    /// The objects that were parsed and not yet returned, such as the rest of a `List`.
+    parsed: VecDeque<Result<Document, ReadError>>,
+    /// The index of the next object to be parsed.
+    next_index: usize,
 }
 
 impl<R: Read> Reader<R> {
-    /// Reads from `input`, which needs no buffer of its own.
+    /// Creates a reader of `input`, which needs no buffer of its own.
     pub fn new(input: R) -> Self {
-        let splitter = Splitter::new(BufReader::new(Utf8Reader::new(input)));
-        Self { splitter: Some(splitter), file: None, ready: VecDeque::new(), count: 0 }
+        Self {
+            unopened: Some(input),
+            splitter: None,
+            encoding: Encoding::Utf8,
+            file: None,
+            parsed: VecDeque::new(),
+            next_index: 0,
+        }
     }
 
     /// Sets the name that errors and locations give for the input.
@@ -40,30 +75,52 @@ impl<R: Read> Reader<R> {
         self
     }
 
-    /// The stream, only cut into its documents, in place of iterating. That takes a small share of the time, and
-    /// parsing can then go on in parallel.
+    /// Returns the documents of the stream without parsing them.
+    ///
+    /// Splitting a stream takes a small share of the time of reading it, so use this in place of
+    /// iterating when you want to parse on several threads.
     pub fn unparsed(mut self) -> impl Iterator<Item = Unparsed> {
-        std::iter::from_fn(move || self.cut())
+        std::iter::from_fn(move || self.next_unparsed())
     }
 
-    fn cut(&mut self) -> Option<Unparsed> {
-        let splitter = self.splitter.as_mut()?;
-        let (origin, file) = (splitter.position(), self.file.clone());
-        Some(Unparsed(match splitter.next_text().map(String::from_utf8) {
-            Ok(Ok(text)) if text.is_empty() => {
+    fn next_unparsed(&mut self) -> Option<Unparsed> {
+        self.next_source().transpose().map(Unparsed)
+    }
+
+    /// Returns the text of the next document, or `None` at the end of the input.
+    fn next_source(&mut self) -> Result<Option<Source>, ReadError> {
+        self.open()?;
+        let Some(splitter) = &mut self.splitter else { return Ok(None) };
+        let origin = splitter.position();
+        let bytes = match splitter.next_text() {
+            Ok(bytes) => bytes,
+            Err(kind) => {
                 self.splitter = None;
-                return None;
+                return Err(error_at(kind, self.file.clone(), origin));
             }
-            Ok(Ok(text)) => Ok(Source::new(text, file, origin)),
-            Ok(Err(not_text)) => {
-                let valid = &not_text.as_bytes()[..not_text.utf8_error().valid_up_to()];
-                Err(error_at(ReadErrorKind::Encoding, file, after(origin, valid)))
+        };
+        if bytes.is_empty() {
+            self.splitter = None;
+            return Ok(None);
+        }
+        match encoding::to_text(bytes, self.encoding) {
+            Ok(text) => Ok(Some(Source::new(text, self.file.clone(), origin))),
+            Err(InvalidText { valid_prefix }) => {
+                let position = position_after(origin, &valid_prefix);
+                Err(error_at(ReadErrorKind::Encoding, self.file.clone(), position))
             }
-            Err(fatal) => {
-                self.splitter = None;
-                Err(error_at(fatal, file, origin))
-            }
-        }))
+        }
+    }
+
+    /// Finds the input's encoding on the first call. `new` cannot, since it must not block or fail.
+    fn open(&mut self) -> Result<(), ReadError> {
+        let Some(input) = self.unopened.take() else { return Ok(()) };
+        let (encoding, utf8) = encoding::open(input).map_err(|error| {
+            error_at(ReadErrorKind::from_io(&error), self.file.clone(), Position::default())
+        })?;
+        self.encoding = encoding;
+        self.splitter = Some(Splitter::new(BufReader::new(utf8)));
+        Ok(())
     }
 }
 
@@ -71,11 +128,12 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Document, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while self.ready.is_empty() {
-            self.ready = self.cut()?.parse_from(self.count).into();
-            self.count += self.ready.len();
+        while self.parsed.is_empty() {
+            let unparsed = self.next_unparsed()?;
+            self.parsed = unparsed.parse_from(self.next_index).into();
+            self.next_index += self.parsed.len();
         }
-        self.ready.pop_front()
+        self.parsed.pop_front()
     }
 }
 
@@ -87,42 +145,61 @@ impl<R> fmt::Debug for Reader<R> {
 
 /// Decodes the one object in a YAML or JSON text.
 ///
+/// ```
+/// use machine_api::manifest;
+/// use machine_api::prelude::MachineSet;
+///
+/// let text = "
+/// apiVersion: machine.openshift.io/v1beta1
+/// kind: MachineSet
+/// metadata:
+///   name: workers
+/// ";
+/// let set: MachineSet = manifest::from_str(text)?;
+/// assert_eq!(set.metadata.name.as_deref(), Some("workers"));
+/// # Ok::<(), manifest::ReadError>(())
+/// ```
+///
 /// # Errors
 ///
-/// When the text does not hold exactly one object, or that cannot be read as a `T`.
+/// Fails if the text does not hold exactly one object, or if that object is not a `T`.
 pub fn from_str<T: DeserializeOwned>(text: &str) -> Result<T, ReadError> {
     from_slice(text.as_bytes())
 }
 
-/// Like [`from_str`], for the bytes of a file in any supported encoding.
+/// Decodes the one object in the bytes of a YAML or JSON file, in UTF-8 or UTF-16.
 ///
 /// # Errors
 ///
-/// As for [`from_str`].
+/// Fails if the bytes do not hold exactly one object, or if that object is not a `T`.
 pub fn from_slice<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ReadError> {
     let mut documents = Reader::new(bytes);
-    let first = documents.next().unwrap_or_else(|| {
-        let kind = ReadErrorKind::WrongObject {
-            message: "expected one object, and found none".to_owned(),
-        };
-        Err(error_at(kind, None, Position::default()))
-    })?;
-    match documents.next().transpose()? {
-        Some(second) => {
-            Err(second.wrong_object(None, "expected one object; read several with a Reader"))
-        }
-        None => first.decode(),
+    let Some(first) = documents.next().transpose()? else {
+        let message = "expected one object, and found none".to_owned();
+        return Err(error_at(ReadErrorKind::WrongObject { message }, None, Position::default()));
+    };
+    if let Some(second) = documents.next().transpose()? {
+        return Err(second.wrong_object(None, "expected one object; read several with a Reader"));
     }
+    first.decode()
 }
 
-fn error_at(kind: ReadErrorKind, file: Option<Arc<str>>, at: Position) -> ReadError {
-    let location = Source::new(String::new(), file, at).locate_fault(Span::default());
+/// Builds an error for a place in the stream that has no text to quote.
+fn error_at(kind: ReadErrorKind, file: Option<Arc<str>>, position: Position) -> ReadError {
+    let location = Source::new(String::new(), file, position).locate_error(Span::default());
     ReadError::new(kind, location, FieldPath::default())
 }
 
-fn after(origin: Position, text: &[u8]) -> Position {
-    String::from_utf8_lossy(text).chars().fold(origin, |at, character| match character {
-        '\n' => Position { line: at.line + 1, column: 0 },
-        _ => Position { column: at.column + 1, ..at },
-    })
+/// Returns the position at which `text` ends, if it begins at `origin`.
+fn position_after(origin: Position, text: &[u8]) -> Position {
+    let mut position = origin;
+    for character in String::from_utf8_lossy(text).chars() {
+        if character == '\n' {
+            position.line += 1;
+            position.column = 0;
+        } else {
+            position.column += 1;
+        }
+    }
+    position
 }

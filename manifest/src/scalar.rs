@@ -1,17 +1,17 @@
-//! What a scalar means to kubectl.
+//! Gives a scalar the meaning that it has to kubectl.
 //!
-//! Its YAML library follows YAML 1.1 for booleans (`yes`, `off`) and Go for numbers (`0777`,
+//! kubectl's YAML library follows YAML 1.1 for booleans (`yes`, `off`) and Go for numbers (`0777`,
 //! `1_000`), and leaves dates and `1:30` as strings.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::Number;
 
-use crate::ReadErrorKind;
+use crate::error::ReadErrorKind;
 use crate::node::Data;
 
-/// The meaning of an unquoted scalar, unless it is a string.
-pub(crate) fn non_text(plain: &str) -> Option<Data> {
+/// Returns the value of an unquoted scalar, or `None` if it is a string.
+pub(crate) fn parse_unquoted(plain: &str) -> Option<Data> {
     Some(match plain {
         "" | "~" | "null" | "Null" | "NULL" => Data::Null,
         "y" | "Y" | "yes" | "Yes" | "YES" | "true" | "True" | "TRUE" | "on" | "On" | "ON" => {
@@ -22,13 +22,13 @@ pub(crate) fn non_text(plain: &str) -> Option<Data> {
         }
         _ if !plain.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) => return None,
         _ if is_not_finite(plain) => not_json("JSON has no infinity or NaN; quote the value"),
-        _ => Data::Number(number(plain)?),
+        _ => Data::Number(parse_number(plain)?),
     })
 }
 
-/// The meaning of a scalar with one of YAML's own tags, such as `int` for `!!int`.
-pub(crate) fn tagged(tag: &str, text: String) -> Data {
-    match (tag, non_text(&text)) {
+/// Returns the value of a scalar with one of YAML's own tags, such as `int` for `!!int`.
+pub(crate) fn parse_tagged(tag: &str, text: String) -> Data {
+    match (tag, parse_unquoted(&text)) {
         ("null", Some(data @ Data::Null))
         | ("bool", Some(data @ Data::Bool(_)))
         | ("float", Some(data @ Data::Number(_))) => data,
@@ -36,40 +36,44 @@ pub(crate) fn tagged(tag: &str, text: String) -> Data {
         ("null" | "bool" | "float" | "int", _) => {
             not_json("the value does not fit its `!!` tag; remove the tag")
         }
-        ("binary", _) => {
-            let bytes = BASE64_STANDARD.decode(text.replace(['\n', ' '], ""));
-            match bytes.ok().and_then(|bytes| String::from_utf8(bytes).ok()) {
-                Some(text) => Data::Text(text),
-                None => not_json("`!!binary` must be UTF-8 text in base64; remove the tag"),
-            }
-        }
-        _ => Data::Text(text),
+        ("binary", _) => match decode_binary(&text) {
+            Some(decoded) => Data::String(decoded),
+            None => not_json("`!!binary` must be UTF-8 text in base64; remove the tag"),
+        },
+        _ => Data::String(text),
     }
 }
 
-pub(crate) fn not_json(why: &'static str) -> Data {
-    Data::Fault(Box::new(ReadErrorKind::NotJson { message: why.to_owned() }))
+/// Returns an invalid value, for YAML that JSON cannot hold.
+pub(crate) fn not_json(message: &'static str) -> Data {
+    Data::Invalid(Box::new(ReadErrorKind::NotJson { message: message.to_owned() }))
+}
+
+fn decode_binary(base64: &str) -> Option<String> {
+    let bytes = BASE64_STANDARD.decode(base64.replace(['\n', ' '], "")).ok()?;
+    String::from_utf8(bytes).ok()
 }
 
 fn is_not_finite(plain: &str) -> bool {
-    matches!(plain, ".nan" | ".NaN" | ".NAN")
-        || matches!(plain.strip_prefix(['+', '-']).unwrap_or(plain), ".inf" | ".Inf" | ".INF")
+    let unsigned = plain.strip_prefix(['+', '-']).unwrap_or(plain);
+    matches!(plain, ".nan" | ".NaN" | ".NAN") || matches!(unsigned, ".inf" | ".Inf" | ".INF")
 }
 
-fn number(plain: &str) -> Option<Number> {
+fn parse_number(plain: &str) -> Option<Number> {
     // After a leading dot Go parses the text itself, and takes `_` only between digits.
-    let between_digits = |(at, _): (usize, &str)| {
-        let digit_at = |at| plain.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
-        digit_at(at - 1) && digit_at(at + 1)
-    };
-    if plain.starts_with('.') && !plain.match_indices('_').all(between_digits) {
-        return None;
+    if plain.starts_with('.') {
+        let is_digit_at = |offset| plain.as_bytes().get(offset).is_some_and(u8::is_ascii_digit);
+        for (offset, _) in plain.match_indices('_') {
+            if !is_digit_at(offset - 1) || !is_digit_at(offset + 1) {
+                return None;
+            }
+        }
     }
     let digits = plain.replace('_', "");
-    integer(&digits).or_else(|| float(&digits))
+    parse_integer(&digits).or_else(|| parse_float(&digits))
 }
 
-fn integer(text: &str) -> Option<Number> {
+fn parse_integer(text: &str) -> Option<Number> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let (radix, digits) = match unsigned.as_bytes() {
         [b'0', b'x' | b'X', ..] => (16, &unsigned[2..]),
@@ -78,19 +82,25 @@ fn integer(text: &str) -> Option<Number> {
         [b'0', ..] => (8, unsigned),
         _ => (10, unsigned),
     };
-    // A quirk of that library: a sign may follow `0b`, and no other prefix.
+    // A quirk of kubectl's library: a sign may follow `0b`, and no other prefix.
     if digits.starts_with(['+', '-']) && !text.starts_with("0b") {
         return None;
     }
     let magnitude = i128::from_str_radix(digits, radix).ok()?;
     let value = if text.starts_with('-') { -magnitude } else { magnitude };
-    Number::from_i128(value).filter(|number| number.is_i64() || !text.starts_with('+'))
+    let number = Number::from_i128(value)?;
+    // Go reads an integer beyond `i64` as unsigned, and an unsigned integer takes no sign.
+    if text.starts_with('+') && !number.is_i64() {
+        return None;
+    }
+    Some(number)
 }
 
-fn float(text: &str) -> Option<Number> {
+fn parse_float(text: &str) -> Option<Number> {
     let float: f64 = text.parse().ok()?;
     // kubectl sends a whole float without its fraction, so `3.0` is a fine integer.
-    if float.fract() == 0.0 && float.abs() < (1_u64 << f64::MANTISSA_DIGITS) as f64 {
+    let exact_integer_limit = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+    if float.fract() == 0.0 && float.abs() < exact_integer_limit {
         return Some((float as i64).into());
     }
     Number::from_f64(float)

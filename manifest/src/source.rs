@@ -1,4 +1,4 @@
-//! The text of a document, and places in it.
+//! Keeps the text of a document, and turns a place in it into a line, a column and an excerpt.
 
 use std::fmt;
 use std::ops::Range;
@@ -6,12 +6,12 @@ use std::sync::{Arc, OnceLock};
 
 use machine_api_support::text::printable;
 
-use crate::secrecy::{Secrecy, names_a_type};
+use crate::sensitivity::{Sensitivity, is_type_line};
 
 /// How much of a long line an excerpt shows on each side of its place.
-const EXCERPT_REACH: usize = 120;
+const EXCERPT_CONTEXT_BYTES: usize = 120;
 
-/// A place in the input.
+/// Identifies a place in the input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Location {
@@ -21,12 +21,13 @@ pub struct Location {
     pub line: usize,
     /// The character in that line, from 1.
     pub column: usize,
-    /// The text there. Left out where it might show a secret.
+    /// The text at that place. It is left out where it might show a secret.
     pub excerpt: Option<Excerpt>,
 }
 
-/// A line of input as it was written, up to the end of the marked key or value. It leaves out the
-/// other fields of that line and its comment, which may hold a secret.
+/// Holds a line of input as it was written, up to the end of the marked key or value.
+///
+/// It leaves out the other fields of that line and its comment, which may hold a secret.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Excerpt {
@@ -45,14 +46,15 @@ impl fmt::Display for Location {
     }
 }
 
-/// A line and column in a stream, both from 0.
+/// Holds a line and a column in a stream, both counted from 0.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Position {
     pub(crate) line: usize,
     pub(crate) column: usize,
 }
 
-/// A key or value within a [`Source`]. The size limit keeps every number within 32 bits.
+/// Marks a key or value within a [`Source`]. `line` and `column` count from 0, and `start` and
+/// `end` are byte offsets. The size limit on a document keeps every number within 32 bits.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Span {
     pub(crate) line: u32,
@@ -61,69 +63,88 @@ pub(crate) struct Span {
     pub(crate) end: u32,
 }
 
-/// One document's text, and where it began in its stream.
+/// Holds one document's text, and where it began in its stream.
 pub(crate) struct Source {
     pub(crate) text: String,
     file: Option<Arc<str>>,
     origin: Position,
-    secrecy: OnceLock<Secrecy>,
+    sensitivity: OnceLock<Sensitivity>,
 }
 
 impl Source {
     pub(crate) fn new(text: String, file: Option<Arc<str>>, origin: Position) -> Self {
-        Self { text, file, origin, secrecy: OnceLock::new() }
+        Self { text, file, origin, sensitivity: OnceLock::new() }
     }
 
-    /// The line in the stream, from 1, of a line in this text, from 0.
-    pub(crate) fn line_of(&self, line: u32) -> usize {
+    /// Converts a line of this text, counted from 0, to a line of the stream, counted from 1.
+    pub(crate) fn stream_line(&self, line: u32) -> usize {
         self.origin.line + line as usize + 1
     }
 
-    pub(crate) fn secrecy(&self) -> Secrecy {
-        *self.secrecy.get_or_init(|| Secrecy::of(&self.text))
+    pub(crate) fn sensitivity(&self) -> Sensitivity {
+        *self.sensitivity.get_or_init(|| Sensitivity::of(&self.text))
     }
 
-    /// The place of a field in a document that could be read.
+    /// Returns the location of a field in a document that could be read.
     pub(crate) fn locate(&self, span: Span) -> Location {
         let line = self.line_at(span);
-        let may_quote = self.secrecy().allows(&line.text);
-        self.location(span, may_quote.then(|| without_other_fields(&line)))
+        if !self.sensitivity().may_quote(&line.text) {
+            return self.location(span, None);
+        }
+        self.location(span, Some(without_other_fields(&line)))
     }
 
-    /// The place of a fault. Nothing tells which keys of a faulty document are secret.
-    pub(crate) fn locate_fault(&self, span: Span) -> Location {
+    /// Returns the location of a read error.
+    ///
+    /// Nothing tells which keys of a broken document are secret, so this quotes only the line of
+    /// an `apiVersion` or a `kind`.
+    pub(crate) fn locate_error(&self, span: Span) -> Location {
         let line = self.line_at(span);
-        let may_quote = names_a_type(&line.text) && self.secrecy().allows(&line.text);
-        self.location(span, may_quote.then_some(line))
+        if is_type_line(&line.text) && self.sensitivity().may_quote(&line.text) {
+            return self.location(span, Some(line));
+        }
+        self.location(span, None)
     }
 
     fn location(&self, span: Span, excerpt: Option<Excerpt>) -> Location {
+        // A JSON object may begin in the middle of a line, after another one.
         let indent = if span.line == 0 { self.origin.column } else { 0 };
         Location {
             file: self.file.clone(),
-            line: self.line_of(span.line),
+            line: self.stream_line(span.line),
             column: indent + span.column as usize + 1,
             excerpt,
         }
     }
 
+    /// Returns the line on which `span` begins, shortened if it is long.
     fn line_at(&self, span: Span) -> Excerpt {
         let text = &self.text;
         let start = text.floor_char_boundary(span.start as usize);
-        let from = text.floor_char_boundary(start.saturating_sub(EXCERPT_REACH));
-        let to = text.floor_char_boundary(start + EXCERPT_REACH);
-        let from = text[from..start].rfind('\n').map_or(from, |newline| from + newline + 1);
-        let to = text[start..to].find('\n').map_or(to, |newline| start + newline);
-        let end = text.floor_char_boundary(span.end as usize).clamp(start, to);
-        Excerpt { text: text[from..to].to_owned(), marked: start - from..end - from }
+
+        let mut line_start = text.floor_char_boundary(start.saturating_sub(EXCERPT_CONTEXT_BYTES));
+        if let Some(newline) = text[line_start..start].rfind('\n') {
+            line_start += newline + 1;
+        }
+        let mut line_end = text.floor_char_boundary(start + EXCERPT_CONTEXT_BYTES);
+        if let Some(newline) = text[start..line_end].find('\n') {
+            line_end = start + newline;
+        }
+
+        let end = text.floor_char_boundary(span.end as usize).clamp(start, line_end);
+        let marked = start - line_start..end - line_start;
+        Excerpt { text: text[line_start..line_end].to_owned(), marked }
     }
 }
 
-/// A comma ends any field that comes earlier on the line. A key keeps its colon and loses its
-/// value, since an unknown key may be that of a secret.
+/// Cuts a line down to its marked field.
+///
+/// A comma ends any field that comes earlier on the line. A marked key keeps its colon and loses
+/// its value, since an unknown key may be that of a secret.
 fn without_other_fields(line: &Excerpt) -> Excerpt {
     let Range { start, end } = line.marked;
-    let from = line.text[..start].rfind(',').map_or(0, |comma| comma + 1);
-    let to = if line.text[end..].starts_with(':') { end + 1 } else { end };
-    Excerpt { text: line.text[from..to].to_owned(), marked: start - from..end - from }
+    let field_start = line.text[..start].rfind(',').map_or(0, |comma| comma + 1);
+    let field_end = if line.text[end..].starts_with(':') { end + 1 } else { end };
+    let marked = start - field_start..end - field_start;
+    Excerpt { text: line.text[field_start..field_end].to_owned(), marked }
 }

@@ -1,49 +1,54 @@
-//! The text of one document, before it is parsed.
+//! Parses the text of one document into its objects, and unpacks each `List`.
 
 use std::fmt;
 use std::sync::Arc;
 
 use machine_api_types::FieldPath;
 
+use crate::document::Document;
+use crate::error::{ReadError, ReadErrorKind};
 use crate::limits::MAX_OBJECTS;
 use crate::node::{Data, Entry, Node, sort_if_large};
 use crate::parse::parse;
 use crate::source::{Source, Span};
-use crate::{Document, ReadError, ReadErrorKind};
 
 /// The most memory for the warnings of all objects in one document, each of which has a path.
 const MAX_WARNING_BYTES: usize = 4 << 20;
-/// Longer than any real `apiVersion` and `kind` together. A list's items each get a copy of them.
+/// The most bytes in a list's `apiVersion` and `kind` together, since each of its items gets a copy
+/// of them. No real type is this long.
 const MAX_TYPE_BYTES: usize = 400;
 
-/// One document of a stream as [`Reader::unparsed`](crate::Reader::unparsed) gives it, to be parsed
-/// on any thread.
+/// Holds the text of one document, which can be parsed on any thread.
+///
+/// [`Reader::unparsed`](crate::Reader::unparsed) returns these.
 pub struct Unparsed(pub(crate) Result<Source, ReadError>);
 
 type Documents = Vec<Result<Document, ReadError>>;
 
 impl Unparsed {
-    /// Its size in bytes.
+    /// Returns the size of the text in bytes.
     pub fn size(&self) -> usize {
         self.0.as_ref().map_or(0, |source| source.text.len())
     }
 
-    /// Its objects: none if it is empty, and several for a `List`. Their indexes count from 0.
+    /// Parses the text into its objects: none if it is empty, and several for a `List`. Their
+    /// indexes count from 0.
     pub fn parse(self) -> Vec<Result<Document, ReadError>> {
         self.parse_from(0)
     }
 
+    /// Parses the text, and numbers its objects from `first_index`.
     pub(crate) fn parse_from(self, first_index: usize) -> Documents {
-        let mut all = match self.0 {
+        let mut documents = match self.0 {
             Ok(source) => documents_in(&Arc::new(source), first_index),
             Err(error) => vec![Err(error)],
         };
-        for (index, result) in (first_index..).zip(&mut all) {
+        for (index, result) in (first_index..).zip(&mut documents) {
             if let Err(error) = result {
                 error.0.index = index;
             }
         }
-        all
+        documents
     }
 }
 
@@ -63,17 +68,19 @@ fn documents_in(source: &Arc<Source>, first_index: usize) -> Documents {
         }
     }
     if objects.len() > MAX_OBJECTS {
-        let (kind, start) = (ReadErrorKind::TooManyObjects, source.locate_fault(Span::default()));
-        return vec![Err(ReadError::new(kind, start, FieldPath::default()))];
+        let start = source.locate_error(Span::default());
+        let error = ReadError::new(ReadErrorKind::TooManyObjects, start, FieldPath::default());
+        return vec![Err(error)];
     }
-    let mut warning_bytes = MAX_WARNING_BYTES;
-    let indexed = (first_index..).zip(objects);
-    indexed
-        .map(|(index, root)| Document::new(source.clone(), root?, index, &mut warning_bytes))
+    let mut warning_budget = MAX_WARNING_BYTES;
+    (first_index..)
+        .zip(objects)
+        .map(|(index, root)| Document::new(source.clone(), root?, index, &mut warning_budget))
         .collect()
 }
 
-/// Stops once there are more than [`MAX_OBJECTS`].
+/// Adds `root` to `objects`, or its items if it is a list. It stops once there are more than
+/// [`MAX_OBJECTS`].
 fn push_objects(mut root: Node, objects: &mut Vec<Result<Node, ReadError>>) {
     if objects.len() > MAX_OBJECTS || matches!(root.data, Data::Null) {
         return;
@@ -90,23 +97,25 @@ fn push_objects(mut root: Node, objects: &mut Vec<Result<Node, ReadError>>) {
     }
 }
 
-/// A `List`, or a `MachineList` or the like, whose items need not repeat their type.
+/// Holds a `List`, or a `MachineList` or the like, whose items need not repeat their type.
 struct List {
     api_version: String,
-    /// Empty for a plain `List`.
+    /// The kind of the items, which is empty for a plain `List`.
     item_kind: String,
     items: Vec<Node>,
 }
 
 impl List {
+    /// Moves the items out of `root`, if it is a list.
     fn take_from(root: &mut Node) -> Option<Self> {
-        let item_kind = root.text("kind")?.strip_suffix("List")?.to_owned();
-        let api_version = root.text("apiVersion").unwrap_or_default().to_owned();
+        let item_kind = root.get_str("kind")?.strip_suffix("List")?.to_owned();
+        let api_version = root.get_str("apiVersion").unwrap_or_default().to_owned();
         if api_version.len() + item_kind.len() > MAX_TYPE_BYTES {
             return None;
         }
         let Data::Map(entries) = &mut root.data else { return None };
-        let items = match &mut entries.iter_mut().find(|entry| entry.key == "items")?.value.data {
+        let items_entry = entries.iter_mut().find(|entry| entry.key == "items")?;
+        let items = match &mut items_entry.value.data {
             Data::List(items) => std::mem::take(items),
             Data::Null => Vec::new(),
             _ => return None,
@@ -115,6 +124,7 @@ impl List {
     }
 }
 
+/// Gives a list's item an `apiVersion` and a `kind`, if it has neither.
 fn add_missing_type(item: &mut Node, api_version: &str, kind: &str) {
     if item.get("kind").is_some() || item.get("apiVersion").is_some() {
         return;
@@ -123,7 +133,7 @@ fn add_missing_type(item: &mut Node, api_version: &str, kind: &str) {
     let Data::Map(entries) = &mut item.data else { return };
     entries.reserve_exact(2);
     for (key, text) in [("apiVersion", api_version), ("kind", kind)] {
-        let value = Node { span, data: Data::Text(text.to_owned()) };
+        let value = Node { span, data: Data::String(text.to_owned()) };
         entries.push(Entry::new(key.to_owned(), span, value));
     }
     sort_if_large(entries);

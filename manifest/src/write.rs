@@ -1,23 +1,38 @@
 //! Writes YAML that kubectl reads back as the same data.
 
+use machine_api_support::text::acts_on_terminal;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::{WriteError, scalar};
+use crate::error::WriteError;
+use crate::scalar;
 
-/// YAML allows a key without the `?` mark up to 1024 characters.
+/// The longest key that is written without the `?` mark. YAML allows up to 1024 characters.
 const MAX_SIMPLE_KEY_BYTES: usize = 1000;
-/// A block repeats its indentation on each line, which deep down would multiply its size.
+/// The deepest indentation at which a string is written as a `|` block. A block repeats its
+/// indentation on each line, which deep down would multiply its size.
 const MAX_BLOCK_INDENT: usize = 40;
 
-/// One YAML document, laid out as `kubectl get -o yaml` does it, with no `---` before it.
+/// Writes `value` as one YAML document, laid out as `kubectl get -o yaml` does it.
+///
+/// No `---` comes before it. A string that kubectl would read as something else is quoted.
+///
+/// ```
+/// use machine_api::manifest;
+/// use serde_json::json;
+///
+/// let labels = json!({"role": "worker", "spot": "yes"});
+/// assert_eq!(manifest::to_yaml(&labels)?, "role: worker\nspot: \"yes\"\n");
+/// # Ok::<(), manifest::WriteError>(())
+/// ```
 ///
 /// # Errors
 ///
-/// When `value` has no JSON form. Our own types always have one.
+/// Fails if `value` has no JSON form. This library's types always have one.
 pub fn to_yaml(value: &impl Serialize) -> Result<String, WriteError> {
+    let json = serde_json::to_value(value).map_err(WriteError)?;
     let mut out = String::new();
-    write_value(&serde_json::to_value(value).map_err(WriteError)?, 0, &mut out);
+    write_value(&json, 0, &mut out);
     Ok(out)
 }
 
@@ -37,15 +52,22 @@ fn write_value(value: &Value, indent: usize, out: &mut String) {
                 write_entry(key, value, indent, out);
             }
         }
-        Value::String(text) if (1..=MAX_BLOCK_INDENT).contains(&indent) && suits_a_block(text) => {
-            out.push_str(if text.ends_with('\n') { "|\n" } else { "|-\n" });
-            for line in text.lines() {
-                start_line(if line.is_empty() { 0 } else { indent }, out);
-                out.extend([line, "\n"]);
-            }
+        Value::String(text) if (1..=MAX_BLOCK_INDENT).contains(&indent) && fits_in_block(text) => {
+            write_block(text, indent, out);
         }
         Value::String(text) => out.extend([&inline_text(text), "\n"]),
         _ => out.extend([&value.to_string(), "\n"]),
+    }
+}
+
+/// Writes a string of several lines as a `|` block.
+fn write_block(text: &str, indent: usize, out: &mut String) {
+    out.push_str(if text.ends_with('\n') { "|\n" } else { "|-\n" });
+    for line in text.lines() {
+        if !line.is_empty() {
+            start_line(indent, out);
+        }
+        out.extend([line, "\n"]);
     }
 }
 
@@ -57,13 +79,13 @@ fn write_entry(key: &str, value: &Value, indent: usize, out: &mut String) {
     } else {
         out.push_str(&key);
     }
-    let (separator, inner) = match value {
+    let (separator, value_indent) = match value {
         Value::Array(items) if !items.is_empty() => (":\n", indent),
         Value::Object(entries) if !entries.is_empty() => (":\n", indent + 2),
         _ => (": ", indent + 2),
     };
     out.push_str(separator);
-    write_value(value, inner, out);
+    write_value(value, value_indent, out);
 }
 
 /// Indents, unless a `- ` has already begun the line.
@@ -73,8 +95,9 @@ fn start_line(indent: usize, out: &mut String) {
     }
 }
 
+/// Returns a string as it is written on one line, in quotes if it needs them.
 fn inline_text(text: &str) -> String {
-    if is_plain(text) {
+    if is_safe_unquoted(text) {
         return text.to_owned();
     }
     // JSON in a string is easier to read without escapes.
@@ -96,16 +119,19 @@ fn inline_text(text: &str) -> String {
     quoted + "\""
 }
 
-/// Cautious on purpose: what begins with a digit is a number or a date to some YAML reader.
-fn is_plain(text: &str) -> bool {
+/// Returns whether the text reads back as the same string without quotes.
+///
+/// It is cautious on purpose: what begins with a digit is a number or a date to some YAML reader.
+fn is_safe_unquoted(text: &str) -> bool {
     text.starts_with(|first: char| first.is_alphabetic() || first == '/')
         && text.chars().all(|c| c.is_alphanumeric() || "-_./:*@+=() ".contains(c))
         && !text.ends_with([' ', ':'])
         && !text.contains(": ")
-        && scalar::non_text(text).is_none()
+        && scalar::parse_unquoted(text).is_none()
 }
 
-fn suits_a_block(text: &str) -> bool {
+/// Returns whether the text has several lines, and a `|` block would keep all of its whitespace.
+fn fits_in_block(text: &str) -> bool {
     text.contains('\n')
         && !text.starts_with(char::is_whitespace)
         && !text.ends_with("\n\n")
@@ -113,8 +139,8 @@ fn suits_a_block(text: &str) -> bool {
         && text.chars().all(|c| c == '\n' || !needs_escape(c))
 }
 
-/// What YAML forbids or takes for a line break, and what a terminal would act on.
+/// Returns whether YAML forbids the character or takes it for a line break, or a terminal would act
+/// on it.
 fn needs_escape(character: char) -> bool {
-    machine_api_support::text::acts_on_terminal(character)
-        || matches!(character, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    acts_on_terminal(character) || matches!(character, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }

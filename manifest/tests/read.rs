@@ -31,7 +31,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
     let expected = json!([{"a": "é🚀", "b": "x\ny\n"}, {"c": "🚀".repeat(5000)}]);
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect();
-    let variants: [Vec<u8>; 9] = [
+    let variants: [Vec<u8>; 10] = [
         text.clone().into(),
         text.trim_end().into(),
         text.replace('\n', "\r").into(),
@@ -40,12 +40,48 @@ fn a_file_reads_the_same_however_it_was_saved() {
         utf16(&windows, u16::to_le_bytes),
         utf16(&windows, u16::to_be_bytes),
         utf16(&text, u16::to_le_bytes),
+        utf16(&text, u16::to_be_bytes),
         // One more unit puts each surrogate pair on the other side of a block's end.
         utf16(&text.replace("# one", "# one."), u16::to_le_bytes),
     ];
     for (number, variant) in variants.iter().enumerate() {
         assert_eq!(data(variant), expected, "variant {number}");
     }
+}
+
+fn utf16_le(text: &str) -> Vec<u8> {
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+#[test]
+fn broken_utf16_fails_only_its_own_document() {
+    for lone_surrogate in [0xD800_u16, 0xDC00] {
+        let mut input = utf16_le("\u{feff}a: 1\n---\nb: x");
+        input.extend(lone_surrogate.to_le_bytes());
+        input.extend(utf16_le("\n---\nc: 1\n"));
+        let all = read(input);
+        let [Ok(_), Err(error), Ok(_)] = all.as_slice() else { panic!("{all:?}") };
+        assert_eq!(*error.kind(), ReadErrorKind::Encoding);
+        assert_eq!(error.location().to_string(), "in.yaml:3:5");
+    }
+}
+
+#[test]
+fn utf16_that_ends_within_a_character_is_refused() {
+    let whole = utf16_le("a: 🚀");
+    for missing_bytes in 1..=3 {
+        let error = read(&whole[..whole.len() - missing_bytes]).remove(0).unwrap_err();
+        assert_eq!(*error.kind(), ReadErrorKind::Encoding);
+    }
+}
+
+#[test]
+fn the_replacement_character_is_read_in_utf8_and_must_be_escaped_in_utf16() {
+    let expected = json!([{"a": "\u{fffd}"}]);
+    assert_eq!(data("a: \u{fffd}"), expected);
+    assert_eq!(data(utf16_le(r#"a: "\uFFFD""#)), expected);
+    let error = read(utf16_le("a: \u{fffd}")).remove(0).unwrap_err();
+    assert_eq!(*error.kind(), ReadErrorKind::Encoding);
 }
 
 #[test]
@@ -231,9 +267,8 @@ fn only_what_is_clearly_another_kind_is_passed_over() {
         (
             "machine.openshift.io/v1",
             "Machine",
-            Err(
-                "apiVersion: is `machine.openshift.io/v1`, and Machine exists only in machine.openshift.io/v1beta1",
-            ),
+            Err("apiVersion: is `machine.openshift.io/v1`, \
+                 and Machine exists only in machine.openshift.io/v1beta1"),
         ),
         ("machine.openshift.com/v1beta1", "MachineSet", Err("and MachineSet exists only in")),
         ("machine.openshift.io/v1beta1", "Ｍａｃｈｉｎｅ", Err("kind: must be one word")),
