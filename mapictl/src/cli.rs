@@ -1,18 +1,30 @@
-//! The commands and their flags.
+//! Lists the commands and the global flags, and runs the command that was chosen.
+//!
+//! Each command's own arguments are in its file under `commands/`. The doc comments on the variants
+//! and fields here are the text of `--help`.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::io;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
-use machine_api::types::{FeatureGate, FeatureGates, FeatureSet, Object, Platform};
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 use machine_api::validation::Context;
 
-use crate::commands::crd::CrdArgs;
-use crate::commands::fence::FenceCommand;
-use crate::commands::schema::SchemaArgs;
-use crate::commands::webhook::WebhookCommand;
+use crate::args::Inputs;
+use crate::args::cluster::ClusterArgs;
+use crate::args::registration::RegistrationArgs;
+use crate::commands::apply::{self, ApplyArgs};
+use crate::commands::convert::{self, ConvertArgs};
+use crate::commands::delete::{self, DeleteArgs};
+use crate::commands::fence::{self, FenceCommand};
+use crate::commands::plan::{self, PlanArgs};
+use crate::commands::schema::{self, SchemaArgs};
+use crate::commands::status::{self, StatusArgs};
+use crate::commands::validate::{self, ValidateArgs};
+use crate::commands::webhook::{self, WebhookCommand};
+use crate::commands::{crd, machine_sets};
+use crate::console::{Console, Format};
 use crate::files::is_stdin;
+use crate::infrastructure;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -46,7 +58,7 @@ IBM Cloud's API key comes from IBMCLOUD_API_KEY. An install-config for it needs 
 #[command(version, after_help = AFTER_HELP, max_term_width = 100)]
 pub(crate) struct Cli {
     #[command(subcommand)]
-    pub(crate) command: Command,
+    command: Command,
 
     /// The form of the results
     #[arg(
@@ -70,16 +82,17 @@ pub(crate) struct Cli {
     pub(crate) color: ColorChoice,
 
     #[command(flatten)]
-    pub(crate) cluster: Cluster,
+    cluster: ClusterArgs,
 }
 
 #[derive(Subcommand)]
-pub(crate) enum Command {
+enum Command {
     /// Fill in defaults, and report every mistake with its line
     Validate(ValidateArgs),
     /// Write the documents again, in their own version or another, losing no data
     Convert(ConvertArgs),
-    /// Show the calls for each machine, server group and install-config, and one replica of each set
+    /// Show the calls for each machine, server group and install-config, and one replica of each
+    /// set
     Plan(PlanArgs),
     /// Create each cluster, server group and machine unless it exists, and wait until it is ready
     #[command(after_help = CLOUD_HELP)]
@@ -87,7 +100,8 @@ pub(crate) enum Command {
     /// Show each cluster, server group and machine, and change nothing
     #[command(after_help = CLOUD_HELP)]
     Status(StatusArgs),
-    /// Remove each machine, server group and cluster with what was made for it, and wait until all is gone
+    /// Remove each machine, server group and cluster with what was made for it, and wait until
+    /// all is gone
     #[command(after_help = CLOUD_HELP)]
     Delete(DeleteArgs),
     /// Print the workers' MachineSets of an install-config for IBM Cloud
@@ -97,7 +111,7 @@ pub(crate) enum Command {
     #[command(subcommand)]
     Fence(FenceCommand),
     /// Print the CRDs of some kinds, or of all, for the cluster's feature set
-    Crd(CrdArgs),
+    Crd(RegistrationArgs),
     /// Print or write JSON Schemas that type provider specs too, for editors and kubeconform
     Schema(SchemaArgs),
     /// Serve the admission and conversion webhooks, or print what registers them
@@ -107,21 +121,55 @@ pub(crate) enum Command {
     #[command(alias = "completion")]
     Completions {
         /// The shell to complete in
-        shell: clap_complete::Shell,
+        shell: Shell,
     },
 }
 
+impl Cli {
+    /// Runs the command. An error is one that stops it, such as a certificate that cannot be read.
+    pub(crate) fn run(&self, console: &mut Console) -> io::Result<()> {
+        let context = &self.read_context(console)?;
+        match &self.command {
+            Command::Validate(args) => validate::run(args, context, console),
+            Command::Convert(args) => convert::run(args, context, console),
+            Command::Plan(args) => plan::run(args, context, console),
+            Command::Apply(args) => apply::run(args, context, console),
+            Command::Status(args) => status::run(args, context, console),
+            Command::Delete(args) => delete::run(args, context, console),
+            Command::MachineSets(inputs) => machine_sets::run(inputs, context, console),
+            Command::Fence(command) => fence::run(command, context, console),
+            Command::Crd(args) => crd::run(args, context, console),
+            Command::Schema(args) => schema::run(args, context, console),
+            Command::Webhook(command) => webhook::run(command, context, console),
+            Command::Completions { shell } => print_completions(*shell, console),
+        }
+    }
+
+    /// Returns the facts about the cluster: those of `--infrastructure`, overridden by the flags.
+    fn read_context(&self, console: &mut Console) -> io::Result<Context> {
+        let mut context = Context::default();
+        if let Some(path) = &self.cluster.infrastructure {
+            if is_stdin(path) && self.command.reads_stdin() {
+                let message = "standard input can be read only once; give --infrastructure a file";
+                return Err(io::Error::other(message));
+            }
+            context = infrastructure::read_context(path, console)?;
+        }
+        Ok(self.cluster.apply_to(context))
+    }
+}
+
 impl Command {
-    pub(crate) fn reads_stdin(&self) -> bool {
+    fn reads_stdin(&self) -> bool {
         let paths = match self {
             Self::Validate(args) if args.old.as_deref().is_some_and(is_stdin) => return true,
-            Self::Validate(ValidateArgs { inputs, .. })
-            | Self::Convert(ConvertArgs { inputs, .. })
-            | Self::Plan(PlanArgs { inputs, .. })
-            | Self::Apply(ApplyArgs { inputs, .. })
-            | Self::Status(StatusArgs { inputs, .. })
-            | Self::Delete(DeleteArgs { inputs, .. })
-            | Self::MachineSets(inputs) => &inputs.paths,
+            Self::Validate(args) => &args.inputs.paths,
+            Self::Convert(args) => &args.inputs.paths,
+            Self::Plan(args) => &args.inputs.paths,
+            Self::Apply(args) => &args.inputs.paths,
+            Self::Status(args) => &args.inputs.paths,
+            Self::Delete(args) => &args.inputs.paths,
+            Self::MachineSets(inputs) => &inputs.paths,
             Self::Fence(command) => command.paths(),
             Self::Crd(_) | Self::Schema(_) | Self::Webhook(_) | Self::Completions { .. } => {
                 return false;
@@ -131,204 +179,9 @@ impl Command {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(crate) enum Format {
-    #[value(alias = "yaml")]
-    Text,
-    Json,
-}
-
-#[derive(Args)]
-pub(crate) struct Inputs {
-    /// YAML or JSON files, folders to search for them, or - for standard input
-    #[arg(required = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
-    pub(crate) paths: Vec<PathBuf>,
-}
-
-#[derive(Args)]
-pub(crate) struct ValidateArgs {
-    #[command(flatten)]
-    pub(crate) inputs: Inputs,
-
-    /// Fail on warnings too, and when there is no document
-    #[arg(long)]
-    pub(crate) strict: bool,
-
-    /// Check each object as an update of the one in FILE with its kind, namespace and name
-    #[arg(long, value_name = "FILE")]
-    pub(crate) old: Option<PathBuf>,
-}
-
-#[derive(Args)]
-pub(crate) struct ConvertArgs {
-    #[command(flatten)]
-    pub(crate) inputs: Inputs,
-
-    /// The version to convert to [default: each document's own]
-    #[arg(long, value_name = "APIVERSION", value_parser = api_versions())]
-    pub(crate) to: Option<String>,
-
-    /// Fill in defaults
-    #[arg(long)]
-    pub(crate) defaults: bool,
-
-    /// Fail on warnings, such as that of a field that stops having an effect
-    #[arg(long)]
-    pub(crate) strict: bool,
-}
-
-#[derive(Args)]
-pub(crate) struct PlanArgs {
-    #[command(flatten)]
-    pub(crate) inputs: Inputs,
-
-    #[command(flatten)]
-    pub(crate) zone: Zone,
-
-    /// Accepted so that one command line serves plan and apply; a plan calls no cloud
-    #[arg(long, value_name = "NAME", hide = true)]
-    cloud: Option<String>,
-}
-
-#[derive(Args)]
-pub(crate) struct ApplyArgs {
-    #[command(flatten)]
-    pub(crate) inputs: Inputs,
-
-    /// What every instance boots with [default: its userDataSecret, if that is among the inputs]
-    #[arg(long, value_name = "FILE")]
-    pub(crate) user_data: Option<PathBuf>,
-
-    /// On IBM Cloud, have an Ignition config over 64 KiB fetched from Object Storage, with a token of the API key
-    #[arg(long)]
-    pub(crate) pointer_ignition: bool,
-
-    /// An uncompressed RHCOS qcow2 file, to upload as the boot image of a cluster on IBM Cloud
-    #[arg(long, value_name = "FILE")]
-    pub(crate) image: Option<PathBuf>,
-
-    /// The checksum that the image file must have
-    #[arg(long, value_name = "HEX", requires = "image")]
-    pub(crate) image_sha256: Option<String>,
-
-    #[command(flatten)]
-    pub(crate) zone: Zone,
-
-    #[command(flatten)]
-    pub(crate) openstack: OpenStack,
-
-    #[command(flatten)]
-    pub(crate) wait: Wait,
-}
-
-#[derive(Args)]
-pub(crate) struct StatusArgs {
-    #[command(flatten)]
-    pub(crate) inputs: Inputs,
-
-    #[command(flatten)]
-    pub(crate) openstack: OpenStack,
-}
-
-#[derive(Args)]
-pub(crate) struct DeleteArgs {
-    #[command(flatten)]
-    pub(crate) inputs: Inputs,
-
-    /// Go ahead with a cluster's deletion, and do not only list what would go
-    #[arg(short, long)]
-    pub(crate) yes: bool,
-
-    #[command(flatten)]
-    pub(crate) openstack: OpenStack,
-
-    #[command(flatten)]
-    pub(crate) wait: Wait,
-}
-
-#[derive(Args)]
-pub(crate) struct OpenStack {
-    /// The entry of clouds.yaml to use [default: each object's cloudName]
-    #[arg(long, value_name = "NAME", env = "OS_CLOUD")]
-    pub(crate) cloud: Option<String>,
-}
-
-#[derive(Args)]
-pub(crate) struct Zone {
-    /// The zone of each OpenStackMachine, which a cluster takes from its Machine
-    #[arg(long, value_name = "ZONE")]
-    pub(crate) failure_domain: Option<String>,
-}
-
-#[derive(Args, Clone, Copy)]
-pub(crate) struct Wait {
-    /// How long to wait for the cloud before failing [default: 900, or 3600 with a cluster]
-    #[arg(long, value_name = "SECONDS")]
-    pub(crate) timeout: Option<u32>,
-
-    /// Take one step and return; run the command again to finish
-    #[arg(long)]
-    pub(crate) no_wait: bool,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Cluster")]
-pub(crate) struct Cluster {
-    /// The output of `oc get infrastructure cluster -o yaml`; the flags below win over it
-    #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::AnyPath)]
-    pub(crate) infrastructure: Option<PathBuf>,
-
-    /// The cluster's platform, which then decides how provider specs are read
-    #[arg(long, global = true, value_name = "NAME", ignore_case = true)]
-    #[arg(value_parser = one_of::<Platform>(Platform::ALL.iter().map(|p| p.as_str())))]
-    platform: Option<Platform>,
-
-    /// The cluster's region, for machines that name none
-    #[arg(long, global = true, value_name = "NAME")]
-    region: Option<String>,
-
-    /// The cluster's infrastructure name, for machines that lack its label
-    #[arg(long, global = true, value_name = "ID")]
-    cluster_id: Option<String>,
-
-    /// The cluster's feature set
-    #[arg(long, global = true, value_name = "NAME", ignore_case = true, default_value = "Default")]
-    #[arg(value_parser = one_of::<FeatureSet>(FeatureSet::ALL.iter().map(|s| s.as_str())))]
-    feature_set: FeatureSet,
-
-    /// Turn one feature gate on or off, as in MachineAPIMigration=true; may be repeated
-    #[arg(long, global = true, value_name = "NAME=BOOL", value_delimiter = ',', value_parser = gate)]
-    feature_gate: Vec<(FeatureGate, bool)>,
-}
-
-impl Cluster {
-    /// Returns `context` with each flag that was given in place of its own value.
-    pub(crate) fn add_flags_to(&self, mut context: Context) -> Context {
-        let mut gates = FeatureGates::from(self.feature_set);
-        for (gate, is_on) in &self.feature_gate {
-            gates = gates.with(*gate, *is_on);
-        }
-        context.platform = self.platform.or(context.platform);
-        context.region = self.region.clone().or(context.region);
-        context.cluster_id = self.cluster_id.clone().or(context.cluster_id);
-        context.with_feature_gates(gates)
-    }
-}
-
-fn one_of<T>(names: impl Iterator<Item = &'static str>) -> impl TypedValueParser<Value = T>
-where
-    T: std::str::FromStr<Err = machine_api::types::UnknownName> + Clone + Send + Sync + 'static,
-{
-    PossibleValuesParser::new(names).try_map(|name| name.parse())
-}
-
-fn api_versions() -> PossibleValuesParser {
-    PossibleValuesParser::new(
-        Object::TYPES.iter().map(|(version, _)| *version).collect::<BTreeSet<_>>(),
-    )
-}
-
-fn gate(setting: &str) -> Result<(FeatureGate, bool), Box<dyn std::error::Error + Send + Sync>> {
-    let (name, value) = setting.split_once('=').ok_or("expected NAME=true or NAME=false")?;
-    Ok((name.parse()?, value.to_ascii_lowercase().parse()?))
+fn print_completions(shell: Shell, console: &mut Console) -> io::Result<()> {
+    // The generator panics when it cannot write, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "mapictl", &mut script);
+    console.print(&String::from_utf8_lossy(&script))
 }

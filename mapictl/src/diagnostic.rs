@@ -1,4 +1,6 @@
-//! A finding or a read error, with its place in the input.
+//! Locates findings, conversion warnings and read errors in the input, and renders them as text.
+
+use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use machine_api::conversion::Warning;
@@ -11,6 +13,7 @@ use serde::Serialize;
 /// How many findings are shown for one object. Each costs far more than the text that caused it.
 pub(crate) const MAX_FINDINGS: usize = 100;
 
+/// Holds one message about a place in the input. Its fields are the keys of the JSON output.
 #[derive(Serialize)]
 pub(crate) struct Diagnostic {
     pub(crate) severity: Severity,
@@ -25,28 +28,35 @@ pub(crate) struct Diagnostic {
 }
 
 impl Diagnostic {
-    /// A report's findings and the document's own warnings, in the order of their lines. Of more
-    /// than `max`, errors are kept first, and a last one counts the rest.
-    pub(crate) fn of_report(report: &Report, document: &Document, max: usize) -> Vec<Self> {
-        let located = report.errors().chain(report.warnings()).map(|finding| {
-            let locate =
-                if finding.concerns_key() { Document::locate_key } else { Document::locate };
-            Self::of_finding(finding, locate(document, finding.field()))
-        });
-        let as_warning = |error| Self { severity: Severity::Warning, ..Self::of_error(error) };
-        let all = located.chain(document.warnings().iter().map(as_warning));
-        let mut shown = Self::in_order(all.take(max).collect());
+    /// Returns a report's findings and the document's own warnings, in the order of their lines.
+    ///
+    /// If there are more than `max`, errors are kept first, and a last diagnostic counts the rest.
+    pub(crate) fn from_report(report: &Report, document: &Document, max: usize) -> Vec<Self> {
+        let mut shown = Vec::new();
+        for finding in report.errors().chain(report.warnings()).take(max) {
+            let location = if finding.concerns_key() {
+                document.locate_key(finding.field())
+            } else {
+                document.locate(finding.field())
+            };
+            shown.push(Self::from_finding(finding, location));
+        }
+        for warning in document.warnings().iter().take(max - shown.len()) {
+            shown.push(Self { severity: Severity::Warning, ..Self::from_error(warning) });
+        }
+        Self::sort_by_position(&mut shown);
+
         let total = report.iter().len() + document.warnings().len();
         if total > max {
             let hides_errors = report.errors().count() > max;
             let severity = if hides_errors { Severity::Error } else { Severity::Warning };
-            shown.push(Self::of_the_rest(total - max, severity, document));
+            shown.push(Self::omitted(total - max, severity, document));
         }
         shown
     }
 
-    /// Stands for the findings that are not shown.
-    fn of_the_rest(count: usize, severity: Severity, document: &Document) -> Self {
+    /// Returns a diagnostic that counts the findings that are not shown.
+    fn omitted(count: usize, severity: Severity, document: &Document) -> Self {
         let mut location = document.locate_key(&FieldPath::default());
         location.excerpt = None;
         Self {
@@ -61,7 +71,7 @@ impl Diagnostic {
         }
     }
 
-    pub(crate) fn of_finding(finding: &Finding, location: Location) -> Self {
+    pub(crate) fn from_finding(finding: &Finding, location: Location) -> Self {
         Self {
             severity: finding.severity(),
             code: finding.code(),
@@ -74,10 +84,12 @@ impl Diagnostic {
         }
     }
 
-    pub(crate) fn of_conversion(warnings: &[Warning], document: &Document) -> Vec<Self> {
-        let located = warnings.iter().take(MAX_FINDINGS).map(|warning| {
+    /// Returns the warnings of a conversion, in the order of their lines.
+    pub(crate) fn from_conversion(warnings: &[Warning], document: &Document) -> Vec<Self> {
+        let mut shown = Vec::new();
+        for warning in warnings.iter().take(MAX_FINDINGS) {
             let location = document.locate_key(warning.field());
-            Self {
+            shown.push(Self {
                 severity: Severity::Warning,
                 code: warning.kind().code(),
                 reason: Reason::NotSupported,
@@ -86,22 +98,20 @@ impl Diagnostic {
                 field: warning.field().clone(),
                 message: warning.message().to_owned(),
                 location,
-            }
-        });
-        let mut shown = Self::in_order(located.collect());
+            });
+        }
+        Self::sort_by_position(&mut shown);
         if warnings.len() > MAX_FINDINGS {
-            let rest = warnings.len() - MAX_FINDINGS;
-            shown.push(Self::of_the_rest(rest, Severity::Warning, document));
+            shown.push(Self::omitted(warnings.len() - MAX_FINDINGS, Severity::Warning, document));
         }
         shown
     }
 
-    pub(crate) fn in_order(mut all: Vec<Self>) -> Vec<Self> {
-        all.sort_by_key(|diagnostic| (diagnostic.line, diagnostic.column));
-        all
+    pub(crate) fn sort_by_position(diagnostics: &mut [Self]) {
+        diagnostics.sort_by_key(|diagnostic| (diagnostic.line, diagnostic.column));
     }
 
-    pub(crate) fn of_error(error: &ReadError) -> Self {
+    pub(crate) fn from_error(error: &ReadError) -> Self {
         Self {
             severity: Severity::Error,
             code: error.kind().code(),
@@ -121,47 +131,62 @@ impl Diagnostic {
         }
     }
 
-    /// In the manner of rustc. `subject` names the object, and may be empty.
-    pub(crate) fn render(&self, subject: &str, renderer: &Renderer) -> String {
+    /// Renders the diagnostic in the manner of rustc. `object_name` may be empty.
+    pub(crate) fn render(&self, object_name: &str, renderer: &Renderer) -> String {
         let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-        let steps = self.field.steps();
-        let last_field = steps.iter().rposition(|step| matches!(step, PathStep::Field(_)));
-        let title = match last_field {
-            Some(last) => {
-                format!("{}: {}", FieldPath::from_iter(steps[last..].to_vec()), self.message)
-            }
+        let short_field = self.short_field();
+        let title = match &short_field {
+            Some(field) => format!("{field}: {}", self.message),
             None => self.message.clone(),
         };
         let file = printable(self.location.file.as_deref().unwrap_or_default());
-        let origin = Origin::path(&*file).line(self.line).char_column(self.column);
-        let group = Group::with_title(level.primary_title(title).id(self.code));
-        let group = match &self.location.excerpt {
-            None => group.element(origin),
-            Some(excerpt) => {
-                let (text, marked) = defused(excerpt);
-                let is_whole_line = text[..marked.start].chars().count() + 1 == self.column;
-                let snippet = Snippet::source(text).line_start(self.line);
-                let snippet = snippet.annotation(AnnotationKind::Primary.span(marked));
-                // A snippet counts its column from the start of its text.
-                if is_whole_line {
-                    group.element(snippet.path(&*file))
-                } else {
-                    group.element(origin).element(snippet)
-                }
-            }
-        };
-        let place = match (last_field, printable(subject)) {
-            (None, _) => return renderer.render(&[group]),
-            (_, subject) if subject.is_empty() => format!("at {}", self.field),
-            (_, subject) => format!("at {} of {subject}", self.field),
-        };
-        renderer.render(&[group.element(Level::NOTE.message(place))])
+        let mut group = Group::with_title(level.primary_title(title).id(self.code));
+        group = self.add_source(group, &file);
+        if short_field.is_some() {
+            let note = if object_name.is_empty() {
+                format!("at {}", self.field)
+            } else {
+                format!("at {} of {}", self.field, printable(object_name))
+            };
+            group = group.element(Level::NOTE.message(note));
+        }
+        renderer.render(&[group])
+    }
+
+    /// Returns the path from its last field name on, such as `tags[2]` for `spec.tags[2]`.
+    fn short_field(&self) -> Option<FieldPath> {
+        let steps = self.field.steps();
+        let last_name = steps.iter().rposition(|step| matches!(step, PathStep::Field(_)))?;
+        Some(steps[last_name..].iter().cloned().collect())
+    }
+
+    /// Adds the file, line and column to `group`, and the excerpt if there is one.
+    fn add_source<'a>(&self, group: Group<'a>, file: &'a str) -> Group<'a> {
+        let origin = Origin::path(file).line(self.line).char_column(self.column);
+        let Some(excerpt) = &self.location.excerpt else { return group.element(origin) };
+
+        let text = replace_control_characters(&excerpt.text);
+        let marked = marked_after_replacing(excerpt);
+        let starts_at_first_column = text[..marked.start].chars().count() + 1 == self.column;
+        let snippet = Snippet::source(text)
+            .line_start(self.line)
+            .annotation(AnnotationKind::Primary.span(marked));
+        // A snippet counts its column from the start of its text, so a partial line needs `origin`.
+        if starts_at_first_column {
+            group.element(snippet.path(file))
+        } else {
+            group.element(origin).element(snippet)
+        }
     }
 }
 
-/// The excerpt with nothing that a terminal would act on, and the same characters marked.
-fn defused(excerpt: &Excerpt) -> (String, std::ops::Range<usize>) {
-    let defuse = |text: &str| text.replace(|c| c != '\t' && acts_on_terminal(c), "\u{fffd}");
-    let offset = |end: usize| defuse(&excerpt.text[..end]).len();
-    (defuse(&excerpt.text), offset(excerpt.marked.start)..offset(excerpt.marked.end))
+/// Replaces each character that a terminal would act on, except a tab.
+fn replace_control_characters(text: &str) -> String {
+    text.replace(|c| c != '\t' && acts_on_terminal(c), "\u{fffd}")
+}
+
+/// Returns the bytes to mark once control characters are replaced, which changes their length.
+fn marked_after_replacing(excerpt: &Excerpt) -> Range<usize> {
+    let new_offset = |offset: usize| replace_control_characters(&excerpt.text[..offset]).len();
+    new_offset(excerpt.marked.start)..new_offset(excerpt.marked.end)
 }

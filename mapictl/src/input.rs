@@ -1,92 +1,111 @@
-//! Turns the paths on the command line into documents.
+//! Reads the documents in the paths on the command line, and reports what is wrong with them.
 
 use std::io;
 use std::path::PathBuf;
 
 use machine_api::manifest::{Document, ReadError, ReadErrorKind, Reader};
 use machine_api::types::Object;
-use machine_api::validation::{Context, Report, Valid, Validate, validate};
+use machine_api::validation::{Context, Valid, Validate, validate};
 
-use crate::console::{Console, Status};
+use crate::console::{Console, ExitStatus};
 use crate::diagnostic::{Diagnostic, MAX_FINDINGS};
-use crate::files::{Input, NotRead, open_all};
+use crate::files::{Input, PathError, open_all};
 
-/// Longer than any valid name. A subject is repeated in each finding.
+/// The most bytes of a kind or name in a message. Each finding repeats them, and no valid name is
+/// this long.
 const MAX_NAME_BYTES: usize = 256;
 
-/// A document that could be read.
-pub(crate) struct Item {
+/// Holds a document that could be read, and its typed object.
+pub(crate) struct Decoded {
     pub(crate) document: Document,
-    /// None for a kind that we do not type.
+    /// The object, or `None` for a kind that the library has no type for.
     pub(crate) object: Option<Object>,
 }
 
 /// Calls `visit` with each document that can be read. The others are reported, as is a path that
 /// cannot be read.
-pub(crate) fn for_each_readable(
+pub(crate) fn for_each_document(
     paths: &[PathBuf],
     console: &mut Console,
-    mut visit: impl FnMut(Item, &mut Console) -> io::Result<()>,
+    mut visit: impl FnMut(Decoded, &mut Console) -> io::Result<()>,
 ) -> io::Result<()> {
     for opened in open_all(paths) {
         let Input { name, content } = match opened {
             Ok(input) => input,
-            Err(why) => {
-                why.report(console);
+            Err(error) => {
+                error.report(console);
                 continue;
             }
         };
         for document in Reader::new(content).named(&*name) {
-            match item_of(&name, document) {
-                Ok(Ok(item)) => visit(item, console)?,
-                Ok(Err(error)) => refuse(&error, console),
-                Err(why) => why.report(console),
+            if let Some(error) = io_failure(&name, &document) {
+                error.report(console);
+                continue;
+            }
+            match document.and_then(decode) {
+                Ok(decoded) => visit(decoded, console)?,
+                Err(error) => report_read_error(&error, console),
             }
         }
     }
     Ok(())
 }
 
+/// Returns an error for the whole file if reading it failed, as opposed to parsing one document.
+pub(crate) fn io_failure(file: &str, document: &Result<Document, ReadError>) -> Option<PathError> {
+    let Err(error) = document else { return None };
+    let ReadErrorKind::Io { message, .. } = error.kind() else { return None };
+    Some(PathError::Unreadable(format!("cannot read {file}: {message}")))
+}
+
+pub(crate) fn decode(document: Document) -> Result<Decoded, ReadError> {
+    let object = document.object()?;
+    Ok(Decoded { document, object })
+}
+
 /// Reports a document that cannot be read, and fails the run.
-pub(crate) fn refuse(error: &ReadError, console: &mut Console) {
-    console.fail(Status::Refused);
-    let subject = subject(error.object_kind(), error.object_name());
-    console.remark_diagnostic(&Diagnostic::of_error(error), &subject);
+pub(crate) fn report_read_error(error: &ReadError, console: &mut Console) {
+    console.fail(ExitStatus::Failure);
+    let name = display_name(error.object_kind(), error.object_name());
+    console.note_diagnostic(&Diagnostic::from_error(error), &name);
 }
 
-/// The outer error is a fault of the file, and the inner one of the document.
-pub(crate) fn item_of(
-    file: &str,
-    document: Result<Document, ReadError>,
-) -> Result<Result<Item, ReadError>, NotRead> {
-    if let Some(ReadErrorKind::Io { message, .. }) = document.as_ref().err().map(ReadError::kind) {
-        return Err(NotRead::Failed(format!("cannot read {file}: {message}")));
-    }
-    Ok(document.and_then(|document| Ok(Item { object: document.object()?, document })))
-}
-
-/// Validates the object of `document`, with its findings as remarks.
-pub(crate) fn checked<T: Validate>(
+/// Validates the object of `document`, and prints its findings to standard error. If it is not
+/// valid, this fails the run and returns `None`.
+pub(crate) fn validate_and_report<T: Validate>(
     object: T,
     document: &Document,
     context: &Context,
     console: &mut Console,
 ) -> Option<Valid<T>> {
     let result = validate(object, context);
-    let report: &Report = result.as_ref().map_or_else(|report| report, Valid::warnings);
-    for diagnostic in Diagnostic::of_report(report, document, MAX_FINDINGS) {
-        console.remark_diagnostic(&diagnostic, &subject_of(document));
+    let report = match &result {
+        Ok(valid) => valid.warnings(),
+        Err(report) => {
+            console.fail(ExitStatus::Failure);
+            report
+        }
+    };
+    for diagnostic in Diagnostic::from_report(report, document, MAX_FINDINGS) {
+        console.note_diagnostic(&diagnostic, &display_name_of(document));
     }
-    result.inspect_err(|_| console.fail(Status::Refused)).ok()
+    result.ok()
 }
 
-/// An object as people call it, such as `MachineSet efa`.
-pub(crate) fn subject(kind: Option<&str>, name: Option<&str>) -> String {
-    let words = kind.into_iter().chain(name);
-    let shortened = words.map(|word| &word[..word.floor_char_boundary(MAX_NAME_BYTES)]);
-    shortened.collect::<Vec<_>>().join(" ")
+/// Returns what messages call an object, such as `MachineSet efa`. Either part may be missing.
+pub(crate) fn display_name(kind: Option<&str>, name: Option<&str>) -> String {
+    match (kind.map(truncate), name.map(truncate)) {
+        (Some(kind), Some(name)) => format!("{kind} {name}"),
+        (Some(word), None) | (None, Some(word)) => word.to_owned(),
+        (None, None) => String::new(),
+    }
 }
 
-pub(crate) fn subject_of(document: &Document) -> String {
-    subject(document.kind(), document.name())
+/// Returns what messages call the object of `document`.
+pub(crate) fn display_name_of(document: &Document) -> String {
+    display_name(document.kind(), document.name())
+}
+
+fn truncate(word: &str) -> &str {
+    &word[..word.floor_char_boundary(MAX_NAME_BYTES)]
 }

@@ -1,5 +1,14 @@
-//! The command line of machine-api.
+//! mapictl validates, converts, plans and applies Kubernetes machine manifests.
+//!
+//! `cli` parses the command line and runs one of the `commands`. The other modules serve those:
+//!
+//! - `args` has the groups of arguments that several commands share.
+//! - `files` opens the inputs, and `input` decodes them. `infrastructure`, `user_data` and
+//!   `small_file` read particular inputs.
+//! - `cloud` and `ibmcloud` pair an object with its provider, which makes it a `resource`.
+//! - `console` prints the results and each `diagnostic`, and keeps the exit status.
 
+mod args;
 mod cli;
 mod cloud;
 mod commands;
@@ -10,57 +19,24 @@ mod files;
 mod ibmcloud;
 mod infrastructure;
 mod input;
-mod parallel;
+mod provider_options;
+mod resource;
 mod small_file;
-mod target;
 mod user_data;
 
-use std::io;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
-use machine_api::prelude::Context;
+use clap::Parser;
 
-use crate::cli::{Cli, Command};
-use crate::commands::{convert, crd, fence, machine_sets, plan, run, schema, validate, webhook};
-use crate::console::{Console, Status};
+use crate::cli::Cli;
+use crate::console::{Console, ExitStatus};
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
     let mut console = Console::new(cli.output, cli.color);
-    if let Err(error) = dispatch(&cli, &mut console).and_then(|()| console.flush()) {
-        console.error(Status::Unusable, error);
+    let result = cli.run(&mut console).and_then(|()| console.flush());
+    if let Err(error) = result {
+        console.error(ExitStatus::Usage, error);
     }
-    console.status().into()
-}
-
-fn dispatch(cli: &Cli, console: &mut Console) -> io::Result<()> {
-    let mut of_cluster = Context::default();
-    if let Some(path) = &cli.cluster.infrastructure {
-        if files::is_stdin(path) && cli.command.reads_stdin() {
-            let message = "standard input can be read only once; give --infrastructure a file";
-            return Err(io::Error::other(message));
-        }
-        of_cluster = infrastructure::read_context(path, console)?;
-    }
-    let context = &cli.cluster.add_flags_to(of_cluster);
-    match &cli.command {
-        Command::Validate(args) => validate::run(args, context, console),
-        Command::Convert(args) => convert::run(args, context, console),
-        Command::Plan(args) => plan::run(args, context, console),
-        Command::Apply(args) => run::apply(args, context, console),
-        Command::Status(args) => run::status(args, context, console),
-        Command::Delete(args) => run::delete(args, context, console),
-        Command::MachineSets(inputs) => machine_sets::run(inputs, context, console),
-        Command::Fence(command) => fence::run(command, context, console),
-        Command::Crd(args) => crd::run(args, context, console),
-        Command::Schema(args) => schema::run(args, context, console),
-        Command::Webhook(command) => webhook::run(command, context, console),
-        Command::Completions { shell } => {
-            // The generator panics when it cannot write.
-            let mut script = Vec::new();
-            clap_complete::generate(*shell, &mut Cli::command(), "mapictl", &mut script);
-            console.print(&String::from_utf8_lossy(&script))
-        }
-    }
+    console.exit_code()
 }

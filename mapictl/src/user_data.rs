@@ -1,4 +1,4 @@
-//! Finds what a machine boots with.
+//! Finds a machine's user data in the Secrets among the inputs.
 
 use std::collections::HashMap;
 
@@ -7,10 +7,11 @@ use base64::prelude::BASE64_STANDARD;
 use machine_api::manifest::{Document, ReadError};
 use machine_api::provider::UserData;
 use machine_api::types::{Object, RunsInCloud, SecretName};
-use serde_json::{Value, json};
 
+/// The key of the user data in a Secret.
 const KEY: &str = "userData";
 
+/// Says why a machine's Secret gives no user data.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
     #[error("Secret {0} has no {KEY}, in data or in stringData; add it")]
@@ -19,41 +20,60 @@ pub(crate) enum Error {
     NotBase64(String),
 }
 
-/// The user data of the Secrets among the inputs, by namespace and name.
+#[derive(PartialEq, Eq, Hash)]
+struct SecretKey {
+    namespace: Option<String>,
+    name: String,
+}
+
+/// Holds the values of [`KEY`] in one Secret.
+struct SecretValues {
+    /// The value in `data`, which is in base64.
+    data: Option<String>,
+    /// The value in `stringData`, which wins.
+    string_data: Option<String>,
+}
+
+/// Holds the user data of the Secrets among the inputs.
 #[derive(Default)]
-pub(crate) struct Secrets(HashMap<(Option<String>, String), Value>);
+pub(crate) struct Secrets(HashMap<SecretKey, SecretValues>);
 
 impl Secrets {
-    pub(crate) fn collect(&mut self, document: &Document) -> Result<(), ReadError> {
-        if let (Some("v1"), Some("Secret"), Some(name)) =
-            (document.api_version(), document.kind(), document.name())
-        {
-            let secret = document.try_to_json()?;
-            let kept = json!({
-                "data": {KEY: secret["data"][KEY].as_str()},
-                "stringData": {KEY: secret["stringData"][KEY].as_str()},
-            });
-            self.0.insert((document.namespace().map(str::to_owned), name.to_owned()), kept);
+    /// Keeps the document's user data, if the document is a Secret.
+    pub(crate) fn add(&mut self, document: &Document) -> Result<(), ReadError> {
+        if document.api_version() != Some("v1") || document.kind() != Some("Secret") {
+            return Ok(());
         }
+        let Some(name) = document.name() else { return Ok(()) };
+        let secret = document.try_to_json()?;
+        let namespace = document.namespace().map(str::to_owned);
+        let values = SecretValues {
+            data: secret["data"][KEY].as_str().map(str::to_owned),
+            string_data: secret["stringData"][KEY].as_str().map(str::to_owned),
+        };
+        self.0.insert(SecretKey { namespace, name: name.to_owned() }, values);
         Ok(())
     }
 
-    /// From the machine's Secret in the namespace that it is meant in, or else from one that names no namespace.
+    /// Returns the machine's user data, if its Secret is among the inputs.
+    ///
+    /// If no Secret of that name is in the right namespace, one without a namespace is used.
     pub(crate) fn user_data(&self, machine: &Object) -> Result<Option<UserData>, Error> {
         let Some(wanted) = secret_of(machine) else { return Ok(None) };
         let namespace = wanted.namespace.or(machine.metadata().namespace.clone());
-        let name = wanted.name.as_str();
-        let find = |namespace| self.0.get(&(namespace, name.to_owned()));
-        let Some(secret) = find(namespace).or_else(|| find(None)) else {
-            return Ok(None);
-        };
-        if let Some(text) = secret["stringData"][KEY].as_str() {
-            return Ok(Some(text.into()));
+        let name = wanted.name;
+        let find = |namespace| self.0.get(&SecretKey { namespace, name: name.clone() });
+        let Some(secret) = find(namespace).or_else(|| find(None)) else { return Ok(None) };
+
+        if let Some(text) = &secret.string_data {
+            return Ok(Some(text.as_str().into()));
         }
-        let encoded = secret["data"][KEY].as_str().ok_or_else(|| Error::MissingKey(name.into()))?;
-        // The decoder's own error would quote a byte of the secret.
-        let decoded = BASE64_STANDARD.decode(encoded.replace(['\r', '\n'], ""));
-        decoded.map(|bytes| Some(bytes.into())).map_err(|_| Error::NotBase64(name.into()))
+        let Some(encoded) = &secret.data else { return Err(Error::MissingKey(name)) };
+        match BASE64_STANDARD.decode(encoded.replace(['\r', '\n'], "")) {
+            Ok(bytes) => Ok(Some(bytes.into())),
+            // The decoder's own error would quote a byte of the secret.
+            Err(_) => Err(Error::NotBase64(name)),
+        }
     }
 }
 

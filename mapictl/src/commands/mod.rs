@@ -1,13 +1,16 @@
-//! One module for each command.
+//! Has one module for each command, with the command's arguments and a `run` function.
+//!
+//! `jobs` is not a command: it holds what `apply`, `status` and `delete` share.
 
+pub(crate) mod apply;
 pub(crate) mod convert;
 pub(crate) mod crd;
-mod drive;
+pub(crate) mod delete;
 pub(crate) mod fence;
+mod jobs;
 pub(crate) mod machine_sets;
 pub(crate) mod plan;
-mod results;
-pub(crate) mod run;
 pub(crate) mod schema;
+pub(crate) mod status;
 pub(crate) mod validate;
 pub(crate) mod webhook;

@@ -1,7 +1,8 @@
-//! `mapictl plan`.
+//! Implements `mapictl plan`, which shows the calls that `apply` would make, without making any.
 
 use std::io;
 
+use clap::Args;
 use machine_api::manifest::Document;
 use machine_api::plan::{PlanError, Planner};
 use machine_api::prelude::{Context, Object};
@@ -9,14 +10,29 @@ use machine_api::provider::Plan;
 use machine_api::types::install::InstallConfig;
 use serde::Serialize;
 
-use crate::cli::{Format, PlanArgs};
-use crate::cloud::no_provider;
-use crate::console::{Console, Status};
-use crate::input::{Item, checked, for_each_readable, subject_of};
+use crate::args::{Inputs, ZoneArgs};
+use crate::cloud::no_provider_message;
+use crate::console::{Console, ExitStatus, Format};
+use crate::input::{Decoded, display_name_of, for_each_document, validate_and_report};
 
-/// Stands in a plan for a cluster's ID that was not given.
-const CLUSTER_ID_STAND_IN: &str = "cluster-id";
+/// The cluster ID that a plan shows when none was given.
+const PLACEHOLDER_ID: &str = "cluster-id";
 
+/// Holds the arguments of `mapictl plan`.
+#[derive(Args)]
+pub(crate) struct PlanArgs {
+    #[command(flatten)]
+    pub(crate) inputs: Inputs,
+
+    #[command(flatten)]
+    zone: ZoneArgs,
+
+    /// Accepted so that one command line serves plan and apply; a plan calls no cloud
+    #[arg(long, value_name = "NAME", hide = true)]
+    cloud: Option<String>,
+}
+
+/// Holds one entry of `plans` in the JSON output.
 #[derive(Serialize)]
 struct PlanAsJson<'a> {
     namespace: Option<&'a str>,
@@ -24,20 +40,20 @@ struct PlanAsJson<'a> {
     plan: &'a Plan,
 }
 
-/// A plan as it will be printed, which takes far less memory.
-struct Rendered {
-    /// Whether it is of a cluster or a server group, which `apply` makes first.
+/// Holds a plan as it will be printed, which takes far less memory than the plan itself.
+struct RenderedPlan {
+    /// Whether the plan is of a cluster or a server group, which `apply` makes first.
     holds_machines: bool,
     text: String,
 }
 
-impl Rendered {
+impl RenderedPlan {
     fn new(plan: &Plan, namespace: Option<&str>, format: Format) -> io::Result<Self> {
         let text = match format {
             Format::Json => serde_json::to_string(&PlanAsJson { namespace, plan })?,
             Format::Text => plan.to_string(),
         };
-        let holds_machines = [InstallConfig::KIND, "OpenStackServerGroup"].contains(&&*plan.kind);
+        let holds_machines = matches!(&*plan.kind, InstallConfig::KIND | "OpenStackServerGroup");
         Ok(Self { holds_machines, text })
     }
 }
@@ -48,50 +64,63 @@ pub(crate) fn run(args: &PlanArgs, context: &Context, console: &mut Console) -> 
         planner = planner.with_failure_domain(zone);
     }
     let mut plans = Vec::new();
-    for_each_readable(&args.inputs.paths, console, |Item { document, object }, console| {
-        let Some(valid) = object.and_then(|object| checked(object, &document, context, console))
-        else {
+    for_each_document(&args.inputs.paths, console, |Decoded { document, object }, console| {
+        let Some(object) = object else { return Ok(()) };
+        let Some(valid) = validate_and_report(object, &document, context, console) else {
             return Ok(());
         };
-        match plan(valid.into_inner(), &planner, context) {
+        match plan_object(valid.into_inner(), &planner, context) {
             Ok(Some(plan)) => {
-                plans.push(Rendered::new(&plan, document.namespace(), console.format)?)
+                plans.push(RenderedPlan::new(&plan, document.namespace(), console.format)?)
             }
             Ok(None) => {}
-            Err(error) => report(&error, &document, console),
+            Err(error) => report_error(&error, &document, console),
         }
         Ok(())
     })?;
-    if plans.is_empty() && console.status() == Status::Fine {
-        console.remark("nothing to plan");
+    if plans.is_empty() && !console.has_failed() {
+        console.note("nothing to plan");
     }
     plans.sort_by_key(|plan| !plan.holds_machines);
-    print(&plans, console)
+    match console.format {
+        Format::Text => print_text(&plans, console),
+        Format::Json => print_json(&plans, console),
+    }
 }
 
-fn print(plans: &[Rendered], console: &mut Console) -> io::Result<()> {
-    if console.format == Format::Text {
-        for (index, plan) in plans.iter().enumerate() {
-            console.print(if index == 0 { "" } else { "\n" })?;
-            console.print(&plan.text)?;
+fn print_text(plans: &[RenderedPlan], console: &mut Console) -> io::Result<()> {
+    for (index, plan) in plans.iter().enumerate() {
+        if index > 0 {
+            console.print("\n")?;
         }
-        return Ok(());
+        console.print(&plan.text)?;
     }
+    Ok(())
+}
+
+fn print_json(plans: &[RenderedPlan], console: &mut Console) -> io::Result<()> {
     console.print("{\"plans\":[")?;
     for (index, plan) in plans.iter().enumerate() {
-        console.print(if index == 0 { "" } else { "," })?;
+        if index > 0 {
+            console.print(",")?;
+        }
         console.print_json_text(&plan.text)?;
     }
     console.print("]}\n")
 }
 
-fn plan(object: Object, planner: &Planner, context: &Context) -> Result<Option<Plan>, PlanError> {
+/// Plans one object. If that needs a cluster ID and none was given, it uses a placeholder.
+fn plan_object(
+    object: Object,
+    planner: &Planner,
+    context: &Context,
+) -> Result<Option<Plan>, PlanError> {
     match planner.plan(object.clone()) {
         Err(PlanError::NoClusterId) => {
-            let planner = Planner::new(context.clone().with_cluster_id(CLUSTER_ID_STAND_IN));
+            let planner = Planner::new(context.clone().with_cluster_id(PLACEHOLDER_ID));
             let mut plan = planner.plan(object)?;
             if let Some(plan) = &mut plan {
-                let note = format!("`{CLUSTER_ID_STAND_IN}` stands for the value of --cluster-id.");
+                let note = format!("`{PLACEHOLDER_ID}` stands for the value of --cluster-id.");
                 plan.notes.push(note);
             }
             Ok(plan)
@@ -100,11 +129,11 @@ fn plan(object: Object, planner: &Planner, context: &Context) -> Result<Option<P
     }
 }
 
-fn report(error: &PlanError, document: &Document, console: &mut Console) {
-    let subject = subject_of(document);
+fn report_error(error: &PlanError, document: &Document, console: &mut Console) {
+    let name = display_name_of(document);
     if let PlanError::NoProvider { kind, .. } = error {
-        console.warning(format!("{subject} is skipped: {}", no_provider(kind.as_deref())));
+        console.warning(format!("{name} is skipped: {}", no_provider_message(kind.as_deref())));
     } else {
-        console.error(Status::Refused, format!("{subject}: {error}"));
+        console.error(ExitStatus::Failure, format!("{name}: {error}"));
     }
 }

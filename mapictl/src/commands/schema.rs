@@ -1,4 +1,4 @@
-//! `mapictl schema`.
+//! Implements `mapictl schema`, which prints JSON Schemas or writes them to a folder.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -8,13 +8,14 @@ use machine_api::kube::{JsonSchema, Kind, UnknownFields, json_schemas};
 use machine_api::prelude::Context;
 use machine_api::types::install::InstallConfig;
 
-use crate::cli::Format;
+use crate::args::registration::parse_kind;
 use crate::console::Console;
 
+/// Holds the arguments of `mapictl schema`.
 #[derive(Args)]
 pub(crate) struct SchemaArgs {
     /// Kinds, as kubectl names them, or InstallConfig [default: all]
-    #[arg(value_name = "KIND", value_parser = kind)]
+    #[arg(value_name = "KIND", value_parser = parse_schema_kind)]
     kinds: Vec<&'static str>,
 
     /// Write them to DIR/GROUP/KIND_VERSION.json, instead of printing one on each line
@@ -29,33 +30,37 @@ pub(crate) struct SchemaArgs {
 pub(crate) fn run(args: &SchemaArgs, context: &Context, console: &mut Console) -> io::Result<()> {
     let unknown_fields = if args.strict { UnknownFields::Refuse } else { UnknownFields::Allow };
     let mut schemas = json_schemas(&context.feature_gates, unknown_fields);
-    schemas.retain(|one| args.kinds.is_empty() || args.kinds.contains(&one.kind));
-    let Some(dir) = &args.dir else {
-        console.format = Format::Json;
-        return schemas.iter().try_for_each(|one| console.print_document(&one.schema));
-    };
-    for one in &schemas {
-        let path = dir.join(&one.path);
-        write(&path, one).map_err(|error| {
-            io::Error::other(format!("cannot write {}: {error}", path.display()))
-        })?;
+    if !args.kinds.is_empty() {
+        schemas.retain(|schema| args.kinds.contains(&schema.kind));
     }
-    console.remark(format!(
-        "wrote {} to {}",
-        if schemas.len() == 1 { "1 schema".into() } else { format!("{} schemas", schemas.len()) },
-        dir.display()
-    ));
+    let Some(dir) = &args.dir else {
+        for schema in &schemas {
+            console.print_json_line(&schema.schema)?;
+        }
+        return Ok(());
+    };
+    for schema in &schemas {
+        let path = dir.join(&schema.path);
+        if let Err(error) = write_file(&path, schema) {
+            return Err(io::Error::other(format!("cannot write {}: {error}", path.display())));
+        }
+    }
+    let noun = if schemas.len() == 1 { "schema" } else { "schemas" };
+    console.note(format!("wrote {} {noun} to {}", schemas.len(), dir.display()));
     Ok(())
 }
 
-fn write(path: &Path, one: &JsonSchema) -> io::Result<()> {
-    path.parent().map(fs::create_dir_all).transpose()?;
-    fs::write(path, format!("{:#}\n", one.schema))
+fn write_file(path: &Path, schema: &JsonSchema) -> io::Result<()> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    fs::write(path, format!("{:#}\n", schema.schema))
 }
 
-fn kind(name: &str) -> Result<&'static str, String> {
+/// Parses the name of a kind that has a schema. An install-config has one, though it has no CRD.
+fn parse_schema_kind(name: &str) -> Result<&'static str, String> {
     if name.replace('-', "").eq_ignore_ascii_case(InstallConfig::KIND) {
         return Ok(InstallConfig::KIND);
     }
-    super::crd::kind(name).map(Kind::name)
+    parse_kind(name).map(Kind::name)
 }

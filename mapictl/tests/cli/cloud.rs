@@ -24,7 +24,12 @@ fn machines(count: usize) -> String {
 }
 
 fn secret(data: Value) -> Value {
-    json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "worker-user-data"}, "data": data})
+    json!({
+        "apiVersion": "v1",
+        "kind": "Secret",
+        "metadata": {"name": "worker-user-data"},
+        "data": data,
+    })
 }
 
 #[test]
@@ -135,7 +140,12 @@ fn no_capacity_fails_at_once_with_the_clouds_code() {
     let aws = Script::start();
     aws.on("RunInstances", [error(500, "InsufficientInstanceCapacity")]);
     let output = run(&aws, &["apply", "-o", "json"], &machine(json!({})));
-    let expected = json!({"kind": "Capacity", "code": "InsufficientInstanceCapacity", "requestID": "req-7", "field": null});
+    let expected = json!({
+        "kind": "Capacity",
+        "code": "InsufficientInstanceCapacity",
+        "requestID": "req-7",
+        "field": null,
+    });
     assert_eq!((output.status, &output.json()["results"][0]["error"]), (1, &expected));
     assert_eq!(writes(&aws.take_calls()), ["RunInstances"]);
 }

@@ -1,4 +1,5 @@
-//! Every secret that mapictl is given has a marker in it, and every cloud answers with hostile text.
+//! Every secret that mapictl is given has a marker in it, and every cloud answers with hostile
+//! text.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -11,7 +12,8 @@ use testkit::openstack;
 
 use crate::{command, finish};
 
-/// Whole groups of three bytes, so that it reads the same in base64 wherever a secret begins with it.
+/// The text that marks a secret. It is whole groups of three bytes, so that it reads the same in
+/// base64 wherever a secret begins with it.
 const MARKER: &str = "MARKED-s3cr3";
 const HOSTILE: &str = "\u{9b}2J\u{202e}";
 
@@ -23,7 +25,8 @@ fn refusing(status: u16) -> Server {
             status,
             if call.body.contains("Action=") {
                 format!(
-                    "<Response><Errors><Error><Code>Bad</Code><Message>{message}</Message></Error></Errors></Response>"
+                    "<Response><Errors><Error><Code>Bad</Code>\
+                     <Message>{message}</Message></Error></Errors></Response>"
                 )
             } else {
                 json!({"errors": [{"message": message}], "error": {"message": message}}).to_string()
@@ -33,12 +36,22 @@ fn refusing(status: u16) -> Server {
 }
 
 fn two_nodes(bmc: &str) -> Value {
-    let entry = |name: &str| json!({"hostName": name, "address": format!("redfish+{bmc}/redfish/v1/Systems/{name}"), "username": "admin", "password": MARKER});
+    let entry = |name: &str| {
+        json!({
+            "hostName": name,
+            "address": format!("redfish+{bmc}/redfish/v1/Systems/{name}"),
+            "username": "admin",
+            "password": MARKER,
+        })
+    };
     let control_plane =
         json!({"replicas": 2, "fencing": {"credentials": [entry("a"), entry("b")]}});
-    ibm_install_config(
-        json!({"platform": {"ibmcloud": null, "none": {}}, "controlPlane": control_plane, "compute": [{"replicas": 0}], "pullSecret": MARKER}),
-    )
+    ibm_install_config(json!({
+        "platform": {"ibmcloud": null, "none": {}},
+        "controlPlane": control_plane,
+        "compute": [{"replicas": 0}],
+        "pullSecret": MARKER,
+    }))
 }
 
 #[test]

@@ -56,7 +56,8 @@ fn json_output_has_a_verdict_for_each_document() {
         "file": "-", "index": 0, "kind": "MachineSet", "verdict": "error",
         "namespace": "openshift-machine-api", "name": "forge-5m8dz-efa-us-east-2a",
         "findings": [{
-            "severity": "error", "code": "unknown-value", "reason": "NotSupported", "line": 27, "column": 33,
+            "severity": "error", "code": "unknown-value", "reason": "NotSupported",
+            "line": 27, "column": 33,
             "field": "spec.template.spec.providerSpec.value.networkInterfaceType",
             "message": "`efa` is not one of ENA, EFA; did you mean `EFA`?",
         }],

@@ -66,9 +66,20 @@ fn a_version_that_we_lack_is_answered_with_those_we_have() {
 
 #[test]
 fn a_group_counts_wherever_it_stands_in_the_run() {
-    let object = |kind, name, spec| json!({"apiVersion": HUB, "kind": kind, "metadata": {"name": name}, "spec": spec});
+    let object = |kind, name, spec| {
+        json!({
+            "apiVersion": HUB,
+            "kind": kind,
+            "metadata": {"name": name},
+            "spec": spec,
+        })
+    };
     let user = |name, group: &str| {
-        let spec = json!({"flavor": {"id": "1"}, "image": {"filter": {"name": "i"}}, "serverGroupRef": {"name": group}});
+        let spec = json!({
+            "flavor": {"id": "1"},
+            "image": {"filter": {"name": "i"}},
+            "serverGroupRef": {"name": group},
+        });
         object("OpenStackMachine", name, spec)
     };
     let group = object("OpenStackServerGroup", "workers", json!({"policy": "affinity"}));

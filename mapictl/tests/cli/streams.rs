@@ -1,4 +1,9 @@
-//! `validate` on input long enough for several cores.
+//! `validate` on input that is long enough for several cores, or that arrives slowly.
+
+use std::io::{BufRead, BufReader, Write};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use testkit::fixtures::machine;
@@ -53,4 +58,20 @@ fn a_server_group_counts_only_so_far_down_the_stream() {
         );
         assert_eq!(validate(&[text])[1]["verdict"], verdict);
     }
+}
+
+#[test]
+fn a_result_is_printed_while_standard_input_is_still_open() {
+    let mut child = command("http://127.0.0.1:9", &["validate", "-"]).spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    let stdout = BufReader::new(child.stdout.take().unwrap());
+    let (sender, first_line) = mpsc::channel();
+    thread::spawn(move || sender.send(stdout.lines().next()));
+
+    stdin.write_all(b"broken: [\n---\n").unwrap();
+    let line = first_line.recv_timeout(Duration::from_secs(60)).unwrap().unwrap().unwrap();
+    assert!(line.starts_with("error[syntax]"), "{line}");
+
+    drop(stdin);
+    assert_eq!(child.wait().unwrap().code(), Some(1));
 }

@@ -187,8 +187,18 @@ impl Drop for Registered {
 
 fn alpha6(profile: Value) -> Value {
     let port = json!({"network": {"name": "radio"}, "vnicType": "direct", "profile": profile});
-    let spec = json!({"flavor": "nfv", "image": "node", "cloudName": "edge", "identityRef": {"kind": "Secret", "name": "clouds"}, "ports": [port]});
-    json!({"apiVersion": "infrastructure.cluster.x-k8s.io/v1alpha6", "kind": "OpenStackMachine", "metadata": {"name": "radio"}, "spec": spec})
+    json!({
+        "apiVersion": "infrastructure.cluster.x-k8s.io/v1alpha6",
+        "kind": "OpenStackMachine",
+        "metadata": {"name": "radio"},
+        "spec": {
+            "flavor": "nfv",
+            "image": "node",
+            "cloudName": "edge",
+            "identityRef": {"kind": "Secret", "name": "clouds"},
+            "ports": [port],
+        },
+    })
 }
 
 #[test]
@@ -197,7 +207,8 @@ fn kubectl_meets_refusals_warnings_defaults_and_conversion() {
     let registered = Registered::new();
     let namespace = &registered.namespace;
     let refused = namespace.try_apply(&[machine(json!({"networkInterfaceType": "efa"}))]);
-    let line = "spec.providerSpec.value.networkInterfaceType: `efa` is not one of ENA, EFA; did you mean `EFA`?";
+    let line = "spec.providerSpec.value.networkInterfaceType: \
+                `efa` is not one of ENA, EFA; did you mean `EFA`?";
     assert!(!refused.is_ok && refused.err.contains(line), "{}", refused.err);
 
     let warned =
@@ -273,7 +284,11 @@ fn a_finalizer_leaves_an_object_that_was_stored_before_the_webhooks() {
         machine(json!({"ami": null, "placement": 7})),
         json!({"metadata": {"finalizers": ["example.com/hold"]}}),
     )]);
-    let move_over = r#"machine-api-rs --type=json -p [{"op":"replace","path":"/webhooks/0/namespaceSelector/matchLabels/kubernetes.io~1metadata.name","value":"NAME"}]"#;
+    let move_over = concat!(
+        r#"machine-api-rs --type=json -p [{"op":"replace","#,
+        r#""path":"/webhooks/0/namespaceSelector/matchLabels/kubernetes.io~1metadata.name","#,
+        r#""value":"NAME"}]"#,
+    );
     for kind in ["mutating", "validating"] {
         must(
             &format!(
@@ -284,7 +299,10 @@ fn a_finalizer_leaves_an_object_that_was_stored_before_the_webhooks() {
         );
     }
     let edit = format!(
-        r#"-n {} patch machine efa-0 --dry-run=server --type=merge -p {{"spec":{{"providerSpec":{{"value":{{"placement":8}}}}}}}}"#,
+        concat!(
+            "-n {} patch machine efa-0 --dry-run=server --type=merge -p ",
+            r#"{{"spec":{{"providerSpec":{{"value":{{"placement":8}}}}}}}}"#,
+        ),
         elsewhere.0
     );
     eventually("the webhooks", || !kubectl(&edit, "").is_ok);
@@ -307,7 +325,11 @@ fn corpus_manifests_that_we_accept_are_stored_and_read_back_whole() {
     let (mut written, mut stream) = (Vec::new(), String::new());
     for (number, line) in converted.out.lines().enumerate() {
         let mut object: Value = serde_json::from_str(line).unwrap();
-        object["metadata"] = json!({"name": format!("m{number}"), "namespace": registered.namespace.0, "labels": object["metadata"]["labels"]});
+        object["metadata"] = json!({
+            "name": format!("m{number}"),
+            "namespace": registered.namespace.0,
+            "labels": object["metadata"]["labels"],
+        });
         let flags = ["convert", "--defaults", "--region", "us-east-2", "-o", "json", "-"];
         let verdict = crate::finish(
             &mut command("http://127.0.0.1:9", &["validate", "-o", "json", "-"]),

@@ -1,4 +1,4 @@
-//! The server's certificate, which follows its files.
+//! Loads the server's certificate, and loads it again when its files change.
 
 use std::io;
 use std::sync::Arc;
@@ -9,50 +9,66 @@ use tokio_rustls::rustls::crypto::aws_lc_rs;
 use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 
-use super::ServeArgs;
+use super::args::ServeArgs;
 use crate::small_file::read_pem;
 
+/// Holds the certificate in use, and the paths that it is reloaded from.
 pub(super) struct Certificate<'a> {
     args: &'a ServeArgs,
-    /// What the files last held, usable or not; `None` when they could not be read.
-    seen: Option<[String; 2]>,
+    /// What the files last held, usable or not. It is `None` if they could not be read.
+    last_read: Option<PemFiles>,
     pub(super) acceptor: TlsAcceptor,
+}
+
+/// Holds the contents of `--tls-cert` and `--tls-key`.
+#[derive(Clone, PartialEq)]
+struct PemFiles {
+    chain: String,
+    key: String,
 }
 
 impl<'a> Certificate<'a> {
     pub(super) fn load(args: &'a ServeArgs) -> io::Result<Self> {
-        let files = read(args)?;
-        Ok(Self { args, acceptor: acceptor(args, &files)?, seen: Some(files) })
+        let files = read_files(args)?;
+        let acceptor = new_acceptor(args, &files)?;
+        Ok(Self { args, last_read: Some(files), acceptor })
     }
 
-    /// `None` when nothing has changed. After a failure the old certificate stays in use: the two
-    /// files may not be replaced at the same instant.
-    pub(super) fn reload(&mut self) -> Option<io::Result<()>> {
-        let files = read(self.args);
-        if files.as_ref().ok() == self.seen.as_ref() {
-            return None;
+    /// Loads the files again if they have changed, and returns whether they had.
+    ///
+    /// After an error the old certificate stays in use, since the two files may not be replaced at
+    /// the same instant. The same error is not returned twice in a row.
+    pub(super) fn reload(&mut self) -> io::Result<bool> {
+        let files = read_files(self.args);
+        let contents = files.as_ref().ok();
+        if contents == self.last_read.as_ref() {
+            return Ok(false);
         }
-        self.seen = files.as_ref().ok().cloned();
-        Some(files.and_then(|files| acceptor(self.args, &files)).map(|new| self.acceptor = new))
+        self.last_read = contents.cloned();
+        self.acceptor = new_acceptor(self.args, &files?)?;
+        Ok(true)
     }
 }
 
-fn read(args: &ServeArgs) -> io::Result<[String; 2]> {
-    Ok([read_pem(&args.tls_cert)?, read_pem(&args.tls_key)?])
+fn read_files(args: &ServeArgs) -> io::Result<PemFiles> {
+    Ok(PemFiles { chain: read_pem(&args.tls_cert)?, key: read_pem(&args.tls_key)? })
 }
 
-fn acceptor(args: &ServeArgs, [chain, key]: &[String; 2]) -> io::Result<TlsAcceptor> {
-    let (chain_file, key_file) = (args.tls_cert.display(), args.tls_key.display());
-    // The parser's own errors may quote a line of the key.
-    let chain = CertificateDer::pem_slice_iter(chain.as_bytes())
-        .collect::<Result<Vec<_>, _>>()
-        .ok()
-        .filter(|all| !all.is_empty());
-    let chain = chain
-        .ok_or_else(|| io::Error::other(format!("{chain_file} holds no certificate in PEM")))?;
-    let key = PrivateKeyDer::from_pem_slice(key.as_bytes()).map_err(|_| {
-        io::Error::other(format!("{key_file} holds no unencrypted private key in PEM"))
-    })?;
+fn new_acceptor(args: &ServeArgs, files: &PemFiles) -> io::Result<TlsAcceptor> {
+    let chain_file = args.tls_cert.display();
+    let key_file = args.tls_key.display();
+
+    // The parser's own errors are dropped, since they may quote a line of the key.
+    let chain: Result<Vec<_>, _> = CertificateDer::pem_slice_iter(files.chain.as_bytes()).collect();
+    let chain = match chain {
+        Ok(chain) if !chain.is_empty() => chain,
+        _ => return Err(io::Error::other(format!("{chain_file} holds no certificate in PEM"))),
+    };
+    let Ok(key) = PrivateKeyDer::from_pem_slice(files.key.as_bytes()) else {
+        let message = format!("{key_file} holds no unencrypted private key in PEM");
+        return Err(io::Error::other(message));
+    };
+
     let config = ServerConfig::builder_with_provider(aws_lc_rs::default_provider().into())
         .with_safe_default_protocol_versions()
         .and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, key))

@@ -1,52 +1,26 @@
-//! `mapictl webhook`.
+//! Implements `mapictl webhook`, which serves the webhooks or prints what registers them.
+//!
+//! `args` defines the subcommands. `server` accepts connections with the current `certificate`, and
+//! passes each request to `handler`, which produces a `reply` within the memory `budget`.
 
+mod args;
+#[cfg(feature = "webhook")]
+mod budget;
 #[cfg(feature = "webhook")]
 mod certificate;
+#[cfg(feature = "webhook")]
+mod handler;
+#[cfg(feature = "webhook")]
+mod reply;
 #[cfg(feature = "webhook")]
 mod server;
 
 use std::io;
-use std::net::SocketAddr;
-use std::path::PathBuf;
 
-use clap::{Args, Subcommand};
 use machine_api::prelude::Context;
 
-use super::crd::CrdArgs;
+pub(crate) use self::args::WebhookCommand;
 use crate::console::Console;
-
-#[derive(Subcommand)]
-pub(crate) enum WebhookCommand {
-    /// Serve /mutate, /validate, /convert, /healthz and /readyz over TLS, until SIGTERM or SIGINT
-    Serve(ServeArgs),
-    /// Print the configurations that register the admission webhooks; `crd` registers conversion
-    Manifests(ManifestsArgs),
-}
-
-#[derive(Args)]
-pub(crate) struct ManifestsArgs {
-    #[command(flatten)]
-    registration: CrdArgs,
-
-    /// Admit objects unchecked while the server is down, as OpenShift's own webhooks do
-    #[arg(long, help_heading = "Webhook")]
-    fail_open: bool,
-}
-
-#[derive(Args)]
-pub(crate) struct ServeArgs {
-    /// The address to listen on; in a Pod, 0.0.0.0:9443
-    #[arg(long, value_name = "IP:PORT", default_value = "127.0.0.1:9443")]
-    listen: SocketAddr,
-
-    /// The certificate chain, in PEM; it is read again when it changes
-    #[arg(long, value_name = "FILE")]
-    tls_cert: PathBuf,
-
-    /// Its private key, in PEM
-    #[arg(long, value_name = "FILE")]
-    tls_key: PathBuf,
-}
 
 pub(crate) fn run(
     command: &WebhookCommand,
