@@ -1,105 +1,136 @@
-//! Walks an object from neighbour to neighbour, restoring and saving at each step.
+//! Converts an object one version at a time, restoring and saving data at each step.
 
 use k8s_openapi::Resource;
 use serde_json::Value;
 
-use super::restore::{Entry, Restorer, save};
-use super::step::{Convert, Step};
-use super::trace::{At, Trace};
-use super::{Converted, WarningKind, annotation, expansion, unread};
+use super::restore::{Entry, Restorer, entries_to_save};
+use super::result::Converted;
+use super::step::{ConvertFn, Step};
+use super::trace::{Location, Trace};
+use super::warning::WarningKind;
+use super::{annotation, expansion, unread};
 use crate::machine::v1beta1::Machine;
 use crate::wire::to_json;
 use crate::{FieldPath, Object};
 
-/// The metadata that an object of another kind takes over. The rest is about the stored object.
+/// The keys of `metadata` that carry over to an object of another kind.
+///
+/// The others, such as `uid`, describe the stored object, and would be wrong on a new one.
 const PORTABLE_METADATA: [&str; 5] = ["name", "generateName", "namespace", "labels", "annotations"];
 
-/// One step in the direction of travel.
-struct Hop {
-    forward: Convert,
-    backward: Convert,
+/// Holds the two functions of a [`Step`], ordered for the direction of one conversion.
+struct DirectedStep {
+    /// Converts towards the target version.
+    forward: ConvertFn,
+    /// Converts back towards the source version.
+    backward: ConvertFn,
 }
 
-/// Why a walk has not reached its target.
-pub(super) enum Stop {
-    /// No step leads there.
-    NoStep,
-    /// This field would be copied too often.
+/// Says why a chain of steps did not reach the target version.
+pub(super) enum ChainError {
+    /// No step leads to that version.
+    NoSuchVersion,
+    /// The list of networks at this path would be copied too often.
     TooLarge(FieldPath),
 }
 
-/// Converts `source` to `target`. Each of `steps` leads from one of `versions` to the next.
-pub(super) fn walk(
+/// Converts `source` to the `apiVersion` in `target`.
+///
+/// `versions` is ordered oldest first, and `steps[i]` connects `versions[i]` to `versions[i + 1]`.
+pub(super) fn run(
     source: Object,
     steps: &[&Step],
     versions: &[&'static str],
     target: &str,
-) -> Result<Converted<Object>, Stop> {
-    let position =
-        |wanted: &str| versions.iter().position(|version| *version == wanted).ok_or(Stop::NoStep);
-    let (from, to) = (position(source.api_version())?, position(target)?);
-    let steps = steps.get(from.min(to)..from.max(to)).ok_or(Stop::NoStep)?;
-    let hops: Vec<_> = if from < to {
-        steps.iter().map(|step| Hop { forward: step.up, backward: step.down }).collect()
-    } else {
-        steps.iter().rev().map(|step| Hop { forward: step.down, backward: step.up }).collect()
+) -> Result<Converted<Object>, ChainError> {
+    let position_of = |wanted: &str| {
+        versions.iter().position(|version| *version == wanted).ok_or(ChainError::NoSuchVersion)
     };
-    if steps.iter().all(|step| step.keeps_everything) {
-        walk_plainly(source, &hops)
+    let from = position_of(source.api_version())?;
+    let to = position_of(target)?;
+    let needed = steps.get(from.min(to)..from.max(to)).ok_or(ChainError::NoSuchVersion)?;
+
+    let directed: Vec<_> = if from < to {
+        let upgrade = |step: &&Step| DirectedStep { forward: step.up, backward: step.down };
+        needed.iter().map(upgrade).collect()
     } else {
-        walk_with_annotation(source, &hops, versions[to])
+        let downgrade = |step: &&Step| DirectedStep { forward: step.down, backward: step.up };
+        needed.iter().rev().map(downgrade).collect()
+    };
+    if needed.iter().all(|step| step.is_lossless) {
+        run_lossless(source, &directed)
+    } else {
+        run_with_annotation(source, &directed, versions[to])
     }
 }
 
-fn walk_plainly(mut object: Object, hops: &[Hop]) -> Result<Converted<Object>, Stop> {
-    for hop in hops {
-        object = (hop.forward)(object, &Trace::silent().root()).ok_or(Stop::NoStep)?;
+/// Runs steps that lose nothing, and so need no annotation and give no warnings.
+fn run_lossless(
+    mut object: Object,
+    steps: &[DirectedStep],
+) -> Result<Converted<Object>, ChainError> {
+    let trace = Trace::disabled();
+    for step in steps {
+        object = (step.forward)(object, &trace.root()).ok_or(ChainError::NoSuchVersion)?;
     }
     Ok(Converted { object, warnings: Vec::new() })
 }
 
-fn walk_with_annotation(
+/// Runs steps that may lose data, and keeps that data in the annotation.
+fn run_with_annotation(
     source: Object,
-    hops: &[Hop],
+    steps: &[DirectedStep],
     target: &'static str,
-) -> Result<Converted<Object>, Stop> {
-    let trace = Trace::new(short_name(target)).with_source(short_name(source.api_version()));
+) -> Result<Converted<Object>, ChainError> {
+    let trace = Trace::new(short_name(source.api_version()), short_name(target));
     let root = &trace.root();
-    unread::report(&source, root);
+    unread::warn_of_unread_fields(&source, root);
 
     let mut object = to_json(&source);
-    let mut kept = annotation::take(&mut object, root);
+    let mut saved = annotation::take(&mut object, root);
     let mut restorer = Restorer::default();
-    for hop in hops {
-        let mut next = take_step(hop.forward, &object, root)?;
+    for step in steps {
+        let mut next = run_step(step.forward, &object, root)?;
         trace.end_step();
-        let (version, next_version) = (version_of(&object)?, version_of(&next)?);
-        let mut entries = kept.remove(next_version).unwrap_or_default();
-        entries.retain(|entry| may_restore(entry, object["kind"] != next["kind"]));
-        for place in restorer.restore(entries, &mut next) {
+        let version = short_name_of(&object)?;
+        let next_version = short_name_of(&next)?;
+
+        // Restore what an earlier conversion saved when the object left the next version.
+        let changes_kind = object["kind"] != next["kind"];
+        let mut entries = saved.remove(next_version).unwrap_or_default();
+        entries.retain(|entry| may_restore(entry, changes_kind));
+        for stale in restorer.restore(entries, &mut next) {
             let message = format!(
-                "had kept {place} of {next_version}, which is not restored: it, or something that it depends on, was edited or removed"
+                "had kept {stale} of {next_version}, which is not restored: it, or something that \
+                 it depends on, was edited or removed"
             );
             annotation::warn(root, WarningKind::Stale, message);
         }
-        let seen = take_step(hop.backward, &next, &Trace::silent().root())?;
-        kept.insert(version.to_owned(), save(&seen, &object));
+
+        // Save whatever the opposite step would not bring back by itself.
+        let round_tripped = run_step(step.backward, &next, &Trace::disabled().root())?;
+        saved.insert(version.to_owned(), entries_to_save(&round_tripped, &object));
         object = next;
     }
-    annotation::put(kept, &mut object, root);
+    annotation::write(saved, &mut object, root);
     Ok(Converted { object: decode(&object)?, warnings: trace.into_warnings() })
 }
 
-/// Metadata goes across as JSON, so that it stays just as it was written.
-fn take_step(step: Convert, source: &Value, root: &At<'_>) -> Result<Value, Stop> {
+/// Converts an object, in JSON, to a neighbouring version.
+fn run_step(convert: ConvertFn, source: &Value, root: &Location<'_>) -> Result<Value, ChainError> {
     let object = decode(source)?;
-    // At each step, since the annotation may have restored networks that the source lacked.
+    // Checked at each step, since the annotation may have restored networks that the source lacked.
     if let Some(field) = expansion::oversized_networks(&object) {
-        return Err(Stop::TooLarge(field));
+        return Err(ChainError::TooLarge(field));
     }
-    let mut target = to_json(&step(object, root).ok_or(Stop::NoStep)?);
+    let converted = convert(object, root).ok_or(ChainError::NoSuchVersion)?;
+    let mut target = to_json(&converted);
+
+    // The metadata is copied as JSON, so that it stays just as it was written.
     if let Some(mut metadata) = source.get("metadata").cloned() {
-        if let (true, Value::Object(fields)) = (source["kind"] != target["kind"], &mut metadata) {
+        if source["kind"] != target["kind"]
+            && let Value::Object(fields) = &mut metadata
+        {
             fields.retain(|key, _| PORTABLE_METADATA.contains(&key.as_str()));
         }
         target["metadata"] = metadata;
@@ -107,7 +138,10 @@ fn take_step(step: Convert, source: &Value, root: &At<'_>) -> Result<Value, Stop
     Ok(target)
 }
 
-/// Whatever an annotation says, it does not change which object this is.
+/// Returns whether `entry` may be restored.
+///
+/// Anyone can edit an annotation, so no entry may change which object this is. The only metadata
+/// that is restored is what a change of kind left behind.
 fn may_restore(entry: &Entry, changes_kind: bool) -> bool {
     match entry.leading_keys().as_slice() {
         [] | ["apiVersion" | "kind", ..] | ["metadata"] => false,
@@ -116,16 +150,21 @@ fn may_restore(entry: &Entry, changes_kind: bool) -> bool {
     }
 }
 
-fn decode(object: &Value) -> Result<Object, Stop> {
-    Object::from_json(object).ok_or(Stop::NoStep)
+fn decode(object: &Value) -> Result<Object, ChainError> {
+    Object::from_json(object).ok_or(ChainError::NoSuchVersion)
 }
 
-fn version_of(object: &Value) -> Result<&'static str, Stop> {
-    let mut versions = Object::TYPES.iter().map(|(version, _)| *version);
-    versions.find(|version| object["apiVersion"] == *version).map(short_name).ok_or(Stop::NoStep)
+/// Returns the [`short_name`] of the object's `apiVersion`.
+fn short_name_of(object: &Value) -> Result<&'static str, ChainError> {
+    for (api_version, _) in Object::TYPES {
+        if object["apiVersion"] == *api_version {
+            return Ok(short_name(api_version));
+        }
+    }
+    Err(ChainError::NoSuchVersion)
 }
 
-/// What messages and the annotation call a version.
+/// Returns the name that messages and the annotation use for a version, such as `v1beta1`.
 fn short_name(api_version: &'static str) -> &'static str {
     match api_version.split_once('/') {
         Some((Machine::GROUP, _)) | None => "OpenShift",

@@ -1,7 +1,7 @@
-//! The bound on what a conversion may copy.
+//! Limits how much a conversion may copy.
 //!
-//! In `v1alpha6` and in OpenShift's spec, each subnet of a network can become a port with its own copy
-//! of that network. So a small object could otherwise convert to a huge one.
+//! In `v1alpha6` and in OpenShift's spec, each subnet of a network can become a port with its own
+//! copy of that network. Without a limit, a small object could convert to a huge one.
 
 use serde::Serialize;
 
@@ -10,14 +10,17 @@ use crate::machine::v1alpha1::openstack::OpenstackProviderSpec;
 use crate::wire::to_json;
 use crate::{FieldPath, Object};
 
-/// The most bytes of JSON that the `networks` of an OpenStack spec may have, when each network is
-/// counted again for every subnet after its first.
+/// The most bytes of JSON that converting the `networks` of an OpenStack spec may copy.
+///
+/// Each network is counted once for every subnet after its first.
 pub const MAX_COPIED_BYTES: usize = 256 << 10;
 
-/// A spec whose networks are copied for each of their subnets.
+/// Measures a spec whose networks are copied for each of their subnets.
 pub(super) trait HasNetworks {
+    /// Returns how many bytes of JSON a conversion would copy.
     fn copied_bytes(&self) -> usize;
 
+    /// Returns whether a conversion would copy more than [`MAX_COPIED_BYTES`].
     fn copies_too_much(&self) -> bool {
         self.copied_bytes() > MAX_COPIED_BYTES
     }
@@ -25,44 +28,54 @@ pub(super) trait HasNetworks {
 
 impl HasNetworks for OpenstackProviderSpec {
     fn copied_bytes(&self) -> usize {
-        let networks = self.networks.iter().flatten();
-        networks.map(|one| copies_of(one, &one.subnets)).fold(0, usize::saturating_add)
+        let mut total: usize = 0;
+        for network in self.networks.iter().flatten() {
+            total = total.saturating_add(bytes_copied_for(network, &network.subnets));
+        }
+        total
     }
 }
 
 impl HasNetworks for v1alpha6::openstack::OpenStackMachineSpec {
     fn copied_bytes(&self) -> usize {
-        let networks = self.networks.iter().flatten();
-        networks.map(|one| copies_of(one, &one.subnets)).fold(0, usize::saturating_add)
+        let mut total: usize = 0;
+        for network in self.networks.iter().flatten() {
+            total = total.saturating_add(bytes_copied_for(network, &network.subnets));
+        }
+        total
     }
 }
 
-fn copies_of<S: Serialize>(network: &impl Serialize, subnets: &Option<Vec<S>>) -> usize {
+/// Returns the size of `network` without its `subnets`, times the number of extra copies.
+fn bytes_copied_for<S: Serialize>(network: &impl Serialize, subnets: &Option<Vec<S>>) -> usize {
     let copies = subnets.as_ref().map_or(0, Vec::len).saturating_sub(1);
     if copies == 0 {
         return 0;
     }
-    let whole = to_json(network).to_string().len();
-    let own = whole.saturating_sub(to_json(subnets).to_string().len());
-    own.saturating_mul(copies)
+    let network_bytes = to_json(network).to_string().len();
+    let subnet_bytes = to_json(subnets).to_string().len();
+    network_bytes.saturating_sub(subnet_bytes).saturating_mul(copies)
 }
 
-/// Returns the `networks` of `object`, if they are past the bound.
+/// Returns the path of the object's `networks`, if converting them would copy too much.
 pub(super) fn oversized_networks(object: &Object) -> Option<FieldPath> {
-    const IN_PROVIDER_SPEC: [&str; 4] = ["spec", "providerSpec", "value", "networks"];
-    let (spec, path): (&dyn HasNetworks, Vec<&str>) = match object {
-        Object::Machine(machine) => (machine.openstack()?, IN_PROVIDER_SPEC.into()),
-        Object::MachineSet(set) => {
-            (set.openstack()?, [&["spec", "template"][..], &IN_PROVIDER_SPEC].concat())
+    let path = match object {
+        Object::Machine(machine) if machine.openstack()?.copies_too_much() => {
+            "spec.providerSpec.value.networks"
         }
-        Object::OpenStackMachineV1Alpha6(machine) => {
-            (machine.spec.as_ref()?, vec!["spec", "networks"])
+        Object::MachineSet(set) if set.openstack()?.copies_too_much() => {
+            "spec.template.spec.providerSpec.value.networks"
         }
-        Object::OpenStackMachineTemplateV1Alpha6(template) => {
-            (template.spec.as_ref()?.machine_spec()?, vec!["spec", "template", "spec", "networks"])
+        Object::OpenStackMachineV1Alpha6(machine) if machine.spec.as_ref()?.copies_too_much() => {
+            "spec.networks"
         }
-        // No later version has `networks`.
+        Object::OpenStackMachineTemplateV1Alpha6(template)
+            if template.spec.as_ref()?.machine_spec()?.copies_too_much() =>
+        {
+            "spec.template.spec.networks"
+        }
+        // The networks are within the limit, or this is a later version, which has none.
         _ => return None,
     };
-    if spec.copies_too_much() { Some(path.into_iter().collect()) } else { None }
+    Some(path.split('.').collect())
 }

@@ -1,14 +1,15 @@
-//! Which objects are versions of one another.
+//! Decides which objects are versions of one another.
 //!
-//! Each kind is a family of its own, with the steps of its row in the table of kinds. The table
-//! here adds OpenShift's kinds to those families, by the platform of their provider spec.
+//! A family is a set of such versions. Each kind is a family of its own, with the steps of its row
+//! in the table of kinds. The table here adds OpenShift's kinds to those families, by the platform
+//! of their provider spec.
 
-use super::Step;
+use super::step::Step;
 use crate::infrastructure::v1beta2;
 use crate::machine::v1beta1::{Machine, MachineSet, ProviderSpecValue};
 use crate::{Kind, Object, Platform};
 
-/// A Cluster API kind, and the OpenShift kind that counts as its last version on one platform.
+/// Pairs a Cluster API kind with the OpenShift kind that is its last version on one platform.
 struct Family {
     cluster_api: Kind,
     openshift: Kind,

@@ -1,37 +1,43 @@
-//! The conversion between two neighbouring versions.
+//! Defines a step: the conversion, in both directions, between two neighbouring versions.
 
 use k8s_openapi::Resource;
 
-use super::trace::At;
+use super::trace::Location;
 use crate::Object;
 
-/// Implemented by a version for the one that follows it. The table of kinds asks for one between
-/// each two versions in a row, so a version without its conversion fails to compile.
+/// Converts between a version of a kind and the version that follows it.
+///
+/// The table of kinds requires an implementation for each two neighbouring versions, so a version
+/// without its conversion fails to compile. Neither function converts the metadata: `chain` copies
+/// that.
 pub(crate) trait ConvertsTo<Newer>: Sized {
-    /// Whether both functions hand on all that they get, unknown fields too. Nothing then goes
-    /// into the annotation.
-    const KEEPS_EVERYTHING: bool = false;
+    /// Whether both functions pass on everything that they get, including unknown fields. Such a
+    /// step needs no annotation.
+    const IS_LOSSLESS: bool = false;
 
-    /// Converts to the newer version. The chain carries the metadata across.
-    fn up(self, at: &At<'_>) -> Newer;
+    /// Converts to the newer version.
+    fn up(self, at: &Location<'_>) -> Newer;
 
     /// Converts from the newer version.
-    fn down(newer: Newer, at: &At<'_>) -> Self;
+    fn down(newer: Newer, at: &Location<'_>) -> Self;
 }
 
-/// Converts an [`Object`], or returns `None` if it is not of the version that it expects.
-pub(super) type Convert = fn(Object, &At<'_>) -> Option<Object>;
+/// Converts an [`Object`], or returns `None` if the object is not of the expected version.
+pub(super) type ConvertFn = fn(Object, &Location<'_>) -> Option<Object>;
 
-/// A [`ConvertsTo`] without its types, so that it can stand in a table.
+/// Holds a [`ConvertsTo`] with its types erased, so that steps can be listed in a table.
 pub(crate) struct Step {
+    /// The `apiVersion` of the older version.
     pub(super) older: &'static str,
+    /// The `apiVersion` of the newer version.
     pub(super) newer: &'static str,
-    pub(super) keeps_everything: bool,
-    pub(super) up: Convert,
-    pub(super) down: Convert,
+    pub(super) is_lossless: bool,
+    pub(super) up: ConvertFn,
+    pub(super) down: ConvertFn,
 }
 
 impl Step {
+    /// Returns the step between the types `Older` and `Newer`.
     pub(crate) const fn between<Older, Newer>() -> Self
     where
         Older: ConvertsTo<Newer> + Resource + TryFrom<Object> + Into<Object>,
@@ -40,14 +46,16 @@ impl Step {
         Self {
             older: Older::API_VERSION,
             newer: Newer::API_VERSION,
-            keeps_everything: Older::KEEPS_EVERYTHING,
+            is_lossless: Older::IS_LOSSLESS,
             up: |object, at| Some(Older::try_from(object).ok()?.up(at).into()),
             down: |object, at| Some(Older::down(Newer::try_from(object).ok()?, at).into()),
         }
     }
 }
 
-/// Lists a [`Step`] between each two neighbours. The brackets hold the steps that are done.
+/// Expands a list of types, oldest first, into a slice with a [`Step`] between each two neighbours.
+///
+/// Call it as `steps_between!([] A, B, C)`. The brackets collect the steps as the macro recurses.
 macro_rules! steps_between {
     ([$($done:expr),*] $last:ty) => { &[$($done),*] };
     ([$($done:expr),*] $older:ty, $newer:ty $(, $later:ty)*) => {

@@ -1,4 +1,7 @@
-//! What the steps of one conversion note: warnings, and where each field came from.
+//! Records what the steps of one conversion report: warnings, and where each field came from.
+//!
+//! A step sees only its own source, which may be an intermediate version. Each step therefore
+//! records the fields that it moves, so that a warning can name the field as the user wrote it.
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -7,217 +10,266 @@ use std::fmt::Display;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Warning, WarningKind};
+use super::warning::{Warning, WarningKind};
 use crate::wire::to_json;
 use crate::{Cursor, FieldPath, PathStep};
 
-/// For the struct at a path of the source: which path inside its counterpart came from which path
-/// inside it. A field that is not listed kept its name.
-type Moves = HashMap<FieldPath, HashMap<Vec<PathStep>, FieldPath>>;
-
-/// Leads from a field of a converted object back to the field that the user wrote.
+/// Maps a field of a converted object back to the field that the user wrote.
 #[derive(Clone, Debug, Default)]
-pub struct Origins(Vec<Moves>);
+pub struct Origins {
+    /// The fields that each step moved, in the order in which the steps ran.
+    steps: Vec<MovedFields>,
+}
 
 impl Origins {
-    /// Where `field` came from.
+    /// Returns the path that `field` had before the first step.
     pub fn of(&self, field: &FieldPath) -> FieldPath {
-        self.0.iter().rev().fold(field.clone(), |field, moves| undo(moves, field.steps()))
+        let mut path = field.clone();
+        for moved in self.steps.iter().rev() {
+            path = moved.source_path(path.steps());
+        }
+        path
     }
 }
 
-fn undo(moves: &Moves, mut rest: &[PathStep]) -> FieldPath {
-    let mut origin = FieldPath::default();
-    while !rest.is_empty() {
-        let longest = moves.get(&origin).and_then(|inside| {
-            (0..=rest.len())
-                .rev()
-                .find_map(|length| Some((length, inside.get(&rest[..length])?.steps())))
-        });
-        let (length, from) = longest.unwrap_or((1, &rest[..1]));
-        origin = origin.steps().iter().chain(from).cloned().collect();
-        rest = &rest[length..];
-    }
-    origin
+/// Holds the fields that one step moved or renamed. A field that is not listed kept its name.
+#[derive(Clone, Debug, Default)]
+struct MovedFields {
+    /// For the path of each struct in the source, a map from a field's path in the target to its
+    /// path in the source. Both of those are relative to the struct.
+    by_struct: HashMap<FieldPath, HashMap<Vec<PathStep>, FieldPath>>,
 }
 
-/// The notes of one conversion. A silent one takes none, and costs next to nothing.
-pub(super) struct Trace(Option<RefCell<Notes>>);
+impl MovedFields {
+    /// Translates a path in the step's target into the matching path in its source.
+    fn source_path(&self, target_path: &[PathStep]) -> FieldPath {
+        let mut source_path = FieldPath::default();
+        let mut remaining = target_path;
+        while !remaining.is_empty() {
+            let not_moved = (1, &remaining[..1]);
+            let (length, in_source) =
+                self.longest_moved_prefix(&source_path, remaining).unwrap_or(not_moved);
+            source_path = source_path.steps().iter().chain(in_source).cloned().collect();
+            remaining = &remaining[length..];
+        }
+        source_path
+    }
+
+    /// Finds the longest prefix of `path` that was moved within the struct at `parent`.
+    ///
+    /// Returns the length of that prefix, and the path that it has in the source.
+    fn longest_moved_prefix(
+        &self,
+        parent: &FieldPath,
+        path: &[PathStep],
+    ) -> Option<(usize, &[PathStep])> {
+        let moved = self.by_struct.get(parent)?;
+        for length in (0..=path.len()).rev() {
+            if let Some(in_source) = moved.get(&path[..length]) {
+                return Some((length, in_source.steps()));
+            }
+        }
+        None
+    }
+}
+
+/// Collects the warnings and the moved fields of one conversion.
+pub(super) struct Trace {
+    /// The data so far, or `None` if the trace is disabled.
+    data: Option<RefCell<TraceData>>,
+}
 
 #[derive(Default)]
-struct Notes {
-    source: &'static str,
-    target: &'static str,
-    earlier_steps: Origins,
-    this_step: Moves,
+struct TraceData {
+    /// The name that messages use for the version in which the conversion starts.
+    source_version: &'static str,
+    /// The name that messages use for the version in which it ends.
+    target_version: &'static str,
+    finished_steps: Origins,
+    current_step: MovedFields,
     warnings: Vec<Warning>,
 }
 
 impl Trace {
-    /// `target` is what messages call the version that the conversion ends in.
-    pub(super) fn new(target: &'static str) -> Self {
-        Self(Some(RefCell::new(Notes { target, ..Notes::default() })))
+    /// Starts a trace of a conversion between two versions, given by their names in messages.
+    pub(super) fn new(source_version: &'static str, target_version: &'static str) -> Self {
+        let data = TraceData { source_version, target_version, ..TraceData::default() };
+        Self { data: Some(RefCell::new(data)) }
     }
 
-    /// Notes the version that the conversion starts in.
-    pub(super) fn with_source(self, source: &'static str) -> Self {
-        self.note(|notes| notes.source = source);
-        self
+    /// Returns a trace that records nothing, and costs next to nothing.
+    pub(super) fn disabled() -> Self {
+        Self { data: None }
     }
 
-    pub(super) fn silent() -> Self {
-        Self(None)
+    /// Returns the location of the whole object.
+    pub(super) fn root(&self) -> Location<'_> {
+        Location { cursor: Cursor::ROOT, trace: self }
     }
 
-    pub(super) fn root(&self) -> At<'_> {
-        At { cursor: Cursor::ROOT, trace: self }
-    }
-
-    /// From here on, paths are those of what the last step gave.
+    /// Ends the current step. From here on, paths refer to the object that this step returned.
     pub(super) fn end_step(&self) {
-        self.note(|notes| notes.earlier_steps.0.push(std::mem::take(&mut notes.this_step)));
+        self.update(|data| {
+            let moved = std::mem::take(&mut data.current_step);
+            data.finished_steps.steps.push(moved);
+        });
     }
 
+    /// Ends the current step, and returns where each field came from.
     pub(super) fn into_origins(self) -> Origins {
         self.end_step();
-        self.0.map(|notes| notes.into_inner().earlier_steps).unwrap_or_default()
+        match self.data {
+            Some(data) => data.into_inner().finished_steps,
+            None => Origins::default(),
+        }
     }
 
-    /// Without repeats, and without those on the parts of something that was dropped whole.
+    /// Returns the warnings, each once.
+    ///
+    /// A warning about a field is left out if something that contains the field was dropped whole.
     pub(super) fn into_warnings(self) -> Vec<Warning> {
-        let all = self.0.map(|notes| notes.into_inner().warnings).unwrap_or_default();
-        let is_dropped = |warning: &&Warning| warning.kind == WarningKind::Dropped;
-        let dropped: HashSet<_> = all.iter().filter(is_dropped).map(|w| w.field.steps()).collect();
+        let Some(data) = self.data else { return Vec::new() };
+        let all = data.into_inner().warnings;
+        let dropped: HashSet<&[PathStep]> = all
+            .iter()
+            .filter(|warning| warning.kind == WarningKind::Dropped)
+            .map(|warning| warning.field.steps())
+            .collect();
+
         let mut seen = HashSet::new();
-        let is_news = |warning: &&Warning| {
-            let steps = warning.field.steps();
-            !(1..steps.len()).any(|length| dropped.contains(&steps[..length]))
-                && seen.insert((warning.field.clone(), warning.message.clone()))
-        };
-        all.iter().filter(is_news).cloned().collect()
+        let mut warnings = Vec::new();
+        for warning in &all {
+            let path = warning.field.steps();
+            let is_inside_dropped = (1..path.len()).any(|length| dropped.contains(&path[..length]));
+            if !is_inside_dropped && seen.insert((&warning.field, &warning.message)) {
+                warnings.push(warning.clone());
+            }
+        }
+        warnings
     }
 
-    fn note(&self, write: impl FnOnce(&mut Notes)) {
-        if let Some(notes) = &self.0 {
-            write(&mut notes.borrow_mut());
+    /// Runs `change` on the data, unless the trace is disabled.
+    fn update(&self, change: impl FnOnce(&mut TraceData)) {
+        if let Some(data) = &self.data {
+            change(&mut data.borrow_mut());
         }
     }
 }
 
-/// A place in the source of a step.
-pub struct At<'a> {
+/// Points to a field in the source of a step, and reports to the trace about that field.
+///
+/// Every converter takes one, named `at`, that points to the value which it converts.
+pub struct Location<'a> {
     cursor: Cursor<'a>,
     trace: &'a Trace,
 }
 
-impl<'a> At<'a> {
+impl<'a> Location<'a> {
+    /// Returns the location of a field of the struct here.
     pub(super) fn field(&'a self, name: &'a str) -> Self {
-        Self { cursor: self.cursor.field(name), trace: self.trace }
+        self.with_cursor(self.cursor.field(name))
     }
 
+    /// Returns the location of an entry of the map here.
     pub(super) fn key(&'a self, key: &'a str) -> Self {
-        Self { cursor: self.cursor.key(key), trace: self.trace }
+        self.with_cursor(self.cursor.key(key))
     }
 
+    /// Returns the location of an item of the list here.
     pub(super) fn index(&'a self, index: usize) -> Self {
-        Self { cursor: self.cursor.index(index), trace: self.trace }
+        self.with_cursor(self.cursor.index(index))
     }
 
-    pub(super) fn elsewhere(&self, cursor: Cursor<'a>) -> Self {
+    /// Returns the location of any other path in the same object.
+    pub(super) fn with_cursor(&self, cursor: Cursor<'a>) -> Self {
         Self { cursor, trace: self.trace }
     }
 
+    /// Ends the trace's current step. See [`Trace::end_step`].
     pub(super) fn end_step(&self) {
         self.trace.end_step();
     }
 
-    /// Whether the conversion starts or ends in a beta, and does not merely pass through them.
+    /// Returns whether the conversion starts or ends in a beta, rather than passing through one.
     pub(super) fn starts_or_ends_in_beta(&self) -> bool {
-        let Some(notes) = &self.trace.0 else { return false };
-        let notes = notes.borrow();
-        notes.source.contains("beta") || notes.target.contains("beta")
+        let Some(data) = &self.trace.data else { return false };
+        let data = data.borrow();
+        data.source_version.contains("beta") || data.target_version.contains("beta")
     }
 
-    /// Converts the field `name`, if it is set.
-    pub(super) fn map<A, B>(
+    /// Converts the value of the field `name`, if it is set.
+    pub(super) fn convert_field<A, B>(
         &self,
         name: &str,
-        field: Option<A>,
-        convert: impl FnOnce(A, &At<'_>) -> B,
+        value: Option<A>,
+        convert: impl FnOnce(A, &Location<'_>) -> B,
     ) -> Option<B> {
-        field.map(|value| convert(value, &self.field(name)))
+        Some(convert(value?, &self.field(name)))
     }
 
-    /// Converts each item of the list `name`.
-    pub(super) fn each<A, B>(
+    /// Converts each item of the list in the field `name`, if it is set.
+    pub(super) fn convert_list<A, B>(
         &self,
         name: &str,
         list: Option<Vec<A>>,
-        mut convert: impl FnMut(A, &At<'_>) -> B,
+        mut convert: impl FnMut(A, &Location<'_>) -> B,
     ) -> Option<Vec<B>> {
-        self.map(name, list, |list, at| {
-            list.into_iter()
-                .enumerate()
-                .map(|(index, item)| convert(item, &at.index(index)))
-                .collect()
-        })
+        let list_at = self.field(name);
+        let items = list?.into_iter().enumerate();
+        Some(items.map(|(index, item)| convert(item, &list_at.index(index))).collect())
     }
 
-    /// Notes that within the struct here, the target's `to` is the source's `from`.
-    pub(super) fn moved(&self, to: &Cursor<'_>, from: &Cursor<'_>) {
-        self.note_move(|| (to.to_path(), from.to_path()));
+    /// Records that the target's field `to` came from the source's field `from`.
+    ///
+    /// Both paths are relative to the struct here.
+    pub(super) fn record_move(&self, to: &Cursor<'_>, from: &Cursor<'_>) {
+        self.trace.update(|data| self.insert_move(data, to.to_path(), from.to_path()));
     }
 
-    /// Like [`moved`](Self::moved), for pairs of dotted names.
-    pub(super) fn renamed(&self, pairs: &[(&str, &str)]) {
-        let path = |dotted: &str| dotted.split_terminator('.').collect();
-        for (to, from) in pairs {
-            self.note_move(|| (path(to), path(from)));
+    /// Records that the target's field `to` came from the source's field `from`.
+    ///
+    /// Both are dotted paths, such as `image.id`, relative to the struct here. An empty path stands
+    /// for that struct itself.
+    pub(super) fn record_rename(&self, to: &str, from: &str) {
+        let parse = |dotted: &str| dotted.split_terminator('.').collect();
+        self.trace.update(|data| self.insert_move(data, parse(to), parse(from)));
+    }
+
+    /// Drops the field `name`, with a warning if it has a value. `reason` ends the message.
+    pub(super) fn drop_field(&self, name: &str, value: Option<impl Serialize>, reason: &str) {
+        if self.trace.data.is_some()
+            && let Some(value) = value
+            && !is_unset_in_go(&to_json(&value))
+        {
+            self.field(name).warn_dropped(reason);
         }
     }
 
-    /// Notes that the target has here what the source has inside, at this dotted path.
-    pub(super) fn inlined(&self, inside: &str) {
-        self.renamed(&[("", inside)]);
+    /// Warns that the value here is left out of the target. `reason` ends the message.
+    pub(super) fn warn_dropped(&self, reason: impl Display) {
+        self.warn(WarningKind::Dropped, |target| format!("has no effect in {target}: {reason}"));
     }
 
-    /// Reports that the field `name` is left out, unless it said nothing. `why` ends a sentence.
-    pub(super) fn drop_field(&self, name: &str, value: Option<impl Serialize>, why: &str) {
-        if self.trace.0.is_some() && value.is_some_and(|value| !is_blank(&to_json(&value))) {
-            self.field(name).dropped(why);
-        }
-    }
-
-    /// Reports that what stands here is left out. `why` ends a sentence.
-    pub(super) fn dropped(&self, why: impl Display) {
-        self.warn(WarningKind::Dropped, |target| format!("has no effect in {target}: {why}"));
-    }
-
-    /// Reports a warning, whose message is made from the target's name.
+    /// Reports a warning about the value here. `message` is given the name of the target version.
     pub(super) fn warn(&self, kind: WarningKind, message: impl FnOnce(&str) -> String) {
-        self.trace.note(|notes| {
-            let field = notes.earlier_steps.of(&self.cursor.to_path());
-            notes.warnings.push(Warning { kind, field, message: message(notes.target) });
+        self.trace.update(|data| {
+            let field = data.finished_steps.of(&self.cursor.to_path());
+            let message = message(data.target_version);
+            data.warnings.push(Warning { kind, field, message });
         });
     }
 
-    fn note_move(&self, paths: impl FnOnce() -> (FieldPath, FieldPath)) {
-        self.trace.note(|notes| {
-            let (to, from) = paths();
-            notes
-                .this_step
-                .entry(self.cursor.to_path())
-                .or_default()
-                .insert(to.steps().to_vec(), from);
-        });
+    fn insert_move(&self, data: &mut TraceData, to: FieldPath, from: FieldPath) {
+        let moved = data.current_step.by_struct.entry(self.cursor.to_path()).or_default();
+        moved.insert(to.steps().to_vec(), from);
     }
 }
 
-/// Whether Go would read this as unset.
-fn is_blank(value: &Value) -> bool {
+/// Returns whether upstream's Go code would treat `value` as unset.
+fn is_unset_in_go(value: &Value) -> bool {
     match value {
         Value::Array(items) => items.is_empty(),
-        Value::Object(fields) => fields.values().all(is_blank),
+        Value::Object(fields) => fields.values().all(is_unset_in_go),
         _ => value.is_null() || value == "" || value == 0,
     }
 }

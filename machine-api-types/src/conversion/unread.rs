@@ -1,22 +1,24 @@
-//! Reports the parts of a source that no step reads: unknown keys, values of the wrong type, and
+//! Warns of the parts of an object that no step reads: unknown keys, values of the wrong type, and
 //! fields that upstream ignores.
 
-use super::trace::At;
+use super::trace::Location;
 use crate::wire::{DecodeIssue, Dialect, Field, Inspector, Record, Shape, Wire, for_each_oddity};
 use crate::{Cursor, Object, PathStep};
 
-pub(super) fn report(source: &Object, root: &At<'_>) {
+/// Reports each such part of `source` as dropped.
+pub(super) fn warn_of_unread_fields(source: &Object, root: &Location<'_>) {
     source.inspect(&mut Unread(root));
 }
 
-struct Unread<'a>(&'a At<'a>);
+/// Visits every struct and field of an object. It holds the location of the object's root.
+struct Unread<'a>(&'a Location<'a>);
 
 impl Inspector for Unread<'_> {
     fn record(&mut self, record: &dyn Record, at: &Cursor<'_>) {
         for_each_oddity(record, at, &mut |at, oddity| {
             let why = match (at.to_path().steps(), oddity) {
                 ([PathStep::Field(top), ..], _) if top == "metadata" || top == "status" => return,
-                // A free-form profile is read whatever its types, and reports on itself.
+                // A port's `profile` is read whatever its types, and its converter warns of it.
                 (
                     [.., PathStep::Field(map), _],
                     DecodeIssue::WrongType { expected: Shape::Text, .. },
@@ -27,14 +29,14 @@ impl Inspector for Unread<'_> {
                 }
                 _ => return,
             };
-            self.0.elsewhere(*at).dropped(why);
+            self.0.with_cursor(*at).warn_dropped(why);
         });
     }
 
     fn field<T: Wire>(&mut self, field: &Field, _: Dialect, value: Option<&T>, at: &Cursor<'_>) {
         let Some(value) = value else { return };
         if field.ignored && !value.as_view().is_zero() {
-            self.0.elsewhere(*at).dropped("it had none before either");
+            self.0.with_cursor(*at).warn_dropped("it had none before either");
         }
         value.inspect(at, self);
     }

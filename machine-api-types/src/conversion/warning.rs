@@ -1,4 +1,4 @@
-//! What a conversion has to tell.
+//! The warnings that a conversion returns.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::FieldPath;
 
-/// One thing that did not carry over as it was.
+/// Describes one thing that a conversion could not carry over unchanged.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Warning {
     #[serde(rename = "code")]
@@ -15,35 +15,37 @@ pub struct Warning {
     pub(super) message: String,
 }
 
-/// The class of a [`Warning`].
+/// Says what a [`Warning`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(into = "&str")]
 #[non_exhaustive]
 pub enum WarningKind {
-    /// The field has no effect in the result. It comes back on the way back.
+    /// The field has no effect in the result. Converting back restores it.
     Dropped,
-    /// The field has another effect in the result.
+    /// The field has a different effect in the result.
     Changed,
-    /// Something that an earlier conversion kept is discarded, since its place was edited.
+    /// A value that an earlier conversion saved is discarded, because its place was edited.
     Stale,
     /// The annotation cannot be read, and is discarded.
     DamagedAnnotation,
-    /// The annotation cannot hold something, which therefore will not come back.
+    /// The annotation has no room for a value, so converting back will not restore it.
     NotKept,
 }
 
 impl Warning {
-    /// Its class.
+    /// Returns what the warning is about.
     pub fn kind(&self) -> WarningKind {
         self.kind
     }
 
-    /// The field that it concerns, in the object that was converted.
+    /// Returns the path of the field, as it is in the object that was passed to the conversion.
     pub fn field(&self) -> &FieldPath {
         &self.field
     }
 
-    /// What happened and what to do, worded to follow the field's name. The wording may change.
+    /// Returns what happened and what to do, worded to follow the field's name.
+    ///
+    /// The wording may change between releases.
     pub fn message(&self) -> &str {
         &self.message
     }
@@ -56,7 +58,7 @@ impl fmt::Display for Warning {
 }
 
 impl WarningKind {
-    /// Its name, such as `dropped`. It stays the same between releases.
+    /// Returns the kind's name, such as `dropped`. It stays the same between releases.
     pub fn code(self) -> &'static str {
         match self {
             Self::Dropped => "dropped",

@@ -1,18 +1,27 @@
-//! `networks` become `ports`, and `profile` gets its two fields.
+//! Converts a spec from `v1alpha6` to `v1alpha7`.
+//!
+//! `networks` become `ports`, and a port's free-form `profile` becomes two typed fields.
+//! OpenShift's spec has much the same shape, so its converter shares several of these functions.
 
 use machine_api_support::text::quote;
 
-use super::{NO_SUCH_FIELD, filled, text};
+use super::fields::{
+    NO_SUCH_FIELD, StringField, merge_project_ids, prefer, unless_default, unless_empty,
+};
 use crate::Cursor;
-use crate::conversion::WarningKind;
-use crate::conversion::trace::At;
+use crate::conversion::trace::Location;
+use crate::conversion::warning::WarningKind;
 use crate::infrastructure::v1alpha6::openstack as old;
 use crate::infrastructure::v1alpha7::openstack as new;
 use crate::wire::Rest;
 
 const PORTS: Cursor<'_> = Cursor::ROOT.field("ports");
+const NETWORKS: Cursor<'_> = Cursor::ROOT.field("networks");
 
-pub(super) fn spec(spec: old::OpenStackMachineSpec, at: &At<'_>) -> new::OpenStackMachineSpec {
+pub(super) fn convert_spec(
+    spec: old::OpenStackMachineSpec,
+    at: &Location<'_>,
+) -> new::OpenStackMachineSpec {
     let old::OpenStackMachineSpec {
         provider_id,
         instance_id,
@@ -36,13 +45,14 @@ pub(super) fn spec(spec: old::OpenStackMachineSpec, at: &At<'_>) -> new::OpenSta
         rest: _,
     } = spec;
     at.drop_field("subnet", subnet, "make the port on that subnet the first of `ports`");
-    let mut first_ports = Vec::new();
+    let mut network_ports = Vec::new();
     for (index, network) in networks.into_iter().flatten().enumerate() {
-        push_ports_of(network, index, at, &mut first_ports);
+        push_network_ports(network, index, at, &mut network_ports);
     }
+    let own_ports = at.convert_list("ports", ports, convert_port);
     new::OpenStackMachineSpec {
-        ports: after_networks(first_ports, at.each("ports", ports, port), at),
-        security_groups: at.each("securityGroups", security_groups, security_group),
+        ports: join_ports(network_ports, own_ports, at),
+        security_groups: at.convert_list("securityGroups", security_groups, convert_security_group),
         provider_id,
         instance_id,
         identity_ref,
@@ -63,64 +73,86 @@ pub(super) fn spec(spec: old::OpenStackMachineSpec, at: &At<'_>) -> new::OpenSta
     }
 }
 
-/// The old controllers attached `networks` first. `at` is the spec.
-pub(super) fn after_networks(
-    mut first: Vec<new::Port>,
-    own: Option<Vec<new::Port>>,
-    at: &At<'_>,
+/// Returns the ports that were made from `networks`, followed by the spec's own `ports`.
+///
+/// That is the order in which the old controllers attached them.
+pub(super) fn join_ports(
+    network_ports: Vec<new::Port>,
+    own_ports: Option<Vec<new::Port>>,
+    spec_at: &Location<'_>,
 ) -> Option<Vec<new::Port>> {
-    if first.is_empty() {
-        return own;
+    if network_ports.is_empty() {
+        return own_ports;
     }
-    for (index, port) in own.into_iter().flatten().enumerate() {
-        at.moved(&PORTS.index(first.len()), &PORTS.index(index));
-        first.push(port);
+    let mut ports = network_ports;
+    for (index, port) in own_ports.into_iter().flatten().enumerate() {
+        spec_at.record_move(&PORTS.index(ports.len()), &PORTS.index(index));
+        ports.push(port);
     }
-    Some(first)
+    Some(ports)
 }
 
-/// One port for each subnet, or one for the network if it names none.
-fn push_ports_of(network: old::Network, index: usize, spec: &At<'_>, ports: &mut Vec<new::Port>) {
+/// Adds the ports for `networks[index]`: one for each of its subnets, or one if it has none.
+fn push_network_ports(
+    network: old::Network,
+    index: usize,
+    spec_at: &Location<'_>,
+    ports: &mut Vec<new::Port>,
+) {
     let old::Network { uuid, filter, subnets, fixed_ip: _, rest: _ } = network;
-    let (networks, networks_here) = (Cursor::ROOT.field("networks"), spec.field("networks"));
-    let (origin, at) = (networks.index(index), networks_here.index(index));
-    let network =
-        id_or_filter(uuid, filter, |id| new::NetworkFilter::default().with_id(id), "network", &at);
-    let subnets = at.each("subnets", subnets, |subnet, at| {
-        let old::Subnet { uuid, filter, rest: _ } = subnet;
-        let subnet =
-            id_or_filter(uuid, filter, |id| new::SubnetFilter::default().with_id(id), "subnet", at);
-        Some(vec![new::FixedIp::default().with_subnet(subnet.unwrap_or_default())])
-    });
-    for (subnet, fixed_ips) in
-        subnets.and_then(filled).unwrap_or(vec![None]).into_iter().enumerate()
-    {
-        let port = PORTS.index(ports.len());
-        spec.moved(&port, &origin);
-        spec.moved(&port.field("fixedIPs").index(0), &origin.field("subnets").index(subnet));
+    let networks_at = spec_at.field("networks");
+    let at = networks_at.index(index);
+    let by_id = |id| new::NetworkFilter::default().with_id(id);
+    let network = merge_uuid_and_filter(uuid, filter, by_id, "network", &at);
+    let fixed_ips = at.convert_list("subnets", subnets, subnet_to_fixed_ip).unwrap_or_default();
+
+    let source = NETWORKS.index(index);
+    let mut push_port = |subnet_index: usize, fixed_ips: Option<Vec<new::FixedIp>>| {
+        let target = PORTS.index(ports.len());
+        spec_at.record_move(&target, &source);
+        spec_at.record_move(
+            &target.field("fixedIPs").index(0),
+            &source.field("subnets").index(subnet_index),
+        );
         ports.push(new::Port { network: network.clone(), fixed_ips, ..new::Port::default() });
+    };
+    if fixed_ips.is_empty() {
+        push_port(0, None);
+    }
+    for (subnet_index, fixed_ip) in fixed_ips.into_iter().enumerate() {
+        push_port(subnet_index, Some(vec![fixed_ip]));
     }
 }
 
-/// Joins a `uuid` and a `filter` into the one field `name`.
-pub(super) fn id_or_filter<F: Default + PartialEq + serde::Serialize>(
+fn subnet_to_fixed_ip(subnet: old::Subnet, at: &Location<'_>) -> new::FixedIp {
+    let old::Subnet { uuid, filter, rest: _ } = subnet;
+    let by_id = |id| new::SubnetFilter::default().with_id(id);
+    let subnet = merge_uuid_and_filter(uuid, filter, by_id, "subnet", at);
+    // `subnet` is required in v1alpha7, though it may be empty.
+    new::FixedIp::default().with_subnet(subnet.unwrap_or_default())
+}
+
+/// Merges a `uuid` and a `filter` into one filter, for the target's field `name`.
+///
+/// The `uuid` takes precedence, and `by_id` makes a filter from it.
+pub(super) fn merge_uuid_and_filter<F: Default + PartialEq + serde::Serialize>(
     uuid: Option<String>,
     filter: Option<F>,
     by_id: fn(String) -> F,
     name: &str,
-    at: &At<'_>,
+    at: &Location<'_>,
 ) -> Option<F> {
     let target = Cursor::ROOT.field(name);
-    let Some(uuid) = text(uuid) else {
-        at.moved(&target, &Cursor::ROOT.field("filter"));
-        return filter.and_then(filled);
+    let Some(uuid) = unless_empty(uuid) else {
+        at.record_move(&target, &Cursor::ROOT.field("filter"));
+        return filter.and_then(unless_default);
     };
-    at.moved(&target.field("id"), &Cursor::ROOT.field("uuid"));
+    at.record_move(&target.field("id"), &Cursor::ROOT.field("uuid"));
     at.drop_field("filter", filter, "`uuid` takes precedence");
     Some(by_id(uuid))
 }
 
-fn port(port: old::Port, at: &At<'_>) -> new::Port {
+fn convert_port(port: old::Port, at: &Location<'_>) -> new::Port {
     let old::Port {
         network,
         fixed_ips,
@@ -145,10 +177,11 @@ fn port(port: old::Port, at: &At<'_>) -> new::Port {
     const OWN_PROJECT: &str = "a port belongs to the project of the credentials";
     at.drop_field("projectId", project_id, OWN_PROJECT);
     at.drop_field("tenantId", tenant_id, OWN_PROJECT);
-    let filters = at.each("securityGroupFilters", security_group_filters, security_group);
+    let filters =
+        at.convert_list("securityGroupFilters", security_group_filters, convert_security_group);
     new::Port {
-        security_group_filters: with_group_ids(filters, security_groups, at),
-        profile: at.map("profile", profile, binding_profile).flatten(),
+        security_group_filters: append_group_ids(filters, security_groups, at),
+        profile: at.convert_field("profile", profile, convert_binding_profile).flatten(),
         network,
         fixed_ips,
         name_suffix,
@@ -167,53 +200,59 @@ fn port(port: old::Port, at: &At<'_>) -> new::Port {
     }
 }
 
-/// A port's filters, and then its `securityGroups`. An empty list stays one.
-pub(super) fn with_group_ids(
+/// Returns a port's security group filters, followed by a filter for each of its group IDs.
+///
+/// An empty list of IDs gives an empty list, and not an unset one.
+pub(super) fn append_group_ids(
     filters: Option<Vec<new::SecurityGroupFilter>>,
     ids: Option<Vec<String>>,
-    port: &At<'_>,
+    port_at: &Location<'_>,
 ) -> Option<Vec<new::SecurityGroupFilter>> {
     let Some(ids) = ids else { return filters };
-    let (to, from) =
-        (Cursor::ROOT.field("securityGroupFilters"), Cursor::ROOT.field("securityGroups"));
+    let to = Cursor::ROOT.field("securityGroupFilters");
+    let from = Cursor::ROOT.field("securityGroups");
     let mut groups = filters.unwrap_or_default();
     if groups.is_empty() {
-        port.moved(&to, &from);
+        port_at.record_move(&to, &from);
     }
     for (index, id) in ids.into_iter().enumerate() {
-        port.moved(&to.index(groups.len()), &from.index(index));
-        port.moved(&to.index(groups.len()).field("id"), &from.index(index));
+        port_at.record_move(&to.index(groups.len()), &from.index(index));
+        port_at.record_move(&to.index(groups.len()).field("id"), &from.index(index));
         groups.push(new::SecurityGroupFilter::default().with_id(id));
     }
     Some(groups)
 }
 
-pub(super) fn binding_profile(
+/// Converts a free-form profile to the two typed flags, and warns of everything else in it.
+///
+/// Returns `None` if neither flag is on.
+pub(super) fn convert_binding_profile(
     profile: old::PortProfile,
-    at: &At<'_>,
+    at: &Location<'_>,
 ) -> Option<new::BindingProfile> {
-    const ONLY_TWO: &str = "only the `switchdev` capability and `trusted: true` carry over";
+    const REASON: &str = "only the `switchdev` capability and `trusted: true` carry over";
     for old::IgnoredSetting { key, capability } in profile.ignored() {
         match capability {
             Some(other) => at.field(key).warn(WarningKind::Dropped, |target| {
-                format!("lists {}, which has no effect in {target}: {ONLY_TWO}", quote(other))
+                format!("lists {}, which has no effect in {target}: {REASON}", quote(other))
             }),
-            None => at.field(key).dropped(ONLY_TWO),
+            None => at.field(key).warn_dropped(REASON),
         }
     }
-    at.moved(
-        &Cursor::ROOT.field("ovsHWOffload"),
-        &Cursor::ROOT.field(old::PortProfile::CAPABILITIES),
-    );
-    at.moved(&Cursor::ROOT.field("trustedVF"), &Cursor::ROOT.field(old::PortProfile::TRUSTED));
-    filled(new::BindingProfile {
-        ovs_hw_offload: filled(profile.ovs_hw_offload()),
-        trusted_vf: filled(profile.trusted_vf()),
+    at.record_rename("ovsHWOffload", old::PortProfile::CAPABILITIES);
+    at.record_rename("trustedVF", old::PortProfile::TRUSTED);
+    unless_default(new::BindingProfile {
+        ovs_hw_offload: unless_default(profile.ovs_hw_offload()),
+        trusted_vf: unless_default(profile.trusted_vf()),
         rest: Rest::default(),
     })
 }
 
-pub(super) fn security_group(group: old::SecurityGroup, at: &At<'_>) -> new::SecurityGroupFilter {
+/// Flattens a security group's `uuid`, `name` and `filter` into one filter.
+pub(super) fn convert_security_group(
+    group: old::SecurityGroup,
+    at: &Location<'_>,
+) -> new::SecurityGroupFilter {
     let old::SecurityGroup { uuid, name: own_name, filter, rest: _ } = group;
     let old::SecurityGroupFilter {
         id,
@@ -231,19 +270,23 @@ pub(super) fn security_group(group: old::SecurityGroup, at: &At<'_>) -> new::Sec
         sort_dir,
         rest: _,
     } = filter.unwrap_or_default();
-    at.renamed(&[(
-        "id",
-        if uuid.as_ref().is_some_and(|id| !id.is_empty()) { "uuid" } else { "filter.id" },
-    )]);
+    let has_uuid = uuid.as_ref().is_some_and(|uuid| !uuid.is_empty());
+    at.record_rename("id", if has_uuid { "uuid" } else { "filter.id" });
+
     let at = &at.field("filter");
     at.drop_field("limit", limit, NO_SUCH_FIELD);
-    for (name, value) in [("marker", marker), ("sortKey", sort_key), ("sortDir", sort_dir)] {
-        at.drop_field(name, value, NO_SUCH_FIELD);
-    }
+    at.drop_field("marker", marker, NO_SUCH_FIELD);
+    at.drop_field("sortKey", sort_key, NO_SUCH_FIELD);
+    at.drop_field("sortDir", sort_dir, NO_SUCH_FIELD);
+
+    let uuid = StringField { name: "uuid", value: uuid };
+    let filter_id = StringField { name: "id", value: id };
+    let own_name = StringField { name: "name", value: own_name };
+    let filter_name = StringField { name: "name", value: name };
     new::SecurityGroupFilter {
-        id: either(("uuid", uuid), ("id", id), at),
-        name: either(("name", own_name), ("name", name), at),
-        project_id: either(("projectId", project_id), ("tenantId", tenant_id), at),
+        id: prefer(uuid, filter_id, at),
+        name: prefer(own_name, filter_name, at),
+        project_id: merge_project_ids(project_id, tenant_id, at),
         description,
         tags,
         tags_any,
@@ -251,20 +294,4 @@ pub(super) fn security_group(group: old::SecurityGroup, at: &At<'_>) -> new::Sec
         not_tags_any,
         rest: Rest::default(),
     }
-}
-
-/// The first of two fields that say the same. `at` holds the second.
-pub(super) fn either(
-    first: (&str, Option<String>),
-    second: (&str, Option<String>),
-    at: &At<'_>,
-) -> Option<String> {
-    let Some(value) = text(first.1) else { return text(second.1) };
-    let overruled = second.1.filter(|other| *other != value);
-    at.drop_field(
-        second.0,
-        overruled,
-        &format!("the {} {} takes precedence", first.0, quote(&value)),
-    );
-    Some(value)
 }

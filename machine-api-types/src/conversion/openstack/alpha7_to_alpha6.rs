@@ -1,12 +1,17 @@
-//! `profile` becomes a map again. `ports` stay `ports`.
+//! Converts a spec from `v1alpha7` to `v1alpha6`.
+//!
+//! A port's `profile` becomes a map again. `ports` stay `ports`, and no `networks` are made.
 
-use super::{NO_SUCH_FIELD, filled};
-use crate::conversion::trace::At;
+use super::fields::{NO_SUCH_FIELD, map_items, unless_default};
+use crate::conversion::trace::Location;
 use crate::infrastructure::v1alpha6::openstack as old;
 use crate::infrastructure::v1alpha7::openstack as new;
 use crate::wire::Rest;
 
-pub(super) fn spec(spec: new::OpenStackMachineSpec, at: &At<'_>) -> old::OpenStackMachineSpec {
+pub(super) fn convert_spec(
+    spec: new::OpenStackMachineSpec,
+    at: &Location<'_>,
+) -> old::OpenStackMachineSpec {
     let new::OpenStackMachineSpec {
         provider_id,
         instance_id,
@@ -30,8 +35,8 @@ pub(super) fn spec(spec: new::OpenStackMachineSpec, at: &At<'_>) -> old::OpenSta
     } = spec;
     at.drop_field("additionalBlockDevices", additional_block_devices, NO_SUCH_FIELD);
     old::OpenStackMachineSpec {
-        ports: at.each("ports", ports, port),
-        security_groups: security_groups.map(groups),
+        ports: at.convert_list("ports", ports, convert_port),
+        security_groups: map_items(security_groups, convert_security_group),
         provider_id,
         instance_id,
         identity_ref,
@@ -53,7 +58,7 @@ pub(super) fn spec(spec: new::OpenStackMachineSpec, at: &At<'_>) -> old::OpenSta
     }
 }
 
-fn port(port: new::Port, at: &At<'_>) -> old::Port {
+fn convert_port(port: new::Port, at: &Location<'_>) -> old::Port {
     let new::Port {
         network,
         fixed_ips,
@@ -75,8 +80,8 @@ fn port(port: new::Port, at: &At<'_>) -> old::Port {
     } = port;
     at.drop_field("propagateUplinkStatus", propagate_uplink_status, NO_SUCH_FIELD);
     old::Port {
-        security_group_filters: security_group_filters.map(groups),
-        profile: profile.and_then(port_profile),
+        security_group_filters: map_items(security_group_filters, convert_security_group),
+        profile: profile.and_then(convert_port_profile),
         network,
         fixed_ips,
         name_suffix,
@@ -97,18 +102,16 @@ fn port(port: new::Port, at: &At<'_>) -> old::Port {
     }
 }
 
-/// A flag that is off gives no key: Neutron refuses any profile to most users.
-pub(super) fn port_profile(profile: new::BindingProfile) -> Option<old::PortProfile> {
+/// Converts the two typed flags to a free-form profile, or to `None` if both are off.
+///
+/// A flag that is off gives no key, because Neutron refuses any profile from most users.
+pub(super) fn convert_port_profile(profile: new::BindingProfile) -> Option<old::PortProfile> {
     let new::BindingProfile { ovs_hw_offload, trusted_vf, rest: _ } = profile;
     let profile = old::PortProfile::default().with_ovs_hw_offload(ovs_hw_offload == Some(true));
-    filled(profile.with_trusted_vf(trusted_vf == Some(true)))
+    unless_default(profile.with_trusted_vf(trusted_vf == Some(true)))
 }
 
-fn groups(filters: Vec<new::SecurityGroupFilter>) -> Vec<old::SecurityGroup> {
-    filters.into_iter().map(group).collect()
-}
-
-fn group(filter: new::SecurityGroupFilter) -> old::SecurityGroup {
+fn convert_security_group(filter: new::SecurityGroupFilter) -> old::SecurityGroup {
     let new::SecurityGroupFilter {
         id,
         name,
@@ -129,5 +132,5 @@ fn group(filter: new::SecurityGroupFilter) -> old::SecurityGroup {
         not_tags_any,
         ..Default::default()
     };
-    old::SecurityGroup { uuid: id, name, filter: filled(filter), rest: Rest::default() }
+    old::SecurityGroup { uuid: id, name, filter: unless_default(filter), rest: Rest::default() }
 }

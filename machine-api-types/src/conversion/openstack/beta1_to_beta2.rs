@@ -1,15 +1,20 @@
-//! The flavor becomes an ID or a filter, port security is turned round, and conditions become
-//! Kubernetes' own.
+//! Converts a spec and a status from `v1beta1` to `v1beta2`.
+//!
+//! The flavor becomes an ID or a filter, `disablePortSecurity` becomes `enablePortSecurity`, and
+//! conditions take Kubernetes' standard form.
 
-use super::{NO_REASON, text};
-use crate::conversion::WarningKind;
-use crate::conversion::trace::At;
+use super::fields::{NO_REASON, map_items, unless_empty};
+use crate::conversion::trace::Location;
+use crate::conversion::warning::WarningKind;
 use crate::infrastructure::v1beta1::openstack as old;
 use crate::infrastructure::v1beta2::openstack as new;
 use crate::meta::v1 as meta;
 use crate::wire::Rest;
 
-pub(super) fn spec(spec: old::OpenStackMachineSpec, at: &At<'_>) -> new::OpenStackMachineSpec {
+pub(super) fn convert_spec(
+    spec: old::OpenStackMachineSpec,
+    at: &Location<'_>,
+) -> new::OpenStackMachineSpec {
     let old::OpenStackMachineSpec {
         provider_id,
         identity_ref,
@@ -31,15 +36,13 @@ pub(super) fn spec(spec: old::OpenStackMachineSpec, at: &At<'_>) -> new::OpenSta
         scheduler_hint_additional_properties,
         rest: _,
     } = spec;
-    at.renamed(&[
-        ("flavor.id", "flavorID"),
-        ("flavor.filter", "flavor"),
-        ("flavor.filter.name", "flavor"),
-    ]);
+    at.record_rename("flavor.id", "flavorID");
+    at.record_rename("flavor.filter", "flavor");
+    at.record_rename("flavor.filter.name", "flavor");
     new::OpenStackMachineSpec {
-        flavor: self::flavor(flavor, flavor_id, at),
-        ports: at.each("ports", ports, port),
-        server_metadata: at.each("serverMetadata", server_metadata, metadata),
+        flavor: convert_flavor(flavor, flavor_id, at),
+        ports: at.convert_list("ports", ports, convert_port),
+        server_metadata: at.convert_list("serverMetadata", server_metadata, convert_metadata),
         provider_id,
         identity_ref,
         image,
@@ -58,17 +61,20 @@ pub(super) fn spec(spec: old::OpenStackMachineSpec, at: &At<'_>) -> new::OpenSta
     }
 }
 
-fn flavor(
+/// Merges `flavor` and `flavorID` into one field. `at` points to the spec.
+fn convert_flavor(
     name: Option<String>,
     id: Option<String>,
-    at: &At<'_>,
+    at: &Location<'_>,
 ) -> Option<new::IdOrFilter<new::NameFilter>> {
-    let Some(id) = id else { return Some(new::IdOrFilter::by_filter(name?.as_str())) };
-    at.drop_field("flavor", name, "`flavorID` takes precedence");
-    Some(new::IdOrFilter::by_id(id))
+    if let Some(id) = id {
+        at.drop_field("flavor", name, "`flavorID` takes precedence");
+        return Some(new::IdOrFilter::by_id(id));
+    }
+    name.map(|name| new::IdOrFilter::by_filter(name.as_str()))
 }
 
-fn port(port: old::Port, at: &At<'_>) -> new::Port {
+fn convert_port(port: old::Port, at: &Location<'_>) -> new::Port {
     let old::Port {
         network,
         fixed_ips,
@@ -88,9 +94,9 @@ fn port(port: old::Port, at: &At<'_>) -> new::Port {
         value_specs,
         rest: _,
     } = port;
-    at.renamed(&[("enablePortSecurity", "disablePortSecurity")]);
+    at.record_rename("enablePortSecurity", "disablePortSecurity");
     new::Port {
-        enable_port_security: disable_port_security.map(|off| !off),
+        enable_port_security: disable_port_security.map(|disabled| !disabled),
         network,
         fixed_ips,
         name_suffix,
@@ -110,8 +116,10 @@ fn port(port: old::Port, at: &At<'_>) -> new::Port {
     }
 }
 
-/// Nova takes an empty value, so the entry stays.
-fn metadata(entry: old::ServerMetadata, at: &At<'_>) -> new::ServerMetadata {
+/// Warns of an entry with an empty value, which the `v1beta2` CRD refuses.
+///
+/// The entry is kept, because Nova accepts it.
+fn convert_metadata(entry: old::ServerMetadata, at: &Location<'_>) -> new::ServerMetadata {
     if entry.value.as_deref() == Some("") {
         at.field("value").warn(WarningKind::Changed, |_| {
             "is empty, which an API server refuses in v1beta2; set a value, or remove the entry"
@@ -121,10 +129,10 @@ fn metadata(entry: old::ServerMetadata, at: &At<'_>) -> new::ServerMetadata {
     entry
 }
 
-/// `ready` has become `initialization.provisioned`.
-pub(super) fn status(status: old::OpenStackMachineStatus) -> new::OpenStackMachineStatus {
+/// Converts a status, in which `ready` becomes `initialization.provisioned`.
+pub(super) fn convert_status(status: old::OpenStackMachineStatus) -> new::OpenStackMachineStatus {
     let old::OpenStackMachineStatus {
-        initialization,
+        mut initialization,
         instance_id,
         addresses,
         instance_state,
@@ -136,11 +144,13 @@ pub(super) fn status(status: old::OpenStackMachineStatus) -> new::OpenStackMachi
         conditions,
         rest: _,
     } = status;
-    let provisioned = || new::Initialization::default().with_provisioned(true);
+    if initialization.is_none() && ready == Some(true) {
+        initialization = Some(new::Initialization::default().with_provisioned(true));
+    }
     new::OpenStackMachineStatus {
-        initialization: initialization.or_else(|| (ready == Some(true)).then(provisioned)),
-        resolved: resolved.map(self::resolved),
-        conditions: conditions.map(|all| all.into_iter().map(condition).collect()),
+        initialization,
+        resolved: resolved.map(convert_resolved),
+        conditions: map_items(conditions, convert_condition),
         instance_id,
         addresses,
         instance_state,
@@ -149,19 +159,20 @@ pub(super) fn status(status: old::OpenStackMachineStatus) -> new::OpenStackMachi
     }
 }
 
-pub(super) fn template_status(
+pub(super) fn convert_template_status(
     status: old::OpenStackMachineTemplateStatus,
 ) -> new::OpenStackMachineTemplateStatus {
     let old::OpenStackMachineTemplateStatus { capacity, node_info, conditions, rest: _ } = status;
     new::OpenStackMachineTemplateStatus {
-        conditions: conditions.map(|all| all.into_iter().map(condition).collect()),
+        conditions: map_items(conditions, convert_condition),
         capacity,
         node_info,
         rest: Rest::default(),
     }
 }
 
-fn condition(condition: old::Condition) -> meta::Condition {
+/// Converts a condition to Kubernetes' standard form, which requires a reason and a message.
+fn convert_condition(condition: old::Condition) -> meta::Condition {
     let old::Condition {
         type_,
         status,
@@ -172,7 +183,7 @@ fn condition(condition: old::Condition) -> meta::Condition {
         rest: _,
     } = condition;
     meta::Condition {
-        reason: text(reason).or_else(|| Some(NO_REASON.to_owned())),
+        reason: unless_empty(reason).or_else(|| Some(NO_REASON.to_owned())),
         message: Some(message.unwrap_or_default()),
         type_,
         status,
@@ -182,11 +193,11 @@ fn condition(condition: old::Condition) -> meta::Condition {
     }
 }
 
-fn resolved(resolved: old::ResolvedMachineSpec) -> new::ResolvedMachineSpec {
+fn convert_resolved(resolved: old::ResolvedMachineSpec) -> new::ResolvedMachineSpec {
     let old::ResolvedMachineSpec { flavor_id, image_id, server_group_id, ports, rest: _ } =
         resolved;
     new::ResolvedMachineSpec {
-        ports: ports.map(|all| all.into_iter().map(resolved_port).collect()),
+        ports: map_items(ports, convert_resolved_port),
         flavor_id,
         image_id,
         server_group_id,
@@ -194,7 +205,7 @@ fn resolved(resolved: old::ResolvedMachineSpec) -> new::ResolvedMachineSpec {
     }
 }
 
-fn resolved_port(port: old::ResolvedPort) -> new::ResolvedPort {
+fn convert_resolved_port(port: old::ResolvedPort) -> new::ResolvedPort {
     let old::ResolvedPort {
         name,
         network_id,
@@ -215,12 +226,12 @@ fn resolved_port(port: old::ResolvedPort) -> new::ResolvedPort {
         rest: _,
     } = port;
     new::ResolvedPort {
-        enable_port_security: disable_port_security.map(|off| !off),
+        enable_port_security: disable_port_security.map(|disabled| !disabled),
         name,
         network_id,
         fixed_ips,
         security_groups,
-        description: text(description),
+        description: unless_empty(description),
         admin_state_up,
         mac_address,
         allowed_address_pairs,

@@ -1,13 +1,19 @@
-//! The flavor becomes two fields, port security is turned round, and the status gets its `ready`.
+//! Converts a spec and a status from `v1beta2` to `v1beta1`.
+//!
+//! The flavor becomes two fields, `enablePortSecurity` becomes `disablePortSecurity`, and the
+//! status gets a `ready` field.
 
-use super::{NO_REASON, text};
-use crate::conversion::trace::At;
+use super::fields::{NO_REASON, map_items, unless_empty};
+use crate::conversion::trace::Location;
 use crate::infrastructure::v1beta1::openstack as old;
 use crate::infrastructure::v1beta2::openstack as new;
 use crate::meta::v1 as meta;
 use crate::wire::Rest;
 
-pub(super) fn spec(spec: new::OpenStackMachineSpec, at: &At<'_>) -> old::OpenStackMachineSpec {
+pub(super) fn convert_spec(
+    spec: new::OpenStackMachineSpec,
+    at: &Location<'_>,
+) -> old::OpenStackMachineSpec {
     let new::OpenStackMachineSpec {
         provider_id,
         identity_ref,
@@ -28,11 +34,12 @@ pub(super) fn spec(spec: new::OpenStackMachineSpec, at: &At<'_>) -> old::OpenSta
         scheduler_hint_additional_properties,
         rest: _,
     } = spec;
-    at.renamed(&[("flavorID", "flavor.id"), ("flavor", "flavor.filter.name")]);
+    at.record_rename("flavorID", "flavor.id");
+    at.record_rename("flavor", "flavor.filter.name");
     let new::IdOrFilter { id: flavor_id, filter, rest: _ } = flavor.unwrap_or_default();
     let new::NameFilter { name: flavor, rest: _ } = filter.unwrap_or_default();
     old::OpenStackMachineSpec {
-        ports: at.each("ports", ports, port),
+        ports: at.convert_list("ports", ports, convert_port),
         provider_id,
         identity_ref,
         flavor,
@@ -54,7 +61,7 @@ pub(super) fn spec(spec: new::OpenStackMachineSpec, at: &At<'_>) -> old::OpenSta
     }
 }
 
-fn port(port: new::Port, at: &At<'_>) -> old::Port {
+fn convert_port(port: new::Port, at: &Location<'_>) -> old::Port {
     let new::Port {
         network,
         fixed_ips,
@@ -74,9 +81,9 @@ fn port(port: new::Port, at: &At<'_>) -> old::Port {
         value_specs,
         rest: _,
     } = port;
-    at.renamed(&[("disablePortSecurity", "enablePortSecurity")]);
+    at.record_rename("disablePortSecurity", "enablePortSecurity");
     old::Port {
-        disable_port_security: enable_port_security.map(|on| !on),
+        disable_port_security: enable_port_security.map(|enabled| !enabled),
         network,
         fixed_ips,
         name_suffix,
@@ -96,7 +103,9 @@ fn port(port: new::Port, at: &At<'_>) -> old::Port {
     }
 }
 
-pub(super) fn status(status: new::OpenStackMachineStatus) -> old::OpenStackMachineStatus {
+/// Converts a status. Its `ready` follows the `Ready` condition, or else
+/// `initialization.provisioned`.
+pub(super) fn convert_status(status: new::OpenStackMachineStatus) -> old::OpenStackMachineStatus {
     let new::OpenStackMachineStatus {
         initialization,
         instance_id,
@@ -107,12 +116,15 @@ pub(super) fn status(status: new::OpenStackMachineStatus) -> old::OpenStackMachi
         conditions,
         rest: _,
     } = status;
-    let mut ready = conditions.iter().flatten().filter(|one| one.type_.as_deref() == Some("Ready"));
-    let ready = ready.next().map(|one| one.status == Some(meta::ConditionStatus::True));
+    let is_ready_condition = |found: &&meta::Condition| found.type_.as_deref() == Some("Ready");
+    let ready = match conditions.iter().flatten().find(is_ready_condition) {
+        Some(condition) => Some(condition.status == Some(meta::ConditionStatus::True)),
+        None => initialization.as_ref().and_then(|initialization| initialization.provisioned),
+    };
     old::OpenStackMachineStatus {
-        ready: ready.or_else(|| initialization.as_ref()?.provisioned),
-        resolved: resolved.map(self::resolved),
-        conditions: conditions.map(|all| all.into_iter().map(condition).collect()),
+        ready,
+        resolved: resolved.map(convert_resolved),
+        conditions: map_items(conditions, convert_condition),
         initialization,
         instance_id,
         addresses,
@@ -124,19 +136,19 @@ pub(super) fn status(status: new::OpenStackMachineStatus) -> old::OpenStackMachi
     }
 }
 
-pub(super) fn template_status(
+pub(super) fn convert_template_status(
     status: new::OpenStackMachineTemplateStatus,
 ) -> old::OpenStackMachineTemplateStatus {
     let new::OpenStackMachineTemplateStatus { capacity, node_info, conditions, rest: _ } = status;
     old::OpenStackMachineTemplateStatus {
-        conditions: conditions.map(|all| all.into_iter().map(condition).collect()),
+        conditions: map_items(conditions, convert_condition),
         capacity,
         node_info,
         rest: Rest::default(),
     }
 }
 
-fn condition(condition: meta::Condition) -> old::Condition {
+fn convert_condition(condition: meta::Condition) -> old::Condition {
     let meta::Condition {
         type_,
         status,
@@ -152,16 +164,16 @@ fn condition(condition: meta::Condition) -> old::Condition {
         status,
         severity: None,
         last_transition_time,
-        message: text(message),
+        message: unless_empty(message),
         rest: Rest::default(),
     }
 }
 
-fn resolved(resolved: new::ResolvedMachineSpec) -> old::ResolvedMachineSpec {
+fn convert_resolved(resolved: new::ResolvedMachineSpec) -> old::ResolvedMachineSpec {
     let new::ResolvedMachineSpec { flavor_id, image_id, server_group_id, ports, rest: _ } =
         resolved;
     old::ResolvedMachineSpec {
-        ports: ports.map(|all| all.into_iter().map(resolved_port).collect()),
+        ports: map_items(ports, convert_resolved_port),
         flavor_id,
         image_id,
         server_group_id,
@@ -169,7 +181,7 @@ fn resolved(resolved: new::ResolvedMachineSpec) -> old::ResolvedMachineSpec {
     }
 }
 
-fn resolved_port(port: new::ResolvedPort) -> old::ResolvedPort {
+fn convert_resolved_port(port: new::ResolvedPort) -> old::ResolvedPort {
     let new::ResolvedPort {
         name,
         network_id,
@@ -190,8 +202,9 @@ fn resolved_port(port: new::ResolvedPort) -> old::ResolvedPort {
         rest: _,
     } = port;
     old::ResolvedPort {
+        // The description is required in v1beta1, though it may be empty.
         description: Some(description.unwrap_or_default()),
-        disable_port_security: enable_port_security.map(|on| !on),
+        disable_port_security: enable_port_security.map(|enabled| !enabled),
         name,
         network_id,
         fixed_ips,

@@ -1,41 +1,42 @@
-//! Any version's spec as the hub's, so that each rule and each provider is written once.
+//! Converts the spec of any version to the hub version, `v1beta2`.
+//!
+//! Validation and the provider work on the result, so each rule and each request is written once.
 
 use std::borrow::Cow;
 
 use super::{alpha6_to_alpha7, alpha7_to_beta1, beta1_to_beta2, from_openshift};
 use crate::conversion::expansion::HasNetworks;
-use crate::conversion::trace::{At, Origins, Trace};
+use crate::conversion::trace::{Location, Origins, Trace};
 use crate::infrastructure::v1beta2::openstack::OpenStackMachineSpec as HubSpec;
 use crate::infrastructure::{v1alpha6, v1alpha7, v1beta1};
 use crate::machine::v1alpha1::openstack::OpenstackProviderSpec;
 
-/// A spec that has a meaning in the hub. No annotation has a part in that.
+/// Converts an OpenStack machine's spec to the hub version, without reading or writing the restore
+/// annotation.
 pub trait ToHubSpec: Clone {
-    /// Takes every step to the hub.
-    fn climb(self, at: &At<'_>) -> HubSpec;
+    /// Runs each step from this version to the hub, and reports to the trace behind `at`.
+    fn run_steps_to_hub(self, at: &Location<'_>) -> HubSpec;
 
-    /// Whether its networks are past the bound on copies. The hub's spec then lacks them, so that an
-    /// invalid machine can still be looked at and deleted.
+    /// Returns whether converting the spec's `networks` would copy too much.
+    ///
+    /// The hub's spec then lacks those networks, so that an invalid machine can still be inspected
+    /// and deleted.
     fn is_too_large(&self) -> bool {
         false
     }
 
-    /// What the spec means.
+    /// Returns the spec in the hub version.
     fn to_hub(&self) -> Cow<'_, HubSpec> {
-        Cow::Owned(self.clone().climb(&Trace::silent().root()))
+        Cow::Owned(self.clone().run_steps_to_hub(&Trace::disabled().root()))
     }
 
-    /// Leads from a path inside [`to_hub`](Self::to_hub)'s spec to one inside this one.
+    /// Returns a map from each path in the spec of [`to_hub`](Self::to_hub) to a path in this one.
     fn origins(&self) -> Origins {
-        let trace = Trace::new("");
-        self.clone().climb(&trace.root());
+        // The versions need no names, since only warnings use those.
+        let trace = Trace::new("", "");
+        self.clone().run_steps_to_hub(&trace.root());
         trace.into_origins()
     }
-}
-
-fn climb_on(next: impl ToHubSpec, at: &At<'_>) -> HubSpec {
-    at.end_step();
-    next.climb(at)
 }
 
 impl ToHubSpec for v1alpha6::openstack::OpenStackMachineSpec {
@@ -43,28 +44,32 @@ impl ToHubSpec for v1alpha6::openstack::OpenStackMachineSpec {
         self.copies_too_much()
     }
 
-    fn climb(mut self, at: &At<'_>) -> HubSpec {
+    fn run_steps_to_hub(mut self, at: &Location<'_>) -> HubSpec {
         if self.is_too_large() {
             self.networks = None;
         }
-        climb_on(alpha6_to_alpha7::spec(self, at), at)
+        let alpha7 = alpha6_to_alpha7::convert_spec(self, at);
+        at.end_step();
+        alpha7.run_steps_to_hub(at)
     }
 }
 
 impl ToHubSpec for v1alpha7::openstack::OpenStackMachineSpec {
-    fn climb(self, at: &At<'_>) -> HubSpec {
-        climb_on(alpha7_to_beta1::spec(self, at), at)
+    fn run_steps_to_hub(self, at: &Location<'_>) -> HubSpec {
+        let beta1 = alpha7_to_beta1::convert_spec(self, at);
+        at.end_step();
+        beta1.run_steps_to_hub(at)
     }
 }
 
 impl ToHubSpec for v1beta1::openstack::OpenStackMachineSpec {
-    fn climb(self, at: &At<'_>) -> HubSpec {
-        beta1_to_beta2::spec(self, at)
+    fn run_steps_to_hub(self, at: &Location<'_>) -> HubSpec {
+        beta1_to_beta2::convert_spec(self, at)
     }
 }
 
 impl ToHubSpec for HubSpec {
-    fn climb(self, _: &At<'_>) -> HubSpec {
+    fn run_steps_to_hub(self, _: &Location<'_>) -> HubSpec {
         self
     }
 
@@ -78,10 +83,10 @@ impl ToHubSpec for OpenstackProviderSpec {
         self.copies_too_much()
     }
 
-    fn climb(mut self, at: &At<'_>) -> HubSpec {
+    fn run_steps_to_hub(mut self, at: &Location<'_>) -> HubSpec {
         if self.is_too_large() {
             self.networks = None;
         }
-        from_openshift::spec(self, at, at)
+        from_openshift::convert_spec(self, at, at)
     }
 }

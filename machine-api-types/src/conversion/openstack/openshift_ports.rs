@@ -1,93 +1,127 @@
-//! OpenShift's `networks` and `ports`, as the `v1alpha7` ports that its controller made of them.
+//! Converts OpenShift's `networks` and `ports` to the `v1alpha7` ports that its controller made of
+//! them.
 
-use super::alpha6_to_alpha7::{binding_profile, either, id_or_filter, with_group_ids};
-use super::{distinct, filled, from_openshift, text};
+use super::alpha6_to_alpha7::{append_group_ids, convert_binding_profile, merge_uuid_and_filter};
+use super::fields::{
+    deduplicate_tags, map_items, merge_project_ids, unless_default, unless_empty,
+    without_duplicates,
+};
 use crate::Cursor;
-use crate::conversion::WarningKind;
-use crate::conversion::trace::At;
-use crate::infrastructure::v1alpha7::openstack as capo;
+use crate::conversion::trace::Location;
+use crate::conversion::warning::WarningKind;
+use crate::infrastructure::v1alpha7::openstack as alpha7;
 use crate::machine::v1alpha1::openstack as openshift;
 use crate::wire::Rest;
 
-/// An entry of `subnets`.
+const PORTS: Cursor<'_> = Cursor::ROOT.field("ports");
+const NETWORKS: Cursor<'_> = Cursor::ROOT.field("networks");
+
+/// Holds a converted entry of `networks`, before its subnets are assigned to ports.
+struct Network {
+    /// A port with the network's own settings, and no addresses yet.
+    port: alpha7::Port,
+    subnets: Vec<Subnet>,
+}
+
+/// Holds a converted entry of a network's `subnets`.
 struct Subnet {
-    fixed_ip: capo::FixedIp,
+    fixed_ip: alpha7::FixedIp,
     tags: Vec<String>,
     port_security: Option<bool>,
 }
 
-/// A network gives one port with an address in each of its subnets. Subnets without a network give
-/// a port each.
-pub(super) fn of_networks(networks: Vec<openshift::Network>, spec: &At<'_>) -> Vec<capo::Port> {
-    let (all_ports, all_networks) = (Cursor::ROOT.field("ports"), Cursor::ROOT.field("networks"));
+/// Converts `networks` to ports.
+///
+/// An entry that names a network gives one port, with an address in each of its subnets. An entry
+/// that names only subnets gives a port for each.
+pub(super) fn networks_to_ports(
+    networks: Vec<openshift::Network>,
+    spec_at: &Location<'_>,
+) -> Vec<alpha7::Port> {
+    let networks_at = spec_at.field("networks");
     let mut ports = Vec::new();
     for (index, network) in networks.into_iter().enumerate() {
-        let (origin, networks_here) = (all_networks.index(index), spec.field("networks"));
-        let at = networks_here.index(index);
-        let has_filter = network.filter.as_ref().is_some_and(has_ignored_condition);
-        let (mut port, subnets) = self::network(network, &at);
-        let subnets_here = at.field("subnets");
-        if port.network.is_some() || (has_filter && !subnets.is_empty()) {
-            spec.moved(&all_ports.index(ports.len()), &origin);
-            for (index, subnet) in subnets.into_iter().enumerate() {
-                subnets_here.index(index).drop_field(
-                    "portSecurity",
-                    subnet.port_security,
-                    "set it on the network",
+        let at = networks_at.index(index);
+        let source = NETWORKS.index(index);
+        let has_ignored_filter = network.filter.as_ref().is_some_and(has_ignored_condition);
+        let Network { port, subnets } = convert_network(network, &at);
+
+        if port.network.is_some() || (has_ignored_filter && !subnets.is_empty()) {
+            spec_at.record_move(&PORTS.index(ports.len()), &source);
+            ports.push(port_on_all_subnets(port, subnets, &at));
+        } else if subnets.is_empty() {
+            at.warn_dropped("it names no network and no subnet, and gave no port before either");
+        } else {
+            for (subnet_index, subnet) in subnets.into_iter().enumerate() {
+                let target = PORTS.index(ports.len());
+                spec_at.record_move(&target, &source);
+                spec_at.record_move(
+                    &target.field("fixedIPs").index(0),
+                    &source.field("subnets").index(subnet_index),
                 );
-                add_subnet(&mut port, subnet);
+                let subnets_at = at.field("subnets");
+                ports.push(port_on_subnet(port.clone(), subnet, &subnets_at.index(subnet_index)));
             }
-            ports.push(port);
-            continue;
-        }
-        if subnets.is_empty() {
-            at.dropped("it names no network and no subnet, and gave no port before either");
-        }
-        for (index, subnet) in subnets.into_iter().enumerate() {
-            let target = all_ports.index(ports.len());
-            spec.moved(&target, &origin);
-            spec.moved(&target.field("fixedIPs").index(0), &origin.field("subnets").index(index));
-            let mut port = port.clone();
-            take_port_security(&mut port, subnet.port_security, &subnets_here.index(index));
-            add_subnet(&mut port, subnet);
-            ports.push(port);
         }
     }
+    // A network and its subnets may have the same tags.
     for port in &mut ports {
-        port.tags = port.tags.take().map(distinct).and_then(filled);
+        port.tags = port.tags.take().map(without_duplicates).and_then(unless_default);
     }
     ports
 }
 
-/// Such a condition picks no network, but OpenShift still counts the filter as one that is set.
+/// Gives a network's one port an address in each of its subnets.
+fn port_on_all_subnets(
+    mut port: alpha7::Port,
+    subnets: Vec<Subnet>,
+    network_at: &Location<'_>,
+) -> alpha7::Port {
+    let subnets_at = network_at.field("subnets");
+    for (index, subnet) in subnets.into_iter().enumerate() {
+        let at = subnets_at.index(index);
+        at.drop_field("portSecurity", subnet.port_security, "set it on the network");
+        add_subnet(&mut port, subnet);
+    }
+    port
+}
+
+/// Makes `port` the port of a single subnet.
+///
+/// The subnet's `portSecurity` then applies, as it does in upstream's converter.
+fn port_on_subnet(mut port: alpha7::Port, subnet: Subnet, at: &Location<'_>) -> alpha7::Port {
+    if port.disable_port_security.is_some() {
+        let reason = "the network's setting takes precedence";
+        at.drop_field("portSecurity", subnet.port_security, reason);
+    } else if let Some(enabled) = subnet.port_security {
+        port.disable_port_security = Some(!enabled);
+        at.field("portSecurity").warn(WarningKind::Changed, |target| {
+            format!("takes effect in {target}, though OpenShift ignores it; check that you want it")
+        });
+    }
+    add_subnet(&mut port, subnet);
+    port
+}
+
+/// Returns whether the filter sets a condition that OpenShift ignores.
+///
+/// Such a condition picks no network, but OpenShift still counts the filter as set.
 fn has_ignored_condition(filter: &openshift::NetworkFilter) -> bool {
     let texts = [&filter.status, &filter.marker, &filter.sort_key, &filter.sort_dir];
-    texts.into_iter().any(|value| text(value.as_ref()).is_some())
+    texts.into_iter().any(|value| unless_empty(value.as_ref()).is_some())
         || filter.admin_state_up.is_some()
         || filter.shared.is_some()
         || filter.limit.is_some_and(|limit| limit != 0)
 }
 
-fn add_subnet(port: &mut capo::Port, subnet: Subnet) {
+fn add_subnet(port: &mut alpha7::Port, subnet: Subnet) {
     port.fixed_ips.get_or_insert_default().push(subnet.fixed_ip);
     if !subnet.tags.is_empty() {
         port.tags.get_or_insert_default().extend(subnet.tags);
     }
 }
 
-/// A subnet with a port of its own gets the setting that it asks for, as in upstream's converter.
-fn take_port_security(port: &mut capo::Port, asked: Option<bool>, subnet: &At<'_>) {
-    if port.disable_port_security.is_some() {
-        subnet.drop_field("portSecurity", asked, "the network's setting takes precedence");
-    } else if let Some(on) = asked {
-        port.disable_port_security = Some(!on);
-        subnet.field("portSecurity").warn(WarningKind::Changed, |target| {
-            format!("takes effect in {target}, though OpenShift ignores it; check that you want it")
-        });
-    }
-}
-
-fn network(network: openshift::Network, at: &At<'_>) -> (capo::Port, Vec<Subnet>) {
+fn convert_network(network: openshift::Network, at: &Location<'_>) -> Network {
     let openshift::Network {
         uuid,
         filter,
@@ -100,39 +134,36 @@ fn network(network: openshift::Network, at: &At<'_>) -> (capo::Port, Vec<Subnet>
         fixed_ip: _,
         rest: _,
     } = network;
-    at.renamed(&[
-        ("fixedIPs", "subnets"),
-        ("tags", "portTags"),
-        ("disablePortSecurity", "portSecurity"),
-    ]);
-    let filter = at.map("filter", filter, network_filter);
-    let port = capo::Port {
-        network: id_or_filter(
-            uuid,
-            filter,
-            |id| capo::NetworkFilter::default().with_id(id),
-            "network",
-            at,
-        ),
+    at.record_rename("fixedIPs", "subnets");
+    at.record_rename("tags", "portTags");
+    at.record_rename("disablePortSecurity", "portSecurity");
+    let filter = at.convert_field("filter", filter, convert_network_filter);
+    let by_id = |id| alpha7::NetworkFilter::default().with_id(id);
+    let port = alpha7::Port {
+        network: merge_uuid_and_filter(uuid, filter, by_id, "network", at),
         tags: port_tags,
-        vnic_type: text(vnic_type),
-        profile: at.map("profile", profile, binding_profile).flatten(),
-        disable_port_security: port_security.map(|on| !on),
-        ..capo::Port::default()
+        vnic_type: unless_empty(vnic_type),
+        profile: at.convert_field("profile", profile, convert_binding_profile).flatten(),
+        disable_port_security: port_security.map(|enabled| !enabled),
+        ..alpha7::Port::default()
     };
-    (port, at.each("subnets", subnets, subnet).unwrap_or_default())
+    let subnets = at.convert_list("subnets", subnets, convert_subnet).unwrap_or_default();
+    Network { port, subnets }
 }
 
-fn subnet(subnet: openshift::Subnet, at: &At<'_>) -> Subnet {
+fn convert_subnet(subnet: openshift::Subnet, at: &Location<'_>) -> Subnet {
     let openshift::Subnet { uuid, filter, port_tags, port_security, rest: _ } = subnet;
-    let filter = at.map("filter", filter, subnet_filter);
-    let subnet =
-        id_or_filter(uuid, filter, |id| capo::SubnetFilter::default().with_id(id), "subnet", at);
-    let fixed_ip = capo::FixedIp { subnet, ..capo::FixedIp::default() };
+    let filter = at.convert_field("filter", filter, convert_subnet_filter);
+    let by_id = |id| alpha7::SubnetFilter::default().with_id(id);
+    let subnet = merge_uuid_and_filter(uuid, filter, by_id, "subnet", at);
+    let fixed_ip = alpha7::FixedIp { subnet, ..alpha7::FixedIp::default() };
     Subnet { fixed_ip, tags: port_tags.unwrap_or_default(), port_security }
 }
 
-fn network_filter(filter: openshift::NetworkFilter, at: &At<'_>) -> capo::NetworkFilter {
+fn convert_network_filter(
+    filter: openshift::NetworkFilter,
+    at: &Location<'_>,
+) -> alpha7::NetworkFilter {
     let openshift::NetworkFilter {
         id,
         name,
@@ -152,20 +183,23 @@ fn network_filter(filter: openshift::NetworkFilter, at: &At<'_>) -> capo::Networ
         sort_dir: _,
         rest: _,
     } = filter;
-    capo::NetworkFilter {
-        project_id: either(("projectId", project_id), ("tenantId", tenant_id), at),
-        id: text(id),
-        name: text(name),
-        description: text(description),
-        tags: text(tags),
-        tags_any: text(tags_any),
-        not_tags: text(not_tags),
-        not_tags_any: text(not_tags_any),
+    alpha7::NetworkFilter {
+        project_id: merge_project_ids(project_id, tenant_id, at),
+        id: unless_empty(id),
+        name: unless_empty(name),
+        description: unless_empty(description),
+        tags: unless_empty(tags),
+        tags_any: unless_empty(tags_any),
+        not_tags: unless_empty(not_tags),
+        not_tags_any: unless_empty(not_tags_any),
         rest: Rest::default(),
     }
 }
 
-fn subnet_filter(filter: openshift::SubnetFilter, at: &At<'_>) -> capo::SubnetFilter {
+fn convert_subnet_filter(
+    filter: openshift::SubnetFilter,
+    at: &Location<'_>,
+) -> alpha7::SubnetFilter {
     let openshift::SubnetFilter {
         id,
         name,
@@ -190,8 +224,8 @@ fn subnet_filter(filter: openshift::SubnetFilter, at: &At<'_>) -> capo::SubnetFi
         sort_dir: _,
         rest: _,
     } = filter;
-    capo::SubnetFilter {
-        project_id: either(("projectId", project_id), ("tenantId", tenant_id), at),
+    alpha7::SubnetFilter {
+        project_id: merge_project_ids(project_id, tenant_id, at),
         id,
         name,
         description,
@@ -208,7 +242,7 @@ fn subnet_filter(filter: openshift::SubnetFilter, at: &At<'_>) -> capo::SubnetFi
     }
 }
 
-pub(super) fn port(port: openshift::Port, at: &At<'_>) -> capo::Port {
+pub(super) fn convert_port(port: openshift::Port, at: &Location<'_>) -> alpha7::Port {
     let openshift::Port {
         network_id,
         fixed_ips,
@@ -228,24 +262,17 @@ pub(super) fn port(port: openshift::Port, at: &At<'_>) -> capo::Port {
         tenant_id: _,
         rest: _,
     } = port;
-    at.renamed(&[
-        ("network", "networkID"),
-        ("network.id", "networkID"),
-        ("disablePortSecurity", "portSecurity"),
-    ]);
-    let pair = |openshift::AddressPair { ip_address, mac_address, rest: _ }| capo::AddressPair {
-        ip_address: text(ip_address),
-        mac_address: text(mac_address),
-        rest: Rest::default(),
-    };
-    capo::Port {
-        network: text(network_id).map(|id| capo::NetworkFilter::default().with_id(id)),
-        fixed_ips: at.each("fixedIPs", fixed_ips, fixed_ip),
-        security_group_filters: with_group_ids(None, security_groups, at),
-        allowed_address_pairs: allowed_address_pairs.map(|all| all.into_iter().map(pair).collect()),
-        disable_port_security: port_security.map(|on| !on),
-        tags: at.map("tags", tags, from_openshift::tags),
-        profile: at.map("profile", profile, binding_profile).flatten(),
+    at.record_rename("network", "networkID");
+    at.record_rename("network.id", "networkID");
+    at.record_rename("disablePortSecurity", "portSecurity");
+    alpha7::Port {
+        network: unless_empty(network_id).map(|id| alpha7::NetworkFilter::default().with_id(id)),
+        fixed_ips: at.convert_list("fixedIPs", fixed_ips, convert_fixed_ip),
+        security_group_filters: append_group_ids(None, security_groups, at),
+        allowed_address_pairs: map_items(allowed_address_pairs, convert_address_pair),
+        disable_port_security: port_security.map(|enabled| !enabled),
+        tags: at.convert_field("tags", tags, deduplicate_tags),
+        profile: at.convert_field("profile", profile, convert_binding_profile).flatten(),
         name_suffix,
         description,
         admin_state_up,
@@ -259,12 +286,22 @@ pub(super) fn port(port: openshift::Port, at: &At<'_>) -> capo::Port {
     }
 }
 
-fn fixed_ip(fixed_ip: openshift::FixedIp, at: &At<'_>) -> capo::FixedIp {
+fn convert_fixed_ip(fixed_ip: openshift::FixedIp, at: &Location<'_>) -> alpha7::FixedIp {
     let openshift::FixedIp { subnet_id, ip_address, rest: _ } = fixed_ip;
-    at.renamed(&[("subnet", "subnetID"), ("subnet.id", "subnetID")]);
-    capo::FixedIp {
-        subnet: text(subnet_id).map(|id| capo::SubnetFilter::default().with_id(id)),
+    at.record_rename("subnet", "subnetID");
+    at.record_rename("subnet.id", "subnetID");
+    alpha7::FixedIp {
+        subnet: unless_empty(subnet_id).map(|id| alpha7::SubnetFilter::default().with_id(id)),
         ip_address,
+        rest: Rest::default(),
+    }
+}
+
+fn convert_address_pair(pair: openshift::AddressPair) -> alpha7::AddressPair {
+    let openshift::AddressPair { ip_address, mac_address, rest: _ } = pair;
+    alpha7::AddressPair {
+        ip_address: unless_empty(ip_address),
+        mac_address: unless_empty(mac_address),
         rest: Rest::default(),
     }
 }

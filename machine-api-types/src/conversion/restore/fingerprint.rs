@@ -1,13 +1,18 @@
-//! Fingerprints, and what each one covers. Stored annotations depend on all of this.
+//! Computes the fingerprints with which an entry notices an edit.
+//!
+//! Stored annotations hold these fingerprints, so neither the hash nor what it covers can change.
 
 use std::collections::HashMap;
 
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{NETWORKS, PORTS};
+pub(super) const NETWORKS: &str = "networks";
+pub(super) const PORTS: &str = "ports";
 
-/// A key, and a dotted path beside it on which its meaning depends. An edit of either counts.
+/// Pairs a key with a dotted path, in the same JSON object, on which the key's meaning depends.
+///
+/// The key's fingerprint covers both, so an edit of either keeps the key from being restored.
 const DEPENDS_ON: [(&str, &str); 15] = [
     ("image", "imageUUID"),
     ("image", "rootVolume.sourceUUID"),
@@ -26,58 +31,88 @@ const DEPENDS_ON: [(&str, &str); 15] = [
     (PORTS, NETWORKS),
 ];
 
-/// The lists whose items have a name, and the fields that make it up. The first must be set.
-const NAMED_BY: [(&str, &[&str]); 2] =
-    [(PORTS, &["nameSuffix", "network", "networkID"]), ("additionalBlockDevices", &["name"])];
-
-/// The first 64 bits of the SHA-256 of compact JSON with sorted keys, in hex.
-pub(super) fn of(mut value: Value) -> String {
+/// Returns the first 64 bits, in hex, of the SHA-256 of `value` as compact JSON with sorted keys.
+pub(super) fn of_value(mut value: Value) -> String {
     // Another crate in the program may have told serde_json to keep the order of keys.
     value.sort_all_objects();
     hex::encode(&Sha256::digest(value.to_string())[..8])
 }
 
-/// Covers `key` and what it depends on, in any case, since a provider spec is read so.
+/// Returns the fingerprint of the field `key` of `parent`, and of the fields that it depends on.
+///
+/// The key is matched without regard to case, since that is how a provider spec is read.
 pub(super) fn of_field(parent: &Map<String, Value>, key: &str) -> String {
-    let own = parent.iter().filter(|(found, _)| found.eq_ignore_ascii_case(key));
-    let others = DEPENDS_ON.iter().filter(|(name, _)| name.eq_ignore_ascii_case(key));
-    let others = others.filter_map(|(_, path)| {
-        let mut steps = path.split('.');
-        let first = parent.get(steps.next()?)?;
-        Some((*path, steps.try_fold(first, Value::get)?))
-    });
-    let covered = own.map(|(key, value)| (key.as_str(), value)).chain(others);
-    of(covered.map(|(key, value)| (key, value.clone())).collect())
+    let mut covered = Map::new();
+    for (spelling, value) in parent {
+        if spelling.eq_ignore_ascii_case(key) {
+            covered.insert(spelling.clone(), value.clone());
+        }
+    }
+    for (dependent, path) in DEPENDS_ON {
+        if dependent.eq_ignore_ascii_case(key)
+            && let Some(value) = get_dotted(parent, path)
+        {
+            covered.insert(path.to_owned(), value.clone());
+        }
+    }
+    of_value(Value::Object(covered))
 }
 
-/// Covers `networks` and the first `count` ports; `None` when there are fewer.
-pub(super) fn of_networks(parent: &Map<String, Value>, count: usize) -> Option<String> {
-    let ports = parent.get(PORTS).and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
-    Some(of(json!([parent.get(NETWORKS), ports.get(..count)?])))
+/// Returns the value at a dotted path, such as `rootVolume.sourceUUID`.
+fn get_dotted<'a>(parent: &'a Map<String, Value>, path: &str) -> Option<&'a Value> {
+    match path.split_once('.') {
+        Some((first, rest)) => get_dotted(parent.get(first)?.as_object()?, rest),
+        None => parent.get(path),
+    }
 }
 
-/// The positions in one list of the items with each fingerprint.
+/// Returns the fingerprint of a spec's `networks` together with its first `port_count` ports.
+///
+/// Returns `None` if the spec has fewer ports.
+pub(super) fn of_networks(spec: &Map<String, Value>, port_count: usize) -> Option<String> {
+    let ports = match spec.get(PORTS) {
+        Some(Value::Array(ports)) => ports.as_slice(),
+        _ => &[],
+    };
+    let first_ports = ports.get(..port_count)?;
+    Some(of_value(json!([spec.get(NETWORKS), first_ports])))
+}
+
+/// Returns the fingerprint of the fields that name an item of the list `list_name`.
+///
+/// Returns `None` if the items of that list have no names, or this item has none.
+pub(super) fn of_item_name(list_name: &str, item: &Value) -> Option<String> {
+    match list_name {
+        PORTS => {
+            let suffix = item.get("nameSuffix")?;
+            Some(of_value(json!([suffix, item["network"], item["networkID"]])))
+        }
+        "additionalBlockDevices" => {
+            let name = item.get("name")?;
+            Some(of_value(json!([name])))
+        }
+        _ => None,
+    }
+}
+
+/// Maps fingerprints to the positions of the items in one list that have them.
 #[derive(Default)]
 pub(super) struct ListIndex {
+    /// The positions for each fingerprint of a whole item.
     pub(super) by_content: HashMap<String, Vec<usize>>,
-    pub(super) by_key: HashMap<String, Vec<usize>>,
+    /// The positions for each fingerprint of an item's name.
+    pub(super) by_name: HashMap<String, Vec<usize>>,
 }
 
 impl ListIndex {
     pub(super) fn new(list_name: &str, items: &[Value]) -> Self {
         let mut index = Self::default();
         for (position, item) in items.iter().enumerate() {
-            index.by_content.entry(of(item.clone())).or_default().push(position);
-            if let Some(key) = of_key(list_name, item) {
-                index.by_key.entry(key).or_default().push(position);
+            index.by_content.entry(of_value(item.clone())).or_default().push(position);
+            if let Some(name) = of_item_name(list_name, item) {
+                index.by_name.entry(name).or_default().push(position);
             }
         }
         index
     }
-}
-
-pub(super) fn of_key(list_name: &str, item: &Value) -> Option<String> {
-    let (_, fields) = NAMED_BY.iter().find(|(name, _)| *name == list_name)?;
-    item.get(fields.first()?)?;
-    Some(of(fields.iter().map(|field| item[field].clone()).collect()))
 }
