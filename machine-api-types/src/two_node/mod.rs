@@ -1,5 +1,7 @@
-//! Two decisions in a two-node cluster, as pure functions: how a node starts etcd, and whether an
-//! upgrade may begin.
+//! Makes two decisions for a two-node cluster, as pure functions.
+//!
+//! [`decide_start`] says how a node starts etcd, and [`check_upgrade`] says whether an upgrade may
+//! begin.
 
 mod start;
 mod upgrade;
