@@ -18,7 +18,7 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
-        description: "The etcd operator's settings and state. A cluster has one, named `cluster`."
+        description: "Holds the etcd operator's settings and state. A cluster has one, named `cluster`."
         properties:
           apiVersion:
             description: "`operator.openshift.io/v1`."
@@ -33,7 +33,7 @@ spec:
             properties:
               managedEtcdKind:
                 description: |-
-                  Who is to run etcd; `Cluster` when unset. `External` counts only under the `DualReplica` topology. Upstream does not have this field.
+                  Who should run etcd; `Cluster` when unset. `External` takes effect only with the `DualReplica` topology. Upstream does not have this field.
                   - Cluster: The etcd operator.
                   - External: Something outside the cluster's API, such as Pacemaker.
                 enum:
@@ -46,7 +46,7 @@ spec:
             description: "The operator's state."
             properties:
               conditions:
-                description: The aspects of its state.
+                description: "The operator's conditions."
                 items:
                   properties:
                     lastTransitionTime:
@@ -54,20 +54,20 @@ spec:
                       format: date-time
                       type: string
                     message:
-                      description: "The cause, for people."
+                      description: "A human-readable message about the condition's status."
                       type: string
                     reason:
-                      description: "The cause, as one word for programs."
+                      description: "The reason for the condition's status, as one machine-readable word."
                       type: string
                     status:
                       description: |-
-                        Whether it holds.
-                        - True: It holds.
-                        - False: It does not hold.
+                        Whether the condition holds.
+                        - True: The condition holds.
+                        - False: The condition does not hold.
                         - Unknown: The controller cannot tell.
                       type: string
                     type:
-                      description: The aspect.
+                      description: The type of the condition.
                       type: string
                   required:
                   - type

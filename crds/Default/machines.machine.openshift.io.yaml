@@ -42,7 +42,7 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: One host that is to become a node.
+        description: "Describes one host, such as a cloud instance, that is to become a node of the cluster."
         properties:
           apiVersion:
             description: "`machine.openshift.io/v1beta1`."
@@ -53,17 +53,17 @@ spec:
           metadata:
             type: object
           spec:
-            description: What the machine should be.
+            description: The desired state of the machine.
             properties:
               lifecycleHooks:
-                description: "Points at which the machine's deletion waits for other controllers."
+                description: "Hooks with which other controllers make the machine's deletion wait."
                 properties:
                   preDrain:
                     description: The node is not drained while any of these is present.
                     items:
                       properties:
                         name:
-                          description: "Unique within its list: a word such as `MigrateDatabase`, which may follow a prefix such as `example.com/`."
+                          description: "The hook's name, which is unique within its list: a word such as `MigrateDatabase`, which may follow a prefix such as `example.com/`."
                           maxLength: 256
                           minLength: 3
                           pattern: "^([a-z0-9]([a-z0-9-]*[a-z0-9])?(\\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$"
@@ -86,7 +86,7 @@ spec:
                     items:
                       properties:
                         name:
-                          description: "Unique within its list: a word such as `MigrateDatabase`, which may follow a prefix such as `example.com/`."
+                          description: "The hook's name, which is unique within its list: a word such as `MigrateDatabase`, which may follow a prefix such as `example.com/`."
                           maxLength: 256
                           minLength: 3
                           pattern: "^([a-z0-9]([a-z0-9-]*[a-z0-9])?(\\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$"
@@ -184,7 +184,7 @@ spec:
                         - NoExecute: The pod is not scheduled there, and is evicted if it already runs there.
                       type: string
                     key:
-                      description: What a toleration matches.
+                      description: "The taint's key, which a toleration matches."
                       type: string
                     timeAdded:
                       description: When the taint was put on the node.
@@ -200,7 +200,7 @@ spec:
                 type: array
             type: object
           status:
-            description: What the controllers last saw.
+            description: The state that the controllers last observed.
             properties:
               addresses:
                 description: Where the instance can be reached.
@@ -224,7 +224,7 @@ spec:
                   type: object
                 type: array
               conditions:
-                description: "Aspects of the machine's state, one for each type."
+                description: "The machine's conditions, one for each type."
                 items:
                   properties:
                     lastTransitionTime:
@@ -232,27 +232,27 @@ spec:
                       format: date-time
                       type: string
                     message:
-                      description: "The cause, for people."
+                      description: "A human-readable message about the condition's status."
                       type: string
                     reason:
-                      description: "The cause, as one word for programs."
+                      description: "The reason for the condition's status, as one machine-readable word."
                       type: string
                     severity:
                       description: |-
-                        How much it matters when it does not hold.
+                        How serious it is when the condition does not hold.
                         - Error: Something is broken.
                         - Warning: Something may need attention.
                         - Info: Nothing needs doing.
                       type: string
                     status:
                       description: |-
-                        Whether it holds.
-                        - True: It holds.
-                        - False: It does not hold.
+                        Whether the condition holds.
+                        - True: The condition holds.
+                        - False: The condition does not hold.
                         - Unknown: The controller cannot tell.
                       type: string
                     type:
-                      description: "The aspect, such as `InstanceExists`."
+                      description: "The type of the condition, such as `InstanceExists`."
                       type: string
                   required:
                   - type
@@ -264,11 +264,11 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               errorMessage:
-                description: "For people: the failure behind `errorReason`."
+                description: "A human-readable message about the failure in `errorReason`."
                 type: string
               errorReason:
                 description: |-
-                  For programs: a failure that retrying will not mend.
+                  The machine-readable reason for a terminal failure, which retrying will not fix.
                   - InvalidConfiguration: The spec cannot work.
                   - UnsupportedChange: The spec changed in a way that the instance cannot follow.
                   - InsufficientResources: A quota or the cloud's capacity is used up.
@@ -282,17 +282,17 @@ spec:
                 description: The last thing that a controller did to the machine.
                 properties:
                   description:
-                    description: "What happened, for people."
+                    description: A human-readable description of the operation.
                     type: string
                   lastUpdated:
-                    description: When it happened.
+                    description: When the operation happened.
                     format: date-time
                     type: string
                   state:
-                    description: "How it went, such as `Successful`."
+                    description: "The result of the operation, such as `Successful`."
                     type: string
                   type:
-                    description: "What was done, such as `Create`."
+                    description: "The type of the operation, such as `Create`."
                     type: string
                 type: object
               lastUpdated:
@@ -327,7 +327,7 @@ spec:
                 x-kubernetes-map-type: atomic
               phase:
                 description: |-
-                  How far the machine is in its life.
+                  The phase of the machine's lifecycle.
                   - Provisioning: The instance does not exist yet.
                   - Provisioned: The instance exists, and its node has not joined yet.
                   - Running: The node has joined.
@@ -335,7 +335,7 @@ spec:
                   - Failed: The machine will not recover, and has to be deleted.
                 type: string
               providerStatus:
-                description: What the provider needs to remember.
+                description: The part of the status that is specific to the platform.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
             type: object

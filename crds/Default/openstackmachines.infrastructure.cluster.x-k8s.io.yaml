@@ -48,7 +48,7 @@ spec:
     name: v1alpha6
     schema:
       openAPIV3Schema:
-        description: The OpenStack server behind one Cluster API Machine.
+        description: Describes the OpenStack server behind one Cluster API Machine.
         properties:
           apiVersion:
             description: "`infrastructure.cluster.x-k8s.io/v1alpha6`."
@@ -59,13 +59,13 @@ spec:
           metadata:
             type: object
           spec:
-            description: What the server should be.
+            description: The desired state of the server.
             properties:
               cloudName:
-                description: "The entry of that `clouds.yaml` to use."
+                description: "The entry of the Secret's `clouds.yaml` to use."
                 type: string
               configDrive:
-                description: "Whether metadata and user data also come on a drive; false when unset."
+                description: "Whether metadata and user data are also provided on a config drive; false when unset."
                 type: boolean
               flavor:
                 description: The name of the flavor.
@@ -77,7 +77,7 @@ spec:
                 description: "The Secret with a `clouds.yaml`; the cluster's when unset."
                 properties:
                   kind:
-                    description: "`Secret`, which is the default in a machine but not in a template."
+                    description: "The kind of the object: `Secret`, which is the default in a machine but not in a template."
                     type: string
                   name:
                     description: "The Secret's name."
@@ -100,31 +100,31 @@ spec:
                 items:
                   properties:
                     filter:
-                      description: Conditions on the network.
+                      description: A filter that selects the network.
                       properties:
                         description:
-                          description: Its description.
+                          description: "The network's description."
                           type: string
                         id:
-                          description: "The network's ID. When it is set, the rest has no effect."
+                          description: "The network's ID. When it is set, the filter's other fields have no effect."
                           type: string
                         name:
                           description: "The network's name."
                           type: string
                         notTags:
-                          description: Tags that it must not all have.
+                          description: Tags that the network must not have all of. It may have some of them.
                           type: string
                         notTagsAny:
-                          description: Tags of which it must have none.
+                          description: Tags of which the network must have none.
                           type: string
                         projectId:
-                          description: The ID of its project.
+                          description: "The ID of the network's project."
                           type: string
                         tags:
                           description: Tags that the network must all have.
                           type: string
                         tagsAny:
-                          description: Tags of which it must have one.
+                          description: Tags of which the network must have at least one.
                           type: string
                       type: object
                     fixedIP:
@@ -135,47 +135,47 @@ spec:
                       items:
                         properties:
                           filter:
-                            description: Conditions on the subnet.
+                            description: A filter that selects the subnet.
                             properties:
                               cidr:
-                                description: "Its range of addresses, such as `192.0.2.0/24`."
+                                description: "The subnet's range of addresses, such as `192.0.2.0/24`."
                                 type: string
                               description:
-                                description: Its description.
+                                description: "The subnet's description."
                                 type: string
                               gateway_ip:
-                                description: The address of its gateway.
+                                description: "The address of the subnet's gateway."
                                 type: string
                               id:
-                                description: "The subnet's ID. When it is set, the rest has no effect."
+                                description: "The subnet's ID. When it is set, the filter's other fields have no effect."
                                 type: string
                               ipVersion:
-                                description: "4 or 6."
+                                description: "The subnet's IP version: 4 or 6."
                                 format: int32
                                 type: integer
                               ipv6AddressMode:
-                                description: "How it hands out IPv6 addresses, such as `slaac`."
+                                description: "How the subnet assigns IPv6 addresses, such as `slaac`."
                                 type: string
                               ipv6RaMode:
-                                description: How its router advertises them.
+                                description: "How the subnet's router advertises IPv6 addresses."
                                 type: string
                               name:
                                 description: "The subnet's name."
                                 type: string
                               notTags:
-                                description: Tags that it must not all have.
+                                description: Tags that the subnet must not have all of. It may have some of them.
                                 type: string
                               notTagsAny:
-                                description: Tags of which it must have none.
+                                description: Tags of which the subnet must have none.
                                 type: string
                               projectId:
-                                description: The ID of its project.
+                                description: "The ID of the subnet's project."
                                 type: string
                               tags:
                                 description: Tags that the subnet must all have.
                                 type: string
                               tagsAny:
-                                description: Tags of which it must have one.
+                                description: Tags of which the subnet must have at least one.
                                 type: string
                             type: object
                           uuid:
@@ -196,14 +196,14 @@ spec:
                       description: "Whether the port is up; true when unset."
                       type: boolean
                     allowedAddressPairs:
-                      description: Further addresses that the port may send from. They need port security.
+                      description: Additional addresses that the port may send from. They need port security.
                       items:
                         properties:
                           ipAddress:
                             description: "An IP address, or a range such as `192.0.2.0/28`."
                             type: string
                           macAddress:
-                            description: "The MAC address that goes with it; the port's when unset."
+                            description: "The MAC address that goes with the IP address; the port's when unset."
                             type: string
                         required:
                         - ipAddress
@@ -213,7 +213,7 @@ spec:
                       description: "The port's description."
                       type: string
                     disablePortSecurity:
-                      description: "Whether Neutron lets all traffic through; as the network says when unset."
+                      description: "Whether Neutron lets all traffic through. When unset, the network's setting applies."
                       type: boolean
                     fixedIPs:
                       description: "The port's addresses; Neutron picks them when there are none."
@@ -223,47 +223,47 @@ spec:
                             description: "The address; a free one when unset."
                             type: string
                           subnet:
-                            description: The subnet to take it from.
+                            description: The subnet to take the address from.
                             properties:
                               cidr:
-                                description: "Its range of addresses, such as `192.0.2.0/24`."
+                                description: "The subnet's range of addresses, such as `192.0.2.0/24`."
                                 type: string
                               description:
-                                description: Its description.
+                                description: "The subnet's description."
                                 type: string
                               gateway_ip:
-                                description: The address of its gateway.
+                                description: "The address of the subnet's gateway."
                                 type: string
                               id:
-                                description: "The subnet's ID. When it is set, the rest has no effect."
+                                description: "The subnet's ID. When it is set, the filter's other fields have no effect."
                                 type: string
                               ipVersion:
-                                description: "4 or 6."
+                                description: "The subnet's IP version: 4 or 6."
                                 format: int32
                                 type: integer
                               ipv6AddressMode:
-                                description: "How it hands out IPv6 addresses, such as `slaac`."
+                                description: "How the subnet assigns IPv6 addresses, such as `slaac`."
                                 type: string
                               ipv6RaMode:
-                                description: How its router advertises them.
+                                description: "How the subnet's router advertises IPv6 addresses."
                                 type: string
                               name:
                                 description: "The subnet's name."
                                 type: string
                               notTags:
-                                description: Tags that it must not all have.
+                                description: Tags that the subnet must not have all of. It may have some of them.
                                 type: string
                               notTagsAny:
-                                description: Tags of which it must have none.
+                                description: Tags of which the subnet must have none.
                                 type: string
                               projectId:
-                                description: The ID of its project.
+                                description: "The ID of the subnet's project."
                                 type: string
                               tags:
                                 description: Tags that the subnet must all have.
                                 type: string
                               tagsAny:
-                                description: Tags of which it must have one.
+                                description: Tags of which the subnet must have at least one.
                                 type: string
                             type: object
                         required:
@@ -277,34 +277,34 @@ spec:
                       description: "The port's MAC address; Neutron picks one when unset."
                       type: string
                     nameSuffix:
-                      description: "What follows the machine's name and `-` in the port's name; its index when unset."
+                      description: "The end of the port's name, after the machine's name and `-`; the port's index when unset."
                       type: string
                     network:
                       description: "The port's network; when unset, that of its first subnet, or else the cluster's."
                       properties:
                         description:
-                          description: Its description.
+                          description: "The network's description."
                           type: string
                         id:
-                          description: "The network's ID. When it is set, the rest has no effect."
+                          description: "The network's ID. When it is set, the filter's other fields have no effect."
                           type: string
                         name:
                           description: "The network's name."
                           type: string
                         notTags:
-                          description: Tags that it must not all have.
+                          description: Tags that the network must not have all of. It may have some of them.
                           type: string
                         notTagsAny:
-                          description: Tags of which it must have none.
+                          description: Tags of which the network must have none.
                           type: string
                         projectId:
-                          description: The ID of its project.
+                          description: "The ID of the network's project."
                           type: string
                         tags:
                           description: Tags that the network must all have.
                           type: string
                         tagsAny:
-                          description: Tags of which it must have one.
+                          description: Tags of which the network must have at least one.
                           type: string
                       type: object
                     profile:
@@ -316,17 +316,17 @@ spec:
                       description: "The project to own the port; the caller's when unset."
                       type: string
                     securityGroupFilters:
-                      description: Further groups for the port.
+                      description: Filters that select additional security groups for the port.
                       items:
                         properties:
                           filter:
-                            description: Further conditions on the groups.
+                            description: A filter that the groups must also match.
                             properties:
                               description:
-                                description: Its description.
+                                description: "The group's description."
                                 type: string
                               id:
-                                description: "The group's ID. When it is set, the rest has no effect."
+                                description: "The group's ID. When it is set, the filter's other fields have no effect."
                                 type: string
                               limit:
                                 description: The size of a page of results.
@@ -339,13 +339,13 @@ spec:
                                 description: "The group's name."
                                 type: string
                               notTags:
-                                description: Tags that it must not all have.
+                                description: Tags that the group must not have all of. It may have some of them.
                                 type: string
                               notTagsAny:
-                                description: Tags of which it must have none.
+                                description: Tags of which the group must have none.
                                 type: string
                               projectId:
-                                description: The ID of its project.
+                                description: "The ID of the group's project."
                                 type: string
                               sortDir:
                                 description: The direction of that sort.
@@ -357,10 +357,10 @@ spec:
                                 description: Tags that the group must all have.
                                 type: string
                               tagsAny:
-                                description: Tags of which it must have one.
+                                description: Tags of which the group must have at least one.
                                 type: string
                               tenantId:
-                                description: "An older name for `projectId`, which takes precedence."
+                                description: "An older name for `projectId`. If both are set, `projectId` takes precedence."
                                 type: string
                             type: object
                           name:
@@ -372,13 +372,13 @@ spec:
                         type: object
                       type: array
                     securityGroups:
-                      description: "The IDs of groups for the port. With neither these nor filters it has the machine's."
+                      description: "The IDs of the port's security groups. A port with neither these nor filters gets the machine's groups."
                       items:
                         type: string
                       type: array
                       x-kubernetes-list-type: set
                     tags:
-                      description: "Tags for the port, beside the machine's."
+                      description: "Tags for the port, in addition to the machine's."
                       items:
                         type: string
                       type: array
@@ -387,20 +387,20 @@ spec:
                       description: "An older name for `projectId`."
                       type: string
                     trunk:
-                      description: "Whether the port is the parent of a trunk; as the machine says when unset."
+                      description: "Whether the port is the parent of a trunk. When unset, the machine's `trunk` applies."
                       type: boolean
                     valueSpecs:
-                      description: "Further attributes for the port, for Neutron's extensions."
+                      description: "Additional attributes for the port, for Neutron's extensions."
                       items:
                         properties:
                           key:
                             description: "The attribute's name in Neutron."
                             type: string
                           name:
-                            description: Tells this entry from the others. It is not sent.
+                            description: A unique name for this entry. It is not sent to Neutron.
                             type: string
                           value:
-                            description: Its value.
+                            description: "The attribute's value."
                             type: string
                         required:
                         - name
@@ -435,28 +435,28 @@ spec:
                 description: "A volume to boot from; the flavor's own disk when unset."
                 properties:
                   availabilityZone:
-                    description: "Its zone in Cinder; the one named like the machine's when unset."
+                    description: "The volume's zone in Cinder; when unset, the zone with the same name as the machine's."
                     type: string
                   diskSize:
-                    description: "Its size in GiB. When that is 0 or unset, there is no volume."
+                    description: "The volume's size in GiB. When that is 0 or unset, there is no volume."
                     format: int32
                     type: integer
                   volumeType:
-                    description: "Its type; Cinder's default when unset."
+                    description: "The volume's type; Cinder's default when unset."
                     type: string
                 type: object
               securityGroups:
-                description: The groups of each port that names none of its own.
+                description: The security groups of each port that names none of its own.
                 items:
                   properties:
                     filter:
-                      description: Further conditions on the groups.
+                      description: A filter that the groups must also match.
                       properties:
                         description:
-                          description: Its description.
+                          description: "The group's description."
                           type: string
                         id:
-                          description: "The group's ID. When it is set, the rest has no effect."
+                          description: "The group's ID. When it is set, the filter's other fields have no effect."
                           type: string
                         limit:
                           description: The size of a page of results.
@@ -469,13 +469,13 @@ spec:
                           description: "The group's name."
                           type: string
                         notTags:
-                          description: Tags that it must not all have.
+                          description: Tags that the group must not have all of. It may have some of them.
                           type: string
                         notTagsAny:
-                          description: Tags of which it must have none.
+                          description: Tags of which the group must have none.
                           type: string
                         projectId:
-                          description: The ID of its project.
+                          description: "The ID of the group's project."
                           type: string
                         sortDir:
                           description: The direction of that sort.
@@ -487,10 +487,10 @@ spec:
                           description: Tags that the group must all have.
                           type: string
                         tagsAny:
-                          description: Tags of which it must have one.
+                          description: Tags of which the group must have at least one.
                           type: string
                         tenantId:
-                          description: "An older name for `projectId`, which takes precedence."
+                          description: "An older name for `projectId`. If both are set, `projectId` takes precedence."
                           type: string
                       type: object
                     name:
@@ -522,13 +522,13 @@ spec:
                 type: array
                 x-kubernetes-list-type: set
               trunk:
-                description: "Whether each port that does not say otherwise is the parent of a trunk; false when unset."
+                description: "Whether each port is the parent of a trunk, unless the port sets its own `trunk`; false when unset."
                 type: boolean
             required:
             - flavor
             type: object
           status:
-            description: What the controller last saw.
+            description: The state that the controller last observed.
             properties:
               addresses:
                 description: "The server's addresses."
@@ -552,7 +552,7 @@ spec:
                   type: object
                 type: array
               conditions:
-                description: "Aspects of the machine's state."
+                description: "The machine's conditions."
                 items:
                   properties:
                     lastTransitionTime:
@@ -560,18 +560,18 @@ spec:
                       format: date-time
                       type: string
                     message:
-                      description: "The cause, for people."
+                      description: "A human-readable message about the condition's status."
                       maxLength: 10240
                       minLength: 1
                       type: string
                     reason:
-                      description: "The cause, as one word for programs."
+                      description: "The reason for the condition's status, as one machine-readable word."
                       maxLength: 256
                       minLength: 1
                       type: string
                     severity:
                       description: |-
-                        How much it matters when it does not hold.
+                        How serious it is when the condition does not hold.
                         - Error: Something is broken.
                         - Warning: Something may need attention.
                         - Info: Nothing needs doing.
@@ -579,13 +579,13 @@ spec:
                       type: string
                     status:
                       description: |-
-                        Whether it holds.
-                        - True: It holds.
-                        - False: It does not hold.
+                        Whether the condition holds.
+                        - True: The condition holds.
+                        - False: The condition does not hold.
                         - Unknown: The controller cannot tell.
                       type: string
                     type:
-                      description: "The aspect, such as `InstanceReady`."
+                      description: "The type of the condition, such as `InstanceReady`."
                       maxLength: 256
                       minLength: 1
                       type: string
@@ -596,21 +596,21 @@ spec:
                   type: object
                 type: array
               failureMessage:
-                description: "That cause, for people."
+                description: A human-readable message about the terminal failure.
                 type: string
               failureReason:
-                description: "The cause of a failure that will not pass, as one word for programs."
+                description: "The reason for a terminal failure, as one machine-readable word."
                 type: string
               instanceState:
                 description: |-
                   The server's state in Nova.
-                  - BUILD: It is being scheduled or started.
-                  - ACTIVE: It runs.
-                  - ERROR: It could not be started, or has failed.
-                  - STOPPED: It was stopped.
-                  - SHUTOFF: It is powered off.
-                  - SOFT_DELETED: It is deleted, and can still be restored.
-                  - DELETED: It is gone.
+                  - BUILD: The server is being scheduled or started.
+                  - ACTIVE: The server runs.
+                  - ERROR: The server could not be started, or has failed.
+                  - STOPPED: The server was stopped.
+                  - SHUTOFF: The server is powered off.
+                  - SOFT_DELETED: The server is deleted, and can still be restored.
+                  - DELETED: The server is gone.
                 type: string
               ready:
                 description: Whether the server is ready for use.
@@ -640,7 +640,7 @@ spec:
     name: v1alpha7
     schema:
       openAPIV3Schema:
-        description: The OpenStack server behind one Cluster API Machine.
+        description: Describes the OpenStack server behind one Cluster API Machine.
         properties:
           apiVersion:
             description: "`infrastructure.cluster.x-k8s.io/v1alpha7`."
@@ -651,26 +651,26 @@ spec:
           metadata:
             type: object
           spec:
-            description: What the server should be.
+            description: The desired state of the server.
             properties:
               additionalBlockDevices:
-                description: "Further disks, each with a name of its own."
+                description: Additional disks. Each must have a unique name.
                 items:
                   properties:
                     name:
                       description: "The disk's tag within the server, and the end of its volume's name. It cannot be `root`."
                       type: string
                     sizeGiB:
-                      description: Its size in GiB.
+                      description: "The disk's size in GiB."
                       format: int32
                       minimum: 1.0
                       type: integer
                     storage:
-                      description: Where it is stored.
+                      description: Where the disk is stored.
                       properties:
                         type:
                           description: |-
-                            On the hypervisor, or in Cinder.
+                            Whether the disk is on the hypervisor or in Cinder.
                             - Local: On the hypervisor, out of the flavor's ephemeral space.
                             - Volume: In a Cinder volume.
                           enum:
@@ -681,10 +681,10 @@ spec:
                           description: "Options for the `Volume` type."
                           properties:
                             availabilityZone:
-                              description: "Its zone in Cinder; the one named like the machine's when unset."
+                              description: "The volume's zone in Cinder; when unset, the zone with the same name as the machine's."
                               type: string
                             type:
-                              description: "Its type; Cinder's default when unset."
+                              description: "The volume's type; Cinder's default when unset."
                               type: string
                           type: object
                       required:
@@ -700,10 +700,10 @@ spec:
                 - name
                 x-kubernetes-list-type: map
               cloudName:
-                description: "The entry of that `clouds.yaml` to use."
+                description: "The entry of the Secret's `clouds.yaml` to use."
                 type: string
               configDrive:
-                description: "Whether metadata and user data also come on a drive; false when unset."
+                description: "Whether metadata and user data are also provided on a config drive; false when unset."
                 type: boolean
               flavor:
                 description: The name of the flavor.
@@ -715,7 +715,7 @@ spec:
                 description: "The Secret with a `clouds.yaml`; the cluster's when unset."
                 properties:
                   kind:
-                    description: "`Secret`, which is the default in a machine but not in a template."
+                    description: "The kind of the object: `Secret`, which is the default in a machine but not in a template."
                     type: string
                   name:
                     description: "The Secret's name."
@@ -741,14 +741,14 @@ spec:
                       description: "Whether the port is up; true when unset."
                       type: boolean
                     allowedAddressPairs:
-                      description: Further addresses that the port may send from. They need port security.
+                      description: Additional addresses that the port may send from. They need port security.
                       items:
                         properties:
                           ipAddress:
                             description: "An IP address, or a range such as `192.0.2.0/28`."
                             type: string
                           macAddress:
-                            description: "The MAC address that goes with it; the port's when unset."
+                            description: "The MAC address that goes with the IP address; the port's when unset."
                             type: string
                         required:
                         - ipAddress
@@ -758,7 +758,7 @@ spec:
                       description: "The port's description."
                       type: string
                     disablePortSecurity:
-                      description: "Whether Neutron lets all traffic through; as the network says when unset."
+                      description: "Whether Neutron lets all traffic through. When unset, the network's setting applies."
                       type: boolean
                     fixedIPs:
                       description: "The port's addresses; Neutron picks them when there are none."
@@ -768,47 +768,47 @@ spec:
                             description: "The address; a free one when unset."
                             type: string
                           subnet:
-                            description: The subnet to take it from.
+                            description: The subnet to take the address from.
                             properties:
                               cidr:
-                                description: "Its range of addresses, such as `192.0.2.0/24`."
+                                description: "The subnet's range of addresses, such as `192.0.2.0/24`."
                                 type: string
                               description:
-                                description: Its description.
+                                description: "The subnet's description."
                                 type: string
                               gateway_ip:
-                                description: The address of its gateway.
+                                description: "The address of the subnet's gateway."
                                 type: string
                               id:
-                                description: "The subnet's ID. When it is set, the rest has no effect."
+                                description: "The subnet's ID. When it is set, the filter's other fields have no effect."
                                 type: string
                               ipVersion:
-                                description: "4 or 6."
+                                description: "The subnet's IP version: 4 or 6."
                                 format: int32
                                 type: integer
                               ipv6AddressMode:
-                                description: "How it hands out IPv6 addresses, such as `slaac`."
+                                description: "How the subnet assigns IPv6 addresses, such as `slaac`."
                                 type: string
                               ipv6RaMode:
-                                description: How its router advertises them.
+                                description: "How the subnet's router advertises IPv6 addresses."
                                 type: string
                               name:
                                 description: "The subnet's name."
                                 type: string
                               notTags:
-                                description: Tags that it must not all have.
+                                description: Tags that the subnet must not have all of. It may have some of them.
                                 type: string
                               notTagsAny:
-                                description: Tags of which it must have none.
+                                description: Tags of which the subnet must have none.
                                 type: string
                               projectId:
-                                description: The ID of its project.
+                                description: "The ID of the subnet's project."
                                 type: string
                               tags:
                                 description: Tags that the subnet must all have.
                                 type: string
                               tagsAny:
-                                description: Tags of which it must have one.
+                                description: Tags of which the subnet must have at least one.
                                 type: string
                             type: object
                         required:
@@ -822,34 +822,34 @@ spec:
                       description: "The port's MAC address; Neutron picks one when unset."
                       type: string
                     nameSuffix:
-                      description: "What follows the machine's name and `-` in the port's name; its index when unset."
+                      description: "The end of the port's name, after the machine's name and `-`; the port's index when unset."
                       type: string
                     network:
                       description: "The port's network; when unset, that of its first subnet, or else the cluster's."
                       properties:
                         description:
-                          description: Its description.
+                          description: "The network's description."
                           type: string
                         id:
-                          description: "The network's ID. When it is set, the rest has no effect."
+                          description: "The network's ID. When it is set, the filter's other fields have no effect."
                           type: string
                         name:
                           description: "The network's name."
                           type: string
                         notTags:
-                          description: Tags that it must not all have.
+                          description: Tags that the network must not have all of. It may have some of them.
                           type: string
                         notTagsAny:
-                          description: Tags of which it must have none.
+                          description: Tags of which the network must have none.
                           type: string
                         projectId:
-                          description: The ID of its project.
+                          description: "The ID of the network's project."
                           type: string
                         tags:
                           description: Tags that the network must all have.
                           type: string
                         tagsAny:
-                          description: Tags of which it must have one.
+                          description: Tags of which the network must have at least one.
                           type: string
                       type: object
                     profile:
@@ -866,56 +866,56 @@ spec:
                       description: "Whether a virtual function's link follows that of its physical function; Neutron decides when unset."
                       type: boolean
                     securityGroupFilters:
-                      description: "The port's groups; the machine's when unset or empty. They need port security."
+                      description: "The port's security groups; the machine's when unset or empty. They need port security."
                       items:
                         properties:
                           description:
-                            description: Its description.
+                            description: "The group's description."
                             type: string
                           id:
-                            description: "The group's ID. When it is set, the rest has no effect."
+                            description: "The group's ID. When it is set, the filter's other fields have no effect."
                             type: string
                           name:
                             description: "The group's name."
                             type: string
                           notTags:
-                            description: Tags that it must not all have.
+                            description: Tags that the group must not have all of. It may have some of them.
                             type: string
                           notTagsAny:
-                            description: Tags of which it must have none.
+                            description: Tags of which the group must have none.
                             type: string
                           projectId:
-                            description: The ID of its project.
+                            description: "The ID of the group's project."
                             type: string
                           tags:
                             description: Tags that the group must all have.
                             type: string
                           tagsAny:
-                            description: Tags of which it must have one.
+                            description: Tags of which the group must have at least one.
                             type: string
                         type: object
                       type: array
                     tags:
-                      description: "Tags for the port, beside the machine's."
+                      description: "Tags for the port, in addition to the machine's."
                       items:
                         type: string
                       type: array
                       x-kubernetes-list-type: set
                     trunk:
-                      description: "Whether the port is the parent of a trunk; as the machine says when unset."
+                      description: "Whether the port is the parent of a trunk. When unset, the machine's `trunk` applies."
                       type: boolean
                     valueSpecs:
-                      description: "Further attributes for the port, for Neutron's extensions."
+                      description: "Additional attributes for the port, for Neutron's extensions."
                       items:
                         properties:
                           key:
                             description: "The attribute's name in Neutron."
                             type: string
                           name:
-                            description: Tells this entry from the others. It is not sent.
+                            description: A unique name for this entry. It is not sent to Neutron.
                             type: string
                           value:
-                            description: Its value.
+                            description: "The attribute's value."
                             type: string
                         required:
                         - name
@@ -950,43 +950,43 @@ spec:
                 description: "A volume to boot from; the flavor's own disk when unset."
                 properties:
                   availabilityZone:
-                    description: "Its zone in Cinder; the one named like the machine's when unset."
+                    description: "The volume's zone in Cinder; when unset, the zone with the same name as the machine's."
                     type: string
                   diskSize:
-                    description: "Its size in GiB. When that is 0 or unset, there is no volume."
+                    description: "The volume's size in GiB. When that is 0 or unset, there is no volume."
                     format: int32
                     type: integer
                   volumeType:
-                    description: "Its type; Cinder's default when unset."
+                    description: "The volume's type; Cinder's default when unset."
                     type: string
                 type: object
               securityGroups:
-                description: The groups of each port that names none of its own.
+                description: The security groups of each port that names none of its own.
                 items:
                   properties:
                     description:
-                      description: Its description.
+                      description: "The group's description."
                       type: string
                     id:
-                      description: "The group's ID. When it is set, the rest has no effect."
+                      description: "The group's ID. When it is set, the filter's other fields have no effect."
                       type: string
                     name:
                       description: "The group's name."
                       type: string
                     notTags:
-                      description: Tags that it must not all have.
+                      description: Tags that the group must not have all of. It may have some of them.
                       type: string
                     notTagsAny:
-                      description: Tags of which it must have none.
+                      description: Tags of which the group must have none.
                       type: string
                     projectId:
-                      description: The ID of its project.
+                      description: "The ID of the group's project."
                       type: string
                     tags:
                       description: Tags that the group must all have.
                       type: string
                     tagsAny:
-                      description: Tags of which it must have one.
+                      description: Tags of which the group must have at least one.
                       type: string
                   type: object
                 type: array
@@ -1008,13 +1008,13 @@ spec:
                 type: array
                 x-kubernetes-list-type: set
               trunk:
-                description: "Whether each port that does not say otherwise is the parent of a trunk; false when unset."
+                description: "Whether each port is the parent of a trunk, unless the port sets its own `trunk`; false when unset."
                 type: boolean
             required:
             - flavor
             type: object
           status:
-            description: What the controller last saw.
+            description: The state that the controller last observed.
             properties:
               addresses:
                 description: "The server's addresses."
@@ -1038,7 +1038,7 @@ spec:
                   type: object
                 type: array
               conditions:
-                description: "Aspects of the machine's state."
+                description: "The machine's conditions."
                 items:
                   properties:
                     lastTransitionTime:
@@ -1046,18 +1046,18 @@ spec:
                       format: date-time
                       type: string
                     message:
-                      description: "The cause, for people."
+                      description: "A human-readable message about the condition's status."
                       maxLength: 10240
                       minLength: 1
                       type: string
                     reason:
-                      description: "The cause, as one word for programs."
+                      description: "The reason for the condition's status, as one machine-readable word."
                       maxLength: 256
                       minLength: 1
                       type: string
                     severity:
                       description: |-
-                        How much it matters when it does not hold.
+                        How serious it is when the condition does not hold.
                         - Error: Something is broken.
                         - Warning: Something may need attention.
                         - Info: Nothing needs doing.
@@ -1065,13 +1065,13 @@ spec:
                       type: string
                     status:
                       description: |-
-                        Whether it holds.
-                        - True: It holds.
-                        - False: It does not hold.
+                        Whether the condition holds.
+                        - True: The condition holds.
+                        - False: The condition does not hold.
                         - Unknown: The controller cannot tell.
                       type: string
                     type:
-                      description: "The aspect, such as `InstanceReady`."
+                      description: "The type of the condition, such as `InstanceReady`."
                       maxLength: 256
                       minLength: 1
                       type: string
@@ -1082,21 +1082,21 @@ spec:
                   type: object
                 type: array
               failureMessage:
-                description: "That cause, for people."
+                description: A human-readable message about the terminal failure.
                 type: string
               failureReason:
-                description: "The cause of a failure that will not pass, as one word for programs."
+                description: "The reason for a terminal failure, as one machine-readable word."
                 type: string
               instanceState:
                 description: |-
                   The server's state in Nova.
-                  - BUILD: It is being scheduled or started.
-                  - ACTIVE: It runs.
-                  - ERROR: It could not be started, or has failed.
-                  - STOPPED: It was stopped.
-                  - SHUTOFF: It is powered off.
-                  - SOFT_DELETED: It is deleted, and can still be restored.
-                  - DELETED: It is gone.
+                  - BUILD: The server is being scheduled or started.
+                  - ACTIVE: The server runs.
+                  - ERROR: The server could not be started, or has failed.
+                  - STOPPED: The server was stopped.
+                  - SHUTOFF: The server is powered off.
+                  - SOFT_DELETED: The server is deleted, and can still be restored.
+                  - DELETED: The server is gone.
                 type: string
               ready:
                 description: Whether the server is ready for use.
@@ -1126,7 +1126,7 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: The OpenStack server behind one Cluster API Machine.
+        description: Describes the OpenStack server behind one Cluster API Machine.
         properties:
           apiVersion:
             description: "`infrastructure.cluster.x-k8s.io/v1beta1`."
@@ -1137,26 +1137,26 @@ spec:
           metadata:
             type: object
           spec:
-            description: What the server should be.
+            description: The desired state of the server.
             properties:
               additionalBlockDevices:
-                description: "Further disks, each with a name of its own."
+                description: Additional disks. Each must have a unique name.
                 items:
                   properties:
                     name:
                       description: "The disk's tag within the server, and the end of its volume's name. It cannot be `root`."
                       type: string
                     sizeGiB:
-                      description: Its size in GiB.
+                      description: "The disk's size in GiB."
                       format: int32
                       minimum: 1.0
                       type: integer
                     storage:
-                      description: Where it is stored.
+                      description: Where the disk is stored.
                       properties:
                         type:
                           description: |-
-                            On the hypervisor, or in Cinder.
+                            Whether the disk is on the hypervisor or in Cinder.
                             - Local: On the hypervisor, out of the flavor's ephemeral space.
                             - Volume: In a Cinder volume.
                           enum:
@@ -1167,13 +1167,13 @@ spec:
                           description: "Options for the `Volume` type."
                           properties:
                             availabilityZone:
-                              description: "Its zone in Cinder; Cinder's default when unset."
+                              description: "The volume's zone in Cinder; Cinder's default when unset."
                               properties:
                                 from:
                                   default: Name
                                   description: |-
                                     Where the zone's name comes from; `Name` when unset.
-                                    - Name: From the `name` beside it.
+                                    - Name: From the `name` field.
                                     - Machine: From the machine's failure domain.
                                   enum:
                                   - Name
@@ -1189,7 +1189,7 @@ spec:
                               - message: "must have a name when from is Name, and only then"
                                 rule: "has(self.name) == (self.?from.orValue('Name') == 'Name')"
                             type:
-                              description: "Its type; Cinder's default when unset."
+                              description: "The volume's type; Cinder's default when unset."
                               type: string
                           type: object
                       required:
@@ -1205,7 +1205,7 @@ spec:
                 - name
                 x-kubernetes-list-type: map
               configDrive:
-                description: "Whether metadata and user data also come on a drive; false when unset."
+                description: "Whether metadata and user data are also provided on a config drive; false when unset."
                 type: boolean
               flavor:
                 description: "The name of the flavor. This or `flavorID` is required."
@@ -1236,7 +1236,7 @@ spec:
                 description: "The credentials to use; the cluster's when unset."
                 properties:
                   cloudName:
-                    description: "The entry of its `clouds.yaml` to use."
+                    description: "The entry of the credentials' `clouds.yaml` to use."
                     minLength: 1
                     type: string
                   name:
@@ -1244,14 +1244,14 @@ spec:
                     minLength: 1
                     type: string
                   region:
-                    description: "The region to use; that of the entry when unset. It cannot change."
+                    description: "The region to use; the region of the `clouds.yaml` entry when unset. It cannot change."
                     type: string
                   type:
                     default: Secret
                     description: |-
-                      What `name` names; `Secret` when unset.
+                      The kind of object that `name` refers to; `Secret` when unset.
                       - Secret: In a Secret in the same namespace, under the key `clouds.yaml`.
-                      - ClusterIdentity: Behind an OpenStackClusterIdentity.
+                      - ClusterIdentity: In the Secret that an OpenStackClusterIdentity refers to.
                     enum:
                     - Secret
                     - ClusterIdentity
@@ -1269,14 +1269,14 @@ spec:
                 minProperties: 1
                 properties:
                   filter:
-                    description: Conditions that the image must all meet. At least one is set.
+                    description: A filter that the image must match in full. At least one of its fields must be set.
                     minProperties: 1
                     properties:
                       name:
                         description: "The image's name."
                         type: string
                       tags:
-                        description: Tags that it must all have.
+                        description: Tags that the image must all have.
                         items:
                           type: string
                         type: array
@@ -1304,14 +1304,14 @@ spec:
                       description: "Whether the port is up; true when unset."
                       type: boolean
                     allowedAddressPairs:
-                      description: Further addresses that the port may send from. They need port security.
+                      description: Additional addresses that the port may send from. They need port security.
                       items:
                         properties:
                           ipAddress:
                             description: "An IP address, or a range such as `192.0.2.0/28`."
                             type: string
                           macAddress:
-                            description: "The MAC address that goes with it; the port's when unset."
+                            description: "The MAC address that goes with the IP address; the port's when unset."
                             type: string
                         required:
                         - ipAddress
@@ -1321,7 +1321,7 @@ spec:
                       description: "The port's description."
                       type: string
                     disablePortSecurity:
-                      description: "Whether Neutron lets all traffic through; as the network says when unset."
+                      description: "Whether Neutron lets all traffic through. When unset, the network's setting applies."
                       type: boolean
                     fixedIPs:
                       description: "The port's addresses; Neutron picks them when there are none."
@@ -1331,52 +1331,52 @@ spec:
                             description: "The address; a free one when unset."
                             type: string
                           subnet:
-                            description: "The subnet to take it from; the one that holds `ipAddress` when unset."
+                            description: "The subnet to take the address from; the one that holds `ipAddress` when unset."
                             maxProperties: 1
                             minProperties: 1
                             properties:
                               filter:
-                                description: Conditions that the resource must all meet. At least one is set.
+                                description: A filter that the resource must match in full. At least one of its fields must be set.
                                 minProperties: 1
                                 properties:
                                   cidr:
-                                    description: "Its range of addresses, such as `192.0.2.0/24`."
+                                    description: "The subnet's range of addresses, such as `192.0.2.0/24`."
                                     type: string
                                   description:
-                                    description: Its description.
+                                    description: "The subnet's description."
                                     type: string
                                   gatewayIP:
-                                    description: The address of its gateway.
+                                    description: "The address of the subnet's gateway."
                                     type: string
                                   ipVersion:
-                                    description: "4 or 6."
+                                    description: "The subnet's IP version: 4 or 6."
                                     format: int32
                                     type: integer
                                   ipv6AddressMode:
-                                    description: "How it hands out IPv6 addresses, such as `slaac`."
+                                    description: "How the subnet assigns IPv6 addresses, such as `slaac`."
                                     type: string
                                   ipv6RAMode:
-                                    description: How its router advertises them.
+                                    description: "How the subnet's router advertises IPv6 addresses."
                                     type: string
                                   name:
                                     description: "The subnet's name."
                                     type: string
                                   notTags:
-                                    description: Tags that it must not all have.
+                                    description: Tags that the subnet must not have all of. It may have some of them.
                                     items:
                                       pattern: "^[^,]+$"
                                       type: string
                                     type: array
                                     x-kubernetes-list-type: set
                                   notTagsAny:
-                                    description: Tags of which it must have none.
+                                    description: Tags of which the subnet must have none.
                                     items:
                                       pattern: "^[^,]+$"
                                       type: string
                                     type: array
                                     x-kubernetes-list-type: set
                                   projectID:
-                                    description: The ID of its project.
+                                    description: "The ID of the subnet's project."
                                     type: string
                                   tags:
                                     description: Tags that the subnet must all have.
@@ -1386,7 +1386,7 @@ spec:
                                     type: array
                                     x-kubernetes-list-type: set
                                   tagsAny:
-                                    description: Tags of which it must have one.
+                                    description: Tags of which the subnet must have at least one.
                                     items:
                                       pattern: "^[^,]+$"
                                       type: string
@@ -1406,7 +1406,7 @@ spec:
                       description: "The port's MAC address; Neutron picks one when unset."
                       type: string
                     nameSuffix:
-                      description: "What follows the machine's name and `-` in the port's name; its index when unset."
+                      description: "The end of the port's name, after the machine's name and `-`; the port's index when unset."
                       type: string
                     network:
                       description: "The port's network; when unset, that of its first subnet, or else the cluster's."
@@ -1414,31 +1414,31 @@ spec:
                       minProperties: 1
                       properties:
                         filter:
-                          description: Conditions that the resource must all meet. At least one is set.
+                          description: A filter that the resource must match in full. At least one of its fields must be set.
                           minProperties: 1
                           properties:
                             description:
-                              description: Its description.
+                              description: "The resource's description."
                               type: string
                             name:
                               description: "The resource's name."
                               type: string
                             notTags:
-                              description: Tags that it must not all have.
+                              description: Tags that the resource must not have all of. It may have some of them.
                               items:
                                 pattern: "^[^,]+$"
                                 type: string
                               type: array
                               x-kubernetes-list-type: set
                             notTagsAny:
-                              description: Tags of which it must have none.
+                              description: Tags of which the resource must have none.
                               items:
                                 pattern: "^[^,]+$"
                                 type: string
                               type: array
                               x-kubernetes-list-type: set
                             projectID:
-                              description: The ID of its project.
+                              description: "The ID of the resource's project."
                               type: string
                             tags:
                               description: Tags that the resource must all have.
@@ -1448,7 +1448,7 @@ spec:
                               type: array
                               x-kubernetes-list-type: set
                             tagsAny:
-                              description: Tags of which it must have one.
+                              description: Tags of which the resource must have at least one.
                               items:
                                 pattern: "^[^,]+$"
                                 type: string
@@ -1473,37 +1473,37 @@ spec:
                       description: "Whether a virtual function's link follows that of its physical function; Neutron decides when unset."
                       type: boolean
                     securityGroups:
-                      description: "The port's groups; the machine's when unset or empty. They need port security."
+                      description: "Security groups for the port, in addition to the machine's. They need port security."
                       items:
                         maxProperties: 1
                         minProperties: 1
                         properties:
                           filter:
-                            description: Conditions that the resource must all meet. At least one is set.
+                            description: A filter that the resource must match in full. At least one of its fields must be set.
                             minProperties: 1
                             properties:
                               description:
-                                description: Its description.
+                                description: "The resource's description."
                                 type: string
                               name:
                                 description: "The resource's name."
                                 type: string
                               notTags:
-                                description: Tags that it must not all have.
+                                description: Tags that the resource must not have all of. It may have some of them.
                                 items:
                                   pattern: "^[^,]+$"
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
                               notTagsAny:
-                                description: Tags of which it must have none.
+                                description: Tags of which the resource must have none.
                                 items:
                                   pattern: "^[^,]+$"
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
                               projectID:
-                                description: The ID of its project.
+                                description: "The ID of the resource's project."
                                 type: string
                               tags:
                                 description: Tags that the resource must all have.
@@ -1513,7 +1513,7 @@ spec:
                                 type: array
                                 x-kubernetes-list-type: set
                               tagsAny:
-                                description: Tags of which it must have one.
+                                description: Tags of which the resource must have at least one.
                                 items:
                                   pattern: "^[^,]+$"
                                   type: string
@@ -1526,26 +1526,26 @@ spec:
                         type: object
                       type: array
                     tags:
-                      description: "Tags for the port, beside the machine's."
+                      description: "Tags for the port, in addition to the machine's."
                       items:
                         type: string
                       type: array
                       x-kubernetes-list-type: set
                     trunk:
-                      description: "Whether the port is the parent of a trunk; as the machine says when unset."
+                      description: "Whether the port is the parent of a trunk. When unset, the machine's `trunk` applies."
                       type: boolean
                     valueSpecs:
-                      description: "Further attributes for the port, for Neutron's extensions."
+                      description: "Additional attributes for the port, for Neutron's extensions."
                       items:
                         properties:
                           key:
                             description: "The attribute's name in Neutron."
                             type: string
                           name:
-                            description: Tells this entry from the others. It is not sent.
+                            description: A unique name for this entry. It is not sent to Neutron.
                             type: string
                           value:
-                            description: Its value.
+                            description: "The attribute's value."
                             type: string
                         required:
                         - name
@@ -1580,13 +1580,13 @@ spec:
                 description: "A volume to boot from; the flavor's own disk when unset."
                 properties:
                   availabilityZone:
-                    description: "Its zone in Cinder; Cinder's default when unset."
+                    description: "The volume's zone in Cinder; Cinder's default when unset."
                     properties:
                       from:
                         default: Name
                         description: |-
                           Where the zone's name comes from; `Name` when unset.
-                          - Name: From the `name` beside it.
+                          - Name: From the `name` field.
                           - Machine: From the machine's failure domain.
                         enum:
                         - Name
@@ -1602,18 +1602,18 @@ spec:
                     - message: "must have a name when from is Name, and only then"
                       rule: "has(self.name) == (self.?from.orValue('Name') == 'Name')"
                   sizeGiB:
-                    description: Its size in GiB.
+                    description: "The volume's size in GiB."
                     format: int32
                     minimum: 1.0
                     type: integer
                   type:
-                    description: "Its type; Cinder's default when unset."
+                    description: "The volume's type; Cinder's default when unset."
                     type: string
                 required:
                 - sizeGiB
                 type: object
               schedulerHintAdditionalProperties:
-                description: "Hints for Nova's scheduler, each with a name of its own."
+                description: "Hints for Nova's scheduler, each with a unique name."
                 items:
                   properties:
                     name:
@@ -1621,7 +1621,7 @@ spec:
                       minLength: 1
                       type: string
                     value:
-                      description: Its value.
+                      description: "The hint's value."
                       properties:
                         bool:
                           description: "The value, for the type `Bool`."
@@ -1661,37 +1661,37 @@ spec:
                 - name
                 x-kubernetes-list-type: map
               securityGroups:
-                description: The groups of each port that names none of its own.
+                description: "The security groups of each port that has port security. A port's own are added to these."
                 items:
                   maxProperties: 1
                   minProperties: 1
                   properties:
                     filter:
-                      description: Conditions that the resource must all meet. At least one is set.
+                      description: A filter that the resource must match in full. At least one of its fields must be set.
                       minProperties: 1
                       properties:
                         description:
-                          description: Its description.
+                          description: "The resource's description."
                           type: string
                         name:
                           description: "The resource's name."
                           type: string
                         notTags:
-                          description: Tags that it must not all have.
+                          description: Tags that the resource must not have all of. It may have some of them.
                           items:
                             pattern: "^[^,]+$"
                             type: string
                           type: array
                           x-kubernetes-list-type: set
                         notTagsAny:
-                          description: Tags of which it must have none.
+                          description: Tags of which the resource must have none.
                           items:
                             pattern: "^[^,]+$"
                             type: string
                           type: array
                           x-kubernetes-list-type: set
                         projectID:
-                          description: The ID of its project.
+                          description: "The ID of the resource's project."
                           type: string
                         tags:
                           description: Tags that the resource must all have.
@@ -1701,7 +1701,7 @@ spec:
                           type: array
                           x-kubernetes-list-type: set
                         tagsAny:
-                          description: Tags of which it must have one.
+                          description: Tags of which the resource must have at least one.
                           items:
                             pattern: "^[^,]+$"
                             type: string
@@ -1719,11 +1719,11 @@ spec:
                 minProperties: 1
                 properties:
                   filter:
-                    description: Conditions that the resource must all meet. At least one is set.
+                    description: A filter that the resource must match in full. At least one of its fields must be set.
                     minProperties: 1
                     properties:
                       name:
-                        description: Its name.
+                        description: "The resource's name."
                         type: string
                     type: object
                   id:
@@ -1740,15 +1740,15 @@ spec:
                 - name
                 type: object
               serverMetadata:
-                description: "Metadata for the server, each entry with a key of its own."
+                description: "Metadata for the server, in which each entry has a unique key."
                 items:
                   properties:
                     key:
-                      description: "Letters, digits, spaces, `-`, `_`, `:` and `.`."
+                      description: "The entry's key, made of letters, digits, spaces, `-`, `_`, `:` and `.`."
                       maxLength: 255
                       type: string
                     value:
-                      description: "Any text. From `v1beta2` on it cannot be empty."
+                      description: "The entry's value, which can be any text. From `v1beta2` on it cannot be empty."
                       maxLength: 255
                       type: string
                   required:
@@ -1769,7 +1769,7 @@ spec:
                 type: array
                 x-kubernetes-list-type: set
               trunk:
-                description: "Whether each port that does not say otherwise is the parent of a trunk; false when unset."
+                description: "Whether each port is the parent of a trunk, unless the port sets its own `trunk`; false when unset."
                 type: boolean
             required:
             - image
@@ -1778,7 +1778,7 @@ spec:
             - message: needs flavor or flavorID
               rule: "has(self.flavor) || has(self.flavorID)"
           status:
-            description: What the controller last saw.
+            description: The state that the controller last observed.
             properties:
               addresses:
                 description: "The server's addresses."
@@ -1802,7 +1802,7 @@ spec:
                   type: object
                 type: array
               conditions:
-                description: "Aspects of the machine's state."
+                description: "The machine's conditions."
                 items:
                   properties:
                     lastTransitionTime:
@@ -1810,18 +1810,18 @@ spec:
                       format: date-time
                       type: string
                     message:
-                      description: "The cause, for people."
+                      description: "A human-readable message about the condition's status."
                       maxLength: 10240
                       minLength: 1
                       type: string
                     reason:
-                      description: "The cause, as one word for programs."
+                      description: "The reason for the condition's status, as one machine-readable word."
                       maxLength: 256
                       minLength: 1
                       type: string
                     severity:
                       description: |-
-                        How much it matters when it does not hold.
+                        How serious it is when the condition does not hold.
                         - Error: Something is broken.
                         - Warning: Something may need attention.
                         - Info: Nothing needs doing.
@@ -1829,13 +1829,13 @@ spec:
                       type: string
                     status:
                       description: |-
-                        Whether it holds.
-                        - True: It holds.
-                        - False: It does not hold.
+                        Whether the condition holds.
+                        - True: The condition holds.
+                        - False: The condition does not hold.
                         - Unknown: The controller cannot tell.
                       type: string
                     type:
-                      description: "The aspect, such as `InstanceReady`."
+                      description: "The type of the condition, such as `InstanceReady`."
                       maxLength: 256
                       minLength: 1
                       type: string
@@ -1846,13 +1846,13 @@ spec:
                   type: object
                 type: array
               failureMessage:
-                description: "That cause, for people."
+                description: A human-readable message about the terminal failure.
                 type: string
               failureReason:
-                description: "The cause of a failure that will not pass, as one word for programs."
+                description: "The reason for a terminal failure, as one machine-readable word."
                 type: string
               initialization:
-                description: "How far the machine's first start has come."
+                description: "The progress of the machine's initial provisioning."
                 properties:
                   provisioned:
                     description: Whether the server has been ready at least once.
@@ -1864,19 +1864,19 @@ spec:
               instanceState:
                 description: |-
                   The server's state in Nova.
-                  - BUILD: It is being scheduled or started.
-                  - ACTIVE: It runs.
-                  - ERROR: It could not be started, or has failed.
-                  - STOPPED: It was stopped.
-                  - SHUTOFF: It is powered off.
-                  - SOFT_DELETED: It is deleted, and can still be restored.
-                  - DELETED: It is gone.
+                  - BUILD: The server is being scheduled or started.
+                  - ACTIVE: The server runs.
+                  - ERROR: The server could not be started, or has failed.
+                  - STOPPED: The server was stopped.
+                  - SHUTOFF: The server is powered off.
+                  - SOFT_DELETED: The server is deleted, and can still be restored.
+                  - DELETED: The server is gone.
                 type: string
               ready:
                 description: Whether the server is ready for use.
                 type: boolean
               resolved:
-                description: What the names and filters in the spec stood for when the server was made.
+                description: "The IDs that the spec's names and filters resolved to when the server was created."
                 properties:
                   flavorID:
                     description: "The flavor's ID."
@@ -1892,14 +1892,14 @@ spec:
                           description: "Whether the port is up; true when unset."
                           type: boolean
                         allowedAddressPairs:
-                          description: Further addresses that the port may send from. They need port security.
+                          description: Additional addresses that the port may send from. They need port security.
                           items:
                             properties:
                               ipAddress:
                                 description: "An IP address, or a range such as `192.0.2.0/28`."
                                 type: string
                               macAddress:
-                                description: "The MAC address that goes with it; the port's when unset."
+                                description: "The MAC address that goes with the IP address; the port's when unset."
                                 type: string
                             required:
                             - ipAddress
@@ -1909,7 +1909,7 @@ spec:
                           description: "The port's description."
                           type: string
                         disablePortSecurity:
-                          description: "Whether Neutron lets all traffic through; as the network says when unset."
+                          description: "Whether Neutron lets all traffic through. When unset, the network's setting applies."
                           type: boolean
                         fixedIPs:
                           description: The addresses that were asked for.
@@ -1919,7 +1919,7 @@ spec:
                                 description: "The address, if the spec names it."
                                 type: string
                               subnet:
-                                description: The ID of its subnet.
+                                description: "The ID of the address's subnet."
                                 type: string
                             type: object
                           type: array
@@ -1933,7 +1933,7 @@ spec:
                           description: "The port's name."
                           type: string
                         networkID:
-                          description: The ID of its network.
+                          description: "The ID of the port's network."
                           type: string
                         profile:
                           description: "SR-IOV options; none when unset."
@@ -1949,12 +1949,12 @@ spec:
                           description: "Whether a virtual function's link follows that of its physical function; Neutron decides when unset."
                           type: boolean
                         securityGroups:
-                          description: The IDs of its groups.
+                          description: "The IDs of the port's security groups."
                           items:
                             type: string
                           type: array
                         tags:
-                          description: "Its tags, the machine's among them."
+                          description: "The port's tags, including the machine's."
                           items:
                             type: string
                           type: array
@@ -1963,17 +1963,17 @@ spec:
                           description: Whether the port is the parent of a trunk.
                           type: boolean
                         valueSpecs:
-                          description: "Further attributes for the port, for Neutron's extensions."
+                          description: "Additional attributes for the port, for Neutron's extensions."
                           items:
                             properties:
                               key:
                                 description: "The attribute's name in Neutron."
                                 type: string
                               name:
-                                description: Tells this entry from the others. It is not sent.
+                                description: A unique name for this entry. It is not sent to Neutron.
                                 type: string
                               value:
-                                description: Its value.
+                                description: "The attribute's value."
                                 type: string
                             required:
                             - name
@@ -2010,14 +2010,14 @@ spec:
                     type: string
                 type: object
               resources:
-                description: What was made for the server.
+                description: The OpenStack resources that were created for the server.
                 properties:
                   ports:
-                    description: "Its ports, in order."
+                    description: "The server's ports, in order."
                     items:
                       properties:
                         id:
-                          description: Its ID in Neutron.
+                          description: "The port's ID in Neutron."
                           type: string
                       required:
                       - id
@@ -2049,7 +2049,7 @@ spec:
     name: v1beta2
     schema:
       openAPIV3Schema:
-        description: The OpenStack server behind one Cluster API Machine.
+        description: Describes the OpenStack server behind one Cluster API Machine.
         properties:
           apiVersion:
             description: "`infrastructure.cluster.x-k8s.io/v1beta2`."
@@ -2060,26 +2060,26 @@ spec:
           metadata:
             type: object
           spec:
-            description: What the server should be.
+            description: The desired state of the server.
             properties:
               additionalBlockDevices:
-                description: "Further disks, each with a name of its own."
+                description: Additional disks. Each must have a unique name.
                 items:
                   properties:
                     name:
                       description: "The disk's tag within the server, and the end of its volume's name. It cannot be `root`."
                       type: string
                     sizeGiB:
-                      description: Its size in GiB.
+                      description: "The disk's size in GiB."
                       format: int32
                       minimum: 1.0
                       type: integer
                     storage:
-                      description: Where it is stored.
+                      description: Where the disk is stored.
                       properties:
                         type:
                           description: |-
-                            On the hypervisor, or in Cinder.
+                            Whether the disk is on the hypervisor or in Cinder.
                             - Local: On the hypervisor, out of the flavor's ephemeral space.
                             - Volume: In a Cinder volume.
                           enum:
@@ -2090,13 +2090,13 @@ spec:
                           description: "Options for the `Volume` type."
                           properties:
                             availabilityZone:
-                              description: "Its zone in Cinder; Cinder's default when unset."
+                              description: "The volume's zone in Cinder; Cinder's default when unset."
                               properties:
                                 from:
                                   default: Name
                                   description: |-
                                     Where the zone's name comes from; `Name` when unset.
-                                    - Name: From the `name` beside it.
+                                    - Name: From the `name` field.
                                     - Machine: From the machine's failure domain.
                                   enum:
                                   - Name
@@ -2112,7 +2112,7 @@ spec:
                               - message: "must have a name when from is Name, and only then"
                                 rule: "has(self.name) == (self.?from.orValue('Name') == 'Name')"
                             type:
-                              description: "Its type; Cinder's default when unset."
+                              description: "The volume's type; Cinder's default when unset."
                               type: string
                           type: object
                       required:
@@ -2128,7 +2128,7 @@ spec:
                 - name
                 x-kubernetes-list-type: map
               configDrive:
-                description: "Whether metadata and user data also come on a drive; false when unset."
+                description: "Whether metadata and user data are also provided on a config drive; false when unset."
                 type: boolean
               flavor:
                 description: The flavor.
@@ -2136,11 +2136,11 @@ spec:
                 minProperties: 1
                 properties:
                   filter:
-                    description: Conditions that the resource must all meet. At least one is set.
+                    description: A filter that the resource must match in full. At least one of its fields must be set.
                     minProperties: 1
                     properties:
                       name:
-                        description: Its name.
+                        description: "The resource's name."
                         type: string
                     type: object
                   id:
@@ -2168,7 +2168,7 @@ spec:
                 description: "The credentials to use; the cluster's when unset."
                 properties:
                   cloudName:
-                    description: "The entry of its `clouds.yaml` to use."
+                    description: "The entry of the credentials' `clouds.yaml` to use."
                     minLength: 1
                     type: string
                   name:
@@ -2176,14 +2176,14 @@ spec:
                     minLength: 1
                     type: string
                   region:
-                    description: "The region to use; that of the entry when unset. It cannot change."
+                    description: "The region to use; the region of the `clouds.yaml` entry when unset. It cannot change."
                     type: string
                   type:
                     default: Secret
                     description: |-
-                      What `name` names; `Secret` when unset.
+                      The kind of object that `name` refers to; `Secret` when unset.
                       - Secret: In a Secret in the same namespace, under the key `clouds.yaml`.
-                      - ClusterIdentity: Behind an OpenStackClusterIdentity.
+                      - ClusterIdentity: In the Secret that an OpenStackClusterIdentity refers to.
                     enum:
                     - Secret
                     - ClusterIdentity
@@ -2201,14 +2201,14 @@ spec:
                 minProperties: 1
                 properties:
                   filter:
-                    description: Conditions that the image must all meet. At least one is set.
+                    description: A filter that the image must match in full. At least one of its fields must be set.
                     minProperties: 1
                     properties:
                       name:
                         description: "The image's name."
                         type: string
                       tags:
-                        description: Tags that it must all have.
+                        description: Tags that the image must all have.
                         items:
                           type: string
                         type: array
@@ -2236,14 +2236,14 @@ spec:
                       description: "Whether the port is up; true when unset."
                       type: boolean
                     allowedAddressPairs:
-                      description: Further addresses that the port may send from. They need port security.
+                      description: Additional addresses that the port may send from. They need port security.
                       items:
                         properties:
                           ipAddress:
                             description: "An IP address, or a range such as `192.0.2.0/28`."
                             type: string
                           macAddress:
-                            description: "The MAC address that goes with it; the port's when unset."
+                            description: "The MAC address that goes with the IP address; the port's when unset."
                             type: string
                         required:
                         - ipAddress
@@ -2253,7 +2253,7 @@ spec:
                       description: "The port's description."
                       type: string
                     enablePortSecurity:
-                      description: "Whether Neutron filters the port's traffic; as the network says when unset."
+                      description: "Whether Neutron filters the port's traffic. When unset, the network's setting applies."
                       type: boolean
                     fixedIPs:
                       description: "The port's addresses; Neutron picks them when there are none."
@@ -2263,52 +2263,52 @@ spec:
                             description: "The address; a free one when unset."
                             type: string
                           subnet:
-                            description: "The subnet to take it from; the one that holds `ipAddress` when unset."
+                            description: "The subnet to take the address from; the one that holds `ipAddress` when unset."
                             maxProperties: 1
                             minProperties: 1
                             properties:
                               filter:
-                                description: Conditions that the resource must all meet. At least one is set.
+                                description: A filter that the resource must match in full. At least one of its fields must be set.
                                 minProperties: 1
                                 properties:
                                   cidr:
-                                    description: "Its range of addresses, such as `192.0.2.0/24`."
+                                    description: "The subnet's range of addresses, such as `192.0.2.0/24`."
                                     type: string
                                   description:
-                                    description: Its description.
+                                    description: "The subnet's description."
                                     type: string
                                   gatewayIP:
-                                    description: The address of its gateway.
+                                    description: "The address of the subnet's gateway."
                                     type: string
                                   ipVersion:
-                                    description: "4 or 6."
+                                    description: "The subnet's IP version: 4 or 6."
                                     format: int32
                                     type: integer
                                   ipv6AddressMode:
-                                    description: "How it hands out IPv6 addresses, such as `slaac`."
+                                    description: "How the subnet assigns IPv6 addresses, such as `slaac`."
                                     type: string
                                   ipv6RAMode:
-                                    description: How its router advertises them.
+                                    description: "How the subnet's router advertises IPv6 addresses."
                                     type: string
                                   name:
                                     description: "The subnet's name."
                                     type: string
                                   notTags:
-                                    description: Tags that it must not all have.
+                                    description: Tags that the subnet must not have all of. It may have some of them.
                                     items:
                                       pattern: "^[^,]+$"
                                       type: string
                                     type: array
                                     x-kubernetes-list-type: set
                                   notTagsAny:
-                                    description: Tags of which it must have none.
+                                    description: Tags of which the subnet must have none.
                                     items:
                                       pattern: "^[^,]+$"
                                       type: string
                                     type: array
                                     x-kubernetes-list-type: set
                                   projectID:
-                                    description: The ID of its project.
+                                    description: "The ID of the subnet's project."
                                     type: string
                                   tags:
                                     description: Tags that the subnet must all have.
@@ -2318,7 +2318,7 @@ spec:
                                     type: array
                                     x-kubernetes-list-type: set
                                   tagsAny:
-                                    description: Tags of which it must have one.
+                                    description: Tags of which the subnet must have at least one.
                                     items:
                                       pattern: "^[^,]+$"
                                       type: string
@@ -2338,7 +2338,7 @@ spec:
                       description: "The port's MAC address; Neutron picks one when unset."
                       type: string
                     nameSuffix:
-                      description: "What follows the machine's name and `-` in the port's name; its index when unset."
+                      description: "The end of the port's name, after the machine's name and `-`; the port's index when unset."
                       type: string
                     network:
                       description: "The port's network; when unset, that of its first subnet, or else the cluster's."
@@ -2346,31 +2346,31 @@ spec:
                       minProperties: 1
                       properties:
                         filter:
-                          description: Conditions that the resource must all meet. At least one is set.
+                          description: A filter that the resource must match in full. At least one of its fields must be set.
                           minProperties: 1
                           properties:
                             description:
-                              description: Its description.
+                              description: "The resource's description."
                               type: string
                             name:
                               description: "The resource's name."
                               type: string
                             notTags:
-                              description: Tags that it must not all have.
+                              description: Tags that the resource must not have all of. It may have some of them.
                               items:
                                 pattern: "^[^,]+$"
                                 type: string
                               type: array
                               x-kubernetes-list-type: set
                             notTagsAny:
-                              description: Tags of which it must have none.
+                              description: Tags of which the resource must have none.
                               items:
                                 pattern: "^[^,]+$"
                                 type: string
                               type: array
                               x-kubernetes-list-type: set
                             projectID:
-                              description: The ID of its project.
+                              description: "The ID of the resource's project."
                               type: string
                             tags:
                               description: Tags that the resource must all have.
@@ -2380,7 +2380,7 @@ spec:
                               type: array
                               x-kubernetes-list-type: set
                             tagsAny:
-                              description: Tags of which it must have one.
+                              description: Tags of which the resource must have at least one.
                               items:
                                 pattern: "^[^,]+$"
                                 type: string
@@ -2405,37 +2405,37 @@ spec:
                       description: "Whether a virtual function's link follows that of its physical function; Neutron decides when unset."
                       type: boolean
                     securityGroups:
-                      description: "The port's groups; the machine's when unset or empty. They need port security."
+                      description: "Security groups for the port, in addition to the machine's. They need port security."
                       items:
                         maxProperties: 1
                         minProperties: 1
                         properties:
                           filter:
-                            description: Conditions that the resource must all meet. At least one is set.
+                            description: A filter that the resource must match in full. At least one of its fields must be set.
                             minProperties: 1
                             properties:
                               description:
-                                description: Its description.
+                                description: "The resource's description."
                                 type: string
                               name:
                                 description: "The resource's name."
                                 type: string
                               notTags:
-                                description: Tags that it must not all have.
+                                description: Tags that the resource must not have all of. It may have some of them.
                                 items:
                                   pattern: "^[^,]+$"
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
                               notTagsAny:
-                                description: Tags of which it must have none.
+                                description: Tags of which the resource must have none.
                                 items:
                                   pattern: "^[^,]+$"
                                   type: string
                                 type: array
                                 x-kubernetes-list-type: set
                               projectID:
-                                description: The ID of its project.
+                                description: "The ID of the resource's project."
                                 type: string
                               tags:
                                 description: Tags that the resource must all have.
@@ -2445,7 +2445,7 @@ spec:
                                 type: array
                                 x-kubernetes-list-type: set
                               tagsAny:
-                                description: Tags of which it must have one.
+                                description: Tags of which the resource must have at least one.
                                 items:
                                   pattern: "^[^,]+$"
                                   type: string
@@ -2458,26 +2458,26 @@ spec:
                         type: object
                       type: array
                     tags:
-                      description: "Tags for the port, beside the machine's."
+                      description: "Tags for the port, in addition to the machine's."
                       items:
                         type: string
                       type: array
                       x-kubernetes-list-type: set
                     trunk:
-                      description: "Whether the port is the parent of a trunk; as the machine says when unset."
+                      description: "Whether the port is the parent of a trunk. When unset, the machine's `trunk` applies."
                       type: boolean
                     valueSpecs:
-                      description: "Further attributes for the port, for Neutron's extensions."
+                      description: "Additional attributes for the port, for Neutron's extensions."
                       items:
                         properties:
                           key:
                             description: "The attribute's name in Neutron."
                             type: string
                           name:
-                            description: Tells this entry from the others. It is not sent.
+                            description: A unique name for this entry. It is not sent to Neutron.
                             type: string
                           value:
-                            description: Its value.
+                            description: "The attribute's value."
                             type: string
                         required:
                         - name
@@ -2512,13 +2512,13 @@ spec:
                 description: "A volume to boot from; the flavor's own disk when unset."
                 properties:
                   availabilityZone:
-                    description: "Its zone in Cinder; Cinder's default when unset."
+                    description: "The volume's zone in Cinder; Cinder's default when unset."
                     properties:
                       from:
                         default: Name
                         description: |-
                           Where the zone's name comes from; `Name` when unset.
-                          - Name: From the `name` beside it.
+                          - Name: From the `name` field.
                           - Machine: From the machine's failure domain.
                         enum:
                         - Name
@@ -2534,18 +2534,18 @@ spec:
                     - message: "must have a name when from is Name, and only then"
                       rule: "has(self.name) == (self.?from.orValue('Name') == 'Name')"
                   sizeGiB:
-                    description: Its size in GiB.
+                    description: "The volume's size in GiB."
                     format: int32
                     minimum: 1.0
                     type: integer
                   type:
-                    description: "Its type; Cinder's default when unset."
+                    description: "The volume's type; Cinder's default when unset."
                     type: string
                 required:
                 - sizeGiB
                 type: object
               schedulerHintAdditionalProperties:
-                description: "Hints for Nova's scheduler, each with a name of its own."
+                description: "Hints for Nova's scheduler, each with a unique name."
                 items:
                   properties:
                     name:
@@ -2553,7 +2553,7 @@ spec:
                       minLength: 1
                       type: string
                     value:
-                      description: Its value.
+                      description: "The hint's value."
                       properties:
                         bool:
                           description: "The value, for the type `Bool`."
@@ -2593,37 +2593,37 @@ spec:
                 - name
                 x-kubernetes-list-type: map
               securityGroups:
-                description: The groups of each port that names none of its own.
+                description: "The security groups of each port that has port security. A port's own are added to these."
                 items:
                   maxProperties: 1
                   minProperties: 1
                   properties:
                     filter:
-                      description: Conditions that the resource must all meet. At least one is set.
+                      description: A filter that the resource must match in full. At least one of its fields must be set.
                       minProperties: 1
                       properties:
                         description:
-                          description: Its description.
+                          description: "The resource's description."
                           type: string
                         name:
                           description: "The resource's name."
                           type: string
                         notTags:
-                          description: Tags that it must not all have.
+                          description: Tags that the resource must not have all of. It may have some of them.
                           items:
                             pattern: "^[^,]+$"
                             type: string
                           type: array
                           x-kubernetes-list-type: set
                         notTagsAny:
-                          description: Tags of which it must have none.
+                          description: Tags of which the resource must have none.
                           items:
                             pattern: "^[^,]+$"
                             type: string
                           type: array
                           x-kubernetes-list-type: set
                         projectID:
-                          description: The ID of its project.
+                          description: "The ID of the resource's project."
                           type: string
                         tags:
                           description: Tags that the resource must all have.
@@ -2633,7 +2633,7 @@ spec:
                           type: array
                           x-kubernetes-list-type: set
                         tagsAny:
-                          description: Tags of which it must have one.
+                          description: Tags of which the resource must have at least one.
                           items:
                             pattern: "^[^,]+$"
                             type: string
@@ -2651,11 +2651,11 @@ spec:
                 minProperties: 1
                 properties:
                   filter:
-                    description: Conditions that the resource must all meet. At least one is set.
+                    description: A filter that the resource must match in full. At least one of its fields must be set.
                     minProperties: 1
                     properties:
                       name:
-                        description: Its name.
+                        description: "The resource's name."
                         type: string
                     type: object
                   id:
@@ -2672,15 +2672,15 @@ spec:
                 - name
                 type: object
               serverMetadata:
-                description: "Metadata for the server, each entry with a key of its own."
+                description: "Metadata for the server, in which each entry has a unique key."
                 items:
                   properties:
                     key:
-                      description: "Letters, digits, spaces, `-`, `_`, `:` and `.`."
+                      description: "The entry's key, made of letters, digits, spaces, `-`, `_`, `:` and `.`."
                       maxLength: 255
                       type: string
                     value:
-                      description: "Any text. From `v1beta2` on it cannot be empty."
+                      description: "The entry's value, which can be any text. From `v1beta2` on it cannot be empty."
                       maxLength: 255
                       type: string
                   required:
@@ -2701,14 +2701,14 @@ spec:
                 type: array
                 x-kubernetes-list-type: set
               trunk:
-                description: "Whether each port that does not say otherwise is the parent of a trunk; false when unset."
+                description: "Whether each port is the parent of a trunk, unless the port sets its own `trunk`; false when unset."
                 type: boolean
             required:
             - flavor
             - image
             type: object
           status:
-            description: What the controller last saw.
+            description: The state that the controller last observed.
             properties:
               addresses:
                 description: "The server's addresses."
@@ -2732,7 +2732,7 @@ spec:
                   type: object
                 type: array
               conditions:
-                description: "Aspects of the machine's state."
+                description: "The machine's conditions."
                 items:
                   properties:
                     lastTransitionTime:
@@ -2740,30 +2740,30 @@ spec:
                       format: date-time
                       type: string
                     message:
-                      description: "The cause, for people."
+                      description: "A human-readable message about the condition's status."
                       maxLength: 32768
                       type: string
                     observedGeneration:
-                      description: "The `metadata.generation` that this was worked out from."
+                      description: "The `metadata.generation` that the condition is based on."
                       format: int64
                       minimum: 0.0
                       type: integer
                     reason:
-                      description: "The cause, as one word for programs."
+                      description: "The reason for the condition's status, as one machine-readable word."
                       maxLength: 1024
                       minLength: 1
                       pattern: "^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$"
                       type: string
                     status:
                       description: |-
-                        Whether it holds.
-                        - True: It holds.
-                        - False: It does not hold.
+                        Whether the condition holds.
+                        - True: The condition holds.
+                        - False: The condition does not hold.
                         - Unknown: The controller cannot tell.
                       pattern: "^(True|False|Unknown)$"
                       type: string
                     type:
-                      description: "The aspect, such as `Ready`."
+                      description: "The type of the condition, such as `Ready`."
                       maxLength: 316
                       minLength: 1
                       pattern: "^([a-z0-9]([a-z0-9-]*[a-z0-9])?(\\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$"
@@ -2780,7 +2780,7 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               initialization:
-                description: "How far the machine's first start has come."
+                description: "The progress of the machine's initial provisioning."
                 properties:
                   provisioned:
                     description: Whether the server has been ready at least once.
@@ -2792,16 +2792,16 @@ spec:
               instanceState:
                 description: |-
                   The server's state in Nova.
-                  - BUILD: It is being scheduled or started.
-                  - ACTIVE: It runs.
-                  - ERROR: It could not be started, or has failed.
-                  - STOPPED: It was stopped.
-                  - SHUTOFF: It is powered off.
-                  - SOFT_DELETED: It is deleted, and can still be restored.
-                  - DELETED: It is gone.
+                  - BUILD: The server is being scheduled or started.
+                  - ACTIVE: The server runs.
+                  - ERROR: The server could not be started, or has failed.
+                  - STOPPED: The server was stopped.
+                  - SHUTOFF: The server is powered off.
+                  - SOFT_DELETED: The server is deleted, and can still be restored.
+                  - DELETED: The server is gone.
                 type: string
               resolved:
-                description: What the names and filters in the spec stood for when the server was made.
+                description: "The IDs that the spec's names and filters resolved to when the server was created."
                 properties:
                   flavorID:
                     description: "The flavor's ID."
@@ -2817,14 +2817,14 @@ spec:
                           description: "Whether the port is up; true when unset."
                           type: boolean
                         allowedAddressPairs:
-                          description: Further addresses that the port may send from. They need port security.
+                          description: Additional addresses that the port may send from. They need port security.
                           items:
                             properties:
                               ipAddress:
                                 description: "An IP address, or a range such as `192.0.2.0/28`."
                                 type: string
                               macAddress:
-                                description: "The MAC address that goes with it; the port's when unset."
+                                description: "The MAC address that goes with the IP address; the port's when unset."
                                 type: string
                             required:
                             - ipAddress
@@ -2834,7 +2834,7 @@ spec:
                           description: "The port's description."
                           type: string
                         enablePortSecurity:
-                          description: "Whether Neutron filters the port's traffic; as the network says when unset."
+                          description: "Whether Neutron filters the port's traffic. When unset, the network's setting applies."
                           type: boolean
                         fixedIPs:
                           description: The addresses that were asked for.
@@ -2844,7 +2844,7 @@ spec:
                                 description: "The address, if the spec names it."
                                 type: string
                               subnet:
-                                description: The ID of its subnet.
+                                description: "The ID of the address's subnet."
                                 type: string
                             type: object
                           type: array
@@ -2858,7 +2858,7 @@ spec:
                           description: "The port's name."
                           type: string
                         networkID:
-                          description: The ID of its network.
+                          description: "The ID of the port's network."
                           type: string
                         profile:
                           description: "SR-IOV options; none when unset."
@@ -2874,12 +2874,12 @@ spec:
                           description: "Whether a virtual function's link follows that of its physical function; Neutron decides when unset."
                           type: boolean
                         securityGroups:
-                          description: The IDs of its groups.
+                          description: "The IDs of the port's security groups."
                           items:
                             type: string
                           type: array
                         tags:
-                          description: "Its tags, the machine's among them."
+                          description: "The port's tags, including the machine's."
                           items:
                             type: string
                           type: array
@@ -2888,17 +2888,17 @@ spec:
                           description: Whether the port is the parent of a trunk.
                           type: boolean
                         valueSpecs:
-                          description: "Further attributes for the port, for Neutron's extensions."
+                          description: "Additional attributes for the port, for Neutron's extensions."
                           items:
                             properties:
                               key:
                                 description: "The attribute's name in Neutron."
                                 type: string
                               name:
-                                description: Tells this entry from the others. It is not sent.
+                                description: A unique name for this entry. It is not sent to Neutron.
                                 type: string
                               value:
-                                description: Its value.
+                                description: "The attribute's value."
                                 type: string
                             required:
                             - name
@@ -2934,14 +2934,14 @@ spec:
                     type: string
                 type: object
               resources:
-                description: What was made for the server.
+                description: The OpenStack resources that were created for the server.
                 properties:
                   ports:
-                    description: "Its ports, in order."
+                    description: "The server's ports, in order."
                     items:
                       properties:
                         id:
-                          description: Its ID in Neutron.
+                          description: "The port's ID in Neutron."
                           type: string
                       required:
                       - id

@@ -36,7 +36,7 @@ spec:
     name: v1alpha6
     schema:
       openAPIV3Schema:
-        description: What a control plane or a MachineDeployment makes its OpenStackMachines from.
+        description: Holds the template from which a control plane or a MachineDeployment creates OpenStackMachines.
         properties:
           apiVersion:
             description: "`infrastructure.cluster.x-k8s.io/v1alpha6`."
@@ -47,19 +47,19 @@ spec:
           metadata:
             type: object
           spec:
-            description: The template.
+            description: The template for each machine.
             properties:
               template:
-                description: What each machine is made from.
+                description: The template from which each machine is created.
                 properties:
                   spec:
                     description: The spec of each machine.
                     properties:
                       cloudName:
-                        description: "The entry of that `clouds.yaml` to use."
+                        description: "The entry of the Secret's `clouds.yaml` to use."
                         type: string
                       configDrive:
-                        description: "Whether metadata and user data also come on a drive; false when unset."
+                        description: "Whether metadata and user data are also provided on a config drive; false when unset."
                         type: boolean
                       flavor:
                         description: The name of the flavor.
@@ -71,7 +71,7 @@ spec:
                         description: "The Secret with a `clouds.yaml`; the cluster's when unset."
                         properties:
                           kind:
-                            description: "`Secret`, which is the default in a machine but not in a template."
+                            description: "The kind of the object: `Secret`, which is the default in a machine but not in a template."
                             type: string
                           name:
                             description: "The Secret's name."
@@ -94,31 +94,31 @@ spec:
                         items:
                           properties:
                             filter:
-                              description: Conditions on the network.
+                              description: A filter that selects the network.
                               properties:
                                 description:
-                                  description: Its description.
+                                  description: "The network's description."
                                   type: string
                                 id:
-                                  description: "The network's ID. When it is set, the rest has no effect."
+                                  description: "The network's ID. When it is set, the filter's other fields have no effect."
                                   type: string
                                 name:
                                   description: "The network's name."
                                   type: string
                                 notTags:
-                                  description: Tags that it must not all have.
+                                  description: Tags that the network must not have all of. It may have some of them.
                                   type: string
                                 notTagsAny:
-                                  description: Tags of which it must have none.
+                                  description: Tags of which the network must have none.
                                   type: string
                                 projectId:
-                                  description: The ID of its project.
+                                  description: "The ID of the network's project."
                                   type: string
                                 tags:
                                   description: Tags that the network must all have.
                                   type: string
                                 tagsAny:
-                                  description: Tags of which it must have one.
+                                  description: Tags of which the network must have at least one.
                                   type: string
                               type: object
                             fixedIP:
@@ -129,47 +129,47 @@ spec:
                               items:
                                 properties:
                                   filter:
-                                    description: Conditions on the subnet.
+                                    description: A filter that selects the subnet.
                                     properties:
                                       cidr:
-                                        description: "Its range of addresses, such as `192.0.2.0/24`."
+                                        description: "The subnet's range of addresses, such as `192.0.2.0/24`."
                                         type: string
                                       description:
-                                        description: Its description.
+                                        description: "The subnet's description."
                                         type: string
                                       gateway_ip:
-                                        description: The address of its gateway.
+                                        description: "The address of the subnet's gateway."
                                         type: string
                                       id:
-                                        description: "The subnet's ID. When it is set, the rest has no effect."
+                                        description: "The subnet's ID. When it is set, the filter's other fields have no effect."
                                         type: string
                                       ipVersion:
-                                        description: "4 or 6."
+                                        description: "The subnet's IP version: 4 or 6."
                                         format: int32
                                         type: integer
                                       ipv6AddressMode:
-                                        description: "How it hands out IPv6 addresses, such as `slaac`."
+                                        description: "How the subnet assigns IPv6 addresses, such as `slaac`."
                                         type: string
                                       ipv6RaMode:
-                                        description: How its router advertises them.
+                                        description: "How the subnet's router advertises IPv6 addresses."
                                         type: string
                                       name:
                                         description: "The subnet's name."
                                         type: string
                                       notTags:
-                                        description: Tags that it must not all have.
+                                        description: Tags that the subnet must not have all of. It may have some of them.
                                         type: string
                                       notTagsAny:
-                                        description: Tags of which it must have none.
+                                        description: Tags of which the subnet must have none.
                                         type: string
                                       projectId:
-                                        description: The ID of its project.
+                                        description: "The ID of the subnet's project."
                                         type: string
                                       tags:
                                         description: Tags that the subnet must all have.
                                         type: string
                                       tagsAny:
-                                        description: Tags of which it must have one.
+                                        description: Tags of which the subnet must have at least one.
                                         type: string
                                     type: object
                                   uuid:
@@ -190,14 +190,14 @@ spec:
                               description: "Whether the port is up; true when unset."
                               type: boolean
                             allowedAddressPairs:
-                              description: Further addresses that the port may send from. They need port security.
+                              description: Additional addresses that the port may send from. They need port security.
                               items:
                                 properties:
                                   ipAddress:
                                     description: "An IP address, or a range such as `192.0.2.0/28`."
                                     type: string
                                   macAddress:
-                                    description: "The MAC address that goes with it; the port's when unset."
+                                    description: "The MAC address that goes with the IP address; the port's when unset."
                                     type: string
                                 required:
                                 - ipAddress
@@ -207,7 +207,7 @@ spec:
                               description: "The port's description."
                               type: string
                             disablePortSecurity:
-                              description: "Whether Neutron lets all traffic through; as the network says when unset."
+                              description: "Whether Neutron lets all traffic through. When unset, the network's setting applies."
                               type: boolean
                             fixedIPs:
                               description: "The port's addresses; Neutron picks them when there are none."
@@ -217,47 +217,47 @@ spec:
                                     description: "The address; a free one when unset."
                                     type: string
                                   subnet:
-                                    description: The subnet to take it from.
+                                    description: The subnet to take the address from.
                                     properties:
                                       cidr:
-                                        description: "Its range of addresses, such as `192.0.2.0/24`."
+                                        description: "The subnet's range of addresses, such as `192.0.2.0/24`."
                                         type: string
                                       description:
-                                        description: Its description.
+                                        description: "The subnet's description."
                                         type: string
                                       gateway_ip:
-                                        description: The address of its gateway.
+                                        description: "The address of the subnet's gateway."
                                         type: string
                                       id:
-                                        description: "The subnet's ID. When it is set, the rest has no effect."
+                                        description: "The subnet's ID. When it is set, the filter's other fields have no effect."
                                         type: string
                                       ipVersion:
-                                        description: "4 or 6."
+                                        description: "The subnet's IP version: 4 or 6."
                                         format: int32
                                         type: integer
                                       ipv6AddressMode:
-                                        description: "How it hands out IPv6 addresses, such as `slaac`."
+                                        description: "How the subnet assigns IPv6 addresses, such as `slaac`."
                                         type: string
                                       ipv6RaMode:
-                                        description: How its router advertises them.
+                                        description: "How the subnet's router advertises IPv6 addresses."
                                         type: string
                                       name:
                                         description: "The subnet's name."
                                         type: string
                                       notTags:
-                                        description: Tags that it must not all have.
+                                        description: Tags that the subnet must not have all of. It may have some of them.
                                         type: string
                                       notTagsAny:
-                                        description: Tags of which it must have none.
+                                        description: Tags of which the subnet must have none.
                                         type: string
                                       projectId:
-                                        description: The ID of its project.
+                                        description: "The ID of the subnet's project."
                                         type: string
                                       tags:
                                         description: Tags that the subnet must all have.
                                         type: string
                                       tagsAny:
-                                        description: Tags of which it must have one.
+                                        description: Tags of which the subnet must have at least one.
                                         type: string
                                     type: object
                                 required:
@@ -271,34 +271,34 @@ spec:
                               description: "The port's MAC address; Neutron picks one when unset."
                               type: string
                             nameSuffix:
-                              description: "What follows the machine's name and `-` in the port's name; its index when unset."
+                              description: "The end of the port's name, after the machine's name and `-`; the port's index when unset."
                               type: string
                             network:
                               description: "The port's network; when unset, that of its first subnet, or else the cluster's."
                               properties:
                                 description:
-                                  description: Its description.
+                                  description: "The network's description."
                                   type: string
                                 id:
-                                  description: "The network's ID. When it is set, the rest has no effect."
+                                  description: "The network's ID. When it is set, the filter's other fields have no effect."
                                   type: string
                                 name:
                                   description: "The network's name."
                                   type: string
                                 notTags:
-                                  description: Tags that it must not all have.
+                                  description: Tags that the network must not have all of. It may have some of them.
                                   type: string
                                 notTagsAny:
-                                  description: Tags of which it must have none.
+                                  description: Tags of which the network must have none.
                                   type: string
                                 projectId:
-                                  description: The ID of its project.
+                                  description: "The ID of the network's project."
                                   type: string
                                 tags:
                                   description: Tags that the network must all have.
                                   type: string
                                 tagsAny:
-                                  description: Tags of which it must have one.
+                                  description: Tags of which the network must have at least one.
                                   type: string
                               type: object
                             profile:
@@ -310,17 +310,17 @@ spec:
                               description: "The project to own the port; the caller's when unset."
                               type: string
                             securityGroupFilters:
-                              description: Further groups for the port.
+                              description: Filters that select additional security groups for the port.
                               items:
                                 properties:
                                   filter:
-                                    description: Further conditions on the groups.
+                                    description: A filter that the groups must also match.
                                     properties:
                                       description:
-                                        description: Its description.
+                                        description: "The group's description."
                                         type: string
                                       id:
-                                        description: "The group's ID. When it is set, the rest has no effect."
+                                        description: "The group's ID. When it is set, the filter's other fields have no effect."
                                         type: string
                                       limit:
                                         description: The size of a page of results.
@@ -333,13 +333,13 @@ spec:
                                         description: "The group's name."
                                         type: string
                                       notTags:
-                                        description: Tags that it must not all have.
+                                        description: Tags that the group must not have all of. It may have some of them.
                                         type: string
                                       notTagsAny:
-                                        description: Tags of which it must have none.
+                                        description: Tags of which the group must have none.
                                         type: string
                                       projectId:
-                                        description: The ID of its project.
+                                        description: "The ID of the group's project."
                                         type: string
                                       sortDir:
                                         description: The direction of that sort.
@@ -351,10 +351,10 @@ spec:
                                         description: Tags that the group must all have.
                                         type: string
                                       tagsAny:
-                                        description: Tags of which it must have one.
+                                        description: Tags of which the group must have at least one.
                                         type: string
                                       tenantId:
-                                        description: "An older name for `projectId`, which takes precedence."
+                                        description: "An older name for `projectId`. If both are set, `projectId` takes precedence."
                                         type: string
                                     type: object
                                   name:
@@ -366,13 +366,13 @@ spec:
                                 type: object
                               type: array
                             securityGroups:
-                              description: "The IDs of groups for the port. With neither these nor filters it has the machine's."
+                              description: "The IDs of the port's security groups. A port with neither these nor filters gets the machine's groups."
                               items:
                                 type: string
                               type: array
                               x-kubernetes-list-type: set
                             tags:
-                              description: "Tags for the port, beside the machine's."
+                              description: "Tags for the port, in addition to the machine's."
                               items:
                                 type: string
                               type: array
@@ -381,20 +381,20 @@ spec:
                               description: "An older name for `projectId`."
                               type: string
                             trunk:
-                              description: "Whether the port is the parent of a trunk; as the machine says when unset."
+                              description: "Whether the port is the parent of a trunk. When unset, the machine's `trunk` applies."
                               type: boolean
                             valueSpecs:
-                              description: "Further attributes for the port, for Neutron's extensions."
+                              description: "Additional attributes for the port, for Neutron's extensions."
                               items:
                                 properties:
                                   key:
                                     description: "The attribute's name in Neutron."
                                     type: string
                                   name:
-                                    description: Tells this entry from the others. It is not sent.
+                                    description: A unique name for this entry. It is not sent to Neutron.
                                     type: string
                                   value:
-                                    description: Its value.
+                                    description: "The attribute's value."
                                     type: string
                                 required:
                                 - name
@@ -429,28 +429,28 @@ spec:
                         description: "A volume to boot from; the flavor's own disk when unset."
                         properties:
                           availabilityZone:
-                            description: "Its zone in Cinder; the one named like the machine's when unset."
+                            description: "The volume's zone in Cinder; when unset, the zone with the same name as the machine's."
                             type: string
                           diskSize:
-                            description: "Its size in GiB. When that is 0 or unset, there is no volume."
+                            description: "The volume's size in GiB. When that is 0 or unset, there is no volume."
                             format: int32
                             type: integer
                           volumeType:
-                            description: "Its type; Cinder's default when unset."
+                            description: "The volume's type; Cinder's default when unset."
                             type: string
                         type: object
                       securityGroups:
-                        description: The groups of each port that names none of its own.
+                        description: The security groups of each port that names none of its own.
                         items:
                           properties:
                             filter:
-                              description: Further conditions on the groups.
+                              description: A filter that the groups must also match.
                               properties:
                                 description:
-                                  description: Its description.
+                                  description: "The group's description."
                                   type: string
                                 id:
-                                  description: "The group's ID. When it is set, the rest has no effect."
+                                  description: "The group's ID. When it is set, the filter's other fields have no effect."
                                   type: string
                                 limit:
                                   description: The size of a page of results.
@@ -463,13 +463,13 @@ spec:
                                   description: "The group's name."
                                   type: string
                                 notTags:
-                                  description: Tags that it must not all have.
+                                  description: Tags that the group must not have all of. It may have some of them.
                                   type: string
                                 notTagsAny:
-                                  description: Tags of which it must have none.
+                                  description: Tags of which the group must have none.
                                   type: string
                                 projectId:
-                                  description: The ID of its project.
+                                  description: "The ID of the group's project."
                                   type: string
                                 sortDir:
                                   description: The direction of that sort.
@@ -481,10 +481,10 @@ spec:
                                   description: Tags that the group must all have.
                                   type: string
                                 tagsAny:
-                                  description: Tags of which it must have one.
+                                  description: Tags of which the group must have at least one.
                                   type: string
                                 tenantId:
-                                  description: "An older name for `projectId`, which takes precedence."
+                                  description: "An older name for `projectId`. If both are set, `projectId` takes precedence."
                                   type: string
                               type: object
                             name:
@@ -516,7 +516,7 @@ spec:
                         type: array
                         x-kubernetes-list-type: set
                       trunk:
-                        description: "Whether each port that does not say otherwise is the parent of a trunk; false when unset."
+                        description: "Whether each port is the parent of a trunk, unless the port sets its own `trunk`; false when unset."
                         type: boolean
                     required:
                     - flavor
@@ -537,7 +537,7 @@ spec:
     name: v1alpha7
     schema:
       openAPIV3Schema:
-        description: What a control plane or a MachineDeployment makes its OpenStackMachines from.
+        description: Holds the template from which a control plane or a MachineDeployment creates OpenStackMachines.
         properties:
           apiVersion:
             description: "`infrastructure.cluster.x-k8s.io/v1alpha7`."
@@ -548,32 +548,32 @@ spec:
           metadata:
             type: object
           spec:
-            description: The template.
+            description: The template for each machine.
             properties:
               template:
-                description: What each machine is made from.
+                description: The template from which each machine is created.
                 properties:
                   spec:
                     description: The spec of each machine.
                     properties:
                       additionalBlockDevices:
-                        description: "Further disks, each with a name of its own."
+                        description: Additional disks. Each must have a unique name.
                         items:
                           properties:
                             name:
                               description: "The disk's tag within the server, and the end of its volume's name. It cannot be `root`."
                               type: string
                             sizeGiB:
-                              description: Its size in GiB.
+                              description: "The disk's size in GiB."
                               format: int32
                               minimum: 1.0
                               type: integer
                             storage:
-                              description: Where it is stored.
+                              description: Where the disk is stored.
                               properties:
                                 type:
                                   description: |-
-                                    On the hypervisor, or in Cinder.
+                                    Whether the disk is on the hypervisor or in Cinder.
                                     - Local: On the hypervisor, out of the flavor's ephemeral space.
                                     - Volume: In a Cinder volume.
                                   enum:
@@ -584,10 +584,10 @@ spec:
                                   description: "Options for the `Volume` type."
                                   properties:
                                     availabilityZone:
-                                      description: "Its zone in Cinder; the one named like the machine's when unset."
+                                      description: "The volume's zone in Cinder; when unset, the zone with the same name as the machine's."
                                       type: string
                                     type:
-                                      description: "Its type; Cinder's default when unset."
+                                      description: "The volume's type; Cinder's default when unset."
                                       type: string
                                   type: object
                               required:
@@ -603,10 +603,10 @@ spec:
                         - name
                         x-kubernetes-list-type: map
                       cloudName:
-                        description: "The entry of that `clouds.yaml` to use."
+                        description: "The entry of the Secret's `clouds.yaml` to use."
                         type: string
                       configDrive:
-                        description: "Whether metadata and user data also come on a drive; false when unset."
+                        description: "Whether metadata and user data are also provided on a config drive; false when unset."
                         type: boolean
                       flavor:
                         description: The name of the flavor.
@@ -618,7 +618,7 @@ spec:
                         description: "The Secret with a `clouds.yaml`; the cluster's when unset."
                         properties:
                           kind:
-                            description: "`Secret`, which is the default in a machine but not in a template."
+                            description: "The kind of the object: `Secret`, which is the default in a machine but not in a template."
                             type: string
                           name:
                             description: "The Secret's name."
@@ -644,14 +644,14 @@ spec:
                               description: "Whether the port is up; true when unset."
                               type: boolean
                             allowedAddressPairs:
-                              description: Further addresses that the port may send from. They need port security.
+                              description: Additional addresses that the port may send from. They need port security.
                               items:
                                 properties:
                                   ipAddress:
                                     description: "An IP address, or a range such as `192.0.2.0/28`."
                                     type: string
                                   macAddress:
-                                    description: "The MAC address that goes with it; the port's when unset."
+                                    description: "The MAC address that goes with the IP address; the port's when unset."
                                     type: string
                                 required:
                                 - ipAddress
@@ -661,7 +661,7 @@ spec:
                               description: "The port's description."
                               type: string
                             disablePortSecurity:
-                              description: "Whether Neutron lets all traffic through; as the network says when unset."
+                              description: "Whether Neutron lets all traffic through. When unset, the network's setting applies."
                               type: boolean
                             fixedIPs:
                               description: "The port's addresses; Neutron picks them when there are none."
@@ -671,47 +671,47 @@ spec:
                                     description: "The address; a free one when unset."
                                     type: string
                                   subnet:
-                                    description: The subnet to take it from.
+                                    description: The subnet to take the address from.
                                     properties:
                                       cidr:
-                                        description: "Its range of addresses, such as `192.0.2.0/24`."
+                                        description: "The subnet's range of addresses, such as `192.0.2.0/24`."
                                         type: string
                                       description:
-                                        description: Its description.
+                                        description: "The subnet's description."
                                         type: string
                                       gateway_ip:
-                                        description: The address of its gateway.
+                                        description: "The address of the subnet's gateway."
                                         type: string
                                       id:
-                                        description: "The subnet's ID. When it is set, the rest has no effect."
+                                        description: "The subnet's ID. When it is set, the filter's other fields have no effect."
                                         type: string
                                       ipVersion:
-                                        description: "4 or 6."
+                                        description: "The subnet's IP version: 4 or 6."
                                         format: int32
                                         type: integer
                                       ipv6AddressMode:
-                                        description: "How it hands out IPv6 addresses, such as `slaac`."
+                                        description: "How the subnet assigns IPv6 addresses, such as `slaac`."
                                         type: string
                                       ipv6RaMode:
-                                        description: How its router advertises them.
+                                        description: "How the subnet's router advertises IPv6 addresses."
                                         type: string
                                       name:
                                         description: "The subnet's name."
                                         type: string
                                       notTags:
-                                        description: Tags that it must not all have.
+                                        description: Tags that the subnet must not have all of. It may have some of them.
                                         type: string
                                       notTagsAny:
-                                        description: Tags of which it must have none.
+                                        description: Tags of which the subnet must have none.
                                         type: string
                                       projectId:
-                                        description: The ID of its project.
+                                        description: "The ID of the subnet's project."
                                         type: string
                                       tags:
                                         description: Tags that the subnet must all have.
                                         type: string
                                       tagsAny:
-                                        description: Tags of which it must have one.
+                                        description: Tags of which the subnet must have at least one.
                                         type: string
                                     type: object
                                 required:
@@ -725,34 +725,34 @@ spec:
                               description: "The port's MAC address; Neutron picks one when unset."
                               type: string
                             nameSuffix:
-                              description: "What follows the machine's name and `-` in the port's name; its index when unset."
+                              description: "The end of the port's name, after the machine's name and `-`; the port's index when unset."
                               type: string
                             network:
                               description: "The port's network; when unset, that of its first subnet, or else the cluster's."
                               properties:
                                 description:
-                                  description: Its description.
+                                  description: "The network's description."
                                   type: string
                                 id:
-                                  description: "The network's ID. When it is set, the rest has no effect."
+                                  description: "The network's ID. When it is set, the filter's other fields have no effect."
                                   type: string
                                 name:
                                   description: "The network's name."
                                   type: string
                                 notTags:
-                                  description: Tags that it must not all have.
+                                  description: Tags that the network must not have all of. It may have some of them.
                                   type: string
                                 notTagsAny:
-                                  description: Tags of which it must have none.
+                                  description: Tags of which the network must have none.
                                   type: string
                                 projectId:
-                                  description: The ID of its project.
+                                  description: "The ID of the network's project."
                                   type: string
                                 tags:
                                   description: Tags that the network must all have.
                                   type: string
                                 tagsAny:
-                                  description: Tags of which it must have one.
+                                  description: Tags of which the network must have at least one.
                                   type: string
                               type: object
                             profile:
@@ -769,56 +769,56 @@ spec:
                               description: "Whether a virtual function's link follows that of its physical function; Neutron decides when unset."
                               type: boolean
                             securityGroupFilters:
-                              description: "The port's groups; the machine's when unset or empty. They need port security."
+                              description: "The port's security groups; the machine's when unset or empty. They need port security."
                               items:
                                 properties:
                                   description:
-                                    description: Its description.
+                                    description: "The group's description."
                                     type: string
                                   id:
-                                    description: "The group's ID. When it is set, the rest has no effect."
+                                    description: "The group's ID. When it is set, the filter's other fields have no effect."
                                     type: string
                                   name:
                                     description: "The group's name."
                                     type: string
                                   notTags:
-                                    description: Tags that it must not all have.
+                                    description: Tags that the group must not have all of. It may have some of them.
                                     type: string
                                   notTagsAny:
-                                    description: Tags of which it must have none.
+                                    description: Tags of which the group must have none.
                                     type: string
                                   projectId:
-                                    description: The ID of its project.
+                                    description: "The ID of the group's project."
                                     type: string
                                   tags:
                                     description: Tags that the group must all have.
                                     type: string
                                   tagsAny:
-                                    description: Tags of which it must have one.
+                                    description: Tags of which the group must have at least one.
                                     type: string
                                 type: object
                               type: array
                             tags:
-                              description: "Tags for the port, beside the machine's."
+                              description: "Tags for the port, in addition to the machine's."
                               items:
                                 type: string
                               type: array
                               x-kubernetes-list-type: set
                             trunk:
-                              description: "Whether the port is the parent of a trunk; as the machine says when unset."
+                              description: "Whether the port is the parent of a trunk. When unset, the machine's `trunk` applies."
                               type: boolean
                             valueSpecs:
-                              description: "Further attributes for the port, for Neutron's extensions."
+                              description: "Additional attributes for the port, for Neutron's extensions."
                               items:
                                 properties:
                                   key:
                                     description: "The attribute's name in Neutron."
                                     type: string
                                   name:
-                                    description: Tells this entry from the others. It is not sent.
+                                    description: A unique name for this entry. It is not sent to Neutron.
                                     type: string
                                   value:
-                                    description: Its value.
+                                    description: "The attribute's value."
                                     type: string
                                 required:
                                 - name
@@ -853,43 +853,43 @@ spec:
                         description: "A volume to boot from; the flavor's own disk when unset."
                         properties:
                           availabilityZone:
-                            description: "Its zone in Cinder; the one named like the machine's when unset."
+                            description: "The volume's zone in Cinder; when unset, the zone with the same name as the machine's."
                             type: string
                           diskSize:
-                            description: "Its size in GiB. When that is 0 or unset, there is no volume."
+                            description: "The volume's size in GiB. When that is 0 or unset, there is no volume."
                             format: int32
                             type: integer
                           volumeType:
-                            description: "Its type; Cinder's default when unset."
+                            description: "The volume's type; Cinder's default when unset."
                             type: string
                         type: object
                       securityGroups:
-                        description: The groups of each port that names none of its own.
+                        description: The security groups of each port that names none of its own.
                         items:
                           properties:
                             description:
-                              description: Its description.
+                              description: "The group's description."
                               type: string
                             id:
-                              description: "The group's ID. When it is set, the rest has no effect."
+                              description: "The group's ID. When it is set, the filter's other fields have no effect."
                               type: string
                             name:
                               description: "The group's name."
                               type: string
                             notTags:
-                              description: Tags that it must not all have.
+                              description: Tags that the group must not have all of. It may have some of them.
                               type: string
                             notTagsAny:
-                              description: Tags of which it must have none.
+                              description: Tags of which the group must have none.
                               type: string
                             projectId:
-                              description: The ID of its project.
+                              description: "The ID of the group's project."
                               type: string
                             tags:
                               description: Tags that the group must all have.
                               type: string
                             tagsAny:
-                              description: Tags of which it must have one.
+                              description: Tags of which the group must have at least one.
                               type: string
                           type: object
                         type: array
@@ -911,7 +911,7 @@ spec:
                         type: array
                         x-kubernetes-list-type: set
                       trunk:
-                        description: "Whether each port that does not say otherwise is the parent of a trunk; false when unset."
+                        description: "Whether each port is the parent of a trunk, unless the port sets its own `trunk`; false when unset."
                         type: boolean
                     required:
                     - flavor
@@ -932,7 +932,7 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: What a control plane or a MachineDeployment makes its OpenStackMachines from.
+        description: Holds the template from which a control plane or a MachineDeployment creates OpenStackMachines.
         properties:
           apiVersion:
             description: "`infrastructure.cluster.x-k8s.io/v1beta1`."
@@ -943,32 +943,32 @@ spec:
           metadata:
             type: object
           spec:
-            description: The template.
+            description: The template for each machine.
             properties:
               template:
-                description: What each machine is made from.
+                description: The template from which each machine is created.
                 properties:
                   spec:
                     description: The spec of each machine.
                     properties:
                       additionalBlockDevices:
-                        description: "Further disks, each with a name of its own."
+                        description: Additional disks. Each must have a unique name.
                         items:
                           properties:
                             name:
                               description: "The disk's tag within the server, and the end of its volume's name. It cannot be `root`."
                               type: string
                             sizeGiB:
-                              description: Its size in GiB.
+                              description: "The disk's size in GiB."
                               format: int32
                               minimum: 1.0
                               type: integer
                             storage:
-                              description: Where it is stored.
+                              description: Where the disk is stored.
                               properties:
                                 type:
                                   description: |-
-                                    On the hypervisor, or in Cinder.
+                                    Whether the disk is on the hypervisor or in Cinder.
                                     - Local: On the hypervisor, out of the flavor's ephemeral space.
                                     - Volume: In a Cinder volume.
                                   enum:
@@ -979,11 +979,11 @@ spec:
                                   description: "Options for the `Volume` type."
                                   properties:
                                     availabilityZone:
-                                      description: "Its zone in Cinder; Cinder's default when unset."
+                                      description: "The volume's zone in Cinder; Cinder's default when unset."
                                       properties:
                                         from:
                                           default: Name
-                                          description: "Where the zone's name comes from; `Name` when unset.\n- Name: From the `name` beside it.\n- Machine: From the machine's failure domain."
+                                          description: "Where the zone's name comes from; `Name` when unset.\n- Name: From the `name` field.\n- Machine: From the machine's failure domain."
                                           enum:
                                           - Name
                                           - Machine
@@ -998,7 +998,7 @@ spec:
                                       - message: "must have a name when from is Name, and only then"
                                         rule: "has(self.name) == (self.?from.orValue('Name') == 'Name')"
                                     type:
-                                      description: "Its type; Cinder's default when unset."
+                                      description: "The volume's type; Cinder's default when unset."
                                       type: string
                                   type: object
                               required:
@@ -1014,7 +1014,7 @@ spec:
                         - name
                         x-kubernetes-list-type: map
                       configDrive:
-                        description: "Whether metadata and user data also come on a drive; false when unset."
+                        description: "Whether metadata and user data are also provided on a config drive; false when unset."
                         type: boolean
                       flavor:
                         description: "The name of the flavor. This or `flavorID` is required."
@@ -1045,7 +1045,7 @@ spec:
                         description: "The credentials to use; the cluster's when unset."
                         properties:
                           cloudName:
-                            description: "The entry of its `clouds.yaml` to use."
+                            description: "The entry of the credentials' `clouds.yaml` to use."
                             minLength: 1
                             type: string
                           name:
@@ -1053,14 +1053,14 @@ spec:
                             minLength: 1
                             type: string
                           region:
-                            description: "The region to use; that of the entry when unset. It cannot change."
+                            description: "The region to use; the region of the `clouds.yaml` entry when unset. It cannot change."
                             type: string
                           type:
                             default: Secret
                             description: |-
-                              What `name` names; `Secret` when unset.
+                              The kind of object that `name` refers to; `Secret` when unset.
                               - Secret: In a Secret in the same namespace, under the key `clouds.yaml`.
-                              - ClusterIdentity: Behind an OpenStackClusterIdentity.
+                              - ClusterIdentity: In the Secret that an OpenStackClusterIdentity refers to.
                             enum:
                             - Secret
                             - ClusterIdentity
@@ -1078,14 +1078,14 @@ spec:
                         minProperties: 1
                         properties:
                           filter:
-                            description: Conditions that the image must all meet. At least one is set.
+                            description: A filter that the image must match in full. At least one of its fields must be set.
                             minProperties: 1
                             properties:
                               name:
                                 description: "The image's name."
                                 type: string
                               tags:
-                                description: Tags that it must all have.
+                                description: Tags that the image must all have.
                                 items:
                                   type: string
                                 type: array
@@ -1113,14 +1113,14 @@ spec:
                               description: "Whether the port is up; true when unset."
                               type: boolean
                             allowedAddressPairs:
-                              description: Further addresses that the port may send from. They need port security.
+                              description: Additional addresses that the port may send from. They need port security.
                               items:
                                 properties:
                                   ipAddress:
                                     description: "An IP address, or a range such as `192.0.2.0/28`."
                                     type: string
                                   macAddress:
-                                    description: "The MAC address that goes with it; the port's when unset."
+                                    description: "The MAC address that goes with the IP address; the port's when unset."
                                     type: string
                                 required:
                                 - ipAddress
@@ -1130,7 +1130,7 @@ spec:
                               description: "The port's description."
                               type: string
                             disablePortSecurity:
-                              description: "Whether Neutron lets all traffic through; as the network says when unset."
+                              description: "Whether Neutron lets all traffic through. When unset, the network's setting applies."
                               type: boolean
                             fixedIPs:
                               description: "The port's addresses; Neutron picks them when there are none."
@@ -1140,52 +1140,52 @@ spec:
                                     description: "The address; a free one when unset."
                                     type: string
                                   subnet:
-                                    description: "The subnet to take it from; the one that holds `ipAddress` when unset."
+                                    description: "The subnet to take the address from; the one that holds `ipAddress` when unset."
                                     maxProperties: 1
                                     minProperties: 1
                                     properties:
                                       filter:
-                                        description: Conditions that the resource must all meet. At least one is set.
+                                        description: A filter that the resource must match in full. At least one of its fields must be set.
                                         minProperties: 1
                                         properties:
                                           cidr:
-                                            description: "Its range of addresses, such as `192.0.2.0/24`."
+                                            description: "The subnet's range of addresses, such as `192.0.2.0/24`."
                                             type: string
                                           description:
-                                            description: Its description.
+                                            description: "The subnet's description."
                                             type: string
                                           gatewayIP:
-                                            description: The address of its gateway.
+                                            description: "The address of the subnet's gateway."
                                             type: string
                                           ipVersion:
-                                            description: "4 or 6."
+                                            description: "The subnet's IP version: 4 or 6."
                                             format: int32
                                             type: integer
                                           ipv6AddressMode:
-                                            description: "How it hands out IPv6 addresses, such as `slaac`."
+                                            description: "How the subnet assigns IPv6 addresses, such as `slaac`."
                                             type: string
                                           ipv6RAMode:
-                                            description: How its router advertises them.
+                                            description: "How the subnet's router advertises IPv6 addresses."
                                             type: string
                                           name:
                                             description: "The subnet's name."
                                             type: string
                                           notTags:
-                                            description: Tags that it must not all have.
+                                            description: Tags that the subnet must not have all of. It may have some of them.
                                             items:
                                               pattern: "^[^,]+$"
                                               type: string
                                             type: array
                                             x-kubernetes-list-type: set
                                           notTagsAny:
-                                            description: Tags of which it must have none.
+                                            description: Tags of which the subnet must have none.
                                             items:
                                               pattern: "^[^,]+$"
                                               type: string
                                             type: array
                                             x-kubernetes-list-type: set
                                           projectID:
-                                            description: The ID of its project.
+                                            description: "The ID of the subnet's project."
                                             type: string
                                           tags:
                                             description: Tags that the subnet must all have.
@@ -1195,7 +1195,7 @@ spec:
                                             type: array
                                             x-kubernetes-list-type: set
                                           tagsAny:
-                                            description: Tags of which it must have one.
+                                            description: Tags of which the subnet must have at least one.
                                             items:
                                               pattern: "^[^,]+$"
                                               type: string
@@ -1215,7 +1215,7 @@ spec:
                               description: "The port's MAC address; Neutron picks one when unset."
                               type: string
                             nameSuffix:
-                              description: "What follows the machine's name and `-` in the port's name; its index when unset."
+                              description: "The end of the port's name, after the machine's name and `-`; the port's index when unset."
                               type: string
                             network:
                               description: "The port's network; when unset, that of its first subnet, or else the cluster's."
@@ -1223,31 +1223,31 @@ spec:
                               minProperties: 1
                               properties:
                                 filter:
-                                  description: Conditions that the resource must all meet. At least one is set.
+                                  description: A filter that the resource must match in full. At least one of its fields must be set.
                                   minProperties: 1
                                   properties:
                                     description:
-                                      description: Its description.
+                                      description: "The resource's description."
                                       type: string
                                     name:
                                       description: "The resource's name."
                                       type: string
                                     notTags:
-                                      description: Tags that it must not all have.
+                                      description: Tags that the resource must not have all of. It may have some of them.
                                       items:
                                         pattern: "^[^,]+$"
                                         type: string
                                       type: array
                                       x-kubernetes-list-type: set
                                     notTagsAny:
-                                      description: Tags of which it must have none.
+                                      description: Tags of which the resource must have none.
                                       items:
                                         pattern: "^[^,]+$"
                                         type: string
                                       type: array
                                       x-kubernetes-list-type: set
                                     projectID:
-                                      description: The ID of its project.
+                                      description: "The ID of the resource's project."
                                       type: string
                                     tags:
                                       description: Tags that the resource must all have.
@@ -1257,7 +1257,7 @@ spec:
                                       type: array
                                       x-kubernetes-list-type: set
                                     tagsAny:
-                                      description: Tags of which it must have one.
+                                      description: Tags of which the resource must have at least one.
                                       items:
                                         pattern: "^[^,]+$"
                                         type: string
@@ -1282,37 +1282,37 @@ spec:
                               description: "Whether a virtual function's link follows that of its physical function; Neutron decides when unset."
                               type: boolean
                             securityGroups:
-                              description: "The port's groups; the machine's when unset or empty. They need port security."
+                              description: "Security groups for the port, in addition to the machine's. They need port security."
                               items:
                                 maxProperties: 1
                                 minProperties: 1
                                 properties:
                                   filter:
-                                    description: Conditions that the resource must all meet. At least one is set.
+                                    description: A filter that the resource must match in full. At least one of its fields must be set.
                                     minProperties: 1
                                     properties:
                                       description:
-                                        description: Its description.
+                                        description: "The resource's description."
                                         type: string
                                       name:
                                         description: "The resource's name."
                                         type: string
                                       notTags:
-                                        description: Tags that it must not all have.
+                                        description: Tags that the resource must not have all of. It may have some of them.
                                         items:
                                           pattern: "^[^,]+$"
                                           type: string
                                         type: array
                                         x-kubernetes-list-type: set
                                       notTagsAny:
-                                        description: Tags of which it must have none.
+                                        description: Tags of which the resource must have none.
                                         items:
                                           pattern: "^[^,]+$"
                                           type: string
                                         type: array
                                         x-kubernetes-list-type: set
                                       projectID:
-                                        description: The ID of its project.
+                                        description: "The ID of the resource's project."
                                         type: string
                                       tags:
                                         description: Tags that the resource must all have.
@@ -1322,7 +1322,7 @@ spec:
                                         type: array
                                         x-kubernetes-list-type: set
                                       tagsAny:
-                                        description: Tags of which it must have one.
+                                        description: Tags of which the resource must have at least one.
                                         items:
                                           pattern: "^[^,]+$"
                                           type: string
@@ -1335,26 +1335,26 @@ spec:
                                 type: object
                               type: array
                             tags:
-                              description: "Tags for the port, beside the machine's."
+                              description: "Tags for the port, in addition to the machine's."
                               items:
                                 type: string
                               type: array
                               x-kubernetes-list-type: set
                             trunk:
-                              description: "Whether the port is the parent of a trunk; as the machine says when unset."
+                              description: "Whether the port is the parent of a trunk. When unset, the machine's `trunk` applies."
                               type: boolean
                             valueSpecs:
-                              description: "Further attributes for the port, for Neutron's extensions."
+                              description: "Additional attributes for the port, for Neutron's extensions."
                               items:
                                 properties:
                                   key:
                                     description: "The attribute's name in Neutron."
                                     type: string
                                   name:
-                                    description: Tells this entry from the others. It is not sent.
+                                    description: A unique name for this entry. It is not sent to Neutron.
                                     type: string
                                   value:
-                                    description: Its value.
+                                    description: "The attribute's value."
                                     type: string
                                 required:
                                 - name
@@ -1389,13 +1389,13 @@ spec:
                         description: "A volume to boot from; the flavor's own disk when unset."
                         properties:
                           availabilityZone:
-                            description: "Its zone in Cinder; Cinder's default when unset."
+                            description: "The volume's zone in Cinder; Cinder's default when unset."
                             properties:
                               from:
                                 default: Name
                                 description: |-
                                   Where the zone's name comes from; `Name` when unset.
-                                  - Name: From the `name` beside it.
+                                  - Name: From the `name` field.
                                   - Machine: From the machine's failure domain.
                                 enum:
                                 - Name
@@ -1411,18 +1411,18 @@ spec:
                             - message: "must have a name when from is Name, and only then"
                               rule: "has(self.name) == (self.?from.orValue('Name') == 'Name')"
                           sizeGiB:
-                            description: Its size in GiB.
+                            description: "The volume's size in GiB."
                             format: int32
                             minimum: 1.0
                             type: integer
                           type:
-                            description: "Its type; Cinder's default when unset."
+                            description: "The volume's type; Cinder's default when unset."
                             type: string
                         required:
                         - sizeGiB
                         type: object
                       schedulerHintAdditionalProperties:
-                        description: "Hints for Nova's scheduler, each with a name of its own."
+                        description: "Hints for Nova's scheduler, each with a unique name."
                         items:
                           properties:
                             name:
@@ -1430,7 +1430,7 @@ spec:
                               minLength: 1
                               type: string
                             value:
-                              description: Its value.
+                              description: "The hint's value."
                               properties:
                                 bool:
                                   description: "The value, for the type `Bool`."
@@ -1470,37 +1470,37 @@ spec:
                         - name
                         x-kubernetes-list-type: map
                       securityGroups:
-                        description: The groups of each port that names none of its own.
+                        description: "The security groups of each port that has port security. A port's own are added to these."
                         items:
                           maxProperties: 1
                           minProperties: 1
                           properties:
                             filter:
-                              description: Conditions that the resource must all meet. At least one is set.
+                              description: A filter that the resource must match in full. At least one of its fields must be set.
                               minProperties: 1
                               properties:
                                 description:
-                                  description: Its description.
+                                  description: "The resource's description."
                                   type: string
                                 name:
                                   description: "The resource's name."
                                   type: string
                                 notTags:
-                                  description: Tags that it must not all have.
+                                  description: Tags that the resource must not have all of. It may have some of them.
                                   items:
                                     pattern: "^[^,]+$"
                                     type: string
                                   type: array
                                   x-kubernetes-list-type: set
                                 notTagsAny:
-                                  description: Tags of which it must have none.
+                                  description: Tags of which the resource must have none.
                                   items:
                                     pattern: "^[^,]+$"
                                     type: string
                                   type: array
                                   x-kubernetes-list-type: set
                                 projectID:
-                                  description: The ID of its project.
+                                  description: "The ID of the resource's project."
                                   type: string
                                 tags:
                                   description: Tags that the resource must all have.
@@ -1510,7 +1510,7 @@ spec:
                                   type: array
                                   x-kubernetes-list-type: set
                                 tagsAny:
-                                  description: Tags of which it must have one.
+                                  description: Tags of which the resource must have at least one.
                                   items:
                                     pattern: "^[^,]+$"
                                     type: string
@@ -1528,11 +1528,11 @@ spec:
                         minProperties: 1
                         properties:
                           filter:
-                            description: Conditions that the resource must all meet. At least one is set.
+                            description: A filter that the resource must match in full. At least one of its fields must be set.
                             minProperties: 1
                             properties:
                               name:
-                                description: Its name.
+                                description: "The resource's name."
                                 type: string
                             type: object
                           id:
@@ -1549,15 +1549,15 @@ spec:
                         - name
                         type: object
                       serverMetadata:
-                        description: "Metadata for the server, each entry with a key of its own."
+                        description: "Metadata for the server, in which each entry has a unique key."
                         items:
                           properties:
                             key:
-                              description: "Letters, digits, spaces, `-`, `_`, `:` and `.`."
+                              description: "The entry's key, made of letters, digits, spaces, `-`, `_`, `:` and `.`."
                               maxLength: 255
                               type: string
                             value:
-                              description: "Any text. From `v1beta2` on it cannot be empty."
+                              description: "The entry's value, which can be any text. From `v1beta2` on it cannot be empty."
                               maxLength: 255
                               type: string
                           required:
@@ -1578,7 +1578,7 @@ spec:
                         type: array
                         x-kubernetes-list-type: set
                       trunk:
-                        description: "Whether each port that does not say otherwise is the parent of a trunk; false when unset."
+                        description: "Whether each port is the parent of a trunk, unless the port sets its own `trunk`; false when unset."
                         type: boolean
                     required:
                     - image
@@ -1593,7 +1593,7 @@ spec:
             - template
             type: object
           status:
-            description: "What a machine from this template offers, for an autoscaler."
+            description: "The capacity of a machine from this template, for an autoscaler."
             properties:
               capacity:
                 additionalProperties:
@@ -1601,10 +1601,10 @@ spec:
                   - type: integer
                   - type: string
                   x-kubernetes-int-or-string: true
-                description: "Its resources, such as `cpu` and `memory`."
+                description: "The machine's resources, such as `cpu` and `memory`."
                 type: object
               conditions:
-                description: "Aspects of the template's state."
+                description: "The template's conditions."
                 items:
                   properties:
                     lastTransitionTime:
@@ -1612,18 +1612,18 @@ spec:
                       format: date-time
                       type: string
                     message:
-                      description: "The cause, for people."
+                      description: "A human-readable message about the condition's status."
                       maxLength: 10240
                       minLength: 1
                       type: string
                     reason:
-                      description: "The cause, as one word for programs."
+                      description: "The reason for the condition's status, as one machine-readable word."
                       maxLength: 256
                       minLength: 1
                       type: string
                     severity:
                       description: |-
-                        How much it matters when it does not hold.
+                        How serious it is when the condition does not hold.
                         - Error: Something is broken.
                         - Warning: Something may need attention.
                         - Info: Nothing needs doing.
@@ -1631,13 +1631,13 @@ spec:
                       type: string
                     status:
                       description: |-
-                        Whether it holds.
-                        - True: It holds.
-                        - False: It does not hold.
+                        Whether the condition holds.
+                        - True: The condition holds.
+                        - False: The condition does not hold.
                         - Unknown: The controller cannot tell.
                       type: string
                     type:
-                      description: "The aspect, such as `InstanceReady`."
+                      description: "The type of the condition, such as `InstanceReady`."
                       maxLength: 256
                       minLength: 1
                       type: string
@@ -1648,10 +1648,10 @@ spec:
                   type: object
                 type: array
               nodeInfo:
-                description: What its node runs.
+                description: "Information about the machine's node."
                 properties:
                   operatingSystem:
-                    description: "Its operating system, such as `linux`."
+                    description: "The node's operating system, such as `linux`."
                     type: string
                 type: object
             type: object
@@ -1667,7 +1667,7 @@ spec:
     name: v1beta2
     schema:
       openAPIV3Schema:
-        description: What a control plane or a MachineDeployment makes its OpenStackMachines from.
+        description: Holds the template from which a control plane or a MachineDeployment creates OpenStackMachines.
         properties:
           apiVersion:
             description: "`infrastructure.cluster.x-k8s.io/v1beta2`."
@@ -1678,32 +1678,32 @@ spec:
           metadata:
             type: object
           spec:
-            description: The template.
+            description: The template for each machine.
             properties:
               template:
-                description: What each machine is made from.
+                description: The template from which each machine is created.
                 properties:
                   spec:
                     description: The spec of each machine.
                     properties:
                       additionalBlockDevices:
-                        description: "Further disks, each with a name of its own."
+                        description: Additional disks. Each must have a unique name.
                         items:
                           properties:
                             name:
                               description: "The disk's tag within the server, and the end of its volume's name. It cannot be `root`."
                               type: string
                             sizeGiB:
-                              description: Its size in GiB.
+                              description: "The disk's size in GiB."
                               format: int32
                               minimum: 1.0
                               type: integer
                             storage:
-                              description: Where it is stored.
+                              description: Where the disk is stored.
                               properties:
                                 type:
                                   description: |-
-                                    On the hypervisor, or in Cinder.
+                                    Whether the disk is on the hypervisor or in Cinder.
                                     - Local: On the hypervisor, out of the flavor's ephemeral space.
                                     - Volume: In a Cinder volume.
                                   enum:
@@ -1714,11 +1714,11 @@ spec:
                                   description: "Options for the `Volume` type."
                                   properties:
                                     availabilityZone:
-                                      description: "Its zone in Cinder; Cinder's default when unset."
+                                      description: "The volume's zone in Cinder; Cinder's default when unset."
                                       properties:
                                         from:
                                           default: Name
-                                          description: "Where the zone's name comes from; `Name` when unset.\n- Name: From the `name` beside it.\n- Machine: From the machine's failure domain."
+                                          description: "Where the zone's name comes from; `Name` when unset.\n- Name: From the `name` field.\n- Machine: From the machine's failure domain."
                                           enum:
                                           - Name
                                           - Machine
@@ -1733,7 +1733,7 @@ spec:
                                       - message: "must have a name when from is Name, and only then"
                                         rule: "has(self.name) == (self.?from.orValue('Name') == 'Name')"
                                     type:
-                                      description: "Its type; Cinder's default when unset."
+                                      description: "The volume's type; Cinder's default when unset."
                                       type: string
                                   type: object
                               required:
@@ -1749,7 +1749,7 @@ spec:
                         - name
                         x-kubernetes-list-type: map
                       configDrive:
-                        description: "Whether metadata and user data also come on a drive; false when unset."
+                        description: "Whether metadata and user data are also provided on a config drive; false when unset."
                         type: boolean
                       flavor:
                         description: The flavor.
@@ -1757,11 +1757,11 @@ spec:
                         minProperties: 1
                         properties:
                           filter:
-                            description: Conditions that the resource must all meet. At least one is set.
+                            description: A filter that the resource must match in full. At least one of its fields must be set.
                             minProperties: 1
                             properties:
                               name:
-                                description: Its name.
+                                description: "The resource's name."
                                 type: string
                             type: object
                           id:
@@ -1789,7 +1789,7 @@ spec:
                         description: "The credentials to use; the cluster's when unset."
                         properties:
                           cloudName:
-                            description: "The entry of its `clouds.yaml` to use."
+                            description: "The entry of the credentials' `clouds.yaml` to use."
                             minLength: 1
                             type: string
                           name:
@@ -1797,14 +1797,14 @@ spec:
                             minLength: 1
                             type: string
                           region:
-                            description: "The region to use; that of the entry when unset. It cannot change."
+                            description: "The region to use; the region of the `clouds.yaml` entry when unset. It cannot change."
                             type: string
                           type:
                             default: Secret
                             description: |-
-                              What `name` names; `Secret` when unset.
+                              The kind of object that `name` refers to; `Secret` when unset.
                               - Secret: In a Secret in the same namespace, under the key `clouds.yaml`.
-                              - ClusterIdentity: Behind an OpenStackClusterIdentity.
+                              - ClusterIdentity: In the Secret that an OpenStackClusterIdentity refers to.
                             enum:
                             - Secret
                             - ClusterIdentity
@@ -1822,14 +1822,14 @@ spec:
                         minProperties: 1
                         properties:
                           filter:
-                            description: Conditions that the image must all meet. At least one is set.
+                            description: A filter that the image must match in full. At least one of its fields must be set.
                             minProperties: 1
                             properties:
                               name:
                                 description: "The image's name."
                                 type: string
                               tags:
-                                description: Tags that it must all have.
+                                description: Tags that the image must all have.
                                 items:
                                   type: string
                                 type: array
@@ -1857,14 +1857,14 @@ spec:
                               description: "Whether the port is up; true when unset."
                               type: boolean
                             allowedAddressPairs:
-                              description: Further addresses that the port may send from. They need port security.
+                              description: Additional addresses that the port may send from. They need port security.
                               items:
                                 properties:
                                   ipAddress:
                                     description: "An IP address, or a range such as `192.0.2.0/28`."
                                     type: string
                                   macAddress:
-                                    description: "The MAC address that goes with it; the port's when unset."
+                                    description: "The MAC address that goes with the IP address; the port's when unset."
                                     type: string
                                 required:
                                 - ipAddress
@@ -1874,7 +1874,7 @@ spec:
                               description: "The port's description."
                               type: string
                             enablePortSecurity:
-                              description: "Whether Neutron filters the port's traffic; as the network says when unset."
+                              description: "Whether Neutron filters the port's traffic. When unset, the network's setting applies."
                               type: boolean
                             fixedIPs:
                               description: "The port's addresses; Neutron picks them when there are none."
@@ -1884,52 +1884,52 @@ spec:
                                     description: "The address; a free one when unset."
                                     type: string
                                   subnet:
-                                    description: "The subnet to take it from; the one that holds `ipAddress` when unset."
+                                    description: "The subnet to take the address from; the one that holds `ipAddress` when unset."
                                     maxProperties: 1
                                     minProperties: 1
                                     properties:
                                       filter:
-                                        description: Conditions that the resource must all meet. At least one is set.
+                                        description: A filter that the resource must match in full. At least one of its fields must be set.
                                         minProperties: 1
                                         properties:
                                           cidr:
-                                            description: "Its range of addresses, such as `192.0.2.0/24`."
+                                            description: "The subnet's range of addresses, such as `192.0.2.0/24`."
                                             type: string
                                           description:
-                                            description: Its description.
+                                            description: "The subnet's description."
                                             type: string
                                           gatewayIP:
-                                            description: The address of its gateway.
+                                            description: "The address of the subnet's gateway."
                                             type: string
                                           ipVersion:
-                                            description: "4 or 6."
+                                            description: "The subnet's IP version: 4 or 6."
                                             format: int32
                                             type: integer
                                           ipv6AddressMode:
-                                            description: "How it hands out IPv6 addresses, such as `slaac`."
+                                            description: "How the subnet assigns IPv6 addresses, such as `slaac`."
                                             type: string
                                           ipv6RAMode:
-                                            description: How its router advertises them.
+                                            description: "How the subnet's router advertises IPv6 addresses."
                                             type: string
                                           name:
                                             description: "The subnet's name."
                                             type: string
                                           notTags:
-                                            description: Tags that it must not all have.
+                                            description: Tags that the subnet must not have all of. It may have some of them.
                                             items:
                                               pattern: "^[^,]+$"
                                               type: string
                                             type: array
                                             x-kubernetes-list-type: set
                                           notTagsAny:
-                                            description: Tags of which it must have none.
+                                            description: Tags of which the subnet must have none.
                                             items:
                                               pattern: "^[^,]+$"
                                               type: string
                                             type: array
                                             x-kubernetes-list-type: set
                                           projectID:
-                                            description: The ID of its project.
+                                            description: "The ID of the subnet's project."
                                             type: string
                                           tags:
                                             description: Tags that the subnet must all have.
@@ -1939,7 +1939,7 @@ spec:
                                             type: array
                                             x-kubernetes-list-type: set
                                           tagsAny:
-                                            description: Tags of which it must have one.
+                                            description: Tags of which the subnet must have at least one.
                                             items:
                                               pattern: "^[^,]+$"
                                               type: string
@@ -1959,7 +1959,7 @@ spec:
                               description: "The port's MAC address; Neutron picks one when unset."
                               type: string
                             nameSuffix:
-                              description: "What follows the machine's name and `-` in the port's name; its index when unset."
+                              description: "The end of the port's name, after the machine's name and `-`; the port's index when unset."
                               type: string
                             network:
                               description: "The port's network; when unset, that of its first subnet, or else the cluster's."
@@ -1967,31 +1967,31 @@ spec:
                               minProperties: 1
                               properties:
                                 filter:
-                                  description: Conditions that the resource must all meet. At least one is set.
+                                  description: A filter that the resource must match in full. At least one of its fields must be set.
                                   minProperties: 1
                                   properties:
                                     description:
-                                      description: Its description.
+                                      description: "The resource's description."
                                       type: string
                                     name:
                                       description: "The resource's name."
                                       type: string
                                     notTags:
-                                      description: Tags that it must not all have.
+                                      description: Tags that the resource must not have all of. It may have some of them.
                                       items:
                                         pattern: "^[^,]+$"
                                         type: string
                                       type: array
                                       x-kubernetes-list-type: set
                                     notTagsAny:
-                                      description: Tags of which it must have none.
+                                      description: Tags of which the resource must have none.
                                       items:
                                         pattern: "^[^,]+$"
                                         type: string
                                       type: array
                                       x-kubernetes-list-type: set
                                     projectID:
-                                      description: The ID of its project.
+                                      description: "The ID of the resource's project."
                                       type: string
                                     tags:
                                       description: Tags that the resource must all have.
@@ -2001,7 +2001,7 @@ spec:
                                       type: array
                                       x-kubernetes-list-type: set
                                     tagsAny:
-                                      description: Tags of which it must have one.
+                                      description: Tags of which the resource must have at least one.
                                       items:
                                         pattern: "^[^,]+$"
                                         type: string
@@ -2026,37 +2026,37 @@ spec:
                               description: "Whether a virtual function's link follows that of its physical function; Neutron decides when unset."
                               type: boolean
                             securityGroups:
-                              description: "The port's groups; the machine's when unset or empty. They need port security."
+                              description: "Security groups for the port, in addition to the machine's. They need port security."
                               items:
                                 maxProperties: 1
                                 minProperties: 1
                                 properties:
                                   filter:
-                                    description: Conditions that the resource must all meet. At least one is set.
+                                    description: A filter that the resource must match in full. At least one of its fields must be set.
                                     minProperties: 1
                                     properties:
                                       description:
-                                        description: Its description.
+                                        description: "The resource's description."
                                         type: string
                                       name:
                                         description: "The resource's name."
                                         type: string
                                       notTags:
-                                        description: Tags that it must not all have.
+                                        description: Tags that the resource must not have all of. It may have some of them.
                                         items:
                                           pattern: "^[^,]+$"
                                           type: string
                                         type: array
                                         x-kubernetes-list-type: set
                                       notTagsAny:
-                                        description: Tags of which it must have none.
+                                        description: Tags of which the resource must have none.
                                         items:
                                           pattern: "^[^,]+$"
                                           type: string
                                         type: array
                                         x-kubernetes-list-type: set
                                       projectID:
-                                        description: The ID of its project.
+                                        description: "The ID of the resource's project."
                                         type: string
                                       tags:
                                         description: Tags that the resource must all have.
@@ -2066,7 +2066,7 @@ spec:
                                         type: array
                                         x-kubernetes-list-type: set
                                       tagsAny:
-                                        description: Tags of which it must have one.
+                                        description: Tags of which the resource must have at least one.
                                         items:
                                           pattern: "^[^,]+$"
                                           type: string
@@ -2079,26 +2079,26 @@ spec:
                                 type: object
                               type: array
                             tags:
-                              description: "Tags for the port, beside the machine's."
+                              description: "Tags for the port, in addition to the machine's."
                               items:
                                 type: string
                               type: array
                               x-kubernetes-list-type: set
                             trunk:
-                              description: "Whether the port is the parent of a trunk; as the machine says when unset."
+                              description: "Whether the port is the parent of a trunk. When unset, the machine's `trunk` applies."
                               type: boolean
                             valueSpecs:
-                              description: "Further attributes for the port, for Neutron's extensions."
+                              description: "Additional attributes for the port, for Neutron's extensions."
                               items:
                                 properties:
                                   key:
                                     description: "The attribute's name in Neutron."
                                     type: string
                                   name:
-                                    description: Tells this entry from the others. It is not sent.
+                                    description: A unique name for this entry. It is not sent to Neutron.
                                     type: string
                                   value:
-                                    description: Its value.
+                                    description: "The attribute's value."
                                     type: string
                                 required:
                                 - name
@@ -2133,13 +2133,13 @@ spec:
                         description: "A volume to boot from; the flavor's own disk when unset."
                         properties:
                           availabilityZone:
-                            description: "Its zone in Cinder; Cinder's default when unset."
+                            description: "The volume's zone in Cinder; Cinder's default when unset."
                             properties:
                               from:
                                 default: Name
                                 description: |-
                                   Where the zone's name comes from; `Name` when unset.
-                                  - Name: From the `name` beside it.
+                                  - Name: From the `name` field.
                                   - Machine: From the machine's failure domain.
                                 enum:
                                 - Name
@@ -2155,18 +2155,18 @@ spec:
                             - message: "must have a name when from is Name, and only then"
                               rule: "has(self.name) == (self.?from.orValue('Name') == 'Name')"
                           sizeGiB:
-                            description: Its size in GiB.
+                            description: "The volume's size in GiB."
                             format: int32
                             minimum: 1.0
                             type: integer
                           type:
-                            description: "Its type; Cinder's default when unset."
+                            description: "The volume's type; Cinder's default when unset."
                             type: string
                         required:
                         - sizeGiB
                         type: object
                       schedulerHintAdditionalProperties:
-                        description: "Hints for Nova's scheduler, each with a name of its own."
+                        description: "Hints for Nova's scheduler, each with a unique name."
                         items:
                           properties:
                             name:
@@ -2174,7 +2174,7 @@ spec:
                               minLength: 1
                               type: string
                             value:
-                              description: Its value.
+                              description: "The hint's value."
                               properties:
                                 bool:
                                   description: "The value, for the type `Bool`."
@@ -2214,37 +2214,37 @@ spec:
                         - name
                         x-kubernetes-list-type: map
                       securityGroups:
-                        description: The groups of each port that names none of its own.
+                        description: "The security groups of each port that has port security. A port's own are added to these."
                         items:
                           maxProperties: 1
                           minProperties: 1
                           properties:
                             filter:
-                              description: Conditions that the resource must all meet. At least one is set.
+                              description: A filter that the resource must match in full. At least one of its fields must be set.
                               minProperties: 1
                               properties:
                                 description:
-                                  description: Its description.
+                                  description: "The resource's description."
                                   type: string
                                 name:
                                   description: "The resource's name."
                                   type: string
                                 notTags:
-                                  description: Tags that it must not all have.
+                                  description: Tags that the resource must not have all of. It may have some of them.
                                   items:
                                     pattern: "^[^,]+$"
                                     type: string
                                   type: array
                                   x-kubernetes-list-type: set
                                 notTagsAny:
-                                  description: Tags of which it must have none.
+                                  description: Tags of which the resource must have none.
                                   items:
                                     pattern: "^[^,]+$"
                                     type: string
                                   type: array
                                   x-kubernetes-list-type: set
                                 projectID:
-                                  description: The ID of its project.
+                                  description: "The ID of the resource's project."
                                   type: string
                                 tags:
                                   description: Tags that the resource must all have.
@@ -2254,7 +2254,7 @@ spec:
                                   type: array
                                   x-kubernetes-list-type: set
                                 tagsAny:
-                                  description: Tags of which it must have one.
+                                  description: Tags of which the resource must have at least one.
                                   items:
                                     pattern: "^[^,]+$"
                                     type: string
@@ -2272,11 +2272,11 @@ spec:
                         minProperties: 1
                         properties:
                           filter:
-                            description: Conditions that the resource must all meet. At least one is set.
+                            description: A filter that the resource must match in full. At least one of its fields must be set.
                             minProperties: 1
                             properties:
                               name:
-                                description: Its name.
+                                description: "The resource's name."
                                 type: string
                             type: object
                           id:
@@ -2293,15 +2293,15 @@ spec:
                         - name
                         type: object
                       serverMetadata:
-                        description: "Metadata for the server, each entry with a key of its own."
+                        description: "Metadata for the server, in which each entry has a unique key."
                         items:
                           properties:
                             key:
-                              description: "Letters, digits, spaces, `-`, `_`, `:` and `.`."
+                              description: "The entry's key, made of letters, digits, spaces, `-`, `_`, `:` and `.`."
                               maxLength: 255
                               type: string
                             value:
-                              description: "Any text. From `v1beta2` on it cannot be empty."
+                              description: "The entry's value, which can be any text. From `v1beta2` on it cannot be empty."
                               maxLength: 255
                               type: string
                           required:
@@ -2322,7 +2322,7 @@ spec:
                         type: array
                         x-kubernetes-list-type: set
                       trunk:
-                        description: "Whether each port that does not say otherwise is the parent of a trunk; false when unset."
+                        description: "Whether each port is the parent of a trunk, unless the port sets its own `trunk`; false when unset."
                         type: boolean
                     required:
                     - flavor
@@ -2335,7 +2335,7 @@ spec:
             - template
             type: object
           status:
-            description: "What a machine from this template offers, for an autoscaler."
+            description: "The capacity of a machine from this template, for an autoscaler."
             properties:
               capacity:
                 additionalProperties:
@@ -2343,10 +2343,10 @@ spec:
                   - type: integer
                   - type: string
                   x-kubernetes-int-or-string: true
-                description: "Its resources, such as `cpu` and `memory`."
+                description: "The machine's resources, such as `cpu` and `memory`."
                 type: object
               conditions:
-                description: "Aspects of the template's state."
+                description: "The template's conditions."
                 items:
                   properties:
                     lastTransitionTime:
@@ -2354,30 +2354,30 @@ spec:
                       format: date-time
                       type: string
                     message:
-                      description: "The cause, for people."
+                      description: "A human-readable message about the condition's status."
                       maxLength: 32768
                       type: string
                     observedGeneration:
-                      description: "The `metadata.generation` that this was worked out from."
+                      description: "The `metadata.generation` that the condition is based on."
                       format: int64
                       minimum: 0.0
                       type: integer
                     reason:
-                      description: "The cause, as one word for programs."
+                      description: "The reason for the condition's status, as one machine-readable word."
                       maxLength: 1024
                       minLength: 1
                       pattern: "^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$"
                       type: string
                     status:
                       description: |-
-                        Whether it holds.
-                        - True: It holds.
-                        - False: It does not hold.
+                        Whether the condition holds.
+                        - True: The condition holds.
+                        - False: The condition does not hold.
                         - Unknown: The controller cannot tell.
                       pattern: "^(True|False|Unknown)$"
                       type: string
                     type:
-                      description: "The aspect, such as `Ready`."
+                      description: "The type of the condition, such as `Ready`."
                       maxLength: 316
                       minLength: 1
                       pattern: "^([a-z0-9]([a-z0-9-]*[a-z0-9])?(\\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$"
@@ -2394,10 +2394,10 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               nodeInfo:
-                description: What its node runs.
+                description: "Information about the machine's node."
                 properties:
                   operatingSystem:
-                    description: "Its operating system, such as `linux`."
+                    description: "The node's operating system, such as `linux`."
                     type: string
                 type: object
             type: object

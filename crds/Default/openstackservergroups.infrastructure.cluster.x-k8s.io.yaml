@@ -36,7 +36,7 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: "Servers that Nova keeps together or apart. Machines join it by `serverGroupRef`."
+        description: "Describes a group of servers that Nova keeps on the same host or on different hosts. A machine joins the group with `serverGroupRef`."
         properties:
           apiVersion:
             description: "`infrastructure.cluster.x-k8s.io/v1beta1`."
@@ -47,13 +47,13 @@ spec:
           metadata:
             type: object
           spec:
-            description: What the group should be.
+            description: The desired state of the group.
             properties:
               identityRef:
                 description: "The credentials to use; the controller's own when unset. They must be for the members' project."
                 properties:
                   cloudName:
-                    description: "The entry of its `clouds.yaml` to use."
+                    description: "The entry of the credentials' `clouds.yaml` to use."
                     minLength: 1
                     type: string
                   name:
@@ -61,14 +61,14 @@ spec:
                     minLength: 1
                     type: string
                   region:
-                    description: "The region to use; that of the entry when unset. It cannot change."
+                    description: "The region to use; the region of the `clouds.yaml` entry when unset. It cannot change."
                     type: string
                   type:
                     default: Secret
                     description: |-
-                      What `name` names; `Secret` when unset.
+                      The kind of object that `name` refers to; `Secret` when unset.
                       - Secret: In a Secret in the same namespace, under the key `clouds.yaml`.
-                      - ClusterIdentity: Behind an OpenStackClusterIdentity.
+                      - ClusterIdentity: In the Secret that an OpenStackClusterIdentity refers to.
                     enum:
                     - Secret
                     - ClusterIdentity
@@ -83,10 +83,10 @@ spec:
               policy:
                 description: |-
                   Where members may run. When no host fits, only a soft policy still boots the server.
-                  - affinity: All on one host.
-                  - anti-affinity: Each on another host.
-                  - soft-affinity: On one host, as far as it has room.
-                  - soft-anti-affinity: On different hosts, as far as there are any.
+                  - affinity: All members run on one host.
+                  - anti-affinity: Each member runs on a different host.
+                  - soft-affinity: Members run on one host, as long as it has room.
+                  - soft-anti-affinity: Members run on different hosts, as long as there are enough.
                 enum:
                 - affinity
                 - anti-affinity
@@ -114,10 +114,10 @@ spec:
             - message: rules cannot change
               rule: "self.?rules.maxServerPerHost.orValue(0) == oldSelf.?rules.maxServerPerHost.orValue(0)"
           status:
-            description: What the controller last saw.
+            description: The state that the controller last observed.
             properties:
               conditions:
-                description: "Aspects of the group's state."
+                description: "The group's conditions."
                 items:
                   properties:
                     lastTransitionTime:
@@ -125,30 +125,30 @@ spec:
                       format: date-time
                       type: string
                     message:
-                      description: "The cause, for people."
+                      description: "A human-readable message about the condition's status."
                       maxLength: 32768
                       type: string
                     observedGeneration:
-                      description: "The `metadata.generation` that this was worked out from."
+                      description: "The `metadata.generation` that the condition is based on."
                       format: int64
                       minimum: 0.0
                       type: integer
                     reason:
-                      description: "The cause, as one word for programs."
+                      description: "The reason for the condition's status, as one machine-readable word."
                       maxLength: 1024
                       minLength: 1
                       pattern: "^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$"
                       type: string
                     status:
                       description: |-
-                        Whether it holds.
-                        - True: It holds.
-                        - False: It does not hold.
+                        Whether the condition holds.
+                        - True: The condition holds.
+                        - False: The condition does not hold.
                         - Unknown: The controller cannot tell.
                       pattern: "^(True|False|Unknown)$"
                       type: string
                     type:
-                      description: "The aspect, such as `Ready`."
+                      description: "The type of the condition, such as `Ready`."
                       maxLength: 316
                       minLength: 1
                       pattern: "^([a-z0-9]([a-z0-9-]*[a-z0-9])?(\\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$"
@@ -168,7 +168,7 @@ spec:
                 description: "The group's ID in Nova."
                 type: string
               ready:
-                description: Whether machines can join it.
+                description: Whether machines can join the group.
                 type: boolean
             type: object
         required:
@@ -198,7 +198,7 @@ spec:
     name: v1beta2
     schema:
       openAPIV3Schema:
-        description: "Servers that Nova keeps together or apart. Machines join it by `serverGroupRef`."
+        description: "Describes a group of servers that Nova keeps on the same host or on different hosts. A machine joins the group with `serverGroupRef`."
         properties:
           apiVersion:
             description: "`infrastructure.cluster.x-k8s.io/v1beta2`."
@@ -209,13 +209,13 @@ spec:
           metadata:
             type: object
           spec:
-            description: What the group should be.
+            description: The desired state of the group.
             properties:
               identityRef:
                 description: "The credentials to use; the controller's own when unset. They must be for the members' project."
                 properties:
                   cloudName:
-                    description: "The entry of its `clouds.yaml` to use."
+                    description: "The entry of the credentials' `clouds.yaml` to use."
                     minLength: 1
                     type: string
                   name:
@@ -223,14 +223,14 @@ spec:
                     minLength: 1
                     type: string
                   region:
-                    description: "The region to use; that of the entry when unset. It cannot change."
+                    description: "The region to use; the region of the `clouds.yaml` entry when unset. It cannot change."
                     type: string
                   type:
                     default: Secret
                     description: |-
-                      What `name` names; `Secret` when unset.
+                      The kind of object that `name` refers to; `Secret` when unset.
                       - Secret: In a Secret in the same namespace, under the key `clouds.yaml`.
-                      - ClusterIdentity: Behind an OpenStackClusterIdentity.
+                      - ClusterIdentity: In the Secret that an OpenStackClusterIdentity refers to.
                     enum:
                     - Secret
                     - ClusterIdentity
@@ -245,10 +245,10 @@ spec:
               policy:
                 description: |-
                   Where members may run. When no host fits, only a soft policy still boots the server.
-                  - affinity: All on one host.
-                  - anti-affinity: Each on another host.
-                  - soft-affinity: On one host, as far as it has room.
-                  - soft-anti-affinity: On different hosts, as far as there are any.
+                  - affinity: All members run on one host.
+                  - anti-affinity: Each member runs on a different host.
+                  - soft-affinity: Members run on one host, as long as it has room.
+                  - soft-anti-affinity: Members run on different hosts, as long as there are enough.
                 enum:
                 - affinity
                 - anti-affinity
@@ -276,10 +276,10 @@ spec:
             - message: rules cannot change
               rule: "self.?rules.maxServerPerHost.orValue(0) == oldSelf.?rules.maxServerPerHost.orValue(0)"
           status:
-            description: What the controller last saw.
+            description: The state that the controller last observed.
             properties:
               conditions:
-                description: "Aspects of the group's state."
+                description: "The group's conditions."
                 items:
                   properties:
                     lastTransitionTime:
@@ -287,30 +287,30 @@ spec:
                       format: date-time
                       type: string
                     message:
-                      description: "The cause, for people."
+                      description: "A human-readable message about the condition's status."
                       maxLength: 32768
                       type: string
                     observedGeneration:
-                      description: "The `metadata.generation` that this was worked out from."
+                      description: "The `metadata.generation` that the condition is based on."
                       format: int64
                       minimum: 0.0
                       type: integer
                     reason:
-                      description: "The cause, as one word for programs."
+                      description: "The reason for the condition's status, as one machine-readable word."
                       maxLength: 1024
                       minLength: 1
                       pattern: "^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$"
                       type: string
                     status:
                       description: |-
-                        Whether it holds.
-                        - True: It holds.
-                        - False: It does not hold.
+                        Whether the condition holds.
+                        - True: The condition holds.
+                        - False: The condition does not hold.
                         - Unknown: The controller cannot tell.
                       pattern: "^(True|False|Unknown)$"
                       type: string
                     type:
-                      description: "The aspect, such as `Ready`."
+                      description: "The type of the condition, such as `Ready`."
                       maxLength: 316
                       minLength: 1
                       pattern: "^([a-z0-9]([a-z0-9-]*[a-z0-9])?(\\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$"
@@ -330,7 +330,7 @@ spec:
                 description: "The group's ID in Nova."
                 type: string
               ready:
-                description: Whether machines can join it.
+                description: Whether machines can join the group.
                 type: boolean
             type: object
         required:

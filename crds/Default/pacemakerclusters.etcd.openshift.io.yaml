@@ -21,7 +21,7 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: "What Pacemaker reports of a two-node cluster. A cluster has one, named `cluster`."
+        description: "Holds what Pacemaker reports of a two-node cluster. A cluster has one, named `cluster`."
         properties:
           apiVersion:
             description: "`etcd.openshift.io/v1alpha1`."
@@ -35,7 +35,7 @@ spec:
             description: The last report.
             properties:
               conditions:
-                description: "The cluster's state: at least `Healthy`, `InService` and `NodeCountAsExpected`."
+                description: "The cluster's conditions, which include at least `Healthy`, `InService` and `NodeCountAsExpected`."
                 items:
                   properties:
                     lastTransitionTime:
@@ -43,30 +43,30 @@ spec:
                       format: date-time
                       type: string
                     message:
-                      description: "The cause, for people."
+                      description: "A human-readable message about the condition's status."
                       maxLength: 32768
                       type: string
                     observedGeneration:
-                      description: "The `metadata.generation` that this was worked out from."
+                      description: "The `metadata.generation` that the condition is based on."
                       format: int64
                       minimum: 0.0
                       type: integer
                     reason:
-                      description: "The cause, as one word for programs."
+                      description: "The reason for the condition's status, as one machine-readable word."
                       maxLength: 1024
                       minLength: 1
                       pattern: "^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$"
                       type: string
                     status:
                       description: |-
-                        Whether it holds.
-                        - True: It holds.
-                        - False: It does not hold.
+                        Whether the condition holds.
+                        - True: The condition holds.
+                        - False: The condition does not hold.
                         - Unknown: The controller cannot tell.
                       pattern: "^(True|False|Unknown)$"
                       type: string
                     type:
-                      description: "The aspect, such as `Ready`."
+                      description: "The type of the condition, such as `Ready`."
                       maxLength: 316
                       minLength: 1
                       pattern: "^([a-z0-9]([a-z0-9-]*[a-z0-9])?(\\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$"
@@ -91,7 +91,7 @@ spec:
                 - message: must have an item whose type is NodeCountAsExpected
                   rule: "self.exists(item, item.type == 'NodeCountAsExpected')"
               lastUpdated:
-                description: When the report was made. It never goes back.
+                description: When the report was made. It cannot be set to an earlier time.
                 format: date-time
                 type: string
                 x-kubernetes-validations:
@@ -102,7 +102,7 @@ spec:
                 items:
                   properties:
                     addresses:
-                      description: The addresses at which its peer reaches it.
+                      description: The addresses at which the other node reaches this one.
                       items:
                         properties:
                           address:
@@ -127,7 +127,7 @@ spec:
                       minItems: 1
                       type: array
                     conditions:
-                      description: "Its state: at least `Healthy`, `Online`, `InService`, `Active`, `Ready`, `Clean`, `Member`, `FencingAvailable` and `FencingHealthy`."
+                      description: "The node's conditions, which include at least `Healthy`, `Online`, `InService`, `Active`, `Ready`, `Clean`, `Member`, `FencingAvailable` and `FencingHealthy`."
                       items:
                         properties:
                           lastTransitionTime:
@@ -135,30 +135,30 @@ spec:
                             format: date-time
                             type: string
                           message:
-                            description: "The cause, for people."
+                            description: "A human-readable message about the condition's status."
                             maxLength: 32768
                             type: string
                           observedGeneration:
-                            description: "The `metadata.generation` that this was worked out from."
+                            description: "The `metadata.generation` that the condition is based on."
                             format: int64
                             minimum: 0.0
                             type: integer
                           reason:
-                            description: "The cause, as one word for programs."
+                            description: "The reason for the condition's status, as one machine-readable word."
                             maxLength: 1024
                             minLength: 1
                             pattern: "^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$"
                             type: string
                           status:
                             description: |-
-                              Whether it holds.
-                              - True: It holds.
-                              - False: It does not hold.
+                              Whether the condition holds.
+                              - True: The condition holds.
+                              - False: The condition does not hold.
                               - Unknown: The controller cannot tell.
                             pattern: "^(True|False|Unknown)$"
                             type: string
                           type:
-                            description: "The aspect, such as `Ready`."
+                            description: "The type of the condition, such as `Ready`."
                             maxLength: 316
                             minLength: 1
                             pattern: "^([a-z0-9]([a-z0-9-]*[a-z0-9])?(\\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$"
@@ -195,11 +195,11 @@ spec:
                       - message: must have an item whose type is FencingHealthy
                         rule: "self.exists(item, item.type == 'FencingHealthy')"
                     fencingAgents:
-                      description: The devices that can power it off.
+                      description: The fencing devices that can power the node off.
                       items:
                         properties:
                           conditions:
-                            description: "Its state, with the conditions of a service."
+                            description: "The device's conditions, which have the same types as those of a service."
                             items:
                               properties:
                                 lastTransitionTime:
@@ -207,30 +207,30 @@ spec:
                                   format: date-time
                                   type: string
                                 message:
-                                  description: "The cause, for people."
+                                  description: "A human-readable message about the condition's status."
                                   maxLength: 32768
                                   type: string
                                 observedGeneration:
-                                  description: "The `metadata.generation` that this was worked out from."
+                                  description: "The `metadata.generation` that the condition is based on."
                                   format: int64
                                   minimum: 0.0
                                   type: integer
                                 reason:
-                                  description: "The cause, as one word for programs."
+                                  description: "The reason for the condition's status, as one machine-readable word."
                                   maxLength: 1024
                                   minLength: 1
                                   pattern: "^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$"
                                   type: string
                                 status:
                                   description: |-
-                                    Whether it holds.
-                                    - True: It holds.
-                                    - False: It does not hold.
+                                    Whether the condition holds.
+                                    - True: The condition holds.
+                                    - False: The condition does not hold.
                                     - Unknown: The controller cannot tell.
                                   pattern: "^(True|False|Unknown)$"
                                   type: string
                                 type:
-                                  description: "The aspect, such as `Ready`."
+                                  description: "The type of the condition, such as `Ready`."
                                   maxLength: 316
                                   minLength: 1
                                   pattern: "^([a-z0-9]([a-z0-9-]*[a-z0-9])?(\\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$"
@@ -266,7 +266,7 @@ spec:
                               rule: "self.exists(item, item.type == 'Schedulable')"
                           method:
                             description: |-
-                              How it reaches the BMC.
+                              How the device reaches the BMC.
                               - Redfish: By Redfish.
                               - IPMI: By IPMI.
                             enum:
@@ -290,18 +290,18 @@ spec:
                       - name
                       x-kubernetes-list-type: map
                     nodeName:
-                      description: The name of its Node.
+                      description: The name of the Kubernetes Node.
                       maxLength: 253
                       type: string
                       x-kubernetes-validations:
                       - message: must be the name of a Node
                         rule: "!format.dns1123Subdomain().validate(self).hasValue()"
                     resources:
-                      description: "What Pacemaker runs on it: `Kubelet` and `Etcd`."
+                      description: "The services that Pacemaker runs on the node: `Kubelet` and `Etcd`."
                       items:
                         properties:
                           conditions:
-                            description: "Its state: at least `Healthy`, `InService`, `Managed`, `Enabled`, `Operational`, `Active`, `Started` and `Schedulable`."
+                            description: "The service's conditions, which include at least `Healthy`, `InService`, `Managed`, `Enabled`, `Operational`, `Active`, `Started` and `Schedulable`."
                             items:
                               properties:
                                 lastTransitionTime:
@@ -309,30 +309,30 @@ spec:
                                   format: date-time
                                   type: string
                                 message:
-                                  description: "The cause, for people."
+                                  description: "A human-readable message about the condition's status."
                                   maxLength: 32768
                                   type: string
                                 observedGeneration:
-                                  description: "The `metadata.generation` that this was worked out from."
+                                  description: "The `metadata.generation` that the condition is based on."
                                   format: int64
                                   minimum: 0.0
                                   type: integer
                                 reason:
-                                  description: "The cause, as one word for programs."
+                                  description: "The reason for the condition's status, as one machine-readable word."
                                   maxLength: 1024
                                   minLength: 1
                                   pattern: "^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$"
                                   type: string
                                 status:
                                   description: |-
-                                    Whether it holds.
-                                    - True: It holds.
-                                    - False: It does not hold.
+                                    Whether the condition holds.
+                                    - True: The condition holds.
+                                    - False: The condition does not hold.
                                     - Unknown: The controller cannot tell.
                                   pattern: "^(True|False|Unknown)$"
                                   type: string
                                 type:
-                                  description: "The aspect, such as `Ready`."
+                                  description: "The type of the condition, such as `Ready`."
                                   maxLength: 316
                                   minLength: 1
                                   pattern: "^([a-z0-9]([a-z0-9-]*[a-z0-9])?(\\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$"
@@ -426,7 +426,7 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
-        description: "What Pacemaker reports of a two-node cluster. A cluster has one, named `cluster`."
+        description: "Holds what Pacemaker reports of a two-node cluster. A cluster has one, named `cluster`."
         properties:
           apiVersion:
             description: "`etcd.openshift.io/v1`."
@@ -440,7 +440,7 @@ spec:
             description: The last report.
             properties:
               conditions:
-                description: "The cluster's state: at least `Healthy`, `InService` and `NodeCountAsExpected`."
+                description: "The cluster's conditions, which include at least `Healthy`, `InService` and `NodeCountAsExpected`."
                 items:
                   properties:
                     lastTransitionTime:
@@ -448,30 +448,30 @@ spec:
                       format: date-time
                       type: string
                     message:
-                      description: "The cause, for people."
+                      description: "A human-readable message about the condition's status."
                       maxLength: 32768
                       type: string
                     observedGeneration:
-                      description: "The `metadata.generation` that this was worked out from."
+                      description: "The `metadata.generation` that the condition is based on."
                       format: int64
                       minimum: 0.0
                       type: integer
                     reason:
-                      description: "The cause, as one word for programs."
+                      description: "The reason for the condition's status, as one machine-readable word."
                       maxLength: 1024
                       minLength: 1
                       pattern: "^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$"
                       type: string
                     status:
                       description: |-
-                        Whether it holds.
-                        - True: It holds.
-                        - False: It does not hold.
+                        Whether the condition holds.
+                        - True: The condition holds.
+                        - False: The condition does not hold.
                         - Unknown: The controller cannot tell.
                       pattern: "^(True|False|Unknown)$"
                       type: string
                     type:
-                      description: "The aspect, such as `Ready`."
+                      description: "The type of the condition, such as `Ready`."
                       maxLength: 316
                       minLength: 1
                       pattern: "^([a-z0-9]([a-z0-9-]*[a-z0-9])?(\\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$"
@@ -496,7 +496,7 @@ spec:
                 - message: must have an item whose type is NodeCountAsExpected
                   rule: "self.exists(item, item.type == 'NodeCountAsExpected')"
               lastUpdated:
-                description: When the report was made. It never goes back.
+                description: When the report was made. It cannot be set to an earlier time.
                 format: date-time
                 type: string
                 x-kubernetes-validations:
@@ -507,7 +507,7 @@ spec:
                 items:
                   properties:
                     addresses:
-                      description: The addresses at which its peer reaches it.
+                      description: The addresses at which the other node reaches this one.
                       items:
                         properties:
                           address:
@@ -532,7 +532,7 @@ spec:
                       minItems: 1
                       type: array
                     conditions:
-                      description: "Its state: at least `Healthy`, `Online`, `InService`, `Active`, `Ready`, `Clean`, `Member`, `FencingAvailable` and `FencingHealthy`."
+                      description: "The node's conditions, which include at least `Healthy`, `Online`, `InService`, `Active`, `Ready`, `Clean`, `Member`, `FencingAvailable` and `FencingHealthy`."
                       items:
                         properties:
                           lastTransitionTime:
@@ -540,30 +540,30 @@ spec:
                             format: date-time
                             type: string
                           message:
-                            description: "The cause, for people."
+                            description: "A human-readable message about the condition's status."
                             maxLength: 32768
                             type: string
                           observedGeneration:
-                            description: "The `metadata.generation` that this was worked out from."
+                            description: "The `metadata.generation` that the condition is based on."
                             format: int64
                             minimum: 0.0
                             type: integer
                           reason:
-                            description: "The cause, as one word for programs."
+                            description: "The reason for the condition's status, as one machine-readable word."
                             maxLength: 1024
                             minLength: 1
                             pattern: "^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$"
                             type: string
                           status:
                             description: |-
-                              Whether it holds.
-                              - True: It holds.
-                              - False: It does not hold.
+                              Whether the condition holds.
+                              - True: The condition holds.
+                              - False: The condition does not hold.
                               - Unknown: The controller cannot tell.
                             pattern: "^(True|False|Unknown)$"
                             type: string
                           type:
-                            description: "The aspect, such as `Ready`."
+                            description: "The type of the condition, such as `Ready`."
                             maxLength: 316
                             minLength: 1
                             pattern: "^([a-z0-9]([a-z0-9-]*[a-z0-9])?(\\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$"
@@ -600,11 +600,11 @@ spec:
                       - message: must have an item whose type is FencingHealthy
                         rule: "self.exists(item, item.type == 'FencingHealthy')"
                     fencingAgents:
-                      description: The devices that can power it off.
+                      description: The fencing devices that can power the node off.
                       items:
                         properties:
                           conditions:
-                            description: "Its state, with the conditions of a service."
+                            description: "The device's conditions, which have the same types as those of a service."
                             items:
                               properties:
                                 lastTransitionTime:
@@ -612,30 +612,30 @@ spec:
                                   format: date-time
                                   type: string
                                 message:
-                                  description: "The cause, for people."
+                                  description: "A human-readable message about the condition's status."
                                   maxLength: 32768
                                   type: string
                                 observedGeneration:
-                                  description: "The `metadata.generation` that this was worked out from."
+                                  description: "The `metadata.generation` that the condition is based on."
                                   format: int64
                                   minimum: 0.0
                                   type: integer
                                 reason:
-                                  description: "The cause, as one word for programs."
+                                  description: "The reason for the condition's status, as one machine-readable word."
                                   maxLength: 1024
                                   minLength: 1
                                   pattern: "^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$"
                                   type: string
                                 status:
                                   description: |-
-                                    Whether it holds.
-                                    - True: It holds.
-                                    - False: It does not hold.
+                                    Whether the condition holds.
+                                    - True: The condition holds.
+                                    - False: The condition does not hold.
                                     - Unknown: The controller cannot tell.
                                   pattern: "^(True|False|Unknown)$"
                                   type: string
                                 type:
-                                  description: "The aspect, such as `Ready`."
+                                  description: "The type of the condition, such as `Ready`."
                                   maxLength: 316
                                   minLength: 1
                                   pattern: "^([a-z0-9]([a-z0-9-]*[a-z0-9])?(\\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$"
@@ -671,7 +671,7 @@ spec:
                               rule: "self.exists(item, item.type == 'Schedulable')"
                           method:
                             description: |-
-                              How it reaches the BMC.
+                              How the device reaches the BMC.
                               - Redfish: By Redfish.
                               - IPMI: By IPMI.
                             enum:
@@ -695,18 +695,18 @@ spec:
                       - name
                       x-kubernetes-list-type: map
                     nodeName:
-                      description: The name of its Node.
+                      description: The name of the Kubernetes Node.
                       maxLength: 253
                       type: string
                       x-kubernetes-validations:
                       - message: must be the name of a Node
                         rule: "!format.dns1123Subdomain().validate(self).hasValue()"
                     resources:
-                      description: "What Pacemaker runs on it: `Kubelet` and `Etcd`."
+                      description: "The services that Pacemaker runs on the node: `Kubelet` and `Etcd`."
                       items:
                         properties:
                           conditions:
-                            description: "Its state: at least `Healthy`, `InService`, `Managed`, `Enabled`, `Operational`, `Active`, `Started` and `Schedulable`."
+                            description: "The service's conditions, which include at least `Healthy`, `InService`, `Managed`, `Enabled`, `Operational`, `Active`, `Started` and `Schedulable`."
                             items:
                               properties:
                                 lastTransitionTime:
@@ -714,30 +714,30 @@ spec:
                                   format: date-time
                                   type: string
                                 message:
-                                  description: "The cause, for people."
+                                  description: "A human-readable message about the condition's status."
                                   maxLength: 32768
                                   type: string
                                 observedGeneration:
-                                  description: "The `metadata.generation` that this was worked out from."
+                                  description: "The `metadata.generation` that the condition is based on."
                                   format: int64
                                   minimum: 0.0
                                   type: integer
                                 reason:
-                                  description: "The cause, as one word for programs."
+                                  description: "The reason for the condition's status, as one machine-readable word."
                                   maxLength: 1024
                                   minLength: 1
                                   pattern: "^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$"
                                   type: string
                                 status:
                                   description: |-
-                                    Whether it holds.
-                                    - True: It holds.
-                                    - False: It does not hold.
+                                    Whether the condition holds.
+                                    - True: The condition holds.
+                                    - False: The condition does not hold.
                                     - Unknown: The controller cannot tell.
                                   pattern: "^(True|False|Unknown)$"
                                   type: string
                                 type:
-                                  description: "The aspect, such as `Ready`."
+                                  description: "The type of the condition, such as `Ready`."
                                   maxLength: 316
                                   minLength: 1
                                   pattern: "^([a-z0-9]([a-z0-9-]*[a-z0-9])?(\\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$"

@@ -24,7 +24,7 @@ spec:
     name: v1
     schema:
       openAPIV3Schema:
-        description: "What a cluster runs on, and its shape. A cluster has one, named `cluster`."
+        description: "Describes the platform that a cluster runs on, and the cluster's topology. A cluster has one, named `cluster`."
         properties:
           apiVersion:
             description: "`config.openshift.io/v1`."
@@ -35,7 +35,7 @@ spec:
           metadata:
             type: object
           spec:
-            description: What an administrator may change.
+            description: The settings that an administrator may change.
             properties:
               cloudConfig:
                 description: "The cloud provider's configuration file, in the `openshift-config` namespace."
@@ -62,7 +62,7 @@ spec:
                               pattern: "^[a-z0-9-]+$"
                               type: string
                             url:
-                              description: "Its address, which begins with `https://`."
+                              description: "The service's address, which begins with `https://`."
                               pattern: "^https://"
                               type: string
                           type: object
@@ -72,7 +72,7 @@ spec:
                     description: The settings on bare metal.
                     properties:
                       apiServerInternalIPs:
-                        description: "The API's virtual addresses, one for each IP version. Once set, it cannot be removed."
+                        description: "The virtual IP addresses of the API, one for each IP version. Once set, it cannot be removed."
                         items:
                           maxLength: 39
                           type: string
@@ -85,7 +85,7 @@ spec:
                         - message: must have at most one IPv4 and one IPv6 address
                           rule: "size(self) < 2 || !isIP(self[0]) || !isIP(self[1]) || ip(self[0]).family() != ip(self[1]).family()"
                       ingressIPs:
-                        description: "Ingress's virtual addresses, one for each IP version. Once set, it cannot be removed."
+                        description: "The virtual IP addresses of ingress, one for each IP version. Once set, it cannot be removed."
                         items:
                           maxLength: 39
                           type: string
@@ -121,7 +121,7 @@ spec:
                     properties:
                       platformName:
                         default: Unknown
-                        description: "Its name, for reports alone; `Unknown` when unset. Any other name cannot change."
+                        description: "The platform's name, which is used only in reports; `Unknown` when unset. Once it is set to another name, it cannot change."
                         type: string
                         x-kubernetes-validations:
                         - message: cannot change once it is set
@@ -141,14 +141,14 @@ spec:
                                 - COS: Object Storage.
                                 - COSConfig: The configuration of Object Storage.
                                 - DNSServices: Private DNS.
-                                - GlobalCatalog: The catalogue.
+                                - GlobalCatalog: The Global Catalog.
                                 - GlobalSearch: The search for resources.
-                                - GlobalTagging: Tags.
+                                - GlobalTagging: The tagging service.
                                 - HyperProtect: Hyper Protect's keys.
                                 - IAM: Identity and access.
                                 - KeyProtect: Key Protect's keys.
-                                - ResourceController: Service instances.
-                                - ResourceManager: Resource groups.
+                                - ResourceController: The Resource Controller, which manages service instances.
+                                - ResourceManager: The Resource Manager, which manages resource groups.
                                 - VPC: Virtual Private Cloud.
                               enum:
                               - CIS
@@ -166,7 +166,7 @@ spec:
                               - VPC
                               type: string
                             url:
-                              description: Its address.
+                              description: "The service's address."
                               maxLength: 300
                               type: string
                               x-kubernetes-validations:
@@ -189,7 +189,7 @@ spec:
                     description: The settings on OpenStack.
                     properties:
                       apiServerInternalIPs:
-                        description: "The API's virtual addresses, one for each IP version. Once set, it cannot be removed."
+                        description: "The virtual IP addresses of the API, one for each IP version. Once set, it cannot be removed."
                         items:
                           maxLength: 39
                           type: string
@@ -202,7 +202,7 @@ spec:
                         - message: must have at most one IPv4 and one IPv6 address
                           rule: "size(self) < 2 || !isIP(self[0]) || !isIP(self[1]) || ip(self[0]).family() != ip(self[1]).family()"
                       ingressIPs:
-                        description: "Ingress's virtual addresses, one for each IP version. Once set, it cannot be removed."
+                        description: "The virtual IP addresses of ingress, one for each IP version. Once set, it cannot be removed."
                         items:
                           maxLength: 39
                           type: string
@@ -235,7 +235,7 @@ spec:
                       rule: "has(self.ingressIPs) || !has(oldSelf.ingressIPs)"
                   type:
                     description: |-
-                      The platform, whose field holds its settings.
+                      The platform, which says which field holds the settings.
                       - AWS: Amazon Web Services.
                       - Azure: Microsoft Azure.
                       - BareMetal: Servers managed through their BMCs.
@@ -275,7 +275,7 @@ spec:
                 x-kubernetes-preserve-unknown-fields: true
             type: object
           status:
-            description: "What the installer settled, which is what operators go by."
+            description: The values that the installer chose. Operators read these.
             properties:
               apiServerInternalURI:
                 description: "Where the cluster's nodes reach its API."
@@ -286,8 +286,8 @@ spec:
               controlPlaneTopology:
                 default: HighlyAvailable
                 description: |-
-                  The shape of the control plane; `HighlyAvailable` when unset. Once there is a status, it cannot become `DualReplica` or stop being that.
-                  - HighlyAvailable: Enough nodes to lose one.
+                  The topology of the control plane; `HighlyAvailable` when unset. Once there is a status, it cannot change to or from `DualReplica`.
+                  - HighlyAvailable: There are enough nodes to survive the loss of one.
                   - HighlyAvailableArbiter: Two or more control-plane nodes, and a small one that only adds a vote to etcd.
                   - SingleReplica: One node.
                   - DualReplica: Two control-plane nodes, of which the survivor powers the other off before it goes on alone.
@@ -319,7 +319,7 @@ spec:
                 default: HighlyAvailable
                 description: |-
                   Whether services outside the control plane run on several nodes; `HighlyAvailable` when unset.
-                  - HighlyAvailable: Enough nodes to lose one.
+                  - HighlyAvailable: There are enough nodes to survive the loss of one.
                   - SingleReplica: One node.
                 enum:
                 - HighlyAvailable
@@ -327,7 +327,7 @@ spec:
                 type: string
               platform:
                 description: |-
-                  The older place of `platformStatus.type`.
+                  An older field for `platformStatus.type`.
                   - AWS: Amazon Web Services.
                   - Azure: Microsoft Azure.
                   - BareMetal: Servers managed through their BMCs.
@@ -364,10 +364,10 @@ spec:
                 - ""
                 type: string
               platformStatus:
-                description: "The platform, and what is known of it."
+                description: "The platform, and its status."
                 properties:
                   aws:
-                    description: What is known on AWS.
+                    description: The status on AWS.
                     properties:
                       cloudLoadBalancerConfig:
                         default:
@@ -376,10 +376,10 @@ spec:
                         nullable: true
                         properties:
                           clusterHosted:
-                            description: "The addresses to answer with. Needs the `ClusterHosted` type."
+                            description: "The addresses with which the cluster answers DNS queries. Requires the `dnsType` `ClusterHosted`."
                             properties:
                               apiIntLoadBalancerIPs:
-                                description: Those of the internal API.
+                                description: "The addresses of the internal API's load balancer."
                                 items:
                                   maxLength: 39
                                   type: string
@@ -390,7 +390,7 @@ spec:
                                 type: array
                                 x-kubernetes-list-type: set
                               apiLoadBalancerIPs:
-                                description: Those of the public API.
+                                description: "The addresses of the public API's load balancer."
                                 items:
                                   maxLength: 39
                                   type: string
@@ -401,7 +401,7 @@ spec:
                                 type: array
                                 x-kubernetes-list-type: set
                               ingressLoadBalancerIPs:
-                                description: Those of ingress.
+                                description: The addresses of the ingress load balancer.
                                 items:
                                   maxLength: 39
                                   type: string
@@ -415,7 +415,7 @@ spec:
                           dnsType:
                             default: PlatformDefault
                             description: |-
-                              Who resolves them; `PlatformDefault` when unset. It cannot change.
+                              Who resolves the load balancers' names; `PlatformDefault` when unset. It cannot change.
                               - ClusterHosted: The cluster itself.
                               - PlatformDefault: The cloud's DNS service.
                             enum:
@@ -434,8 +434,8 @@ spec:
                         description: |-
                           The IP versions of the cluster's network; `IPv4` when unset. It cannot change.
                           - IPv4: IPv4 alone.
-                          - DualStackIPv6Primary: Both, with IPv6 first.
-                          - DualStackIPv4Primary: Both, with IPv4 first.
+                          - DualStackIPv6Primary: IPv4 and IPv6, with IPv6 first.
+                          - DualStackIPv4Primary: IPv4 and IPv6, with IPv4 first.
                         enum:
                         - IPv4
                         - DualStackIPv6Primary
@@ -445,7 +445,7 @@ spec:
                         - message: cannot change once it is set
                           rule: self == oldSelf
                       region:
-                        description: The region in which its resources are made.
+                        description: "The region in which the cluster's resources are created."
                         type: string
                       resourceTags:
                         description: Tags for every resource of the cluster.
@@ -478,20 +478,20 @@ spec:
                               pattern: "^[a-z0-9-]+$"
                               type: string
                             url:
-                              description: "Its address, which begins with `https://`."
+                              description: "The service's address, which begins with `https://`."
                               pattern: "^https://"
                               type: string
                           type: object
                         type: array
                     type: object
                   baremetal:
-                    description: What is known on bare metal.
+                    description: The status on bare metal.
                     properties:
                       apiServerInternalIP:
-                        description: "The older place of the first of `apiServerInternalIPs`."
+                        description: "An older field for the first entry of `apiServerInternalIPs`."
                         type: string
                       apiServerInternalIPs:
-                        description: "The API's virtual addresses, one for each IP version."
+                        description: "The virtual IP addresses of the API, one for each IP version."
                         items:
                           type: string
                         maxItems: 2
@@ -501,7 +501,7 @@ spec:
                           rule: "size(self) < 2 || !isIP(self[0]) || !isIP(self[1]) || ip(self[0]).family() != ip(self[1]).family()"
                       dnsRecordsType:
                         description: |-
-                          Who has the DNS records of the API and ingress. `External` needs a `UserManaged` load balancer.
+                          Who manages the DNS records of the API and ingress. `External` needs a `UserManaged` load balancer.
                           - Internal: The cluster.
                           - External: The user.
                         enum:
@@ -509,10 +509,10 @@ spec:
                         - External
                         type: string
                       ingressIP:
-                        description: "The older place of the first of `ingressIPs`."
+                        description: "An older field for the first entry of `ingressIPs`."
                         type: string
                       ingressIPs:
-                        description: "Ingress's virtual addresses, one for each IP version."
+                        description: "The virtual IP addresses of ingress, one for each IP version."
                         items:
                           type: string
                         maxItems: 2
@@ -528,7 +528,7 @@ spec:
                           type:
                             default: OpenShiftManagedDefault
                             description: |-
-                              Who runs them; `OpenShiftManagedDefault` when unset. It cannot change.
+                              Who runs the load balancers; `OpenShiftManagedDefault` when unset. It cannot change.
                               - OpenShiftManagedDefault: The cluster, on its own nodes.
                               - UserManaged: The user.
                             enum:
@@ -560,16 +560,16 @@ spec:
                     - message: dnsRecordsType can be External only with a loadBalancer of the type UserManaged
                       rule: "self.?dnsRecordsType.orValue('') != 'External' || self.?loadBalancer.type.orValue('') == 'UserManaged'"
                   external:
-                    description: What is known on an external platform.
+                    description: The status on an external platform.
                     properties:
                       cloudControllerManager:
                         description: "Whether nodes wait for a cloud controller manager. It cannot be added, removed or changed."
                         properties:
                           state:
                             description: |-
-                              Whether there is one; there is none when unset.
-                              - External: They stay tainted until it has initialised them.
-                              - None: They do not.
+                              Whether the platform has a cloud controller manager; it has none when unset.
+                              - External: New nodes stay tainted until the cloud controller manager has initialised them.
+                              - None: New nodes do not wait for a cloud controller manager.
                             enum:
                             - External
                             - None
@@ -584,13 +584,13 @@ spec:
                     - message: cloudControllerManager cannot be added or removed after the installation
                       rule: has(self.cloudControllerManager) == has(oldSelf.cloudControllerManager)
                   ibmcloud:
-                    description: What is known on IBM Cloud.
+                    description: The status on IBM Cloud.
                     properties:
                       cisInstanceCRN:
-                        description: The Internet Services instance that has its public DNS zone.
+                        description: "The Internet Services instance that has the cluster's public DNS zone."
                         type: string
                       dnsInstanceCRN:
-                        description: The DNS Services instance that has its private DNS zone.
+                        description: "The DNS Services instance that has the cluster's private DNS zone."
                         type: string
                       location:
                         description: The region.
@@ -603,7 +603,7 @@ spec:
                           - UPI: Infrastructure that the user made.
                         type: string
                       resourceGroupName:
-                        description: The resource group in which its resources are made.
+                        description: "The resource group in which the cluster's resources are created."
                         type: string
                       serviceEndpoints:
                         description: "The endpoints in use instead of IBM's own."
@@ -616,14 +616,14 @@ spec:
                                 - COS: Object Storage.
                                 - COSConfig: The configuration of Object Storage.
                                 - DNSServices: Private DNS.
-                                - GlobalCatalog: The catalogue.
+                                - GlobalCatalog: The Global Catalog.
                                 - GlobalSearch: The search for resources.
-                                - GlobalTagging: Tags.
+                                - GlobalTagging: The tagging service.
                                 - HyperProtect: Hyper Protect's keys.
                                 - IAM: Identity and access.
                                 - KeyProtect: Key Protect's keys.
-                                - ResourceController: Service instances.
-                                - ResourceManager: Resource groups.
+                                - ResourceController: The Resource Controller, which manages service instances.
+                                - ResourceManager: The Resource Manager, which manages resource groups.
                                 - VPC: Virtual Private Cloud.
                               enum:
                               - CIS
@@ -641,7 +641,7 @@ spec:
                               - VPC
                               type: string
                             url:
-                              description: Its address.
+                              description: "The service's address."
                               maxLength: 300
                               type: string
                               x-kubernetes-validations:
@@ -658,13 +658,13 @@ spec:
                         x-kubernetes-list-type: map
                     type: object
                   openstack:
-                    description: What is known on OpenStack.
+                    description: The status on OpenStack.
                     properties:
                       apiServerInternalIP:
-                        description: "The older place of the first of `apiServerInternalIPs`."
+                        description: "An older field for the first entry of `apiServerInternalIPs`."
                         type: string
                       apiServerInternalIPs:
-                        description: "The API's virtual addresses, one for each IP version."
+                        description: "The virtual IP addresses of the API, one for each IP version."
                         items:
                           type: string
                         maxItems: 2
@@ -677,7 +677,7 @@ spec:
                         type: string
                       dnsRecordsType:
                         description: |-
-                          Who has the DNS records of the API and ingress. `External` needs a `UserManaged` load balancer.
+                          Who manages the DNS records of the API and ingress. `External` needs a `UserManaged` load balancer.
                           - Internal: The cluster.
                           - External: The user.
                         enum:
@@ -685,10 +685,10 @@ spec:
                         - External
                         type: string
                       ingressIP:
-                        description: "The older place of the first of `ingressIPs`."
+                        description: "An older field for the first entry of `ingressIPs`."
                         type: string
                       ingressIPs:
-                        description: "Ingress's virtual addresses, one for each IP version."
+                        description: "The virtual IP addresses of ingress, one for each IP version."
                         items:
                           type: string
                         maxItems: 2
@@ -704,7 +704,7 @@ spec:
                           type:
                             default: OpenShiftManagedDefault
                             description: |-
-                              Who runs them; `OpenShiftManagedDefault` when unset. It cannot change.
+                              Who runs the load balancers; `OpenShiftManagedDefault` when unset. It cannot change.
                               - OpenShiftManagedDefault: The cluster, on its own nodes.
                               - UserManaged: The user.
                             enum:
@@ -737,7 +737,7 @@ spec:
                       rule: "self.?dnsRecordsType.orValue('') != 'External' || self.?loadBalancer.type.orValue('') == 'UserManaged'"
                   type:
                     description: |-
-                      The platform, whose field holds what is known of it. `None` has no field.
+                      The platform, which says which field holds the status. `None` has no such field.
                       - AWS: Amazon Web Services.
                       - Azure: Microsoft Azure.
                       - BareMetal: Servers managed through their BMCs.

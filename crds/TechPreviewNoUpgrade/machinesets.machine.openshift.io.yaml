@@ -30,7 +30,7 @@ spec:
     name: v1beta1
     schema:
       openAPIV3Schema:
-        description: Keeps a number of like machines running.
+        description: Keeps a given number of identical machines running.
         properties:
           apiVersion:
             description: "`machine.openshift.io/v1beta1`."
@@ -41,7 +41,7 @@ spec:
           metadata:
             type: object
           spec:
-            description: What the set should be.
+            description: The desired state of the set.
             properties:
               authoritativeAPI:
                 default: MachineAPI
@@ -56,7 +56,7 @@ spec:
               deletePolicy:
                 description: |-
                   Which machines go first when the set shrinks; `Random` when unset.
-                  - Random: Any of them.
+                  - Random: Any machine.
                   - Newest: The most recently created.
                   - Oldest: The longest running.
                 enum:
@@ -65,7 +65,7 @@ spec:
                 - Oldest
                 type: string
               minReadySeconds:
-                description: "How long a machine's node must be ready before it counts as available; no time when unset."
+                description: "How many seconds a machine's node must be ready before it counts as available; 0 when unset."
                 format: int32
                 type: integer
               replicas:
@@ -78,7 +78,7 @@ spec:
                 description: "Which machines belong to the set. It must match the template's labels, and cannot change."
                 properties:
                   matchExpressions:
-                    description: Further conditions on labels.
+                    description: Additional requirements on labels.
                     items:
                       properties:
                         key:
@@ -115,7 +115,7 @@ spec:
                 type: object
                 x-kubernetes-map-type: atomic
               template:
-                description: What each new machine is made from.
+                description: The template from which each new machine is created.
                 properties:
                   metadata:
                     description: Labels and annotations for each machine.
@@ -187,14 +187,14 @@ spec:
                         - ClusterAPI
                         type: string
                       lifecycleHooks:
-                        description: "Points at which the machine's deletion waits for other controllers."
+                        description: "Hooks with which other controllers make the machine's deletion wait."
                         properties:
                           preDrain:
                             description: The node is not drained while any of these is present.
                             items:
                               properties:
                                 name:
-                                  description: "Unique within its list: a word such as `MigrateDatabase`, which may follow a prefix such as `example.com/`."
+                                  description: "The hook's name, which is unique within its list: a word such as `MigrateDatabase`, which may follow a prefix such as `example.com/`."
                                   maxLength: 256
                                   minLength: 3
                                   pattern: "^([a-z0-9]([a-z0-9-]*[a-z0-9])?(\\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$"
@@ -217,7 +217,7 @@ spec:
                             items:
                               properties:
                                 name:
-                                  description: "Unique within its list: a word such as `MigrateDatabase`, which may follow a prefix such as `example.com/`."
+                                  description: "The hook's name, which is unique within its list: a word such as `MigrateDatabase`, which may follow a prefix such as `example.com/`."
                                   maxLength: 256
                                   minLength: 3
                                   pattern: "^([a-z0-9]([a-z0-9-]*[a-z0-9])?(\\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*/)?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$"
@@ -315,7 +315,7 @@ spec:
                                 - NoExecute: The pod is not scheduled there, and is evicted if it already runs there.
                               type: string
                             key:
-                              description: What a toleration matches.
+                              description: "The taint's key, which a toleration matches."
                               type: string
                             timeAdded:
                               description: When the taint was put on the node.
@@ -333,14 +333,14 @@ spec:
                 type: object
             type: object
           status:
-            description: What its controller last saw.
+            description: "The state that the set's controller last observed."
             properties:
               authoritativeAPI:
                 description: |-
                   Which API's controllers manage the set now.
                   - MachineAPI: OpenShift's Machine API.
                   - ClusterAPI: Cluster API.
-                  - Migrating: Neither, during a hand-over.
+                  - Migrating: Neither API, while the object moves from one to the other.
                 enum:
                 - MachineAPI
                 - ClusterAPI
@@ -350,11 +350,11 @@ spec:
                 - message: "cannot go from one API to the other; set Migrating first"
                   rule: "self == oldSelf || 'Migrating' in [self, oldSelf]"
               availableReplicas:
-                description: "How many of them have been ready for `minReadySeconds`."
+                description: "How many of the set's machines have been ready for `minReadySeconds`."
                 format: int32
                 type: integer
               conditions:
-                description: "Aspects of the set's state, one for each type."
+                description: "The set's conditions, one for each type."
                 items:
                   properties:
                     lastTransitionTime:
@@ -362,27 +362,27 @@ spec:
                       format: date-time
                       type: string
                     message:
-                      description: "The cause, for people."
+                      description: "A human-readable message about the condition's status."
                       type: string
                     reason:
-                      description: "The cause, as one word for programs."
+                      description: "The reason for the condition's status, as one machine-readable word."
                       type: string
                     severity:
                       description: |-
-                        How much it matters when it does not hold.
+                        How serious it is when the condition does not hold.
                         - Error: Something is broken.
                         - Warning: Something may need attention.
                         - Info: Nothing needs doing.
                       type: string
                     status:
                       description: |-
-                        Whether it holds.
-                        - True: It holds.
-                        - False: It does not hold.
+                        Whether the condition holds.
+                        - True: The condition holds.
+                        - False: The condition does not hold.
                         - Unknown: The controller cannot tell.
                       type: string
                     type:
-                      description: "The aspect, such as `InstanceExists`."
+                      description: "The type of the condition, such as `InstanceExists`."
                       type: string
                   required:
                   - type
@@ -394,11 +394,11 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               errorMessage:
-                description: "For people: the failure behind `errorReason`."
+                description: "A human-readable message about the failure in `errorReason`."
                 type: string
               errorReason:
                 description: |-
-                  For programs: a failure that retrying will not mend.
+                  The machine-readable reason for a terminal failure, which retrying will not fix.
                   - InvalidConfiguration: The spec cannot work.
                   - UnsupportedChange: The spec changed in a way that the instance cannot follow.
                   - InsufficientResources: A quota or the cloud's capacity is used up.
@@ -409,7 +409,7 @@ spec:
                   - IPAddressInvalid: A claimed IP address cannot be used.
                 type: string
               fullyLabeledReplicas:
-                description: "How many of them have all the template's labels."
+                description: "How many of the set's machines have all the template's labels."
                 format: int32
                 type: integer
               labelSelector:
@@ -418,11 +418,11 @@ spec:
                 minLength: 1
                 type: string
               observedGeneration:
-                description: "The `metadata.generation` that this status was worked out from."
+                description: "The `metadata.generation` that this status is based on."
                 format: int64
                 type: integer
               readyReplicas:
-                description: How many of them have a ready node.
+                description: "How many of the set's machines have a ready node."
                 format: int32
                 type: integer
               replicas:

@@ -1,4 +1,4 @@
-//! Core `v1` types. Unlike k8s-openapi's, those defined here keep what they do not know.
+//! Core `v1` types. Unlike k8s-openapi's, those defined here keep unknown fields.
 
 #[doc(no_inline)]
 pub use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
@@ -10,7 +10,7 @@ use crate::wire::{Rest, Wire, wire_enum};
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct Taint {
-    /// What a toleration matches.
+    /// The taint's key, which a toleration matches.
     #[wire(required)]
     pub key: Option<String>,
     /// The value that a toleration may match too.
@@ -24,7 +24,7 @@ pub struct Taint {
 }
 
 wire_enum! {
-    /// What a taint does to a pod that does not tolerate it.
+    /// Says what a taint does to a pod that does not tolerate it.
     open enum TaintEffect {
         /// The pod is not scheduled there.
         NoSchedule = "NoSchedule",
@@ -35,7 +35,7 @@ wire_enum! {
     }
 }
 
-/// One way to reach a machine.
+/// Holds one address at which a machine can be reached.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct NodeAddress {
@@ -49,14 +49,14 @@ pub struct NodeAddress {
 }
 
 impl NodeAddress {
-    /// An address of the given type.
+    /// Returns an address of the given type.
     pub fn new(type_: NodeAddressType, address: impl Into<String>) -> Self {
         Self::default().with_type(type_).with_address(address)
     }
 }
 
 wire_enum! {
-    /// The kinds of address that a machine has.
+    /// Describes the kinds of address that a machine has.
     open enum NodeAddressType {
         /// The name that the machine calls itself.
         Hostname = "Hostname",
@@ -116,7 +116,7 @@ impl From<&str> for LocalObjectReference {
 pub struct SecretReference {
     /// The Secret's name.
     pub name: Option<String>,
-    /// Its namespace; the machine's when unset.
+    /// The Secret's namespace; the machine's when unset.
     pub namespace: Option<String>,
     pub(crate) rest: Rest,
 }

@@ -9,7 +9,7 @@ use crate::meta::v1::ObjectMeta;
 use crate::resource::resource;
 use crate::wire::{Rest, Wire};
 
-/// What Pacemaker reports of a two-node cluster. A cluster has one, named `cluster`.
+/// Holds what Pacemaker reports of a two-node cluster. A cluster has one, named `cluster`.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(root)]
 #[wire(schema = ONE_PACEMAKER_REPORT)]
@@ -25,15 +25,15 @@ pub struct PacemakerCluster {
 resource!(PacemakerCluster, "etcd.openshift.io", "v1", "pacemakerclusters", ClusterResourceScope);
 
 impl From<v1alpha1::PacemakerCluster> for PacemakerCluster {
-    fn from(
-        v1alpha1::PacemakerCluster { metadata, status, rest }: v1alpha1::PacemakerCluster,
-    ) -> Self {
+    fn from(older: v1alpha1::PacemakerCluster) -> Self {
+        let v1alpha1::PacemakerCluster { metadata, status, rest } = older;
         Self { metadata, status, rest }
     }
 }
 
 impl From<PacemakerCluster> for v1alpha1::PacemakerCluster {
-    fn from(PacemakerCluster { metadata, status, rest }: PacemakerCluster) -> Self {
+    fn from(newer: PacemakerCluster) -> Self {
+        let PacemakerCluster { metadata, status, rest } = newer;
         Self { metadata, status, rest }
     }
 }

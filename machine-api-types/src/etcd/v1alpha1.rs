@@ -1,11 +1,12 @@
-//! `etcd.openshift.io/v1alpha1`.
+//! `etcd.openshift.io/v1alpha1`: the PacemakerCluster kind, which reports the health of a two-node
+//! cluster.
 
 use crate::core::v1::NodeAddressType;
 use crate::meta::v1::{Condition, ObjectMeta, Time};
 use crate::resource::resource;
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// What Pacemaker reports of a two-node cluster. A cluster has one, named `cluster`.
+/// Holds what Pacemaker reports of a two-node cluster. A cluster has one, named `cluster`.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(root)]
 #[wire(schema = ONE_PACEMAKER_REPORT)]
@@ -26,15 +27,16 @@ resource!(
     ClusterResourceScope
 );
 
-/// One report from Pacemaker.
+/// Holds one report from Pacemaker.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct PacemakerClusterStatus {
-    /// The cluster's state: at least `Healthy`, `InService` and `NodeCountAsExpected`.
+    /// The cluster's conditions, which include at least `Healthy`, `InService` and
+    /// `NodeCountAsExpected`.
     #[wire(required, length = 0..=8)]
     #[wire(schema = [KeyedBy("type"), HasEach("type", PacemakerClusterStatus::CONDITIONS)])]
     pub conditions: Option<Vec<Condition>>,
-    /// When the report was made. It never goes back.
+    /// When the report was made. It cannot be set to an earlier time.
     #[wire(required, schema = [Rule("self >= oldSelf", "cannot go back")])]
     pub last_updated: Option<Time>,
     /// The nodes, of which a healthy cluster has two.
@@ -48,11 +50,11 @@ impl PacemakerClusterStatus {
     pub const CONDITIONS: &[&str] = &["Healthy", "InService", "NodeCountAsExpected"];
 }
 
-/// What Pacemaker reports of one node.
+/// Holds what Pacemaker reports of one node.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct PacemakerNodeStatus {
-    /// The name of its Node.
+    /// The name of the Kubernetes Node.
     #[wire(required)]
     #[wire(schema = [
         Longest(253),
@@ -62,19 +64,19 @@ pub struct PacemakerNodeStatus {
         ),
     ])]
     pub node_name: Option<String>,
-    /// The addresses at which its peer reaches it.
+    /// The addresses at which the other node reaches this one.
     #[wire(required, length = 1..=8)]
     pub addresses: Option<Vec<PacemakerNodeAddress>>,
-    /// Its state: at least `Healthy`, `Online`, `InService`, `Active`, `Ready`, `Clean`, `Member`,
-    /// `FencingAvailable` and `FencingHealthy`.
+    /// The node's conditions, which include at least `Healthy`, `Online`, `InService`, `Active`,
+    /// `Ready`, `Clean`, `Member`, `FencingAvailable` and `FencingHealthy`.
     #[wire(required, length = 0..=16)]
     #[wire(schema = [KeyedBy("type"), HasEach("type", PacemakerNodeStatus::CONDITIONS)])]
     pub conditions: Option<Vec<Condition>>,
-    /// What Pacemaker runs on it: `Kubelet` and `Etcd`.
+    /// The services that Pacemaker runs on the node: `Kubelet` and `Etcd`.
     #[wire(required, length = 0..=8)]
     #[wire(schema = [KeyedBy("name"), HasEach("name", &["Kubelet", "Etcd"])])]
     pub resources: Option<Vec<PacemakerResourceStatus>>,
-    /// The devices that can power it off.
+    /// The fencing devices that can power the node off.
     #[wire(required, length = 0..=8, schema = [KeyedBy("name")])]
     pub fencing_agents: Option<Vec<FencingAgentStatus>>,
     pub(crate) rest: Rest,
@@ -95,7 +97,7 @@ impl PacemakerNodeStatus {
     ];
 }
 
-/// An address of a node.
+/// Describes an address of a node.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct PacemakerNodeAddress {
@@ -115,15 +117,15 @@ pub struct PacemakerNodeAddress {
     pub(crate) rest: Rest,
 }
 
-/// What Pacemaker reports of a service on one node.
+/// Holds what Pacemaker reports of a service on one node.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct PacemakerResourceStatus {
     /// The service.
     #[wire(required)]
     pub name: Option<PacemakerResourceName>,
-    /// Its state: at least `Healthy`, `InService`, `Managed`, `Enabled`, `Operational`, `Active`,
-    /// `Started` and `Schedulable`.
+    /// The service's conditions, which include at least `Healthy`, `InService`, `Managed`,
+    /// `Enabled`, `Operational`, `Active`, `Started` and `Schedulable`.
     #[wire(required, length = 0..=16)]
     #[wire(schema = [KeyedBy("type"), HasEach("type", PacemakerResourceStatus::CONDITIONS)])]
     pub conditions: Option<Vec<Condition>>,
@@ -145,7 +147,7 @@ impl PacemakerResourceStatus {
 }
 
 wire_enum! {
-    /// A service that Pacemaker runs.
+    /// Describes a service that Pacemaker runs.
     closed enum PacemakerResourceName {
         /// The kubelet.
         Kubelet = "Kubelet",
@@ -154,17 +156,17 @@ wire_enum! {
     }
 }
 
-/// What Pacemaker reports of a device that can power a node off.
+/// Holds what Pacemaker reports of a device that can power a node off.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct FencingAgentStatus {
     /// The device's name, of letters, digits, `.`, `_` and `-`.
     #[wire(required, length = 1..=300, schema = [FENCING_AGENT_NAME])]
     pub name: Option<String>,
-    /// How it reaches the BMC.
+    /// How the device reaches the BMC.
     #[wire(required)]
     pub method: Option<FencingMethod>,
-    /// Its state, with the conditions of a service.
+    /// The device's conditions, which have the same types as those of a service.
     #[wire(required, length = 0..=16)]
     #[wire(schema = [KeyedBy("type"), HasEach("type", PacemakerResourceStatus::CONDITIONS)])]
     pub conditions: Option<Vec<Condition>>,
@@ -172,7 +174,7 @@ pub struct FencingAgentStatus {
 }
 
 wire_enum! {
-    /// How a fencing device reaches a BMC.
+    /// Says how a fencing device reaches a BMC.
     closed enum FencingMethod {
         /// By Redfish.
         Redfish = "Redfish",

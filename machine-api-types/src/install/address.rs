@@ -1,19 +1,22 @@
-//! The address of a system behind a Redfish BMC.
+//! Parses the address of a system behind a Redfish BMC (baseboard management controller).
 
 use std::fmt;
 use std::net::{Ipv4Addr, Ipv6Addr};
 use std::str::FromStr;
 
-/// The address of a system behind a Redfish BMC. It keeps no login, query or fragment, and so is
-/// safe to show.
+use machine_api_support::text::acts_on_terminal;
+
+/// Holds the address of a system behind a Redfish BMC. It keeps no login, query or fragment, and so
+/// is safe to show.
 ///
 /// ```
 /// use machine_api::types::install::BmcAddress;
 ///
-/// let address: BmcAddress = "idrac-redfish+https://root:calvin@[2001:db8::1]/redfish/v1/Systems/1".parse()?;
+/// let text = "idrac-redfish+https://root:calvin@[2001:db8::1]/redfish/v1/Systems/1";
+/// let address: BmcAddress = text.parse()?;
 /// assert_eq!((address.host(), address.port()), ("[2001:db8::1]", 443));
 /// assert_eq!(address.to_string(), "idrac-redfish+https://[2001:db8::1]/redfish/v1/Systems/1");
-/// # Ok::<(), machine_api_types::install::AddressError>(())
+/// # Ok::<(), machine_api::types::install::AddressError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct BmcAddress {
@@ -24,54 +27,58 @@ pub struct BmcAddress {
     had_login: bool,
 }
 
-/// How a BMC is spoken to.
+/// Says which protocol is used to reach a BMC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Transport {
-    /// In the clear.
+    /// Plain HTTP, without encryption.
     Http,
-    /// Over TLS.
+    /// HTTP over TLS.
     Https,
 }
 
-/// Why a text is no Redfish address. No message repeats the text, which may hold a password.
+/// Says why a text is not a Redfish address. No message repeats the text, which may hold a
+/// password.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum AddressError {
-    /// It is an address for IPMI.
+    /// The text is an address for IPMI.
     #[error("is an IPMI address, and fencing works only with Redfish; write it as {FORM}")]
     Ipmi,
-    /// It is an address for some other protocol.
+    /// The text is an address for some other protocol.
     #[error("is not a Redfish address, and fencing works with no other; write it as {FORM}")]
     NotRedfish,
-    /// It has no scheme.
+    /// The text has no scheme.
     #[error("has no scheme; write it as {FORM}")]
     Scheme,
-    /// It has white space or a control character.
+    /// The text has white space or a control character.
     #[error("has white space or a control character in it; remove that")]
     Space,
-    /// Its host is missing or malformed.
+    /// The text's host is missing or malformed.
     #[error("has no valid host; use a name, an IPv4 address, or an IPv6 address in brackets")]
     Host,
-    /// Its port is malformed.
+    /// The text's port is malformed.
     #[error("has no valid port; use a number from 1 to 65535")]
     Port,
-    /// It has an `@` after the place where its host would end.
+    /// The text has an `@` after the place where its host would end.
     #[error(
-        "seems to have a login with `/`, `?` or `#` in it; move the login to `username` and `password`"
+        "seems to have a login with `/`, `?` or `#` in it; move the login to `username` and \
+         `password`"
     )]
     Login,
 }
 
+/// The form of an address, as the error messages show it.
 const FORM: &str = "redfish+https://HOST/redfish/v1/Systems/ID";
 
 impl BmcAddress {
-    /// The scheme, in lower case, such as `idrac-redfish+https`.
+    /// Returns the scheme, in lower case, such as `idrac-redfish+https`.
     pub fn scheme(&self) -> &str {
         &self.scheme
     }
 
-    /// The transport that the scheme names. `redfish://` and its like name none.
+    /// Returns the transport that the scheme names. That is `None` for a scheme such as
+    /// `redfish://`.
     pub fn stated_transport(&self) -> Option<Transport> {
         match self.scheme.rsplit('+').next()? {
             "http" => Some(Transport::Http),
@@ -80,41 +87,45 @@ impl BmcAddress {
         }
     }
 
-    /// The host, in lower case. An IPv6 address is in brackets, and in its shortest form.
+    /// Returns the host, in lower case. An IPv6 address is in brackets, and in its shortest form.
     pub fn host(&self) -> &str {
         &self.host
     }
 
-    /// The port, if the address has one.
+    /// Returns the port, if the address has one.
     pub fn stated_port(&self) -> Option<u16> {
         self.port
     }
 
-    /// The port to connect to.
+    /// Returns the port to connect to.
     pub fn port(&self) -> u16 {
-        self.port.unwrap_or(if self.stated_transport() == Some(Transport::Http) { 80 } else { 443 })
+        let is_http = self.stated_transport() == Some(Transport::Http);
+        let default_port = if is_http { 80 } else { 443 };
+        self.port.unwrap_or(default_port)
     }
 
-    /// The path, as it was written.
+    /// Returns the path, as it was written.
     pub fn path(&self) -> &str {
         &self.path
     }
 
-    /// The system's ID, when the path has the form `/redfish/v1/Systems/ID`.
+    /// Returns the system's ID, when the path has the form `/redfish/v1/Systems/ID`.
     pub fn system_id(&self) -> Option<&str> {
         let (collection, id) = self.path.trim_end_matches('/').rsplit_once('/')?;
-        collection.to_ascii_lowercase().ends_with("/redfish/v1/systems").then_some(id)
+        let is_system = collection.to_ascii_lowercase().ends_with("/redfish/v1/systems");
+        if is_system { Some(id) } else { None }
     }
 
-    /// Whether the text had a login before the host.
+    /// Returns whether the text had a login before the host.
     pub fn had_login(&self) -> bool {
         self.had_login
     }
 
-    /// Whether both name the same path at the same host and port, whatever their schemes.
+    /// Returns whether both name the same path at the same host and port, whatever their schemes.
     pub fn is_same_system(&self, other: &Self) -> bool {
-        (&self.host, self.port(), self.path.trim_end_matches('/'))
-            == (&other.host, other.port(), other.path.trim_end_matches('/'))
+        self.host == other.host
+            && self.port() == other.port()
+            && self.path.trim_end_matches('/') == other.path.trim_end_matches('/')
     }
 }
 
@@ -122,69 +133,104 @@ impl FromStr for BmcAddress {
     type Err = AddressError;
 
     fn from_str(text: &str) -> Result<Self, AddressError> {
-        let names_redfish = text.contains("redfish");
-        // To the installer's bare-metal platform, a host alone is an IPMI address.
-        let no_scheme = if names_redfish { AddressError::Scheme } else { AddressError::Ipmi };
-        let (scheme, rest) = text.split_once("://").ok_or(no_scheme)?;
+        let mentions_redfish = text.contains("redfish");
+        let Some((scheme, after_scheme)) = text.split_once("://") else {
+            // To the installer's bare-metal platform, a host alone is an IPMI address.
+            return Err(if mentions_redfish { AddressError::Scheme } else { AddressError::Ipmi });
+        };
         let scheme = scheme.to_ascii_lowercase();
         if scheme.starts_with("ipmi") {
             return Err(AddressError::Ipmi);
         }
-        if text
-            .contains(|c: char| c.is_whitespace() || machine_api_support::text::acts_on_terminal(c))
-        {
+        if text.contains(|c: char| c.is_whitespace() || acts_on_terminal(c)) {
             return Err(AddressError::Space);
         }
-        let is_in_scheme = |c: char| c.is_ascii_alphanumeric() || "+-.".contains(c);
-        if !scheme.starts_with(|c: char| c.is_ascii_alphabetic())
-            || !scheme.chars().all(is_in_scheme)
-        {
+        if !is_valid_scheme(&scheme) {
             return Err(AddressError::Scheme);
         }
-        let (authority, after) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
-        if after.contains('@') {
+
+        let (authority, after_authority) = split_before(after_scheme, &['/', '?', '#']);
+        if after_authority.contains('@') {
             return Err(AddressError::Login);
         }
-        if !names_redfish {
+        if !mentions_redfish {
             return Err(AddressError::NotRedfish);
         }
-        let (host, port) = host_and_port(authority.rsplit('@').next().unwrap_or_default())?;
-        let path = after.split(['?', '#']).next().unwrap_or_default().to_owned();
-        // In a login, a query or a fragment the word says nothing.
-        if ![&scheme, &host, &path].iter().any(|part| part.contains("redfish")) {
+        let host_and_port = match authority.rsplit_once('@') {
+            Some((_login, host_and_port)) => host_and_port,
+            None => authority,
+        };
+        let (host, port) = match host_and_port.rsplit_once(':') {
+            // A colon inside the brackets of an IPv6 address does not start a port.
+            Some((host, port)) if !host_and_port.ends_with(']') => (host, port),
+            _ => (host_and_port, ""),
+        };
+        let host = parse_host(host)?;
+        let port = parse_port(port)?;
+        let (path, _query_and_fragment) = split_before(after_authority, &['?', '#']);
+
+        // The word does not count in a login, a query or a fragment.
+        if !scheme.contains("redfish") && !host.contains("redfish") && !path.contains("redfish") {
             return Err(AddressError::NotRedfish);
         }
-        Ok(Self { scheme, host, port, path, had_login: authority.contains('@') })
+        Ok(Self { scheme, host, port, path: path.to_owned(), had_login: authority.contains('@') })
     }
 }
 
-fn host_and_port(text: &str) -> Result<(String, Option<u16>), AddressError> {
-    let (host, port) = match text.rsplit_once(':') {
-        Some((host, port)) if !text.ends_with(']') => (host, port),
-        _ => (text, ""),
-    };
-    let is_in_name = |c: char| c.is_alphanumeric() || "-._".contains(c);
-    let host = match host.strip_prefix('[').and_then(|host| host.strip_suffix(']')) {
-        Some(inside) => {
-            let (address, zone) = inside.split_at(inside.find("%25").unwrap_or(inside.len()));
-            let address =
-                address.parse::<Ipv6Addr>().ok().filter(|_| zone.chars().skip(1).all(is_in_name));
-            format!("[{}{zone}]", address.ok_or(AddressError::Host)?)
+/// Splits `text` before the first of `delimiters`. If there is none, the second part is empty.
+fn split_before<'a>(text: &'a str, delimiters: &[char]) -> (&'a str, &'a str) {
+    text.split_at(text.find(delimiters).unwrap_or(text.len()))
+}
+
+fn is_valid_scheme(scheme: &str) -> bool {
+    scheme.starts_with(|c: char| c.is_ascii_alphabetic())
+        && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
+}
+
+fn is_host_name_char(c: char) -> bool {
+    c.is_alphanumeric() || "-._".contains(c)
+}
+
+/// Checks a host, and returns it in the form that [`BmcAddress::host`] describes.
+fn parse_host(host: &str) -> Result<String, AddressError> {
+    if let Some(after_bracket) = host.strip_prefix('[')
+        && let Some(inside) = after_bracket.strip_suffix(']')
+    {
+        // In a URL, `%25` starts the zone of an IPv6 address.
+        let (address, zone) = inside.split_at(inside.find("%25").unwrap_or(inside.len()));
+        let address: Ipv6Addr = address.parse().map_err(|_| AddressError::Host)?;
+        if !zone.chars().skip(1).all(is_host_name_char) {
+            return Err(AddressError::Host);
         }
-        // Some clients would read `192.0.2` as another machine's address.
-        None if host.chars().all(|c| c.is_ascii_digit() || c == '.') => {
-            host.parse::<Ipv4Addr>().map_err(|_| AddressError::Host)?.to_string()
-        }
-        None if host.to_lowercase().chars().all(is_in_name) => host.to_lowercase(),
-        None => return Err(AddressError::Host),
-    };
-    let number = port.parse().ok().filter(|number| *number != 0 && !port.starts_with('+'));
-    if number.is_none() && !port.is_empty() { Err(AddressError::Port) } else { Ok((host, number)) }
+        return Ok(format!("[{address}{zone}]"));
+    }
+    // This must be a whole IPv4 address: some clients would read `192.0.2` as another machine's.
+    if host.chars().all(|c| c.is_ascii_digit() || c == '.') {
+        let address: Ipv4Addr = host.parse().map_err(|_| AddressError::Host)?;
+        return Ok(address.to_string());
+    }
+    let name = host.to_lowercase();
+    if name.chars().all(is_host_name_char) { Ok(name) } else { Err(AddressError::Host) }
+}
+
+/// Parses a port. An empty text means that the address states none.
+fn parse_port(text: &str) -> Result<Option<u16>, AddressError> {
+    if text.is_empty() {
+        return Ok(None);
+    }
+    match text.parse() {
+        // Rust's parser accepts a leading `+`, which a URL does not allow.
+        Ok(port) if port != 0 && !text.starts_with('+') => Ok(Some(port)),
+        _ => Err(AddressError::Port),
+    }
 }
 
 impl fmt::Display for BmcAddress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let port = self.port.map(|port| format!(":{port}")).unwrap_or_default();
-        write!(f, "{}://{}{port}{}", self.scheme, self.host, self.path)
+        write!(f, "{}://{}", self.scheme, self.host)?;
+        if let Some(port) = self.port {
+            write!(f, ":{port}")?;
+        }
+        f.write_str(&self.path)
     }
 }

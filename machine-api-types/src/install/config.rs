@@ -2,7 +2,10 @@
 
 use machine_api_support::text::non_empty;
 
-use super::{Fencing, FencingCredential, IbmCloudPool, InstallPlatform, PoolPlatform, SecretText};
+use super::fencing::{Fencing, FencingCredential};
+use super::ibmcloud::{IbmCloudPool, PoolPlatform};
+use super::platform::InstallPlatform;
+use super::redacted::SecretText;
 use crate::config::v1::TopologyMode;
 use crate::features::gate_setting;
 use crate::meta::v1::ObjectMeta;
@@ -12,7 +15,10 @@ use crate::{FeatureGates, FeatureSet};
 /// The size of the control plane, and of the workers' pool, when it is not stated.
 const DEFAULT_REPLICAS: i64 = 3;
 
-/// The installer's description of a cluster. It is a file, and no object of an API server.
+/// Describes a cluster for OpenShift's installer. It is the file `install-config.yaml`, and not an
+/// object in an API server.
+// The example has its own file, since the doc comment above becomes the schema's description.
+#[doc = include_str!("config_example.md")]
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient, partial)]
 #[non_exhaustive]
@@ -31,7 +37,7 @@ pub struct InstallConfig {
     pub arbiter: Option<MachinePool>,
     /// The workers; three when unset.
     pub compute: Option<Vec<MachinePool>>,
-    /// What the cluster runs on.
+    /// The platform that the cluster runs on.
     #[wire(required)]
     pub platform: Option<InstallPlatform>,
     /// The cluster's feature set; the default one when unset.
@@ -51,72 +57,83 @@ pub struct InstallConfig {
 impl InstallConfig {
     /// The one version of the format.
     pub const API_VERSION: &str = "v1";
-    /// What we call it. The file has no `kind`.
+    /// The name that this crate uses as the file's kind. The file itself has no `kind`.
     pub const KIND: &str = "InstallConfig";
 
-    /// The number of control-plane nodes.
+    /// Returns the number of control-plane nodes.
     pub fn control_plane_replicas(&self) -> i64 {
         self.control_plane.as_ref().and_then(|pool| pool.replicas).unwrap_or(DEFAULT_REPLICAS)
     }
 
-    /// The number of arbiter nodes.
+    /// Returns the number of arbiter nodes.
     pub fn arbiter_replicas(&self) -> i64 {
-        self.arbiter.as_ref().and_then(|pool| pool.replicas).unwrap_or_default()
+        self.arbiter.as_ref().and_then(|pool| pool.replicas).unwrap_or(0)
     }
 
-    /// The number of workers in all pools.
+    /// Returns the number of workers in all pools.
     pub fn compute_replicas(&self) -> i64 {
         let sizes = self.compute.iter().flatten().map(MachinePool::workers);
         sizes.reduce(i64::saturating_add).unwrap_or(DEFAULT_REPLICAS)
     }
 
-    /// The `controlPlaneTopology` that the cluster will have.
+    /// Returns the `controlPlaneTopology` that the cluster will have.
     pub fn control_plane_topology(&self) -> TopologyMode {
-        match (self.control_plane_replicas(), self.arbiter_replicas()) {
-            (..=1, _) => TopologyMode::SingleReplica,
-            (_, 1..) => TopologyMode::HighlyAvailableArbiter,
-            (2, _) => TopologyMode::DualReplica,
-            _ => TopologyMode::HighlyAvailable,
+        let nodes = self.control_plane_replicas();
+        if nodes <= 1 {
+            TopologyMode::SingleReplica
+        } else if self.arbiter_replicas() >= 1 {
+            TopologyMode::HighlyAvailableArbiter
+        } else if nodes == 2 {
+            TopologyMode::DualReplica
+        } else {
+            TopologyMode::HighlyAvailable
         }
     }
 
-    /// The `infrastructureTopology` that the cluster will have. With no workers, the control
-    /// plane's nodes do their work.
+    /// Returns the `infrastructureTopology` that the cluster will have. With no workers, the
+    /// control plane's nodes do their work.
     pub fn infrastructure_topology(&self) -> TopologyMode {
-        match (self.compute_replicas(), self.control_plane_replicas()) {
-            (1, _) | (..=0, ..=1) => TopologyMode::SingleReplica,
-            _ => TopologyMode::HighlyAvailable,
+        let workers = self.compute_replicas();
+        let is_single_node = workers <= 0 && self.control_plane_replicas() <= 1;
+        if workers == 1 || is_single_node {
+            TopologyMode::SingleReplica
+        } else {
+            TopologyMode::HighlyAvailable
         }
     }
 
-    /// The entries of `controlPlane.fencing.credentials`.
+    /// Returns the entries of `controlPlane.fencing.credentials`.
     pub fn fencing_credentials(&self) -> &[FencingCredential] {
         let fencing = self.control_plane.as_ref().and_then(|pool| pool.fencing.as_ref());
         fencing.and_then(|fencing| fencing.credentials.as_deref()).unwrap_or_default()
     }
 
-    /// The gates that the cluster will have, among those that this release knows.
+    /// Returns the gates that the cluster will have, among those that this release knows.
     pub fn gates(&self) -> FeatureGates {
         if self.feature_set != Some(InstallFeatureSet::CustomNoUpgrade) {
             let set = non_empty(&self.feature_set).and_then(|name| name.parse().ok());
             return set.unwrap_or(FeatureSet::Default).into();
         }
-        let settings = self.feature_gates.iter().flatten().filter_map(|setting| {
-            let (name, value) = gate_setting(setting)?;
-            Some((name.parse().ok()?, value))
-        });
-        settings.fold(FeatureGates::default(), |gates, (gate, on)| gates.with(gate, on))
+        let mut gates = FeatureGates::default();
+        for setting in self.feature_gates.iter().flatten() {
+            if let Some((name, is_enabled)) = gate_setting(setting)
+                && let Ok(gate) = name.parse()
+            {
+                gates = gates.with(gate, is_enabled);
+            }
+        }
+        gates
     }
 }
 
-/// Nodes of one role.
+/// Describes a pool of nodes that have the same role.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient, partial)]
 #[non_exhaustive]
 pub struct MachinePool {
     /// The role: `master`, `arbiter`, `worker` or `edge`.
     pub name: Option<String>,
-    /// How many nodes; three when unset, and none for an arbiter or edge pool.
+    /// The number of nodes; three when unset, and none for an arbiter or edge pool.
     #[wire(range = 0..=i64::MAX)]
     pub replicas: Option<i64>,
     /// How each node powers the other off. Only for a control plane of two nodes.
@@ -127,49 +144,48 @@ pub struct MachinePool {
 }
 
 impl MachinePool {
-    /// The number of its nodes, if it is a pool of workers.
+    /// Returns the number of nodes in the pool, with the default for a pool of workers if
+    /// `replicas` is unset.
     pub fn workers(&self) -> i64 {
-        self.replicas.unwrap_or(if self.name.as_deref() == Some("edge") {
-            0
-        } else {
-            DEFAULT_REPLICAS
-        })
+        let is_edge_pool = self.name.as_deref() == Some("edge");
+        let default_replicas = if is_edge_pool { 0 } else { DEFAULT_REPLICAS };
+        self.replicas.unwrap_or(default_replicas)
     }
 
-    /// Its own settings on IBM Cloud.
+    /// Returns the pool's own settings on IBM Cloud.
     pub fn ibmcloud(&self) -> Option<&IbmCloudPool> {
         self.platform.as_ref()?.ibmcloud.as_ref()
     }
 }
 
 wire_enum! {
-    /// How operators get their cloud credentials.
+    /// Says how operators get their cloud credentials.
     open enum CredentialsMode {
         /// The user provides them.
         Manual = "Manual",
-        /// They are made from an administrator's.
+        /// They are created from an administrator's credentials.
         Mint = "Mint",
-        /// They are copies of the installer's.
+        /// They are copies of the installer's credentials.
         Passthrough = "Passthrough",
     }
 }
 
 wire_enum! {
-    /// From where a cluster's API and ingress can be reached.
+    /// Says from where a cluster's API and ingress can be reached.
     closed enum Publish {
         /// From the internet.
         External = "External",
         /// From its own network alone.
         Internal = "Internal",
-        /// One of the two from the internet.
+        /// Only one of the API and ingress can be reached from the internet.
         Mixed = "Mixed",
     }
 }
 
 wire_enum! {
-    /// A feature set other than the default one.
+    /// Describes a feature set other than the default one.
     open enum InstallFeatureSet {
-        /// What OKD has.
+        /// The feature set of OKD.
         Okd = "OKD",
         /// Adds the technology previews.
         TechPreviewNoUpgrade = "TechPreviewNoUpgrade",

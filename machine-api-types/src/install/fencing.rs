@@ -1,12 +1,13 @@
-//! How the nodes of a two-node cluster reach each other's BMC.
+//! The fencing entries of an install-config, with which each node of a two-node cluster reaches the
+//! other's BMC (baseboard management controller).
 
 use machine_api_support::text::non_empty;
 
-use super::secret::mac_digest;
-use super::{AddressText, SecretText};
+use super::mac::{mac_digest, parse_mac};
+use super::redacted::{AddressText, SecretText};
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// How each node of a two-node cluster powers the other off.
+/// Says how each node of a two-node cluster powers the other off.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
@@ -16,7 +17,7 @@ pub struct Fencing {
     pub(crate) rest: Rest,
 }
 
-/// The BMC that powers one node off.
+/// Describes the BMC that powers one node off.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
@@ -33,7 +34,7 @@ pub struct FencingCredential {
     /// The account on the BMC.
     #[wire(required)]
     pub username: Option<String>,
-    /// Its password.
+    /// The account's password.
     #[wire(required)]
     pub password: Option<SecretText>,
     /// Whether the BMC's certificate is checked; `Enabled` when unset.
@@ -42,51 +43,39 @@ pub struct FencingCredential {
 }
 
 impl FencingCredential {
-    /// What the entry calls its node: the `hostName`, or else the `macAddress`.
+    /// Returns the name that the entry uses for its node: the `hostName`, or else the `macAddress`.
     pub fn node(&self) -> Option<&str> {
         non_empty(&self.host_name).or(non_empty(&self.mac_address))
     }
 
-    /// Whether `node` is this entry's host name in any case, or its MAC address in any form.
+    /// Returns whether `node` is this entry's host name, without regard to case, or its MAC address
+    /// in any notation.
     pub fn is_for(&self, node: &str) -> bool {
-        non_empty(&self.host_name).is_some_and(|name| name.eq_ignore_ascii_case(node))
-            || parse_mac(node).is_some_and(|mac| {
-                self.mac() == Some(mac) || self.host_name == Some(mac_digest(mac))
-            })
+        if non_empty(&self.host_name).is_some_and(|name| name.eq_ignore_ascii_case(node)) {
+            return true;
+        }
+        let Some(mac) = parse_mac(node) else { return false };
+        // An entry that was read from a Secret has the address's digest as its host name.
+        self.mac() == Some(mac) || self.host_name == Some(mac_digest(mac))
     }
 
-    /// The bytes of `macAddress`, if it has one of the forms that the installer takes.
+    /// Returns the bytes of `macAddress`, if it has one of the forms that the installer takes.
     pub fn mac(&self) -> Option<[u8; 6]> {
         parse_mac(self.mac_address.as_deref()?)
     }
 
-    /// Whether the BMC's certificate is checked. Only `Disabled` turns that off.
+    /// Returns whether the BMC's certificate is checked. Only `Disabled` turns that off.
     pub fn verifies_certificate(&self) -> bool {
         self.certificate_verification != Some(CertificateVerification::Disabled)
     }
 }
 
 wire_enum! {
-    /// Whether a BMC's certificate is checked.
+    /// Says whether a BMC's certificate is checked.
     closed enum CertificateVerification {
-        /// It is.
+        /// The certificate is checked.
         Enabled = "Enabled",
-        /// It is not, and so whoever answers at the address gets the password.
+        /// The certificate is not checked, so whoever answers at the address gets the password.
         Disabled = "Disabled",
     }
-}
-
-/// `52:54:00:aa:bb:01`, `52-54-00-aa-bb-01` or `5254.00aa.bb01`.
-fn parse_mac(text: &str) -> Option<[u8; 6]> {
-    let is_grouped = |(separator, width): (char, usize)| {
-        text.split(separator).all(|group| {
-            group.len() == width && group.bytes().all(|digit| digit.is_ascii_hexdigit())
-        })
-    };
-    let digits = text.replace([':', '-', '.'], "");
-    if digits.len() != 12 || ![(':', 2), ('-', 2), ('.', 4)].into_iter().any(is_grouped) {
-        return None;
-    }
-    let [_, _, bytes @ ..] = u64::from_str_radix(&digits, 16).ok()?.to_be_bytes();
-    Some(bytes)
 }

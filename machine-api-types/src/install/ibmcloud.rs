@@ -9,7 +9,7 @@ use crate::wire::{Rest, Wire};
 const DEFAULT_PROFILE: &str = "bx2-4x16";
 const ZONES_IN_A_REGION: u8 = 3;
 
-/// A cluster on IBM Cloud VPC. Every resource is given by its name.
+/// Describes a cluster on IBM Cloud VPC. Every resource is given by its name.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
@@ -23,11 +23,11 @@ pub struct IbmCloudPlatform {
     pub network_resource_group_name: Option<String>,
     /// An existing VPC, which needs both lists of subnets; one is made when unset.
     pub vpc_name: Option<String>,
-    /// That VPC's subnets for the control plane, one in each of its zones.
+    /// The existing VPC's subnets for the control plane, one in each of its zones.
     pub control_plane_subnets: Option<Vec<String>>,
-    /// That VPC's subnets for the workers, one in each of their zones.
+    /// The existing VPC's subnets for the workers, one in each of their zones.
     pub compute_subnets: Option<Vec<String>>,
-    /// What a pool has where it sets nothing itself.
+    /// The default settings for every pool.
     pub default_machine_platform: Option<IbmCloudPool>,
     /// Endpoints to use instead of IBM's own.
     pub service_endpoints: Option<Vec<IbmCloudEndpoint>>,
@@ -35,31 +35,50 @@ pub struct IbmCloudPlatform {
 }
 
 impl IbmCloudPlatform {
-    /// What a pool comes to: its `own` settings, over `defaultMachinePlatform`, over the profile
-    /// `bx2-4x16` and the region's three zones. `bootVolume` is merged key by key, and an empty or
-    /// zero value counts as unset.
+    /// Returns the settings that are in effect for a pool.
+    ///
+    /// Each one comes from the pool's `own` settings, or else from `defaultMachinePlatform`. If
+    /// neither has one, the profile is `bx2-4x16`, and the zones are the region's three.
+    /// `bootVolume` is merged key by key, and an empty or zero value counts as unset.
     pub fn pool(&self, own: Option<&IbmCloudPool>) -> IbmCloudPool {
-        let layers = || own.into_iter().chain(&self.default_machine_platform);
-        let region = non_empty(&self.region).unwrap_or_default();
-        let zones = layers().find_map(|pool| pool.zones.clone().filter(|all| !all.is_empty()));
+        let unset = IbmCloudPool::default();
+        let own = own.unwrap_or(&unset);
+        let default = self.default_machine_platform.as_ref().unwrap_or(&unset);
+
+        let profile =
+            non_empty(&own.type_).or(non_empty(&default.type_)).unwrap_or(DEFAULT_PROFILE);
+        let zones = first_non_empty(&own.zones, &default.zones).unwrap_or_else(|| self.all_zones());
+        let boot_volume = match (own.boot_volume.clone(), default.boot_volume.clone()) {
+            (Some(own), Some(default)) => Some(merge_volumes(own, default)),
+            (own, default) => own.or(default),
+        };
         IbmCloudPool {
-            type_: Some(
-                layers()
-                    .find_map(|pool| non_empty(&pool.type_))
-                    .unwrap_or(DEFAULT_PROFILE)
-                    .to_owned(),
-            ),
-            zones: zones.or_else(|| {
-                Some((1..=ZONES_IN_A_REGION).map(|zone| format!("{region}-{zone}")).collect())
-            }),
-            boot_volume: layers().filter_map(|pool| pool.boot_volume.clone()).reduce(merge_volumes),
-            dedicated_hosts: layers()
-                .find_map(|pool| pool.dedicated_hosts.clone().filter(|all| !all.is_empty())),
+            type_: Some(profile.to_owned()),
+            zones: Some(zones),
+            boot_volume,
+            dedicated_hosts: first_non_empty(&own.dedicated_hosts, &default.dedicated_hosts),
             rest: Rest::default(),
         }
     }
+
+    /// Returns the names of the region's zones, such as `us-south-1`.
+    fn all_zones(&self) -> Vec<String> {
+        // Validation reports a missing region.
+        let region = non_empty(&self.region).unwrap_or_default();
+        (1..=ZONES_IN_A_REGION).map(|zone| format!("{region}-{zone}")).collect()
+    }
 }
 
+/// Returns a copy of the first of the two lists that has any items.
+fn first_non_empty<T: Clone>(own: &Option<Vec<T>>, default: &Option<Vec<T>>) -> Option<Vec<T>> {
+    match (own, default) {
+        (Some(own), _) if !own.is_empty() => Some(own.clone()),
+        (_, Some(default)) if !default.is_empty() => Some(default.clone()),
+        _ => None,
+    }
+}
+
+/// Fills each field of `own` that is unset, empty or zero from `default`.
 fn merge_volumes(mut own: BootVolume, default: BootVolume) -> BootVolume {
     if non_empty(&own.encryption_key).is_none() {
         own.encryption_key = default.encryption_key;
@@ -67,19 +86,19 @@ fn merge_volumes(mut own: BootVolume, default: BootVolume) -> BootVolume {
     if non_empty(&own.profile).is_none() {
         own.profile = default.profile;
     }
-    for (figure, inherited) in [
-        (&mut own.size_gib, default.size_gib),
-        (&mut own.iops, default.iops),
-        (&mut own.bandwidth, default.bandwidth),
-    ] {
-        if matches!(figure, None | Some(0)) {
-            *figure = inherited;
-        }
+    if matches!(own.size_gib, None | Some(0)) {
+        own.size_gib = default.size_gib;
+    }
+    if matches!(own.iops, None | Some(0)) {
+        own.iops = default.iops;
+    }
+    if matches!(own.bandwidth, None | Some(0)) {
+        own.bandwidth = default.bandwidth;
     }
     own
 }
 
-/// Where one service of IBM Cloud is reached.
+/// Holds the endpoint at which one service of IBM Cloud is reached.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
@@ -87,13 +106,14 @@ pub struct IbmCloudEndpoint {
     /// The service.
     #[wire(required)]
     pub name: Option<IbmCloudService>,
-    /// Its address, in HTTPS, with no path or one such as `/v1` or `/api/v1`.
+    /// The service's address, in HTTPS, with no path or one such as `/v1` or `/api/v1`.
     #[wire(required)]
     pub url: Option<String>,
     pub(crate) rest: Rest,
 }
 
-/// A pool's settings for its platform. Those of platforms that are not listed pass through.
+/// Holds a pool's settings for its platform. The settings of a platform that is not listed here are
+/// kept unchanged.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient, partial)]
 #[non_exhaustive]
@@ -103,7 +123,7 @@ pub struct PoolPlatform {
     pub(crate) rest: Rest,
 }
 
-/// A pool's settings on IBM Cloud VPC.
+/// Holds a pool's settings on IBM Cloud VPC.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
@@ -119,7 +139,7 @@ pub struct IbmCloudPool {
     pub(crate) rest: Rest,
 }
 
-/// A dedicated host for the nodes of one zone.
+/// Describes a dedicated host for the nodes of one zone.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]

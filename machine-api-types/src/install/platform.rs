@@ -1,10 +1,11 @@
 //! The platform of an install-config.
 
-use super::{AddressText, IbmCloudPlatform, SecretText};
+use super::ibmcloud::IbmCloudPlatform;
+use super::redacted::{AddressText, SecretText};
 use crate::wire::{Rest, Wire, fields_of};
 
-/// What a cluster is installed on. Exactly one platform is set; those that are not listed pass
-/// through.
+/// Holds the platform that a cluster is installed on. Exactly one platform is set; a platform that
+/// is not listed here is kept unchanged.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient, partial)]
 #[non_exhaustive]
@@ -21,14 +22,20 @@ pub struct InstallPlatform {
 }
 
 impl InstallPlatform {
-    /// The keys of the platforms that are set, in lower case, whether or not we type them.
+    /// Returns the keys of the platforms that are set, in lower case, whether or not they have a
+    /// typed field.
     pub fn names(&self) -> Vec<String> {
-        let set = fields_of(self).into_iter().filter(|(_, settings)| settings.is_object());
-        set.map(|(name, _)| name.to_lowercase()).collect()
+        let mut names = Vec::new();
+        for (name, settings) in fields_of(self) {
+            if settings.is_object() {
+                names.push(name.to_lowercase());
+            }
+        }
+        names
     }
 }
 
-/// The platform `none`, which has no settings that we type.
+/// Describes the platform `none`, which has no typed settings.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient, partial)]
 #[non_exhaustive]
@@ -36,17 +43,17 @@ pub struct NonePlatform {
     pub(crate) rest: Rest,
 }
 
-/// A platform whose integration the user brings.
+/// Describes a platform whose integration the user brings.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient, partial)]
 #[non_exhaustive]
 pub struct ExternalPlatform {
-    /// Its name, for reports alone.
+    /// The platform's name, which is used only in reports.
     pub platform_name: Option<String>,
     pub(crate) rest: Rest,
 }
 
-/// Servers managed through their BMCs.
+/// Describes servers managed through their BMCs.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient, partial)]
 #[non_exhaustive]
@@ -56,35 +63,35 @@ pub struct BareMetalPlatform {
     pub(crate) rest: Rest,
 }
 
-/// One server.
+/// Describes one server.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient, partial)]
 #[non_exhaustive]
 pub struct BareMetalHost {
-    /// Its name.
+    /// The server's name.
     pub name: Option<String>,
-    /// `master`, `arbiter` or `worker`; the installer picks when unset.
+    /// The server's role: `master`, `arbiter` or `worker`; the installer picks when unset.
     pub role: Option<String>,
-    /// The MAC address from which it boots.
+    /// The MAC address from which the server boots.
     #[wire(name = "bootMACAddress")]
     pub boot_mac_address: Option<String>,
-    /// The BMC through which it is installed.
+    /// The BMC through which the server is installed.
     pub bmc: Option<HostBmc>,
     pub(crate) rest: Rest,
 }
 
-/// The BMC through which a server is installed.
+/// Describes the BMC through which a server is installed.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient, partial)]
 #[non_exhaustive]
 pub struct HostBmc {
-    /// Where it is reached, by Redfish or otherwise.
+    /// The address at which the BMC is reached, by Redfish or otherwise.
     pub address: Option<AddressText>,
-    /// The account on it.
+    /// The account on the BMC.
     pub username: Option<String>,
-    /// Its password.
+    /// The account's password.
     pub password: Option<SecretText>,
-    /// Whether its certificate goes unchecked; false when unset.
+    /// Whether the BMC's certificate goes unchecked; false when unset.
     pub disable_certificate_verification: Option<bool>,
     pub(crate) rest: Rest,
 }

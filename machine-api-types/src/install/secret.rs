@@ -7,34 +7,38 @@ use k8s_openapi::ByteString;
 use k8s_openapi::api::core::v1::Secret;
 use machine_api_support::text::non_empty;
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 
-use super::{CertificateVerification, FencingCredential};
+use super::fencing::{CertificateVerification, FencingCredential};
+use super::mac::mac_digest;
 use crate::meta::v1::ObjectMeta;
 
-const PREFIX: &str = "fencing-credentials-";
-const NAMED_BY: &str = "openshift.io/fencing-credentials";
+/// The start of every fencing Secret's name.
+const NAME_PREFIX: &str = "fencing-credentials-";
+/// The annotation that says whether the name ends in a host name or a MAC address's digest.
+const NAMED_BY_ANNOTATION: &str = "openshift.io/fencing-credentials";
 
-/// The Secret of one fencing entry. It serializes as a Secret, and `Debug` shows only its name.
+/// Holds the Secret of one fencing entry. It serializes as a Secret, and `Debug` shows only its
+/// name.
 #[derive(Clone, PartialEq, Serialize)]
 #[serde(transparent)]
 pub struct FencingSecret(Secret);
 
 impl FencingSecret {
-    /// Where the etcd operator looks for them.
+    /// The namespace in which the etcd operator looks for fencing Secrets.
     pub const NAMESPACE: &str = "openshift-etcd";
 
-    /// The Secret's name.
+    /// Returns the Secret's name.
     pub fn name(&self) -> &str {
+        // `to_secret`, the only constructor, always sets a name.
         self.0.metadata.name.as_deref().unwrap_or_default()
     }
 
-    /// Whether a Secret of this name holds a fencing entry.
+    /// Returns whether a Secret of this name holds a fencing entry.
     pub fn is_name(name: &str) -> bool {
-        name.starts_with(PREFIX)
+        name.starts_with(NAME_PREFIX)
     }
 
-    /// The Secret, to send to an API server. Its `Debug` shows its data.
+    /// Returns the Secret, to send to an API server. Its `Debug` shows its data.
     pub fn into_inner(self) -> Secret {
         self.0
     }
@@ -47,8 +51,10 @@ impl fmt::Debug for FencingSecret {
 }
 
 impl FencingCredential {
-    /// The Secret that the etcd operator reads: named for the host, or else for a digest of the MAC
-    /// address. `None` when the entry lacks a part, which validation refuses.
+    /// Returns the Secret that the etcd operator reads. It is named for the host, or else for a
+    /// digest of the MAC address.
+    ///
+    /// Returns `None` if the entry lacks a required field, which validation refuses.
     pub fn to_secret(&self) -> Option<FencingSecret> {
         let (node, named_by) = match non_empty(&self.host_name) {
             Some(name) => (name.to_owned(), "hostname"),
@@ -68,9 +74,12 @@ impl FencingCredential {
         ];
         Some(FencingSecret(Secret {
             metadata: ObjectMeta {
-                name: Some(format!("{PREFIX}{node}")),
+                name: Some(format!("{NAME_PREFIX}{node}")),
                 namespace: Some(FencingSecret::NAMESPACE.to_owned()),
-                annotations: Some(BTreeMap::from([(NAMED_BY.to_owned(), named_by.to_owned())])),
+                annotations: Some(BTreeMap::from([(
+                    NAMED_BY_ANNOTATION.to_owned(),
+                    named_by.to_owned(),
+                )])),
                 ..ObjectMeta::default()
             },
             data: Some(data.map(|(key, text)| (key.to_owned(), ByteString(text.into()))).into()),
@@ -78,15 +87,12 @@ impl FencingCredential {
         }))
     }
 
-    /// The entry in a Secret, or `None` if the Secret's name is not that of a fencing Secret. Its
-    /// `hostName` is the end of that name, which is a digest where the node was named by MAC address.
+    /// Returns the entry in a Secret, or `None` if the Secret's name is not that of a fencing
+    /// Secret. Its `hostName` is the end of that name, which is a digest where the node was named
+    /// by MAC address.
     pub fn from_secret(secret: &Secret) -> Option<Self> {
-        let node = secret.metadata.name.as_ref()?.strip_prefix(PREFIX)?;
-        let text = |key: &str| {
-            let plain =
-                secret.string_data.as_ref().and_then(|data| data.get(key)).map(String::as_str);
-            plain.or_else(|| str::from_utf8(&secret.data.as_ref()?.get(key)?.0).ok())
-        };
+        let node = secret.metadata.name.as_ref()?.strip_prefix(NAME_PREFIX)?;
+        let text = |key: &str| secret_value(secret, key);
         Some(Self {
             address: text("address").map(Into::into),
             username: text("username").map(Into::into),
@@ -97,7 +103,13 @@ impl FencingCredential {
     }
 }
 
-/// What a Secret is named for, where its node has no name.
-pub(super) fn mac_digest(mac: [u8; 6]) -> String {
-    hex::encode(Sha256::digest(hex::encode(mac)))
+/// Returns the value of `key` from a Secret's `stringData`, or else from its `data`.
+fn secret_value<'a>(secret: &'a Secret, key: &str) -> Option<&'a str> {
+    if let Some(string_data) = &secret.string_data
+        && let Some(text) = string_data.get(key)
+    {
+        return Some(text);
+    }
+    let ByteString(bytes) = secret.data.as_ref()?.get(key)?;
+    str::from_utf8(bytes).ok()
 }

@@ -1,4 +1,4 @@
-//! `meta.k8s.io/v1` types. Unlike k8s-openapi's, those defined here keep what they do not know.
+//! `meta.k8s.io/v1` types. Unlike k8s-openapi's, those defined here keep unknown fields.
 
 use std::collections::BTreeMap;
 
@@ -7,19 +7,19 @@ pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::{ObjectMeta, Time};
 
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// Picks objects by their labels. Every part must match; an empty selector picks everything.
+/// Selects objects by their labels. Every part must match; an empty selector picks everything.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(schema = [Atomic])]
 #[non_exhaustive]
 pub struct LabelSelector {
     /// Labels that must be there, with these values.
     pub match_labels: Option<BTreeMap<String, String>>,
-    /// Further conditions on labels.
+    /// Additional requirements on labels.
     pub match_expressions: Option<Vec<LabelSelectorRequirement>>,
     pub(crate) rest: Rest,
 }
 
-/// One condition on one label.
+/// Holds one requirement on one label.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct LabelSelectorRequirement {
@@ -35,7 +35,7 @@ pub struct LabelSelectorRequirement {
 }
 
 wire_enum! {
-    /// How a selector tests a label.
+    /// Says how a selector tests a label.
     closed enum LabelSelectorOperator {
         /// The label has one of the values.
         In = "In",
@@ -72,37 +72,37 @@ pub struct OwnerReference {
     pub(crate) rest: Rest,
 }
 
-/// One aspect of an object's state.
+/// Holds one condition of an object.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct Condition {
-    /// The aspect, such as `Ready`.
+    /// The type of the condition, such as `Ready`.
     #[wire(required, length = 1..=316, schema = [CONDITION_TYPE])]
     pub type_: Option<String>,
-    /// Whether it holds.
+    /// Whether the condition holds.
     #[wire(required, schema = [CONDITION_STATUS])]
     pub status: Option<ConditionStatus>,
-    /// The `metadata.generation` that this was worked out from.
+    /// The `metadata.generation` that the condition is based on.
     #[wire(range = 0..=i64::MAX)]
     pub observed_generation: Option<i64>,
     /// When `status` last changed.
     #[wire(required)]
     pub last_transition_time: Option<Time>,
-    /// The cause, as one word for programs.
+    /// The reason for the condition's status, as one machine-readable word.
     #[wire(required, length = 1..=1024, schema = [CONDITION_REASON])]
     pub reason: Option<String>,
-    /// The cause, for people.
+    /// A human-readable message about the condition's status.
     #[wire(required, length = 0..=32768)]
     pub message: Option<String>,
     pub(crate) rest: Rest,
 }
 
 wire_enum! {
-    /// Whether a condition holds.
+    /// Says whether a condition holds.
     open enum ConditionStatus {
-        /// It holds.
+        /// The condition holds.
         True = "True",
-        /// It does not hold.
+        /// The condition does not hold.
         False = "False",
         /// The controller cannot tell.
         Undetermined = "Unknown",

@@ -5,7 +5,7 @@ use crate::meta::v1::{ConditionStatus, ObjectMeta, Time};
 use crate::resource::resource;
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// The etcd operator's settings and state. A cluster has one, named `cluster`.
+/// Holds the etcd operator's settings and state. A cluster has one, named `cluster`.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(root)]
 #[non_exhaustive]
@@ -25,38 +25,42 @@ resource!(Etcd, "operator.openshift.io", "v1", "etcds", ClusterResourceScope);
 impl Etcd {
     /// The condition that says that another manager may take etcd over.
     pub const READY_FOR_TRANSITION: &str = "ExternalEtcdReadyForTransition";
-    /// The condition that says that it has.
+    /// The condition that says that another manager has taken etcd over.
     pub const COMPLETED_TRANSITION: &str = "ExternalEtcdHasCompletedTransition";
 
-    /// The `managedEtcdKind` that counts under a control plane's `topology`.
+    /// Returns the `managedEtcdKind` that is in effect for a control plane with this `topology`.
     pub fn managed_etcd_kind(&self, topology: &TopologyMode) -> ManagedEtcdKind {
-        match (self.spec.as_ref().and_then(|spec| spec.managed_etcd_kind.as_ref()), topology) {
-            (Some(ManagedEtcdKind::External), TopologyMode::DualReplica) => {
-                ManagedEtcdKind::External
-            }
-            _ => ManagedEtcdKind::Cluster,
+        let requested = self.spec.as_ref().and_then(|spec| spec.managed_etcd_kind.as_ref());
+        if requested == Some(&ManagedEtcdKind::External) && *topology == TopologyMode::DualReplica {
+            ManagedEtcdKind::External
+        } else {
+            ManagedEtcdKind::Cluster
         }
     }
 
-    /// How far the hand-over to Pacemaker is, by the two conditions.
+    /// Returns how far the hand-over to Pacemaker has come, according to the conditions
+    /// [`READY_FOR_TRANSITION`](Self::READY_FOR_TRANSITION) and
+    /// [`COMPLETED_TRANSITION`](Self::COMPLETED_TRANSITION).
     pub fn hand_over(&self) -> HandOver {
-        let holds = |type_: &str| {
-            self.status.iter().flat_map(|status| status.conditions.iter().flatten()).any(
-                |condition| {
-                    condition.type_.as_deref() == Some(type_)
-                        && condition.status == Some(ConditionStatus::True)
-                },
-            )
-        };
-        match (holds(Self::READY_FOR_TRANSITION), holds(Self::COMPLETED_TRANSITION)) {
-            (_, true) => HandOver::Completed,
-            (true, false) => HandOver::Ready,
-            (false, false) => HandOver::NotReady,
+        if self.is_condition_true(Self::COMPLETED_TRANSITION) {
+            HandOver::Completed
+        } else if self.is_condition_true(Self::READY_FOR_TRANSITION) {
+            HandOver::Ready
+        } else {
+            HandOver::NotReady
         }
+    }
+
+    fn is_condition_true(&self, type_: &str) -> bool {
+        let Some(status) = &self.status else { return false };
+        status.conditions.iter().flatten().any(|condition| {
+            condition.type_.as_deref() == Some(type_)
+                && condition.status == Some(ConditionStatus::True)
+        })
     }
 }
 
-/// How far the etcd operator is with handing etcd over.
+/// Says how far the etcd operator is with handing etcd over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum HandOver {
@@ -68,19 +72,19 @@ pub enum HandOver {
     Completed,
 }
 
-/// The etcd operator's settings. Those that are not listed pass through.
+/// Holds the etcd operator's settings. Settings that are not listed here are kept unchanged.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(partial)]
 #[non_exhaustive]
 pub struct EtcdSpec {
-    /// Who is to run etcd; `Cluster` when unset. `External` counts only under the `DualReplica`
-    /// topology. Upstream does not have this field.
+    /// Who should run etcd; `Cluster` when unset. `External` takes effect only with the
+    /// `DualReplica` topology. Upstream does not have this field.
     pub managed_etcd_kind: Option<ManagedEtcdKind>,
     pub(crate) rest: Rest,
 }
 
 wire_enum! {
-    /// Who is to run etcd.
+    /// Says who should run etcd.
     closed enum ManagedEtcdKind {
         /// The etcd operator.
         Cluster = "Cluster",
@@ -89,32 +93,32 @@ wire_enum! {
     }
 }
 
-/// The etcd operator's state. What is not listed passes through.
+/// Holds the etcd operator's state. Fields that are not listed here are kept unchanged.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(partial)]
 #[non_exhaustive]
 pub struct EtcdStatus {
-    /// The aspects of its state.
+    /// The operator's conditions.
     #[wire(schema = [KeyedBy("type")])]
     pub conditions: Option<Vec<OperatorCondition>>,
     pub(crate) rest: Rest,
 }
 
-/// One aspect of an operator's state.
+/// Holds one condition of an operator.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct OperatorCondition {
-    /// The aspect.
+    /// The type of the condition.
     #[wire(required)]
     pub type_: Option<String>,
-    /// Whether it holds.
+    /// Whether the condition holds.
     #[wire(required)]
     pub status: Option<ConditionStatus>,
     /// When `status` last changed.
     pub last_transition_time: Option<Time>,
-    /// The cause, as one word for programs.
+    /// The reason for the condition's status, as one machine-readable word.
     pub reason: Option<String>,
-    /// The cause, for people.
+    /// A human-readable message about the condition's status.
     pub message: Option<String>,
     pub(crate) rest: Rest,
 }

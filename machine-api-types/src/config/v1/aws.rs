@@ -1,10 +1,10 @@
-//! An Infrastructure on AWS.
+//! The part of an Infrastructure that is specific to AWS.
 
 use serde_json::json;
 
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// The settings of a cluster on AWS.
+/// Holds the settings of a cluster on AWS.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct AwsPlatformSpec {
@@ -13,11 +13,11 @@ pub struct AwsPlatformSpec {
     pub(crate) rest: Rest,
 }
 
-/// What is known of a cluster on AWS.
+/// Holds the status of a cluster on AWS.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct AwsPlatformStatus {
-    /// The region in which its resources are made.
+    /// The region in which the cluster's resources are created.
     pub region: Option<String>,
     /// The endpoints in use instead of AWS's own.
     pub service_endpoints: Option<Vec<AwsServiceEndpoint>>,
@@ -33,20 +33,20 @@ pub struct AwsPlatformStatus {
     pub(crate) rest: Rest,
 }
 
-/// Where one service of AWS is reached.
+/// Holds the endpoint at which one service of AWS is reached.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct AwsServiceEndpoint {
     /// The service, such as `ec2`.
     #[wire(schema = [AWS_SERVICE_NAME])]
     pub name: Option<String>,
-    /// Its address, which begins with `https://`.
+    /// The service's address, which begins with `https://`.
     #[wire(schema = [HTTPS_URL])]
     pub url: Option<String>,
     pub(crate) rest: Rest,
 }
 
-/// A tag on the resources of a cluster.
+/// Describes a tag on the resources of a cluster.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct AwsResourceTag {
@@ -59,7 +59,7 @@ pub struct AwsResourceTag {
     pub(crate) rest: Rest,
 }
 
-/// How the names of a cluster's load balancers are resolved.
+/// Says how the names of a cluster's load balancers are resolved.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(schema = [
     Rule(
@@ -69,32 +69,33 @@ pub struct AwsResourceTag {
 ])]
 #[non_exhaustive]
 pub struct CloudLoadBalancerConfig {
-    /// Who resolves them; `PlatformDefault` when unset. It cannot change.
+    /// Who resolves the load balancers' names; `PlatformDefault` when unset. It cannot change.
     #[wire(schema = [DefaultText("PlatformDefault"), UNCHANGING])]
     pub dns_type: Option<DnsType>,
-    /// The addresses to answer with. Needs the `ClusterHosted` type.
+    /// The addresses with which the cluster answers DNS queries. Requires the `dnsType`
+    /// `ClusterHosted`.
     pub cluster_hosted: Option<CloudLoadBalancerIps>,
     pub(crate) rest: Rest,
 }
 
-/// The addresses of a cluster's load balancers.
+/// Holds the addresses of a cluster's load balancers.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct CloudLoadBalancerIps {
-    /// Those of the internal API.
+    /// The addresses of the internal API's load balancer.
     #[wire(name = "apiIntLoadBalancerIPs", length = 0..=16, schema = [Set, IP_ADDRESSES])]
     pub api_int_load_balancer_ips: Option<Vec<String>>,
-    /// Those of the public API.
+    /// The addresses of the public API's load balancer.
     #[wire(name = "apiLoadBalancerIPs", length = 0..=16, schema = [Set, IP_ADDRESSES])]
     pub api_load_balancer_ips: Option<Vec<String>>,
-    /// Those of ingress.
+    /// The addresses of the ingress load balancer.
     #[wire(name = "ingressLoadBalancerIPs", length = 0..=16, schema = [Set, IP_ADDRESSES])]
     pub ingress_load_balancer_ips: Option<Vec<String>>,
     pub(crate) rest: Rest,
 }
 
 wire_enum! {
-    /// Who resolves the names of a cluster's load balancers.
+    /// Says who resolves the names of a cluster's load balancers.
     closed enum DnsType {
         /// The cluster itself.
         ClusterHosted = "ClusterHosted",
@@ -104,13 +105,13 @@ wire_enum! {
 }
 
 wire_enum! {
-    /// The IP versions of a network.
+    /// Holds the IP versions of a network.
     closed enum IpFamily {
         /// IPv4 alone.
         Ipv4 = "IPv4",
-        /// Both, with IPv6 first.
+        /// IPv4 and IPv6, with IPv6 first.
         DualStackIpv6Primary = "DualStackIPv6Primary",
-        /// Both, with IPv4 first.
+        /// IPv4 and IPv6, with IPv4 first.
         DualStackIpv4Primary = "DualStackIPv4Primary",
     }
 }

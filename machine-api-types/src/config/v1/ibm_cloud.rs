@@ -1,8 +1,8 @@
-//! An Infrastructure on IBM Cloud.
+//! The part of an Infrastructure that is specific to IBM Cloud.
 
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// The settings of a cluster on IBM Cloud.
+/// Holds the settings of a cluster on IBM Cloud.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct IbmCloudPlatformSpec {
@@ -20,20 +20,20 @@ pub struct IbmCloudPlatformSpec {
     pub(crate) rest: Rest,
 }
 
-/// What is known of a cluster on IBM Cloud.
+/// Holds the status of a cluster on IBM Cloud.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct IbmCloudPlatformStatus {
     /// The region.
     pub location: Option<String>,
-    /// The resource group in which its resources are made.
+    /// The resource group in which the cluster's resources are created.
     pub resource_group_name: Option<String>,
     /// The kind of infrastructure.
     pub provider_type: Option<IbmCloudProviderType>,
-    /// The Internet Services instance that has its public DNS zone.
+    /// The Internet Services instance that has the cluster's public DNS zone.
     #[wire(name = "cisInstanceCRN")]
     pub cis_instance_crn: Option<String>,
-    /// The DNS Services instance that has its private DNS zone.
+    /// The DNS Services instance that has the cluster's private DNS zone.
     #[wire(name = "dnsInstanceCRN")]
     pub dns_instance_crn: Option<String>,
     /// The endpoints in use instead of IBM's own.
@@ -42,21 +42,21 @@ pub struct IbmCloudPlatformStatus {
     pub(crate) rest: Rest,
 }
 
-/// Where one service of IBM Cloud is reached.
+/// Holds the endpoint at which one service of IBM Cloud is reached.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct IbmCloudServiceEndpoint {
     /// The service.
     #[wire(required)]
     pub name: Option<IbmCloudService>,
-    /// Its address.
+    /// The service's address.
     #[wire(required, length = 0..=300, schema = [Rule("isURL(self)", "must be a URL")])]
     pub url: Option<String>,
     pub(crate) rest: Rest,
 }
 
 wire_enum! {
-    /// A kind of infrastructure on IBM Cloud.
+    /// Describes a kind of infrastructure on IBM Cloud.
     open enum IbmCloudProviderType {
         /// Classic infrastructure.
         Classic = "Classic",
@@ -68,7 +68,7 @@ wire_enum! {
 }
 
 wire_enum! {
-    /// A service of IBM Cloud whose endpoint can be replaced.
+    /// Describes a service of IBM Cloud whose endpoint can be replaced.
     closed enum IbmCloudService {
         /// Internet Services.
         Cis = "CIS",
@@ -78,11 +78,11 @@ wire_enum! {
         CosConfig = "COSConfig",
         /// Private DNS.
         DnsServices = "DNSServices",
-        /// The catalogue.
+        /// The Global Catalog.
         GlobalCatalog = "GlobalCatalog",
         /// The search for resources.
         GlobalSearch = "GlobalSearch",
-        /// Tags.
+        /// The tagging service.
         GlobalTagging = "GlobalTagging",
         /// Hyper Protect's keys.
         HyperProtect = "HyperProtect",
@@ -90,9 +90,9 @@ wire_enum! {
         Iam = "IAM",
         /// Key Protect's keys.
         KeyProtect = "KeyProtect",
-        /// Service instances.
+        /// The Resource Controller, which manages service instances.
         ResourceController = "ResourceController",
-        /// Resource groups.
+        /// The Resource Manager, which manages resource groups.
         ResourceManager = "ResourceManager",
         /// Virtual Private Cloud.
         Vpc = "VPC",

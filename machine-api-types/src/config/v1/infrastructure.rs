@@ -2,13 +2,17 @@
 
 use machine_api_support::text::non_empty;
 
-use super::{PlatformSpec, PlatformStatus, PlatformType, TopologyMode};
+use super::platform::{PlatformSpec, PlatformStatus, PlatformType};
+use super::topology::TopologyMode;
 use crate::Platform;
 use crate::meta::v1::ObjectMeta;
 use crate::resource::resource;
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// What a cluster runs on, and its shape. A cluster has one, named `cluster`.
+/// Describes the platform that a cluster runs on, and the cluster's topology. A cluster has one,
+/// named `cluster`.
+// The example has its own file, since the doc comment above becomes the schema's description.
+#[doc = include_str!("infrastructure_example.md")]
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(root)]
 #[wire(schema = [With(crate::FeatureGate::MutableTopology, &[Rule(
@@ -17,16 +21,17 @@ use crate::wire::{Rest, Wire, wire_enum};
      || self.spec.controlPlaneTopology == self.?status.controlPlaneTopology.orValue('') \
      || (self.spec.controlPlaneTopology == 'HighlyAvailable' \
      && self.?status.controlPlaneTopology.orValue('') == 'SingleReplica')",
-    "spec.controlPlaneTopology must be the topology in the status, or HighlyAvailable where that is SingleReplica",
+    "spec.controlPlaneTopology must be the topology in the status, or HighlyAvailable where that \
+     is SingleReplica",
 )])])]
 #[non_exhaustive]
 pub struct Infrastructure {
     /// The object's name, labels and annotations.
     pub metadata: ObjectMeta,
-    /// What an administrator may change.
+    /// The settings that an administrator may change.
     #[wire(required)]
     pub spec: Option<InfrastructureSpec>,
-    /// What the installer settled, which is what operators go by.
+    /// The values that the installer chose. Operators read these.
     pub status: Option<InfrastructureStatus>,
     pub(crate) rest: Rest,
 }
@@ -34,24 +39,34 @@ pub struct Infrastructure {
 resource!(Infrastructure, "config.openshift.io", "v1", "infrastructures", ClusterResourceScope);
 
 impl Infrastructure {
-    /// The topology of the control plane. `None` until there is a status.
+    /// Returns the topology of the control plane, or `None` until there is a status.
     pub fn control_plane_topology(&self) -> Option<&TopologyMode> {
         let named = self.status.as_ref()?.control_plane_topology.as_ref();
         Some(named.unwrap_or(&TopologyMode::HighlyAvailable))
     }
 
-    /// The platform in the status, or else in the spec, if it is one that this release knows.
+    /// Returns the platform in the status, or else in the spec, if it is one that this release
+    /// knows.
     pub fn platform(&self) -> Option<Platform> {
-        let status = self.status.as_ref();
-        let names = [
-            status.and_then(|status| non_empty(&status.platform_status.as_ref()?.type_)),
-            status.and_then(|status| non_empty(&status.platform)),
-            self.spec.as_ref().and_then(|spec| non_empty(&spec.platform_spec.as_ref()?.type_)),
-        ];
-        names.into_iter().flatten().next()?.parse().ok()
+        self.platform_name()?.parse().ok()
     }
 
-    /// The region, on AWS and IBM Cloud.
+    /// Returns the first name of a platform that is set, looking at the newest field first.
+    fn platform_name(&self) -> Option<&str> {
+        if let Some(status) = &self.status {
+            if let Some(platform_status) = &status.platform_status
+                && let Some(name) = non_empty(&platform_status.type_)
+            {
+                return Some(name);
+            }
+            if let Some(name) = non_empty(&status.platform) {
+                return Some(name);
+            }
+        }
+        non_empty(&self.spec.as_ref()?.platform_spec.as_ref()?.type_)
+    }
+
+    /// Returns the region, on AWS and IBM Cloud.
     pub fn region(&self) -> Option<&str> {
         let status = self.status.as_ref()?.platform_status.as_ref()?;
         match self.platform()? {
@@ -62,7 +77,7 @@ impl Infrastructure {
     }
 }
 
-/// The settings of an Infrastructure that may change after the installation.
+/// Holds the settings of an Infrastructure that may change after the installation.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct InfrastructureSpec {
@@ -76,7 +91,7 @@ pub struct InfrastructureSpec {
     pub(crate) rest: Rest,
 }
 
-/// One file in a ConfigMap.
+/// Describes one file in a ConfigMap.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct ConfigMapFileReference {
@@ -87,15 +102,15 @@ pub struct ConfigMapFileReference {
     pub(crate) rest: Rest,
 }
 
-/// What the installer settled for a cluster.
+/// Holds the values that the installer chose for a cluster.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct InfrastructureStatus {
     /// The cluster's ID, with which the names of its cloud resources begin.
     pub infrastructure_name: Option<String>,
-    /// The older place of `platformStatus.type`.
+    /// An older field for `platformStatus.type`.
     pub platform: Option<PlatformType>,
-    /// The platform, and what is known of it.
+    /// The platform, and its status.
     pub platform_status: Option<PlatformStatus>,
     /// No longer used.
     pub etcd_discovery_domain: Option<String>,
@@ -105,8 +120,8 @@ pub struct InfrastructureStatus {
     /// Where the cluster's nodes reach its API.
     #[wire(name = "apiServerInternalURI")]
     pub api_server_internal_uri: Option<String>,
-    /// The shape of the control plane; `HighlyAvailable` when unset. Once there is a status, it
-    /// cannot become `DualReplica` or stop being that.
+    /// The topology of the control plane; `HighlyAvailable` when unset. Once there is a status, it
+    /// cannot change to or from `DualReplica`.
     #[wire(schema = [DefaultText("HighlyAvailable")])]
     pub control_plane_topology: Option<TopologyMode>,
     /// Whether services outside the control plane run on several nodes; `HighlyAvailable` when
@@ -121,7 +136,7 @@ pub struct InfrastructureStatus {
 }
 
 wire_enum! {
-    /// Which nodes keep CPUs for the cluster's own workloads.
+    /// Says which nodes keep CPUs for the cluster's own workloads.
     closed enum CpuPartitioningMode {
         /// No node.
         None = "None",

@@ -1,4 +1,5 @@
-//! `config.openshift.io/v1`: what a cluster runs on, and its shape.
+//! `config.openshift.io/v1`: the Infrastructure kind, which states a cluster's platform and
+//! topology.
 
 mod aws;
 mod ibm_cloud;

@@ -1,10 +1,11 @@
-//! An Infrastructure on bare metal or OpenStack, where the cluster has virtual addresses.
+//! The part of an Infrastructure that is specific to bare metal or OpenStack. On both, the API and
+//! ingress have virtual IP addresses.
 
 use serde_json::json;
 
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// The settings of a cluster on bare metal or OpenStack.
+/// Holds the settings of a cluster on bare metal or OpenStack.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(schema = [
     Rule(
@@ -18,11 +19,13 @@ use crate::wire::{Rest, Wire, wire_enum};
 ])]
 #[non_exhaustive]
 pub struct OnPremisesPlatformSpec {
-    /// The API's virtual addresses, one for each IP version. Once set, it cannot be removed.
+    /// The virtual IP addresses of the API, one for each IP version. Once set, it cannot be
+    /// removed.
     #[wire(name = "apiServerInternalIPs", length = 0..=2)]
     #[wire(schema = [IP_ADDRESSES, ONE_OF_EACH_FAMILY])]
     pub api_server_internal_ips: Option<Vec<String>>,
-    /// Ingress's virtual addresses, one for each IP version. Once set, it cannot be removed.
+    /// The virtual IP addresses of ingress, one for each IP version. Once set, it cannot be
+    /// removed.
     #[wire(name = "ingressIPs", length = 0..=2, schema = [IP_ADDRESSES, ONE_OF_EACH_FAMILY])]
     pub ingress_ips: Option<Vec<String>>,
     /// The nodes' networks, as CIDR ranges.
@@ -31,21 +34,21 @@ pub struct OnPremisesPlatformSpec {
     pub(crate) rest: Rest,
 }
 
-/// What is known of a cluster on bare metal.
+/// Holds the status of a cluster on bare metal.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(schema = [EXTERNAL_RECORDS_NEED_A_BALANCER])]
 #[non_exhaustive]
 pub struct BareMetalPlatformStatus {
-    /// The older place of the first of `apiServerInternalIPs`.
+    /// An older field for the first entry of `apiServerInternalIPs`.
     #[wire(name = "apiServerInternalIP")]
     pub api_server_internal_ip: Option<String>,
-    /// The API's virtual addresses, one for each IP version.
+    /// The virtual IP addresses of the API, one for each IP version.
     #[wire(name = "apiServerInternalIPs", length = 0..=2, schema = [ONE_OF_EACH_FAMILY])]
     pub api_server_internal_ips: Option<Vec<String>>,
-    /// The older place of the first of `ingressIPs`.
+    /// An older field for the first entry of `ingressIPs`.
     #[wire(name = "ingressIP")]
     pub ingress_ip: Option<String>,
-    /// Ingress's virtual addresses, one for each IP version.
+    /// The virtual IP addresses of ingress, one for each IP version.
     #[wire(name = "ingressIPs", length = 0..=2, schema = [ONE_OF_EACH_FAMILY])]
     pub ingress_ips: Option<Vec<String>>,
     /// The address of the DNS server that the nodes use.
@@ -54,7 +57,7 @@ pub struct BareMetalPlatformStatus {
     /// Who runs the load balancers; the cluster when unset.
     #[wire(schema = [DefaultJson(|| json!({"type": "OpenShiftManagedDefault"}))])]
     pub load_balancer: Option<PlatformLoadBalancer>,
-    /// Who has the DNS records of the API and ingress. `External` needs a `UserManaged` load
+    /// Who manages the DNS records of the API and ingress. `External` needs a `UserManaged` load
     /// balancer.
     #[wire(gate = OnPremDnsRecords)]
     pub dns_records_type: Option<DnsRecordsType>,
@@ -67,23 +70,23 @@ pub struct BareMetalPlatformStatus {
     pub(crate) rest: Rest,
 }
 
-/// What is known of a cluster on OpenStack.
+/// Holds the status of a cluster on OpenStack.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(schema = [EXTERNAL_RECORDS_NEED_A_BALANCER])]
 #[non_exhaustive]
 pub struct OpenStackPlatformStatus {
     /// The entry of `clouds.yaml` that the cluster uses.
     pub cloud_name: Option<String>,
-    /// The older place of the first of `apiServerInternalIPs`.
+    /// An older field for the first entry of `apiServerInternalIPs`.
     #[wire(name = "apiServerInternalIP")]
     pub api_server_internal_ip: Option<String>,
-    /// The API's virtual addresses, one for each IP version.
+    /// The virtual IP addresses of the API, one for each IP version.
     #[wire(name = "apiServerInternalIPs", length = 0..=2, schema = [ONE_OF_EACH_FAMILY])]
     pub api_server_internal_ips: Option<Vec<String>>,
-    /// The older place of the first of `ingressIPs`.
+    /// An older field for the first entry of `ingressIPs`.
     #[wire(name = "ingressIP")]
     pub ingress_ip: Option<String>,
-    /// Ingress's virtual addresses, one for each IP version.
+    /// The virtual IP addresses of ingress, one for each IP version.
     #[wire(name = "ingressIPs", length = 0..=2, schema = [ONE_OF_EACH_FAMILY])]
     pub ingress_ips: Option<Vec<String>>,
     /// The address of the DNS server that the nodes use.
@@ -92,7 +95,7 @@ pub struct OpenStackPlatformStatus {
     /// Who runs the load balancers; the cluster when unset.
     #[wire(schema = [DefaultJson(|| json!({"type": "OpenShiftManagedDefault"}))])]
     pub load_balancer: Option<PlatformLoadBalancer>,
-    /// Who has the DNS records of the API and ingress. `External` needs a `UserManaged` load
+    /// Who manages the DNS records of the API and ingress. `External` needs a `UserManaged` load
     /// balancer.
     #[wire(gate = OnPremDnsRecords)]
     pub dns_records_type: Option<DnsRecordsType>,
@@ -102,18 +105,18 @@ pub struct OpenStackPlatformStatus {
     pub(crate) rest: Rest,
 }
 
-/// The load balancers of the API and ingress.
+/// Describes the load balancers of the API and ingress.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct PlatformLoadBalancer {
-    /// Who runs them; `OpenShiftManagedDefault` when unset. It cannot change.
+    /// Who runs the load balancers; `OpenShiftManagedDefault` when unset. It cannot change.
     #[wire(schema = [DefaultText("OpenShiftManagedDefault"), UNCHANGING])]
     pub type_: Option<PlatformLoadBalancerType>,
     pub(crate) rest: Rest,
 }
 
 wire_enum! {
-    /// Who runs the load balancers of the API and ingress.
+    /// Says who runs the load balancers of the API and ingress.
     closed enum PlatformLoadBalancerType {
         /// The cluster, on its own nodes.
         OpenShiftManagedDefault = "OpenShiftManagedDefault",
@@ -123,7 +126,7 @@ wire_enum! {
 }
 
 wire_enum! {
-    /// Who has the DNS records of the API and ingress.
+    /// Says who manages the DNS records of the API and ingress.
     closed enum DnsRecordsType {
         /// The cluster.
         Internal = "Internal",
@@ -133,11 +136,11 @@ wire_enum! {
 }
 
 wire_enum! {
-    /// How virtual addresses are announced.
+    /// Says how virtual addresses are announced.
     closed enum VipManagement {
         /// By VRRP, on the local network.
         Keepalived = "Keepalived",
-        /// To routers.
+        /// By BGP, to routers.
         Bgp = "BGP",
     }
 }

@@ -1,17 +1,19 @@
 //! The platform of an Infrastructure.
 
-use super::{
-    AwsPlatformSpec, AwsPlatformStatus, BareMetalPlatformStatus, IbmCloudPlatformSpec,
-    IbmCloudPlatformStatus, OnPremisesPlatformSpec, OpenStackPlatformStatus,
+use super::aws::{AwsPlatformSpec, AwsPlatformStatus};
+use super::ibm_cloud::{IbmCloudPlatformSpec, IbmCloudPlatformStatus};
+use super::on_premises::{
+    BareMetalPlatformStatus, OnPremisesPlatformSpec, OpenStackPlatformStatus,
 };
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// The settings of a platform. Those of platforms that are not listed pass through.
+/// Holds the settings of a platform. The settings of a platform that is not listed here are kept
+/// unchanged.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(partial)]
 #[non_exhaustive]
 pub struct PlatformSpec {
-    /// The platform, whose field holds its settings.
+    /// The platform, which says which field holds the settings.
     pub type_: Option<PlatformType>,
     /// The settings on AWS.
     pub aws: Option<AwsPlatformSpec>,
@@ -26,28 +28,29 @@ pub struct PlatformSpec {
     pub(crate) rest: Rest,
 }
 
-/// What is known of a platform. That of platforms that are not listed passes through.
+/// Holds the status of the cluster's platform. The status of a platform that is not listed here is
+/// kept unchanged.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(partial)]
 #[non_exhaustive]
 pub struct PlatformStatus {
-    /// The platform, whose field holds what is known of it. `None` has no field.
+    /// The platform, which says which field holds the status. `None` has no such field.
     pub type_: Option<PlatformType>,
-    /// What is known on AWS.
+    /// The status on AWS.
     pub aws: Option<AwsPlatformStatus>,
-    /// What is known on bare metal.
+    /// The status on bare metal.
     pub baremetal: Option<BareMetalPlatformStatus>,
-    /// What is known on an external platform.
+    /// The status on an external platform.
     pub external: Option<ExternalPlatformStatus>,
-    /// What is known on IBM Cloud.
+    /// The status on IBM Cloud.
     pub ibmcloud: Option<IbmCloudPlatformStatus>,
-    /// What is known on OpenStack.
+    /// The status on OpenStack.
     pub openstack: Option<OpenStackPlatformStatus>,
     pub(crate) rest: Rest,
 }
 
 wire_enum! {
-    /// A platform, as an Infrastructure names it.
+    /// Describes a platform, as an Infrastructure names it.
     closed enum PlatformType {
         /// Amazon Web Services.
         Aws = "AWS",
@@ -86,11 +89,12 @@ wire_enum! {
     }
 }
 
-/// A platform whose integration the user brings.
+/// Describes a platform whose integration the user brings.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct ExternalPlatformSpec {
-    /// Its name, for reports alone; `Unknown` when unset. Any other name cannot change.
+    /// The platform's name, which is used only in reports; `Unknown` when unset. Once it is set to
+    /// another name, it cannot change.
     #[wire(schema = [
         DefaultText("Unknown"),
         Rule(
@@ -102,7 +106,7 @@ pub struct ExternalPlatformSpec {
     pub(crate) rest: Rest,
 }
 
-/// What is known of an external platform.
+/// Holds the status of an external platform.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(schema = [
     Rule(
@@ -117,27 +121,28 @@ pub struct ExternalPlatformStatus {
     pub(crate) rest: Rest,
 }
 
-/// Whether an external platform has a cloud controller manager.
+/// Says whether an external platform has a cloud controller manager.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(schema = [
     Rule(
-        "has(oldSelf.state) ? has(self.state) && self.state == oldSelf.state : self.?state.orValue('') != 'External'",
+        "has(oldSelf.state) ? has(self.state) && self.state == oldSelf.state \
+         : self.?state.orValue('') != 'External'",
         "state cannot change after the installation",
     ),
 ])]
 #[non_exhaustive]
 pub struct CloudControllerManagerStatus {
-    /// Whether there is one; there is none when unset.
+    /// Whether the platform has a cloud controller manager; it has none when unset.
     pub state: Option<CloudControllerManagerState>,
     pub(crate) rest: Rest,
 }
 
 wire_enum! {
-    /// Whether new nodes wait for a cloud controller manager.
+    /// Says whether new nodes wait for a cloud controller manager.
     closed enum CloudControllerManagerState {
-        /// They stay tainted until it has initialised them.
+        /// New nodes stay tainted until the cloud controller manager has initialised them.
         External = "External",
-        /// They do not.
+        /// New nodes do not wait for a cloud controller manager.
         None = "None",
         /// The same as `None`.
         Unset = "",

@@ -1,11 +1,11 @@
-//! The shapes of a cluster, and what follows from each.
+//! The topologies of a cluster, and what each one means for its operators.
 
 use crate::wire::wire_enum;
 
 wire_enum! {
-    /// How many nodes carry a part of the cluster, and so what its operators can rely on.
+    /// Says how many nodes run a part of the cluster, and so what its operators can rely on.
     closed enum TopologyMode {
-        /// Enough nodes to lose one.
+        /// There are enough nodes to survive the loss of one.
         HighlyAvailable = "HighlyAvailable",
         /// Two or more control-plane nodes, and a small one that only adds a vote to etcd.
         HighlyAvailableArbiter = "HighlyAvailableArbiter",
@@ -19,7 +19,7 @@ wire_enum! {
     }
 }
 
-/// What starts, stops and repairs etcd.
+/// Names the component that starts, stops and repairs etcd.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum EtcdManager {
@@ -31,10 +31,10 @@ pub enum EtcdManager {
     Host,
 }
 
-/// What follows from the topology of a control plane.
+/// These methods apply to the topology of a control plane.
 impl TopologyMode {
-    /// The fewest control-plane nodes that it has, not counting an arbiter. `None` for a topology
-    /// that this release does not know.
+    /// Returns the smallest number of control-plane nodes in this topology, not counting an
+    /// arbiter, or `None` for a topology that this release does not know.
     pub fn control_plane_nodes(&self) -> Option<u32> {
         match self {
             Self::HighlyAvailable => Some(3),
@@ -45,12 +45,13 @@ impl TopologyMode {
         }
     }
 
-    /// Whether a node must power its peer off before it goes on alone.
+    /// Returns whether a node must power its peer off before it goes on alone.
     pub fn needs_fencing(&self) -> bool {
         *self == Self::DualReplica
     }
 
-    /// What manages etcd. `None` for a topology that this release does not know.
+    /// Returns the component that manages etcd, or `None` for a topology that this release does not
+    /// know.
     pub fn etcd_manager(&self) -> Option<EtcdManager> {
         match self {
             Self::HighlyAvailable | Self::HighlyAvailableArbiter | Self::SingleReplica => {
@@ -62,8 +63,8 @@ impl TopologyMode {
         }
     }
 
-    /// Whether the Machine API manages the control plane's machines, where the platform has a
-    /// ControlPlaneMachineSet. That replaces one machine at a time, and so needs three.
+    /// Returns whether the Machine API manages the control plane's machines, where the platform has
+    /// a ControlPlaneMachineSet. That replaces one machine at a time, and so needs three.
     pub fn uses_control_plane_machine_set(&self) -> bool {
         *self == Self::HighlyAvailable
     }

@@ -1,4 +1,4 @@
-//! `infrastructure.cluster.x-k8s.io/v1beta1`.
+//! `infrastructure.cluster.x-k8s.io/v1beta1`, the version before the hub, `v1beta2`.
 
 pub mod openstack;
 

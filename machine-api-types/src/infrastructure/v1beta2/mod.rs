@@ -1,4 +1,5 @@
-//! `infrastructure.cluster.x-k8s.io/v1beta2`, the hub that providers work from.
+//! `infrastructure.cluster.x-k8s.io/v1beta2`, the hub: validation and providers convert every other
+//! version to this one.
 
 pub mod openstack;
 

@@ -14,7 +14,8 @@ pub const REGION: &str = "machine.openshift.io/region";
 pub const ZONE: &str = "machine.openshift.io/zone";
 /// The instance's type. Set by the provider.
 pub const INSTANCE_TYPE: &str = "machine.openshift.io/instance-type";
-/// Present, and empty, when the cloud may take the instance back. Set by the provider.
+/// A label that is present, and empty, when the cloud may take the instance back. Set by the
+/// provider.
 pub const INTERRUPTIBLE: &str = "machine.openshift.io/interruptible-instance";
 /// The annotation with the cloud's word for the instance's state. Set by the provider.
 pub const INSTANCE_STATE_ANNOTATION: &str = "machine.openshift.io/instance-state";

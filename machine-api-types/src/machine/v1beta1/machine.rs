@@ -4,23 +4,26 @@ use std::collections::BTreeMap;
 
 use super::aws::AwsMachineProviderConfig;
 use super::ibmcloud::IbmCloudMachineProviderSpec;
-use super::{MachineStatus, ProviderSpec, ProviderSpecValue, labels};
+use super::status::MachineStatus;
+use super::{ProviderSpec, ProviderSpecValue, labels};
 use crate::core::v1::Taint;
 use crate::machine::v1alpha1::openstack::OpenstackProviderSpec;
 use crate::meta::v1::{ObjectMeta, OwnerReference};
 use crate::resource::resource;
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// One host that is to become a node.
+/// Describes one host, such as a cloud instance, that is to become a node of the cluster.
+// The example has its own file, since the doc comment above becomes the schema's description.
+#[doc = include_str!("machine_example.md")]
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(root)]
 #[non_exhaustive]
 pub struct Machine {
     /// The name, labels and other standard metadata.
     pub metadata: ObjectMeta,
-    /// What the machine should be.
+    /// The desired state of the machine.
     pub spec: Option<MachineSpec>,
-    /// What the controllers last saw.
+    /// The state that the controllers last observed.
     pub status: Option<MachineStatus>,
     pub(crate) rest: Rest,
 }
@@ -28,37 +31,37 @@ pub struct Machine {
 resource!(Machine, "machine.openshift.io", "v1beta1", "machines");
 
 impl Machine {
-    /// `spec.providerSpec.value`.
+    /// Returns `spec.providerSpec.value`.
     pub fn provider_spec(&self) -> Option<&ProviderSpecValue> {
         self.spec.as_ref()?.provider_value()
     }
 
-    /// The provider spec, if it is for AWS.
+    /// Returns the provider spec, if it is for AWS.
     pub fn aws(&self) -> Option<&AwsMachineProviderConfig> {
         self.provider_spec()?.as_aws()
     }
 
-    /// The provider spec, if it is for AWS, to edit in place.
+    /// Returns the provider spec, if it is for AWS, to edit in place.
     pub fn aws_mut(&mut self) -> Option<&mut AwsMachineProviderConfig> {
         self.provider_spec_mut()?.as_aws_mut()
     }
 
-    /// The provider spec, if it is for OpenStack.
+    /// Returns the provider spec, if it is for OpenStack.
     pub fn openstack(&self) -> Option<&OpenstackProviderSpec> {
         self.provider_spec()?.as_openstack()
     }
 
-    /// The provider spec, if it is for OpenStack, to edit in place.
+    /// Returns the provider spec, if it is for OpenStack, to edit in place.
     pub fn openstack_mut(&mut self) -> Option<&mut OpenstackProviderSpec> {
         self.provider_spec_mut()?.as_openstack_mut()
     }
 
-    /// The provider spec, if it is for IBM Cloud.
+    /// Returns the provider spec, if it is for IBM Cloud.
     pub fn ibmcloud(&self) -> Option<&IbmCloudMachineProviderSpec> {
         self.provider_spec()?.as_ibmcloud()
     }
 
-    /// The provider spec, if it is for IBM Cloud, to edit in place.
+    /// Returns the provider spec, if it is for IBM Cloud, to edit in place.
     pub fn ibmcloud_mut(&mut self) -> Option<&mut IbmCloudMachineProviderSpec> {
         self.provider_spec_mut()?.as_ibmcloud_mut()
     }
@@ -72,19 +75,19 @@ impl Machine {
         self.metadata.labels.as_ref()?.get(labels::ROLE).map(String::as_str)
     }
 
-    /// Whether the machine is marked for deletion.
+    /// Returns whether the machine is marked for deletion.
     pub fn is_deleting(&self) -> bool {
         self.metadata.deletion_timestamp.is_some()
     }
 }
 
-/// What a machine should be.
+/// Describes the desired state of a machine.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct MachineSpec {
     /// Labels and annotations for the machine's node.
     pub metadata: Option<TemplateMetadata>,
-    /// Points at which the machine's deletion waits for other controllers.
+    /// Hooks with which other controllers make the machine's deletion wait.
     pub lifecycle_hooks: Option<LifecycleHooks>,
     /// Taints for the machine's node. They are added to the node, and never removed from it.
     pub taints: Option<Vec<Taint>>,
@@ -101,18 +104,18 @@ pub struct MachineSpec {
 }
 
 impl MachineSpec {
-    /// `providerSpec.value`.
+    /// Returns `providerSpec.value`.
     pub fn provider_value(&self) -> Option<&ProviderSpecValue> {
         self.provider_spec.as_ref()?.value.as_ref()
     }
 
-    /// `providerSpec.value`, to edit in place.
+    /// Returns `providerSpec.value`, to edit in place.
     pub fn provider_value_mut(&mut self) -> Option<&mut ProviderSpecValue> {
         self.provider_spec.as_mut()?.value.as_mut()
     }
 }
 
-/// Metadata for an object that a controller makes: a machine's node, or a set's machines.
+/// Holds metadata for an object that a controller makes: a machine's node, or a set's machines.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct TemplateMetadata {
@@ -132,7 +135,8 @@ pub struct TemplateMetadata {
     pub(crate) rest: Rest,
 }
 
-/// Points at which a machine's deletion waits. Once deletion has begun, hooks can only be removed.
+/// Lists the hooks that make a machine's deletion wait. Once deletion has begun, hooks can only be
+/// removed.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct LifecycleHooks {
@@ -145,12 +149,12 @@ pub struct LifecycleHooks {
     pub(crate) rest: Rest,
 }
 
-/// One reason for a deletion to wait.
+/// Describes one hook that makes a machine's deletion wait.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct LifecycleHook {
-    /// Unique within its list: a word such as `MigrateDatabase`, which may follow a prefix such as
-    /// `example.com/`.
+    /// The hook's name, which is unique within its list: a word such as `MigrateDatabase`, which
+    /// may follow a prefix such as `example.com/`.
     #[wire(required, length = 3..=256, schema = [HOOK_NAME])]
     pub name: Option<String>,
     /// The controller or person that will remove the hook.
@@ -160,7 +164,7 @@ pub struct LifecycleHook {
 }
 
 wire_enum! {
-    /// An API whose controllers can manage a machine.
+    /// Describes an API whose controllers can manage a machine.
     closed enum AuthoritativeApi {
         /// OpenShift's Machine API.
         MachineApi = "MachineAPI",

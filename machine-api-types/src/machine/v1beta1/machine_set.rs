@@ -5,25 +5,26 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::OwnerReference;
 
 use super::aws::AwsMachineProviderConfig;
 use super::ibmcloud::IbmCloudMachineProviderSpec;
-use super::{
-    AuthoritativeApi, Machine, MachineSetStatus, MachineSpec, ProviderSpecValue, TemplateMetadata,
-    labels,
-};
+use super::machine::{AuthoritativeApi, Machine, MachineSpec, TemplateMetadata};
+use super::status::MachineSetStatus;
+use super::{ProviderSpecValue, labels};
 use crate::machine::v1alpha1::openstack::OpenstackProviderSpec;
 use crate::meta::v1::{LabelSelector, ObjectMeta};
 use crate::resource::resource;
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// Keeps a number of like machines running.
+/// Keeps a given number of identical machines running.
+// The example has its own file, since the doc comment above becomes the schema's description.
+#[doc = include_str!("machine_set_example.md")]
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(root)]
 #[non_exhaustive]
 pub struct MachineSet {
     /// The name, labels and other standard metadata.
     pub metadata: ObjectMeta,
-    /// What the set should be.
+    /// The desired state of the set.
     pub spec: Option<MachineSetSpec>,
-    /// What its controller last saw.
+    /// The state that the set's controller last observed.
     pub status: Option<MachineSetStatus>,
     pub(crate) rest: Rest,
 }
@@ -31,37 +32,37 @@ pub struct MachineSet {
 resource!(MachineSet, "machine.openshift.io", "v1beta1", "machinesets");
 
 impl MachineSet {
-    /// `spec.template.spec.providerSpec.value`.
+    /// Returns `spec.template.spec.providerSpec.value`.
     pub fn provider_spec(&self) -> Option<&ProviderSpecValue> {
         self.template()?.spec.as_ref()?.provider_value()
     }
 
-    /// The template's provider spec, if it is for AWS.
+    /// Returns the template's provider spec, if it is for AWS.
     pub fn aws(&self) -> Option<&AwsMachineProviderConfig> {
         self.provider_spec()?.as_aws()
     }
 
-    /// The template's provider spec, if it is for AWS, to edit in place.
+    /// Returns the template's provider spec, if it is for AWS, to edit in place.
     pub fn aws_mut(&mut self) -> Option<&mut AwsMachineProviderConfig> {
         self.provider_spec_mut()?.as_aws_mut()
     }
 
-    /// The template's provider spec, if it is for OpenStack.
+    /// Returns the template's provider spec, if it is for OpenStack.
     pub fn openstack(&self) -> Option<&OpenstackProviderSpec> {
         self.provider_spec()?.as_openstack()
     }
 
-    /// The template's provider spec, if it is for OpenStack, to edit in place.
+    /// Returns the template's provider spec, if it is for OpenStack, to edit in place.
     pub fn openstack_mut(&mut self) -> Option<&mut OpenstackProviderSpec> {
         self.provider_spec_mut()?.as_openstack_mut()
     }
 
-    /// The template's provider spec, if it is for IBM Cloud.
+    /// Returns the template's provider spec, if it is for IBM Cloud.
     pub fn ibmcloud(&self) -> Option<&IbmCloudMachineProviderSpec> {
         self.provider_spec()?.as_ibmcloud()
     }
 
-    /// The template's provider spec, if it is for IBM Cloud, to edit in place.
+    /// Returns the template's provider spec, if it is for IBM Cloud, to edit in place.
     pub fn ibmcloud_mut(&mut self) -> Option<&mut IbmCloudMachineProviderSpec> {
         self.provider_spec_mut()?.as_ibmcloud_mut()
     }
@@ -70,8 +71,9 @@ impl MachineSet {
         self.spec.as_mut()?.template.as_mut()?.spec.as_mut()?.provider_value_mut()
     }
 
-    /// One machine of this set: the template's labels, annotations and spec under the given name,
-    /// in the set's namespace.
+    /// Returns one machine of this set, with the given name.
+    ///
+    /// It has the template's labels, annotations and spec, and is in the set's namespace.
     pub fn replica(&self, name: impl Into<String>) -> Machine {
         let template = self.template().cloned().unwrap_or_default();
         let TemplateMetadata { labels, annotations, .. } = template.metadata.unwrap_or_default();
@@ -85,10 +87,11 @@ impl MachineSet {
         Machine { metadata, spec: template.spec, ..Machine::default() }
     }
 
-    /// Like [`replica`](Self::replica), with this set as the machine's controller, so that the
+    /// Returns a [`replica`](Self::replica) that has this set as its controller, so that the
     /// machine is deleted with the set.
     ///
-    /// It is `None` until the set is stored, since an owner is named by its UID.
+    /// Returns `None` until the set is stored in the API server, since an owner is named by its
+    /// UID.
     pub fn owned_replica(&self, name: impl Into<String>) -> Option<Machine> {
         let owner = OwnerReference {
             api_version: Self::API_VERSION.to_owned(),
@@ -119,20 +122,20 @@ impl MachineSet {
     }
 }
 
-/// What a MachineSet should be.
+/// Describes the desired state of a MachineSet.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct MachineSetSpec {
     /// How many machines to keep; one when unset.
     #[wire(range = 0..=i32::MAX as i64, schema = [DefaultJson(|| 1.into())])]
     pub replicas: Option<i32>,
-    /// How long a machine's node must be ready before it counts as available; no time when unset.
+    /// How many seconds a machine's node must be ready before it counts as available; 0 when unset.
     pub min_ready_seconds: Option<i32>,
     /// Which machines go first when the set shrinks; `Random` when unset.
     pub delete_policy: Option<DeletePolicy>,
     /// Which machines belong to the set. It must match the template's labels, and cannot change.
     pub selector: Option<LabelSelector>,
-    /// What each new machine is made from.
+    /// The template from which each new machine is created.
     pub template: Option<MachineTemplateSpec>,
     /// Which API's controllers should manage the set; `MachineAPI` when unset.
     #[wire(name = "authoritativeAPI", gate = MachineApiMigration)]
@@ -141,7 +144,7 @@ pub struct MachineSetSpec {
     pub(crate) rest: Rest,
 }
 
-/// What a MachineSet makes its machines from.
+/// Holds the template from which a MachineSet creates machines.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct MachineTemplateSpec {
@@ -153,9 +156,9 @@ pub struct MachineTemplateSpec {
 }
 
 wire_enum! {
-    /// Which machines a shrinking set deletes first, after the failed and the marked ones.
+    /// Says which machines a shrinking set deletes first, after the failed and the marked ones.
     closed enum DeletePolicy {
-        /// Any of them.
+        /// Any machine.
         Random = "Random",
         /// The most recently created.
         Newest = "Newest",

@@ -2,20 +2,25 @@
 
 use std::collections::BTreeMap;
 
-use super::{MachineSet, PlatformConfig, PlatformConfigError, labels};
+use super::machine_set::MachineSet;
+use super::{PlatformConfig, PlatformConfigError, labels};
 use crate::meta::v1::{LabelSelectorOperator, ObjectMeta};
 
-/// kubectl's copy of the old set, against which it would work out the next `apply`.
+/// The annotation with kubectl's copy of the old set, against which it would work out the next
+/// `apply`.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
-/// The MachineAutoscaler that owns a set. Another one refuses a set that has this annotation.
+/// The annotation that names the MachineAutoscaler that owns a set. Any other MachineAutoscaler
+/// refuses a set that has this annotation.
 const AUTOSCALER: &str = "autoscaling.openshift.io/machineautoscaler";
-/// The limits that this owner has written.
+/// The annotations in which that MachineAutoscaler has written its limits.
 const AUTOSCALER_LIMITS: [&str; 2] = [
     "machine.openshift.io/cluster-api-autoscaler-node-group-min-size",
     "machine.openshift.io/cluster-api-autoscaler-node-group-max-size",
 ];
-/// The labels that the autoscaler expects on a node of a set that has none yet, as `a=b,c=d`.
+/// The annotation with the labels that the autoscaler expects on the nodes of a set that has no
+/// nodes yet, as `a=b,c=d`.
 const EXPECTED_LABELS: &str = "capacity.cluster-autoscaler.kubernetes.io/labels";
+/// The labels whose value is the name of a zone.
 const ZONE_LABELS: [&str; 3] =
     [labels::ZONE, "topology.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/zone"];
 
@@ -47,9 +52,9 @@ impl MachineSet {
         let spec = copy.spec.get_or_insert_default();
         let template = spec.template.get_or_insert_default().metadata.get_or_insert_default();
         let selector = spec.selector.get_or_insert_default();
-        for all in [&mut template.labels, &mut selector.match_labels] {
-            all.get_or_insert_default().insert(labels::MACHINE_SET.to_owned(), name.clone());
-        }
+        let key = labels::MACHINE_SET.to_owned();
+        template.labels.get_or_insert_default().insert(key.clone(), name.clone());
+        selector.match_labels.get_or_insert_default().insert(key, name);
         copy
     }
 
@@ -61,8 +66,9 @@ impl MachineSet {
     ///
     /// # Errors
     ///
-    /// When the template has no provider spec of the platform `P`, or that spec names something that
-    /// cannot move, such as a subnet by its ID. Use [`for_zone_with`](Self::for_zone_with) then.
+    /// Fails if the template has no provider spec of the platform `P`, or that spec names something
+    /// that cannot move, such as a subnet by its ID. Use [`for_zone_with`](Self::for_zone_with)
+    /// then.
     pub fn for_zone<P: PlatformConfig>(
         &self,
         name: impl Into<String>,
@@ -77,12 +83,15 @@ impl MachineSet {
         self.for_zone_with(name, zone, |_: &mut P| {})
     }
 
-    /// Like [`for_zone`](Self::for_zone), where `edit` sets what lies in the new zone and cannot be
-    /// worked out, such as the ID of its subnet.
+    /// Returns a copy for `zone`, as [`for_zone`](Self::for_zone) does, and lets you edit its
+    /// provider spec.
+    ///
+    /// Use `edit` to set what belongs to the new zone and cannot be derived, such as the ID of its
+    /// subnet.
     ///
     /// # Errors
     ///
-    /// As for [`edit_platform_config`](Self::edit_platform_config).
+    /// Fails if [`edit_platform_config`](Self::edit_platform_config) does.
     pub fn for_zone_with<P: PlatformConfig>(
         &self,
         name: impl Into<String>,

@@ -1,11 +1,12 @@
 //! The status of Machines and MachineSets.
 
-use super::{AuthoritativeApi, ProviderStatus};
+use super::ProviderStatus;
+use super::machine::AuthoritativeApi;
 use crate::core::v1::{NodeAddress, ObjectReference};
 use crate::meta::v1::{ConditionStatus, Time};
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// What the controllers last saw of a machine.
+/// Holds the last observed state of a machine.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(schema = [HAND_OVER])]
 #[non_exhaustive]
@@ -14,19 +15,19 @@ pub struct MachineStatus {
     pub node_ref: Option<ObjectReference>,
     /// When this status last changed.
     pub last_updated: Option<Time>,
-    /// For programs: a failure that retrying will not mend.
+    /// The machine-readable reason for a terminal failure, which retrying will not fix.
     pub error_reason: Option<ErrorReason>,
-    /// For people: the failure behind `errorReason`.
+    /// A human-readable message about the failure in `errorReason`.
     pub error_message: Option<String>,
-    /// What the provider needs to remember.
+    /// The part of the status that is specific to the platform.
     pub provider_status: Option<ProviderStatus>,
     /// Where the instance can be reached.
     pub addresses: Option<Vec<NodeAddress>>,
     /// The last thing that a controller did to the machine.
     pub last_operation: Option<LastOperation>,
-    /// How far the machine is in its life.
+    /// The phase of the machine's lifecycle.
     pub phase: Option<MachinePhase>,
-    /// Aspects of the machine's state, one for each type.
+    /// The machine's conditions, one for each type.
     #[wire(schema = [KeyedBy("type")])]
     pub conditions: Option<Vec<Condition>>,
     /// Which API's controllers manage the machine now.
@@ -41,7 +42,7 @@ pub struct MachineStatus {
     pub(crate) rest: Rest,
 }
 
-/// What its controller last saw of a MachineSet.
+/// Holds the last observed state of a MachineSet.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(schema = [HAND_OVER])]
 #[non_exhaustive]
@@ -49,22 +50,22 @@ pub struct MachineSetStatus {
     /// How many machines the set has.
     #[wire(range = 0..=i32::MAX as i64)]
     pub replicas: Option<i32>,
-    /// How many of them have all the template's labels.
+    /// How many of the set's machines have all the template's labels.
     pub fully_labeled_replicas: Option<i32>,
-    /// How many of them have a ready node.
+    /// How many of the set's machines have a ready node.
     pub ready_replicas: Option<i32>,
-    /// How many of them have been ready for `minReadySeconds`.
+    /// How many of the set's machines have been ready for `minReadySeconds`.
     pub available_replicas: Option<i32>,
-    /// The `metadata.generation` that this status was worked out from.
+    /// The `metadata.generation` that this status is based on.
     pub observed_generation: Option<i64>,
     /// The set's selector as a string, for the scale subresource.
     #[wire(length = 1..=4096)]
     pub label_selector: Option<String>,
-    /// For programs: a failure that retrying will not mend.
+    /// The machine-readable reason for a terminal failure, which retrying will not fix.
     pub error_reason: Option<ErrorReason>,
-    /// For people: the failure behind `errorReason`.
+    /// A human-readable message about the failure in `errorReason`.
     pub error_message: Option<String>,
-    /// Aspects of the set's state, one for each type.
+    /// The set's conditions, one for each type.
     #[wire(schema = [KeyedBy("type")])]
     pub conditions: Option<Vec<Condition>>,
     /// Which API's controllers manage the set now.
@@ -79,45 +80,45 @@ pub struct MachineSetStatus {
     pub(crate) rest: Rest,
 }
 
-/// The last thing that a controller did to a machine.
+/// Describes the last thing that a controller did to a machine.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct LastOperation {
-    /// What happened, for people.
+    /// A human-readable description of the operation.
     pub description: Option<String>,
-    /// When it happened.
+    /// When the operation happened.
     pub last_updated: Option<Time>,
-    /// How it went, such as `Successful`.
+    /// The result of the operation, such as `Successful`.
     pub state: Option<String>,
-    /// What was done, such as `Create`.
+    /// The type of the operation, such as `Create`.
     pub type_: Option<String>,
     pub(crate) rest: Rest,
 }
 
-/// One aspect of the state of a Machine or MachineSet.
+/// Holds one condition of a Machine or MachineSet.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct Condition {
-    /// The aspect, such as `InstanceExists`.
+    /// The type of the condition, such as `InstanceExists`.
     #[wire(required)]
     pub type_: Option<String>,
-    /// Whether it holds.
+    /// Whether the condition holds.
     #[wire(required)]
     pub status: Option<ConditionStatus>,
-    /// How much it matters when it does not hold.
+    /// How serious it is when the condition does not hold.
     pub severity: Option<ConditionSeverity>,
     /// When `status` last changed.
     #[wire(required)]
     pub last_transition_time: Option<Time>,
-    /// The cause, as one word for programs.
+    /// The reason for the condition's status, as one machine-readable word.
     pub reason: Option<String>,
-    /// The cause, for people.
+    /// A human-readable message about the condition's status.
     pub message: Option<String>,
     pub(crate) rest: Rest,
 }
 
 wire_enum! {
-    /// How much it matters that a condition does not hold.
+    /// Says how serious it is that a condition does not hold.
     open enum ConditionSeverity {
         /// Something is broken.
         Error = "Error",
@@ -129,7 +130,7 @@ wire_enum! {
 }
 
 wire_enum! {
-    /// How far a machine is in its life.
+    /// Names a phase of a machine's lifecycle.
     open enum MachinePhase {
         /// The instance does not exist yet.
         Provisioning = "Provisioning",
@@ -145,7 +146,7 @@ wire_enum! {
 }
 
 wire_enum! {
-    /// A failure that retrying will not mend.
+    /// Names a terminal failure, which retrying will not fix.
     open enum ErrorReason {
         /// The spec cannot work.
         InvalidConfiguration = "InvalidConfiguration",
@@ -167,13 +168,13 @@ wire_enum! {
 }
 
 wire_enum! {
-    /// Which API's controllers manage an object. Every change passes through `Migrating`.
+    /// Says which API's controllers manage an object. Every change passes through `Migrating`.
     closed enum AuthoritativeApiStatus {
         /// OpenShift's Machine API.
         MachineApi = "MachineAPI",
         /// Cluster API.
         ClusterApi = "ClusterAPI",
-        /// Neither, during a hand-over.
+        /// Neither API, while the object moves from one to the other.
         Migrating = "Migrating",
     }
 }

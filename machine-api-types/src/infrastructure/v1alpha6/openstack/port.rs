@@ -1,15 +1,16 @@
-//! Network interfaces.
+//! The network interfaces of a server.
 
-use super::{NetworkFilter, PortProfile, SecurityGroup, SubnetFilter};
+use super::filter::{NetworkFilter, SecurityGroup, SubnetFilter};
+use super::profile::PortProfile;
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// A network to attach: with one port for each of its `subnets`, or one if it names none.
+/// Describes a network to attach: with one port for each of its `subnets`, or one if it names none.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct Network {
     /// The network's ID. It takes precedence over `filter`.
     pub uuid: Option<String>,
-    /// Conditions on the network.
+    /// A filter that selects the network.
     pub filter: Option<NetworkFilter>,
     /// The subnets to take addresses from.
     pub subnets: Option<Vec<Subnet>>,
@@ -19,18 +20,18 @@ pub struct Network {
     pub(crate) rest: Rest,
 }
 
-/// A subnet to take an address from.
+/// Describes a subnet to take an address from.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct Subnet {
     /// The subnet's ID. It takes precedence over `filter`.
     pub uuid: Option<String>,
-    /// Conditions on the subnet.
+    /// A filter that selects the subnet.
     pub filter: Option<SubnetFilter>,
     pub(crate) rest: Rest,
 }
 
-/// A Neutron port, which is made for the server and deleted with it.
+/// Describes a Neutron port, which is created for the server and deleted with it.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct Port {
@@ -39,12 +40,13 @@ pub struct Port {
     /// The port's addresses; Neutron picks them when there are none.
     #[wire(name = "fixedIPs")]
     pub fixed_ips: Option<Vec<FixedIp>>,
-    /// What follows the machine's name and `-` in the port's name; its index when unset.
+    /// The end of the port's name, after the machine's name and `-`; the port's index when unset.
     pub name_suffix: Option<String>,
-    /// The IDs of groups for the port. With neither these nor filters it has the machine's.
+    /// The IDs of the port's security groups. A port with neither these nor filters gets the
+    /// machine's groups.
     #[wire(schema = [Set])]
     pub security_groups: Option<Vec<String>>,
-    /// Further groups for the port.
+    /// Filters that select additional security groups for the port.
     pub security_group_filters: Option<Vec<SecurityGroup>>,
     /// The port's description.
     pub description: Option<String>,
@@ -52,14 +54,14 @@ pub struct Port {
     pub admin_state_up: Option<bool>,
     /// The port's MAC address; Neutron picks one when unset.
     pub mac_address: Option<String>,
-    /// Further addresses that the port may send from. They need port security.
+    /// Additional addresses that the port may send from. They need port security.
     pub allowed_address_pairs: Option<Vec<AddressPair>>,
-    /// Whether Neutron lets all traffic through; as the network says when unset.
+    /// Whether Neutron lets all traffic through. When unset, the network's setting applies.
     pub disable_port_security: Option<bool>,
-    /// Tags for the port, beside the machine's.
+    /// Tags for the port, in addition to the machine's.
     #[wire(schema = [Set])]
     pub tags: Option<Vec<String>>,
-    /// Whether the port is the parent of a trunk; as the machine says when unset.
+    /// Whether the port is the parent of a trunk. When unset, the machine's `trunk` applies.
     pub trunk: Option<bool>,
     /// How the port is attached; `normal` when unset.
     pub vnic_type: Option<VnicType>,
@@ -71,17 +73,17 @@ pub struct Port {
     pub project_id: Option<String>,
     /// An older name for `projectId`.
     pub tenant_id: Option<String>,
-    /// Further attributes for the port, for Neutron's extensions.
+    /// Additional attributes for the port, for Neutron's extensions.
     #[wire(schema = [KeyedBy("name")])]
     pub value_specs: Option<Vec<ValueSpec>>,
     pub(crate) rest: Rest,
 }
 
-/// One address of a port.
+/// Describes one address of a port.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct FixedIp {
-    /// The subnet to take it from.
+    /// The subnet to take the address from.
     #[wire(required)]
     pub subnet: Option<SubnetFilter>,
     /// The address; a free one when unset.
@@ -89,36 +91,36 @@ pub struct FixedIp {
     pub(crate) rest: Rest,
 }
 
-/// An address that a port may send from, beside its own.
+/// Describes an address that a port may send from, in addition to its own.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct AddressPair {
     /// An IP address, or a range such as `192.0.2.0/28`.
     #[wire(required)]
     pub ip_address: Option<String>,
-    /// The MAC address that goes with it; the port's when unset.
+    /// The MAC address that goes with the IP address; the port's when unset.
     pub mac_address: Option<String>,
     pub(crate) rest: Rest,
 }
 
-/// One further attribute of a port.
+/// Describes one additional attribute of a port.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct ValueSpec {
-    /// Tells this entry from the others. It is not sent.
+    /// A unique name for this entry. It is not sent to Neutron.
     #[wire(required)]
     pub name: Option<String>,
     /// The attribute's name in Neutron.
     #[wire(required)]
     pub key: Option<String>,
-    /// Its value.
+    /// The attribute's value.
     #[wire(required)]
     pub value: Option<String>,
     pub(crate) rest: Rest,
 }
 
 wire_enum! {
-    /// How a port is attached to its server.
+    /// Says how a port is attached to its server.
     open enum VnicType {
         /// Through the hypervisor's virtual switch.
         Normal = "normal",

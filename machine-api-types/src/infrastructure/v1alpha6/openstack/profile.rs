@@ -11,10 +11,11 @@ use crate::wire::{Dialect, Inexact, Shape, TypeInfo, Wire, keep, schema_and_vali
 
 const SWITCHDEV: &str = "switchdev";
 
-/// Neutron's `binding:profile`, as a map of strings.
+/// Holds Neutron's `binding:profile`, as a map of strings.
 ///
-/// People have squeezed a list and a boolean into those strings in many ways, and have written real
-/// ones too. The accessors read them all.
+/// Two keys have a meaning: `capabilities` holds a list, and `trusted` a boolean. Manifests encode
+/// these in strings in many ways, and some use a real list or boolean. The accessors read all of
+/// those forms.
 ///
 /// ```
 /// use machine_api::types::infrastructure::v1alpha6::openstack::PortProfile;
@@ -26,13 +27,14 @@ const SWITCHDEV: &str = "switchdev";
 #[serde(transparent)]
 pub struct PortProfile(BTreeMap<String, Value>);
 
-/// A part of a [`PortProfile`] that is neither of the two that have a meaning.
+/// Names a setting in a [`PortProfile`] that has no effect: anything but the `switchdev` capability
+/// and `trusted`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct IgnoredSetting<'a> {
-    /// The key that it stands under.
+    /// The setting's key in the profile.
     pub key: &'a str,
-    /// The one capability that is meant, or `None` for the key's whole value.
+    /// The capability that is ignored, or `None` if the key's whole value is.
     pub capability: Option<&'a str>,
 }
 
@@ -42,12 +44,12 @@ impl PortProfile {
     /// The key of the flag for a trusted virtual function.
     pub const TRUSTED: &str = "trusted";
 
-    /// Whether `capabilities` lists `switchdev`.
+    /// Returns whether `capabilities` lists `switchdev`.
     pub fn ovs_hw_offload(&self) -> bool {
         self.capabilities().unwrap_or_default().contains(&SWITCHDEV)
     }
 
-    /// Whether `trusted` is true.
+    /// Returns whether `trusted` is true.
     pub fn trusted_vf(&self) -> bool {
         self.trusted() == Some(true)
     }
@@ -55,12 +57,20 @@ impl PortProfile {
     /// Adds `switchdev` to `capabilities` or removes it, and leaves the others there.
     #[must_use]
     pub fn with_ovs_hw_offload(mut self, on: bool) -> Self {
-        if self.ovs_hw_offload() != on {
-            let mut listed = self.capabilities().unwrap_or_default();
-            listed.retain(|capability| *capability != SWITCHDEV);
-            listed.extend(on.then_some(SWITCHDEV));
-            let text = (!listed.is_empty()).then(|| Value::from(listed).to_string());
-            self.set(Self::CAPABILITIES, text);
+        if self.ovs_hw_offload() == on {
+            return self;
+        }
+        let mut capabilities = self.capabilities().unwrap_or_default();
+        if on {
+            capabilities.push(SWITCHDEV);
+        } else {
+            capabilities.retain(|capability| *capability != SWITCHDEV);
+        }
+        if capabilities.is_empty() {
+            self.0.remove(Self::CAPABILITIES);
+        } else {
+            let list_as_text = Value::from(capabilities).to_string();
+            self.0.insert(Self::CAPABILITIES.to_owned(), list_as_text.into());
         }
         self
     }
@@ -68,21 +78,32 @@ impl PortProfile {
     /// Sets `trusted`, or removes it.
     #[must_use]
     pub fn with_trusted_vf(mut self, on: bool) -> Self {
-        if self.trusted_vf() != on {
-            self.set(Self::TRUSTED, on.then(|| true.to_string()));
+        if self.trusted_vf() == on {
+            return self;
+        }
+        if on {
+            self.0.insert(Self::TRUSTED.to_owned(), "true".into());
+        } else {
+            self.0.remove(Self::TRUSTED);
         }
         self
     }
 
-    /// What else the profile has: other keys, other capabilities, and values that cannot be read.
+    /// Returns the settings that have no effect: other keys, other capabilities, and values that
+    /// cannot be read.
     pub fn ignored(&self) -> Vec<IgnoredSetting<'_>> {
         let mut ignored = Vec::new();
-        for key in self.0.iter().filter(|(_, value)| !value.is_null()).map(|(key, _)| key.as_str())
-        {
-            match key {
+        for (key, value) in &self.0 {
+            if value.is_null() {
+                continue;
+            }
+            match key.as_str() {
                 Self::CAPABILITIES if let Some(listed) = self.capabilities() => {
-                    let others = listed.into_iter().filter(|capability| *capability != SWITCHDEV);
-                    ignored.extend(others.map(|one| IgnoredSetting { key, capability: Some(one) }));
+                    for capability in listed {
+                        if capability != SWITCHDEV {
+                            ignored.push(IgnoredSetting { key, capability: Some(capability) });
+                        }
+                    }
                 }
                 Self::TRUSTED if self.trusted().is_some() => {}
                 _ => ignored.push(IgnoredSetting { key, capability: None }),
@@ -91,37 +112,33 @@ impl PortProfile {
         ignored
     }
 
-    /// The entries as they were written.
+    /// Returns the entries as they were written.
     pub fn as_map(&self) -> &BTreeMap<String, Value> {
         &self.0
     }
 
+    /// Returns the listed capabilities, or `None` if the key is absent or cannot be read.
     fn capabilities(&self) -> Option<Vec<&str>> {
         match self.0.get(Self::CAPABILITIES)? {
-            Value::String(text) => Some(items_of(text)),
+            Value::String(text) => Some(parse_list(text)),
             Value::Array(items) => items.iter().map(Value::as_str).collect(),
             _ => None,
         }
     }
 
+    /// Returns the value of `trusted`, or `None` if the key is absent or cannot be read.
     fn trusted(&self) -> Option<bool> {
         match self.0.get(Self::TRUSTED)? {
             Value::String(text) => text.trim().to_ascii_lowercase().parse().ok(),
             other => other.as_bool(),
         }
     }
-
-    fn set(&mut self, key: &str, text: Option<String>) {
-        match text {
-            Some(text) => self.0.insert(key.to_owned(), text.into()),
-            None => self.0.remove(key),
-        };
-    }
 }
 
-/// The items of a list that was written into a string: with or without its brackets, and each with
-/// either kind of quotes or none.
-fn items_of(list: &str) -> Vec<&str> {
+/// Parses a list that was written into a string.
+///
+/// The brackets are optional, and each item may have single quotes, double quotes or none.
+fn parse_list(list: &str) -> Vec<&str> {
     let mut open_quote = None;
     let is_separator = |c: char| {
         match open_quote {
@@ -131,13 +148,17 @@ fn items_of(list: &str) -> Vec<&str> {
         }
         c == ',' && open_quote.is_none()
     };
-    let items = inside(list, '[', ']').unwrap_or(list).split(is_separator);
-    let unquoted =
-        |item| inside(item, '"', '"').or(inside(item, '\'', '\'')).unwrap_or(item.trim());
-    items.map(unquoted).filter(|item| !item.is_empty()).collect()
+    let items = strip_enclosing(list, '[', ']').unwrap_or(list).split(is_separator);
+    items.map(unquote).filter(|item| !item.is_empty()).collect()
 }
 
-fn inside(text: &str, open: char, close: char) -> Option<&str> {
+/// Removes the white space around an item, and its quotes if it has any.
+fn unquote(item: &str) -> &str {
+    strip_enclosing(item, '"', '"').or(strip_enclosing(item, '\'', '\'')).unwrap_or(item.trim())
+}
+
+/// Returns the text between `open` and `close`, if those enclose all of `text`.
+fn strip_enclosing(text: &str, open: char, close: char) -> Option<&str> {
     text.trim().strip_prefix(open)?.strip_suffix(close)
 }
 

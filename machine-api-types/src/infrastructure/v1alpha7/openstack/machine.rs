@@ -1,39 +1,40 @@
-//! The machine, its template and their spec.
+//! The OpenStackMachine and OpenStackMachineTemplate kinds, and the spec that they share.
 
 use std::collections::BTreeMap;
 
-use super::{
-    AdditionalBlockDevice, IdentityReference, OpenStackMachineStatus, Port, RootVolume,
-    SecurityGroupFilter, TemplateSpec,
+use super::port::{Port, SecurityGroupFilter};
+use super::volume::AdditionalBlockDevice;
+use crate::infrastructure::v1alpha6::openstack::{
+    IdentityReference, OpenStackMachineStatus, RootVolume, TemplateSpec,
 };
 use crate::meta::v1::ObjectMeta;
 use crate::resource::{replica, resource};
 use crate::wire::{Rest, Wire};
 
-/// The OpenStack server behind one Cluster API Machine.
+/// Describes the OpenStack server behind one Cluster API Machine.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(root)]
 #[non_exhaustive]
 pub struct OpenStackMachine {
     /// The name, labels and other standard metadata.
     pub metadata: ObjectMeta,
-    /// What the server should be.
+    /// The desired state of the server.
     pub spec: Option<OpenStackMachineSpec>,
-    /// What the controller last saw.
+    /// The state that the controller last observed.
     pub status: Option<OpenStackMachineStatus>,
     pub(crate) rest: Rest,
 }
 
 resource!(OpenStackMachine, "infrastructure.cluster.x-k8s.io", "v1alpha7", "openstackmachines");
 
-/// What a control plane or a MachineDeployment makes its OpenStackMachines from.
+/// Holds the template from which a control plane or a MachineDeployment creates OpenStackMachines.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(root)]
 #[non_exhaustive]
 pub struct OpenStackMachineTemplate {
     /// The name, labels and other standard metadata.
     pub metadata: ObjectMeta,
-    /// The template.
+    /// The template for each machine.
     pub spec: Option<TemplateSpec<OpenStackMachineSpec>>,
     pub(crate) rest: Rest,
 }
@@ -47,7 +48,8 @@ resource!(
 
 replica!(OpenStackMachineTemplate, OpenStackMachine);
 
-/// What a server should be. It cannot change, except that each of the two IDs is set once.
+/// Describes the desired state of a server. It cannot change, except that `providerID` and
+/// `instanceID` are each set once.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct OpenStackMachineSpec {
@@ -59,7 +61,7 @@ pub struct OpenStackMachineSpec {
     pub instance_id: Option<String>,
     /// The Secret with a `clouds.yaml`; the cluster's when unset.
     pub identity_ref: Option<IdentityReference>,
-    /// The entry of that `clouds.yaml` to use.
+    /// The entry of the Secret's `clouds.yaml` to use.
     pub cloud_name: Option<String>,
     /// The name of the flavor.
     #[wire(required)]
@@ -74,21 +76,22 @@ pub struct OpenStackMachineSpec {
     /// A floating IP for the server. Only a bastion gets it.
     #[wire(name = "floatingIP")]
     pub floating_ip: Option<String>,
-    /// The groups of each port that names none of its own.
+    /// The security groups of each port that names none of its own.
     pub security_groups: Option<Vec<SecurityGroupFilter>>,
     /// The Nova key pair for SSH; none when unset.
     pub ssh_key_name: Option<String>,
-    /// Whether each port that does not say otherwise is the parent of a trunk; false when unset.
+    /// Whether each port is the parent of a trunk, unless the port sets its own `trunk`; false when
+    /// unset.
     pub trunk: Option<bool>,
     /// Tags for the server and its ports: at most 50, each of up to 60 characters without `/` or
     /// `,`.
     #[wire(schema = [Set])]
     pub tags: Option<Vec<String>>,
-    /// Whether metadata and user data also come on a drive; false when unset.
+    /// Whether metadata and user data are also provided on a config drive; false when unset.
     pub config_drive: Option<bool>,
     /// A volume to boot from; the flavor's own disk when unset.
     pub root_volume: Option<RootVolume>,
-    /// Further disks, each with a name of its own.
+    /// Additional disks. Each must have a unique name.
     #[wire(schema = [KeyedBy("name")])]
     pub additional_block_devices: Option<Vec<AdditionalBlockDevice>>,
     /// Metadata for the server. Keys and values have up to 255 characters.

@@ -1,9 +1,11 @@
-//! Network interfaces.
+//! The network interfaces of a server.
 
-use super::{AddressPair, FixedIp, NetworkFilter, ValueSpec, VnicType};
+use crate::infrastructure::v1alpha6::openstack::{
+    AddressPair, FixedIp, NetworkFilter, ValueSpec, VnicType,
+};
 use crate::wire::{Rest, Wire};
 
-/// A Neutron port, which is made for the server and deleted with it.
+/// Describes a Neutron port, which is created for the server and deleted with it.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct Port {
@@ -12,9 +14,9 @@ pub struct Port {
     /// The port's addresses; Neutron picks them when there are none.
     #[wire(name = "fixedIPs")]
     pub fixed_ips: Option<Vec<FixedIp>>,
-    /// What follows the machine's name and `-` in the port's name; its index when unset.
+    /// The end of the port's name, after the machine's name and `-`; the port's index when unset.
     pub name_suffix: Option<String>,
-    /// The port's groups; the machine's when unset or empty. They need port security.
+    /// The port's security groups; the machine's when unset or empty. They need port security.
     pub security_group_filters: Option<Vec<SecurityGroupFilter>>,
     /// The port's description.
     pub description: Option<String>,
@@ -22,14 +24,14 @@ pub struct Port {
     pub admin_state_up: Option<bool>,
     /// The port's MAC address; Neutron picks one when unset.
     pub mac_address: Option<String>,
-    /// Further addresses that the port may send from. They need port security.
+    /// Additional addresses that the port may send from. They need port security.
     pub allowed_address_pairs: Option<Vec<AddressPair>>,
-    /// Whether Neutron lets all traffic through; as the network says when unset.
+    /// Whether Neutron lets all traffic through. When unset, the network's setting applies.
     pub disable_port_security: Option<bool>,
-    /// Tags for the port, beside the machine's.
+    /// Tags for the port, in addition to the machine's.
     #[wire(schema = [Set])]
     pub tags: Option<Vec<String>>,
-    /// Whether the port is the parent of a trunk; as the machine says when unset.
+    /// Whether the port is the parent of a trunk. When unset, the machine's `trunk` applies.
     pub trunk: Option<bool>,
     /// How the port is attached; `normal` when unset.
     pub vnic_type: Option<VnicType>,
@@ -40,13 +42,13 @@ pub struct Port {
     /// Whether a virtual function's link follows that of its physical function; Neutron decides
     /// when unset.
     pub propagate_uplink_status: Option<bool>,
-    /// Further attributes for the port, for Neutron's extensions.
+    /// Additional attributes for the port, for Neutron's extensions.
     #[wire(schema = [KeyedBy("name")])]
     pub value_specs: Option<Vec<ValueSpec>>,
     pub(crate) rest: Rest,
 }
 
-/// The two things that Neutron lets users ask of a port's binding.
+/// Holds the two settings that Neutron lets users request in a port's binding profile.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct BindingProfile {
@@ -61,25 +63,25 @@ pub struct BindingProfile {
     pub(crate) rest: Rest,
 }
 
-/// Picks security groups. Each list of tags is one string, with commas between them.
+/// Selects security groups. Each list of tags is one string, with commas between them.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct SecurityGroupFilter {
-    /// The group's ID. When it is set, the rest has no effect.
+    /// The group's ID. When it is set, the filter's other fields have no effect.
     pub id: Option<String>,
     /// The group's name.
     pub name: Option<String>,
-    /// Its description.
+    /// The group's description.
     pub description: Option<String>,
-    /// The ID of its project.
+    /// The ID of the group's project.
     pub project_id: Option<String>,
     /// Tags that the group must all have.
     pub tags: Option<String>,
-    /// Tags of which it must have one.
+    /// Tags of which the group must have at least one.
     pub tags_any: Option<String>,
-    /// Tags that it must not all have.
+    /// Tags that the group must not have all of. It may have some of them.
     pub not_tags: Option<String>,
-    /// Tags of which it must have none.
+    /// Tags of which the group must have none.
     pub not_tags_any: Option<String>,
     pub(crate) rest: Rest,
 }

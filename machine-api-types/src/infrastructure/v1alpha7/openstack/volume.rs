@@ -1,28 +1,28 @@
-//! Further disks.
+//! The additional disks of a server.
 
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// A further disk, which is deleted with the server.
+/// Describes an additional disk, which is deleted with the server.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct AdditionalBlockDevice {
     /// The disk's tag within the server, and the end of its volume's name. It cannot be `root`.
     #[wire(required)]
     pub name: Option<String>,
-    /// Its size in GiB.
+    /// The disk's size in GiB.
     #[wire(name = "sizeGiB", required, range = 1..=i32::MAX as i64)]
     pub size_gib: Option<i32>,
-    /// Where it is stored.
+    /// Where the disk is stored.
     #[wire(required)]
     pub storage: Option<BlockDeviceStorage>,
     pub(crate) rest: Rest,
 }
 
-/// Where a disk is stored.
+/// Says where a disk is stored.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct BlockDeviceStorage {
-    /// On the hypervisor, or in Cinder.
+    /// Whether the disk is on the hypervisor or in Cinder.
     #[wire(required)]
     pub type_: Option<BlockDeviceType>,
     /// Options for the `Volume` type.
@@ -30,19 +30,19 @@ pub struct BlockDeviceStorage {
     pub(crate) rest: Rest,
 }
 
-/// Options for a Cinder volume.
+/// Holds options for a Cinder volume.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct BlockDeviceVolume {
-    /// Its type; Cinder's default when unset.
+    /// The volume's type; Cinder's default when unset.
     pub type_: Option<String>,
-    /// Its zone in Cinder; the one named like the machine's when unset.
+    /// The volume's zone in Cinder; when unset, the zone with the same name as the machine's.
     pub availability_zone: Option<String>,
     pub(crate) rest: Rest,
 }
 
 wire_enum! {
-    /// Where a disk is stored.
+    /// Says where a disk is stored.
     closed enum BlockDeviceType {
         /// On the hypervisor, out of the flavor's ephemeral space.
         Local = "Local",

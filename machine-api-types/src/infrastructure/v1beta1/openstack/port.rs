@@ -1,11 +1,12 @@
-//! Network interfaces.
+//! The network interfaces of a server.
 
-use super::{
-    AddressPair, BindingProfile, IdOrFilter, NeutronFilter, SubnetFilter, ValueSpec, VnicType,
+use super::reference::{IdOrFilter, NeutronFilter, SubnetFilter};
+use crate::infrastructure::v1alpha7::openstack::{
+    AddressPair, BindingProfile, ValueSpec, VnicType,
 };
 use crate::wire::{Rest, Wire};
 
-/// A Neutron port, which is made for the server and deleted with it.
+/// Describes a Neutron port, which is created for the server and deleted with it.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct Port {
@@ -14,9 +15,9 @@ pub struct Port {
     /// The port's addresses; Neutron picks them when there are none.
     #[wire(name = "fixedIPs")]
     pub fixed_ips: Option<Vec<FixedIp>>,
-    /// What follows the machine's name and `-` in the port's name; its index when unset.
+    /// The end of the port's name, after the machine's name and `-`; the port's index when unset.
     pub name_suffix: Option<String>,
-    /// The port's groups; the machine's when unset or empty. They need port security.
+    /// Security groups for the port, in addition to the machine's. They need port security.
     pub security_groups: Option<Vec<IdOrFilter<NeutronFilter>>>,
     /// The port's description.
     pub description: Option<String>,
@@ -24,14 +25,14 @@ pub struct Port {
     pub admin_state_up: Option<bool>,
     /// The port's MAC address; Neutron picks one when unset.
     pub mac_address: Option<String>,
-    /// Further addresses that the port may send from. They need port security.
+    /// Additional addresses that the port may send from. They need port security.
     pub allowed_address_pairs: Option<Vec<AddressPair>>,
-    /// Whether Neutron lets all traffic through; as the network says when unset.
+    /// Whether Neutron lets all traffic through. When unset, the network's setting applies.
     pub disable_port_security: Option<bool>,
-    /// Tags for the port, beside the machine's.
+    /// Tags for the port, in addition to the machine's.
     #[wire(schema = [Set])]
     pub tags: Option<Vec<String>>,
-    /// Whether the port is the parent of a trunk; as the machine says when unset.
+    /// Whether the port is the parent of a trunk. When unset, the machine's `trunk` applies.
     pub trunk: Option<bool>,
     /// How the port is attached; `normal` when unset.
     pub vnic_type: Option<VnicType>,
@@ -43,17 +44,17 @@ pub struct Port {
     /// Whether a virtual function's link follows that of its physical function; Neutron decides
     /// when unset.
     pub propagate_uplink_status: Option<bool>,
-    /// Further attributes for the port, for Neutron's extensions.
+    /// Additional attributes for the port, for Neutron's extensions.
     #[wire(schema = [KeyedBy("name")])]
     pub value_specs: Option<Vec<ValueSpec>>,
     pub(crate) rest: Rest,
 }
 
-/// One address of a port.
+/// Describes one address of a port.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct FixedIp {
-    /// The subnet to take it from; the one that holds `ipAddress` when unset.
+    /// The subnet to take the address from; the one that holds `ipAddress` when unset.
     pub subnet: Option<IdOrFilter<SubnetFilter>>,
     /// The address; a free one when unset.
     pub ip_address: Option<String>,

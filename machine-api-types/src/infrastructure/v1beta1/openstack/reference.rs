@@ -1,32 +1,33 @@
-//! Ways to name other resources, in OpenStack and in Kubernetes.
+//! References to other resources, in OpenStack and in Kubernetes.
 
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// Names an OpenStack resource. Exactly one of the two is set.
+/// Names an OpenStack resource. Exactly one of `id` and `filter` must be set.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(schema = [OneField])]
 #[non_exhaustive]
 pub struct IdOrFilter<F> {
     /// The resource's ID.
     pub id: Option<String>,
-    /// Conditions that the resource must all meet. At least one is set.
+    /// A filter that the resource must match in full. At least one of its fields must be set.
     pub filter: Option<F>,
     pub(crate) rest: Rest,
 }
 
 impl<F> IdOrFilter<F> {
-    /// The resource with this ID.
+    /// Returns a reference to the resource with this ID.
     pub fn by_id(id: impl Into<String>) -> Self {
         Self { id: Some(id.into()), filter: None, rest: Rest::default() }
     }
 
-    /// The resource that `filter` picks. A string stands for a filter on the name.
+    /// Returns a reference to the resource that `filter` selects. A string stands for a filter on
+    /// the name.
     pub fn by_filter(filter: impl Into<F>) -> Self {
         Self { id: None, filter: Some(filter.into()), rest: Rest::default() }
     }
 }
 
-/// Names an image. Exactly one of the three is set.
+/// Names an image. Exactly one of `id`, `filter` and `imageRef` must be set.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(schema = [OneField])]
 #[non_exhaustive]
@@ -34,7 +35,7 @@ pub struct Image {
     /// The image's ID.
     #[wire(schema = [Format("uuid")])]
     pub id: Option<String>,
-    /// Conditions that the image must all meet. At least one is set.
+    /// A filter that the image must match in full. At least one of its fields must be set.
     pub filter: Option<ImageFilter>,
     /// An `Image` of the OpenStack Resource Controller, in the machine's namespace.
     pub image_ref: Option<ResourceReference>,
@@ -47,90 +48,90 @@ impl From<IdOrFilter<ImageFilter>> for Image {
     }
 }
 
-/// Picks a flavor or a server group.
+/// Selects a flavor or a server group.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(schema = [NotEmpty])]
 #[non_exhaustive]
 pub struct NameFilter {
-    /// Its name.
+    /// The resource's name.
     pub name: Option<String>,
     pub(crate) rest: Rest,
 }
 
-/// Picks an image.
+/// Selects an image.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(schema = [NotEmpty])]
 #[non_exhaustive]
 pub struct ImageFilter {
     /// The image's name.
     pub name: Option<String>,
-    /// Tags that it must all have.
+    /// Tags that the image must all have.
     #[wire(schema = [Set])]
     pub tags: Option<Vec<String>>,
     pub(crate) rest: Rest,
 }
 
-/// Picks a network, or security groups.
+/// Selects a network, or security groups.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(schema = [NotEmpty])]
 #[non_exhaustive]
 pub struct NeutronFilter {
     /// The resource's name.
     pub name: Option<String>,
-    /// Its description.
+    /// The resource's description.
     pub description: Option<String>,
-    /// The ID of its project.
+    /// The ID of the resource's project.
     #[wire(name = "projectID")]
     pub project_id: Option<String>,
     /// Tags that the resource must all have.
     #[wire(schema = NEUTRON_TAGS)]
     pub tags: Option<Vec<String>>,
-    /// Tags of which it must have one.
+    /// Tags of which the resource must have at least one.
     #[wire(schema = NEUTRON_TAGS)]
     pub tags_any: Option<Vec<String>>,
-    /// Tags that it must not all have.
+    /// Tags that the resource must not have all of. It may have some of them.
     #[wire(schema = NEUTRON_TAGS)]
     pub not_tags: Option<Vec<String>>,
-    /// Tags of which it must have none.
+    /// Tags of which the resource must have none.
     #[wire(schema = NEUTRON_TAGS)]
     pub not_tags_any: Option<Vec<String>>,
     pub(crate) rest: Rest,
 }
 
-/// Picks a subnet.
+/// Selects a subnet.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(schema = [NotEmpty])]
 #[non_exhaustive]
 pub struct SubnetFilter {
     /// The subnet's name.
     pub name: Option<String>,
-    /// Its description.
+    /// The subnet's description.
     pub description: Option<String>,
-    /// The ID of its project.
+    /// The ID of the subnet's project.
     #[wire(name = "projectID")]
     pub project_id: Option<String>,
-    /// 4 or 6.
+    /// The subnet's IP version: 4 or 6.
     pub ip_version: Option<i32>,
-    /// The address of its gateway.
+    /// The address of the subnet's gateway.
     #[wire(name = "gatewayIP")]
     pub gateway_ip: Option<String>,
-    /// Its range of addresses, such as `192.0.2.0/24`.
+    /// The subnet's range of addresses, such as `192.0.2.0/24`.
     pub cidr: Option<String>,
-    /// How it hands out IPv6 addresses, such as `slaac`.
+    /// How the subnet assigns IPv6 addresses, such as `slaac`.
     pub ipv6_address_mode: Option<String>,
-    /// How its router advertises them.
+    /// How the subnet's router advertises IPv6 addresses.
     #[wire(name = "ipv6RAMode")]
     pub ipv6_ra_mode: Option<String>,
     /// Tags that the subnet must all have.
     #[wire(schema = NEUTRON_TAGS)]
     pub tags: Option<Vec<String>>,
-    /// Tags of which it must have one.
+    /// Tags of which the subnet must have at least one.
     #[wire(schema = NEUTRON_TAGS)]
     pub tags_any: Option<Vec<String>>,
-    /// Tags that it must not all have.
+    /// Tags that the subnet must not have all of. It may have some of them.
     #[wire(schema = NEUTRON_TAGS)]
     pub not_tags: Option<Vec<String>>,
-    /// Tags of which it must have none.
+    /// Tags of which the subnet must have none.
     #[wire(schema = NEUTRON_TAGS)]
     pub not_tags_any: Option<Vec<String>>,
     pub(crate) rest: Rest,
@@ -160,31 +161,32 @@ from_name!(NameFilter, ImageFilter, NeutronFilter, SubnetFilter, ResourceReferen
 /// Points to credentials.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(schema = [Rule(
-    "has(self.region) ? has(oldSelf.region) && self.region == oldSelf.region : !has(oldSelf.region)",
+    "has(self.region) ? has(oldSelf.region) && self.region == oldSelf.region \
+     : !has(oldSelf.region)",
     "region cannot change",
 )])]
 #[non_exhaustive]
 pub struct IdentityReference {
-    /// What `name` names; `Secret` when unset.
+    /// The kind of object that `name` refers to; `Secret` when unset.
     #[wire(schema = [DefaultText("Secret")])]
     pub type_: Option<IdentityType>,
     /// The name of the Secret or the identity.
     #[wire(required, length = 1..=usize::MAX)]
     pub name: Option<String>,
-    /// The entry of its `clouds.yaml` to use.
+    /// The entry of the credentials' `clouds.yaml` to use.
     #[wire(required, length = 1..=usize::MAX)]
     pub cloud_name: Option<String>,
-    /// The region to use; that of the entry when unset. It cannot change.
+    /// The region to use; the region of the `clouds.yaml` entry when unset. It cannot change.
     pub region: Option<String>,
     pub(crate) rest: Rest,
 }
 
 wire_enum! {
-    /// Where credentials are kept.
+    /// Says where credentials are kept.
     closed enum IdentityType {
         /// In a Secret in the same namespace, under the key `clouds.yaml`.
         Secret = "Secret",
-        /// Behind an OpenStackClusterIdentity.
+        /// In the Secret that an OpenStackClusterIdentity refers to.
         ClusterIdentity = "ClusterIdentity",
     }
 }

@@ -1,41 +1,41 @@
-//! Metadata and scheduler hints.
+//! The metadata and the scheduler hints of a server.
 
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// One entry of a server's metadata.
+/// Holds one entry of a server's metadata.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct ServerMetadata {
-    /// Letters, digits, spaces, `-`, `_`, `:` and `.`.
+    /// The entry's key, made of letters, digits, spaces, `-`, `_`, `:` and `.`.
     #[wire(required, length = 0..=255)]
     pub key: Option<String>,
-    /// Any text. From `v1beta2` on it cannot be empty.
+    /// The entry's value, which can be any text. From `v1beta2` on it cannot be empty.
     #[wire(required, length = 0..=255)]
     pub value: Option<String>,
     pub(crate) rest: Rest,
 }
 
 impl ServerMetadata {
-    /// An entry with this key and value.
+    /// Returns an entry with this key and value.
     pub fn new(key: impl Into<String>, value: impl Into<String>) -> Self {
         Self::default().with_key(key).with_value(value)
     }
 }
 
-/// One hint for Nova's scheduler.
+/// Holds one hint for Nova's scheduler.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct SchedulerHint {
     /// The hint's name.
     #[wire(required, length = 1..=usize::MAX)]
     pub name: Option<String>,
-    /// Its value.
+    /// The hint's value.
     #[wire(required)]
     pub value: Option<SchedulerHintValue>,
     pub(crate) rest: Rest,
 }
 
-/// The value of a hint, in the one field that `type` names.
+/// Holds the value of a hint, in the one field that `type` names.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(schema = [
     Rule(
@@ -60,7 +60,7 @@ pub struct SchedulerHintValue {
 }
 
 wire_enum! {
-    /// The type of a hint's value.
+    /// Describes the type of a hint's value.
     closed enum SchedulerHintType {
         /// True or false.
         Bool = "Bool",

@@ -1,21 +1,22 @@
-//! Server groups as objects of their own. Upstream has no such kind.
+//! The OpenStackServerGroup kind, which manages a Nova server group. Upstream has no such kind.
 
-use super::IdentityReference;
+use super::reference::IdentityReference;
 use crate::meta::v1::{Condition, ObjectMeta};
 use crate::resource::resource;
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// Servers that Nova keeps together or apart. Machines join it by `serverGroupRef`.
+/// Describes a group of servers that Nova keeps on the same host or on different hosts. A machine
+/// joins the group with `serverGroupRef`.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(root)]
 #[non_exhaustive]
 pub struct OpenStackServerGroup {
     /// The name, labels and other standard metadata.
     pub metadata: ObjectMeta,
-    /// What the group should be.
+    /// The desired state of the group.
     #[wire(required)]
     pub spec: Option<OpenStackServerGroupSpec>,
-    /// What the controller last saw.
+    /// The state that the controller last observed.
     pub status: Option<OpenStackServerGroupStatus>,
     pub(crate) rest: Rest,
 }
@@ -27,7 +28,8 @@ resource!(
     "openstackservergroups"
 );
 
-/// What a server group should be. Nova cannot change a group, so only `identityRef` can change.
+/// Describes the desired state of a server group. Nova cannot change a group, so only `identityRef`
+/// can change.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(schema = [
     Rule(
@@ -53,8 +55,10 @@ pub struct OpenStackServerGroupSpec {
 }
 
 impl OpenStackServerGroupSpec {
-    /// The policy that suits a role: a control plane must survive the loss of a host, and workers
-    /// are better crowded than missing.
+    /// Returns a spec with the policy that suits a role.
+    ///
+    /// A control plane must survive the loss of a host, so it gets `anti-affinity`. It is better
+    /// for workers to share a host than not to boot, so they get `soft-anti-affinity`.
     pub fn recommended_for(role: MachineRole) -> Self {
         Self::default().with_policy(match role {
             MachineRole::ControlPlane => ServerGroupPolicy::AntiAffinity,
@@ -63,31 +67,31 @@ impl OpenStackServerGroupSpec {
     }
 }
 
-/// What the machines of a group do in their cluster.
+/// Says what the machines of a group do in their cluster.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum MachineRole {
-    /// They run the API server and etcd.
+    /// The machines run the API server and etcd.
     ControlPlane,
-    /// They run workloads.
+    /// The machines run workloads.
     Worker,
 }
 
 wire_enum! {
-    /// Where the members of a group may run.
+    /// Says where the members of a group may run.
     closed enum ServerGroupPolicy {
-        /// All on one host.
+        /// All members run on one host.
         Affinity = "affinity",
-        /// Each on another host.
+        /// Each member runs on a different host.
         AntiAffinity = "anti-affinity",
-        /// On one host, as far as it has room.
+        /// Members run on one host, as long as it has room.
         SoftAffinity = "soft-affinity",
-        /// On different hosts, as far as there are any.
+        /// Members run on different hosts, as long as there are enough.
         SoftAntiAffinity = "soft-anti-affinity",
     }
 }
 
-/// Details of a group's policy.
+/// Holds details of a group's policy.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct ServerGroupRules {
@@ -97,15 +101,15 @@ pub struct ServerGroupRules {
     pub(crate) rest: Rest,
 }
 
-/// What the controller last saw of a server group.
+/// Holds the last observed state of a server group.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct OpenStackServerGroupStatus {
     /// The group's ID in Nova.
     pub id: Option<String>,
-    /// Whether machines can join it.
+    /// Whether machines can join the group.
     pub ready: Option<bool>,
-    /// Aspects of the group's state.
+    /// The group's conditions.
     #[wire(schema = [KeyedBy("type")])]
     pub conditions: Option<Vec<Condition>>,
     pub(crate) rest: Rest,

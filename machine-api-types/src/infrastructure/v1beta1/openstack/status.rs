@@ -1,16 +1,18 @@
-//! What the controller last saw.
+//! The state that the controller last observed.
 
 use std::collections::BTreeMap;
 
-use super::{AddressPair, BindingProfile, Condition, InstanceState, ValueSpec, VnicType};
 use crate::core::v1::{NodeAddress, Quantity};
+use crate::infrastructure::v1alpha7::openstack::{
+    AddressPair, BindingProfile, Condition, InstanceState, ValueSpec, VnicType,
+};
 use crate::wire::{Rest, Wire};
 
-/// What the controller last saw of a server.
+/// Holds the last observed state of a server.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct OpenStackMachineStatus {
-    /// How far the machine's first start has come.
+    /// The progress of the machine's initial provisioning.
     pub initialization: Option<Initialization>,
     /// The server's ID in Nova.
     #[wire(name = "instanceID")]
@@ -19,22 +21,22 @@ pub struct OpenStackMachineStatus {
     pub addresses: Option<Vec<NodeAddress>>,
     /// The server's state in Nova.
     pub instance_state: Option<InstanceState>,
-    /// What the names and filters in the spec stood for when the server was made.
+    /// The IDs that the spec's names and filters resolved to when the server was created.
     pub resolved: Option<ResolvedMachineSpec>,
-    /// What was made for the server.
+    /// The OpenStack resources that were created for the server.
     pub resources: Option<MachineResources>,
     /// Whether the server is ready for use.
     pub ready: Option<bool>,
-    /// The cause of a failure that will not pass, as one word for programs.
+    /// The reason for a terminal failure, as one machine-readable word.
     pub failure_reason: Option<String>,
-    /// That cause, for people.
+    /// A human-readable message about the terminal failure.
     pub failure_message: Option<String>,
-    /// Aspects of the machine's state.
+    /// The machine's conditions.
     pub conditions: Option<Vec<Condition>>,
     pub(crate) rest: Rest,
 }
 
-/// What the names and filters in a spec stood for.
+/// Holds the IDs that a spec's names and filters resolved to.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct ResolvedMachineSpec {
@@ -52,20 +54,21 @@ pub struct ResolvedMachineSpec {
     pub(crate) rest: Rest,
 }
 
-/// A port of the spec, with IDs for its filters and with what it inherits from the machine.
+/// Describes a port of the spec, with IDs for its filters and with what it inherits from the
+/// machine.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct ResolvedPort {
     /// The port's name.
     #[wire(required)]
     pub name: Option<String>,
-    /// The ID of its network.
+    /// The ID of the port's network.
     #[wire(name = "networkID", required)]
     pub network_id: Option<String>,
     /// The addresses that were asked for.
     #[wire(name = "fixedIPs")]
     pub fixed_ips: Option<Vec<ResolvedFixedIp>>,
-    /// The IDs of its groups.
+    /// The IDs of the port's security groups.
     pub security_groups: Option<Vec<String>>,
     /// The port's description.
     #[wire(required)]
@@ -74,11 +77,11 @@ pub struct ResolvedPort {
     pub admin_state_up: Option<bool>,
     /// The port's MAC address; Neutron picks one when unset.
     pub mac_address: Option<String>,
-    /// Further addresses that the port may send from. They need port security.
+    /// Additional addresses that the port may send from. They need port security.
     pub allowed_address_pairs: Option<Vec<AddressPair>>,
-    /// Whether Neutron lets all traffic through; as the network says when unset.
+    /// Whether Neutron lets all traffic through. When unset, the network's setting applies.
     pub disable_port_security: Option<bool>,
-    /// Its tags, the machine's among them.
+    /// The port's tags, including the machine's.
     #[wire(schema = [Set])]
     pub tags: Option<Vec<String>>,
     /// Whether the port is the parent of a trunk.
@@ -93,26 +96,26 @@ pub struct ResolvedPort {
     /// Whether a virtual function's link follows that of its physical function; Neutron decides
     /// when unset.
     pub propagate_uplink_status: Option<bool>,
-    /// Further attributes for the port, for Neutron's extensions.
+    /// Additional attributes for the port, for Neutron's extensions.
     #[wire(schema = [KeyedBy("name")])]
     pub value_specs: Option<Vec<ValueSpec>>,
     pub(crate) rest: Rest,
 }
 
-/// What a machine from a template offers.
+/// Holds the capacity of a machine that is created from a template.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct OpenStackMachineTemplateStatus {
-    /// Its resources, such as `cpu` and `memory`.
+    /// The machine's resources, such as `cpu` and `memory`.
     pub capacity: Option<BTreeMap<String, Quantity>>,
-    /// What its node runs.
+    /// Information about the machine's node.
     pub node_info: Option<NodeInfo>,
-    /// Aspects of the template's state.
+    /// The template's conditions.
     pub conditions: Option<Vec<Condition>>,
     pub(crate) rest: Rest,
 }
 
-/// How far a machine's first start has come.
+/// Holds the progress of a machine's initial provisioning.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct Initialization {
@@ -121,41 +124,41 @@ pub struct Initialization {
     pub(crate) rest: Rest,
 }
 
-/// One address that was asked for.
+/// Describes one address that was asked for.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct ResolvedFixedIp {
-    /// The ID of its subnet.
+    /// The ID of the address's subnet.
     pub subnet: Option<String>,
     /// The address, if the spec names it.
     pub ip_address: Option<String>,
     pub(crate) rest: Rest,
 }
 
-/// What was made for a server.
+/// Lists the OpenStack resources that were created for a server.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct MachineResources {
-    /// Its ports, in order.
+    /// The server's ports, in order.
     pub ports: Option<Vec<PortStatus>>,
     pub(crate) rest: Rest,
 }
 
-/// A port that was made.
+/// Describes a port that was made.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct PortStatus {
-    /// Its ID in Neutron.
+    /// The port's ID in Neutron.
     #[wire(required)]
     pub id: Option<String>,
     pub(crate) rest: Rest,
 }
 
-/// What a node runs.
+/// Holds information about a node.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct NodeInfo {
-    /// Its operating system, such as `linux`.
+    /// The node's operating system, such as `linux`.
     pub operating_system: Option<String>,
     pub(crate) rest: Rest,
 }

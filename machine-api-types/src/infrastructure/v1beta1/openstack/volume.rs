@@ -1,43 +1,43 @@
-//! The root volume and further disks.
+//! The root volume and the additional disks of a server.
 
-use super::BlockDeviceType;
+use crate::infrastructure::v1alpha7::openstack::BlockDeviceType;
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// A Cinder volume to boot from, made from the image and deleted with the server.
+/// Describes a Cinder volume to boot from, made from the image and deleted with the server.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct RootVolume {
-    /// Its size in GiB.
+    /// The volume's size in GiB.
     #[wire(name = "sizeGiB", required, range = 1..=i32::MAX as i64)]
     pub size_gib: Option<i32>,
-    /// Its type; Cinder's default when unset.
+    /// The volume's type; Cinder's default when unset.
     pub type_: Option<String>,
-    /// Its zone in Cinder; Cinder's default when unset.
+    /// The volume's zone in Cinder; Cinder's default when unset.
     pub availability_zone: Option<VolumeZone>,
     pub(crate) rest: Rest,
 }
 
-/// A further disk, which is deleted with the server.
+/// Describes an additional disk, which is deleted with the server.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct AdditionalBlockDevice {
     /// The disk's tag within the server, and the end of its volume's name. It cannot be `root`.
     #[wire(required)]
     pub name: Option<String>,
-    /// Its size in GiB.
+    /// The disk's size in GiB.
     #[wire(name = "sizeGiB", required, range = 1..=i32::MAX as i64)]
     pub size_gib: Option<i32>,
-    /// Where it is stored.
+    /// Where the disk is stored.
     #[wire(required)]
     pub storage: Option<BlockDeviceStorage>,
     pub(crate) rest: Rest,
 }
 
-/// Where a disk is stored.
+/// Says where a disk is stored.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct BlockDeviceStorage {
-    /// On the hypervisor, or in Cinder.
+    /// Whether the disk is on the hypervisor or in Cinder.
     #[wire(required)]
     pub type_: Option<BlockDeviceType>,
     /// Options for the `Volume` type.
@@ -45,18 +45,18 @@ pub struct BlockDeviceStorage {
     pub(crate) rest: Rest,
 }
 
-/// Options for a Cinder volume.
+/// Holds options for a Cinder volume.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct BlockDeviceVolume {
-    /// Its type; Cinder's default when unset.
+    /// The volume's type; Cinder's default when unset.
     pub type_: Option<String>,
-    /// Its zone in Cinder; Cinder's default when unset.
+    /// The volume's zone in Cinder; Cinder's default when unset.
     pub availability_zone: Option<VolumeZone>,
     pub(crate) rest: Rest,
 }
 
-/// A volume's zone in Cinder.
+/// Describes a volume's zone in Cinder.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(schema = [
     Rule(
@@ -76,9 +76,9 @@ pub struct VolumeZone {
 }
 
 wire_enum! {
-    /// Where the name of a volume's zone comes from.
+    /// Says where the name of a volume's zone comes from.
     closed enum VolumeZoneSource {
-        /// From the `name` beside it.
+        /// From the `name` field.
         Name = "Name",
         /// From the machine's failure domain.
         Machine = "Machine",

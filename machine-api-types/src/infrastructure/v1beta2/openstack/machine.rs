@@ -1,41 +1,44 @@
-//! The machine, its template and their spec.
+//! The OpenStackMachine and OpenStackMachineTemplate kinds, and the spec that they share.
 
-use super::{
-    AdditionalBlockDevice, IdOrFilter, IdentityReference, Image, NameFilter, NeutronFilter,
-    OpenStackMachineStatus, OpenStackMachineTemplateStatus, Port, ResourceReference, RootVolume,
-    SchedulerHint, ServerMetadata, TemplateSpec,
-};
+use super::port::Port;
+use super::status::{OpenStackMachineStatus, OpenStackMachineTemplateStatus};
 use crate::core::v1::TypedLocalObjectReference;
+use crate::infrastructure::v1beta1::openstack::{
+    AdditionalBlockDevice, IdOrFilter, IdentityReference, Image, NameFilter, NeutronFilter,
+    ResourceReference, RootVolume, SchedulerHint, ServerMetadata, TemplateSpec,
+};
 use crate::meta::v1::ObjectMeta;
 use crate::resource::{replica, resource};
 use crate::wire::{Rest, Wire};
 
-/// The OpenStack server behind one Cluster API Machine.
+/// Describes the OpenStack server behind one Cluster API Machine.
+// The example has its own file, since the doc comment above becomes the schema's description.
+#[doc = include_str!("machine_example.md")]
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(root)]
 #[non_exhaustive]
 pub struct OpenStackMachine {
     /// The name, labels and other standard metadata.
     pub metadata: ObjectMeta,
-    /// What the server should be.
+    /// The desired state of the server.
     pub spec: Option<OpenStackMachineSpec>,
-    /// What the controller last saw.
+    /// The state that the controller last observed.
     pub status: Option<OpenStackMachineStatus>,
     pub(crate) rest: Rest,
 }
 
 resource!(OpenStackMachine, "infrastructure.cluster.x-k8s.io", "v1beta2", "openstackmachines");
 
-/// What a control plane or a MachineDeployment makes its OpenStackMachines from.
+/// Holds the template from which a control plane or a MachineDeployment creates OpenStackMachines.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(root)]
 #[non_exhaustive]
 pub struct OpenStackMachineTemplate {
     /// The name, labels and other standard metadata.
     pub metadata: ObjectMeta,
-    /// The template.
+    /// The template for each machine.
     pub spec: Option<TemplateSpec<OpenStackMachineSpec>>,
-    /// What a machine from this template offers, for an autoscaler.
+    /// The capacity of a machine from this template, for an autoscaler.
     pub status: Option<OpenStackMachineTemplateStatus>,
     pub(crate) rest: Rest,
 }
@@ -49,8 +52,8 @@ resource!(
 
 replica!(OpenStackMachineTemplate, OpenStackMachine);
 
-/// What a server should be. Only `providerID`, `identityRef` and the ports' `allowedAddressPairs`
-/// can change.
+/// Describes the desired state of a server. Only `providerID`, `identityRef` and the ports'
+/// `allowedAddressPairs` can change.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct OpenStackMachineSpec {
@@ -70,31 +73,32 @@ pub struct OpenStackMachineSpec {
     /// A pool to claim a floating IP from; none when unset.
     #[wire(name = "floatingIPPoolRef")]
     pub floating_ip_pool_ref: Option<TypedLocalObjectReference>,
-    /// The groups of each port that names none of its own.
+    /// The security groups of each port that has port security. A port's own are added to these.
     pub security_groups: Option<Vec<IdOrFilter<NeutronFilter>>>,
     /// The Nova key pair for SSH; none when unset.
     pub ssh_key_name: Option<String>,
-    /// Whether each port that does not say otherwise is the parent of a trunk; false when unset.
+    /// Whether each port is the parent of a trunk, unless the port sets its own `trunk`; false when
+    /// unset.
     pub trunk: Option<bool>,
     /// Tags for the server and its ports: at most 50, each of up to 60 characters without `/` or
     /// `,`.
     #[wire(schema = [Set])]
     pub tags: Option<Vec<String>>,
-    /// Whether metadata and user data also come on a drive; false when unset.
+    /// Whether metadata and user data are also provided on a config drive; false when unset.
     pub config_drive: Option<bool>,
     /// A volume to boot from; the flavor's own disk when unset.
     pub root_volume: Option<RootVolume>,
-    /// Further disks, each with a name of its own.
+    /// Additional disks. Each must have a unique name.
     #[wire(schema = [KeyedBy("name")])]
     pub additional_block_devices: Option<Vec<AdditionalBlockDevice>>,
-    /// Metadata for the server, each entry with a key of its own.
+    /// Metadata for the server, in which each entry has a unique key.
     #[wire(schema = [KeyedBy("key")])]
     pub server_metadata: Option<Vec<ServerMetadata>>,
     /// An existing server group to join. It takes precedence over `serverGroupRef`.
     pub server_group: Option<IdOrFilter<NameFilter>>,
     /// An OpenStackServerGroup in the machine's namespace to join.
     pub server_group_ref: Option<ResourceReference>,
-    /// Hints for Nova's scheduler, each with a name of its own.
+    /// Hints for Nova's scheduler, each with a unique name.
     #[wire(schema = [KeyedBy("name")])]
     pub scheduler_hint_additional_properties: Option<Vec<SchedulerHint>>,
     pub(crate) rest: Rest,

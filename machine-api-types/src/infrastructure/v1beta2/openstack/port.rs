@@ -1,9 +1,11 @@
-//! Network interfaces.
+//! The network interfaces of a server.
 
-use super::{AddressPair, BindingProfile, FixedIp, IdOrFilter, NeutronFilter, ValueSpec, VnicType};
+use crate::infrastructure::v1beta1::openstack::{
+    AddressPair, BindingProfile, FixedIp, IdOrFilter, NeutronFilter, ValueSpec, VnicType,
+};
 use crate::wire::{Rest, Wire};
 
-/// A Neutron port, which is made for the server and deleted with it.
+/// Describes a Neutron port, which is created for the server and deleted with it.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct Port {
@@ -12,9 +14,9 @@ pub struct Port {
     /// The port's addresses; Neutron picks them when there are none.
     #[wire(name = "fixedIPs")]
     pub fixed_ips: Option<Vec<FixedIp>>,
-    /// What follows the machine's name and `-` in the port's name; its index when unset.
+    /// The end of the port's name, after the machine's name and `-`; the port's index when unset.
     pub name_suffix: Option<String>,
-    /// The port's groups; the machine's when unset or empty. They need port security.
+    /// Security groups for the port, in addition to the machine's. They need port security.
     pub security_groups: Option<Vec<IdOrFilter<NeutronFilter>>>,
     /// The port's description.
     pub description: Option<String>,
@@ -22,14 +24,14 @@ pub struct Port {
     pub admin_state_up: Option<bool>,
     /// The port's MAC address; Neutron picks one when unset.
     pub mac_address: Option<String>,
-    /// Further addresses that the port may send from. They need port security.
+    /// Additional addresses that the port may send from. They need port security.
     pub allowed_address_pairs: Option<Vec<AddressPair>>,
-    /// Whether Neutron filters the port's traffic; as the network says when unset.
+    /// Whether Neutron filters the port's traffic. When unset, the network's setting applies.
     pub enable_port_security: Option<bool>,
-    /// Tags for the port, beside the machine's.
+    /// Tags for the port, in addition to the machine's.
     #[wire(schema = [Set])]
     pub tags: Option<Vec<String>>,
-    /// Whether the port is the parent of a trunk; as the machine says when unset.
+    /// Whether the port is the parent of a trunk. When unset, the machine's `trunk` applies.
     pub trunk: Option<bool>,
     /// How the port is attached; `normal` when unset.
     pub vnic_type: Option<VnicType>,
@@ -41,7 +43,7 @@ pub struct Port {
     /// Whether a virtual function's link follows that of its physical function; Neutron decides
     /// when unset.
     pub propagate_uplink_status: Option<bool>,
-    /// Further attributes for the port, for Neutron's extensions.
+    /// Additional attributes for the port, for Neutron's extensions.
     #[wire(schema = [KeyedBy("name")])]
     pub value_specs: Option<Vec<ValueSpec>>,
     pub(crate) rest: Rest,

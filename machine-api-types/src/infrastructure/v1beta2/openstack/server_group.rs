@@ -1,21 +1,26 @@
-//! Server groups as objects of their own. Upstream has no such kind.
+//! The OpenStackServerGroup kind, which manages a Nova server group. Upstream has no such kind.
 
-use super::{OpenStackServerGroupSpec, OpenStackServerGroupStatus};
+use crate::infrastructure::v1beta1::openstack::{
+    OpenStackServerGroupSpec, OpenStackServerGroupStatus,
+};
 use crate::meta::v1::ObjectMeta;
 use crate::resource::resource;
 use crate::wire::{Rest, Wire};
 
-/// Servers that Nova keeps together or apart. Machines join it by `serverGroupRef`.
+/// Describes a group of servers that Nova keeps on the same host or on different hosts. A machine
+/// joins the group with `serverGroupRef`.
+// The example has its own file, since the doc comment above becomes the schema's description.
+#[doc = include_str!("server_group_example.md")]
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(root)]
 #[non_exhaustive]
 pub struct OpenStackServerGroup {
     /// The name, labels and other standard metadata.
     pub metadata: ObjectMeta,
-    /// What the group should be.
+    /// The desired state of the group.
     #[wire(required)]
     pub spec: Option<OpenStackServerGroupSpec>,
-    /// What the controller last saw.
+    /// The state that the controller last observed.
     pub status: Option<OpenStackServerGroupStatus>,
     pub(crate) rest: Rest,
 }

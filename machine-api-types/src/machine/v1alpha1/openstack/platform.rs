@@ -1,8 +1,9 @@
-//! Where an OpenStack provider spec keeps its cloud, zone and Secrets.
+//! Implements `PlatformConfig` for the OpenStack provider spec, to reach its cloud, zone and
+//! Secrets.
 
 use machine_api_support::text::non_empty;
 
-use super::OpenstackProviderSpec;
+use super::spec::OpenstackProviderSpec;
 use crate::machine::v1beta1::{PlatformConfig, ProviderStatus, rename_for_zone};
 use crate::{Platform, SecretName};
 
@@ -14,7 +15,7 @@ impl PlatformConfig for OpenstackProviderSpec {
     /// OpenShift defines no provider status for OpenStack.
     type Status = ProviderStatus;
 
-    /// The region is in `clouds.yaml`, and not in the spec.
+    /// Returns `None`: the region is in `clouds.yaml`, and not in the spec.
     fn region(&self) -> Option<&str> {
         None
     }
@@ -23,27 +24,29 @@ impl PlatformConfig for OpenstackProviderSpec {
         non_empty(&self.availability_zone)
     }
 
-    /// Also moves each volume whose zone is named like the server's, and renames a
-    /// `serverGroupName` that ends in the old zone, as the installer's does.
+    /// Sets the server's zone, and moves each volume whose zone had the same name as the server's.
+    ///
+    /// It also renames a `serverGroupName` that ends in the old zone, as the names from the
+    /// installer do.
     fn set_zone(&mut self, zone: &str) {
         let old_zone = self.availability_zone.replace(zone.to_owned());
         let Some(old_zone) = non_empty(&old_zone) else { return };
-        let follow = |volume_zone: &mut Option<String>| {
+        let move_volume = |volume_zone: &mut Option<String>| {
             if volume_zone.as_deref() == Some(old_zone) {
                 *volume_zone = Some(zone.to_owned());
             }
         };
         if let Some(volume) = &mut self.root_volume {
-            follow(&mut volume.availability_zone);
+            move_volume(&mut volume.availability_zone);
         }
         for device in self.additional_block_devices.iter_mut().flatten() {
             if let Some(storage) = &mut device.storage
                 && let Some(volume) = &mut storage.volume
             {
-                follow(&mut volume.availability_zone);
+                move_volume(&mut volume.availability_zone);
             }
         }
-        // Beside an ID, the name must stay that of the group with this ID.
+        // If an ID is set too, the name must remain the name of the group with that ID.
         if let Some(group) = &mut self.server_group_name
             && non_empty(&self.server_group_id).is_none()
         {

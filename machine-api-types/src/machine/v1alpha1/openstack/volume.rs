@@ -1,21 +1,21 @@
-//! The root volume and further disks.
+//! The root volume and the additional disks of a server.
 
-use super::BlockDeviceType;
+use crate::infrastructure::v1alpha7::openstack::BlockDeviceType;
 use crate::wire::{Rest, Wire};
 
-/// A Cinder volume to boot from.
+/// Describes a Cinder volume to boot from.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
 pub struct RootVolume {
-    /// Its size in GiB. When that is 0 or unset, there is no volume.
+    /// The volume's size in GiB. When that is 0 or unset, there is no volume.
     pub disk_size: Option<i32>,
-    /// The name, and not the ID, of the image to fill it from; `image` when unset.
+    /// The name, and not the ID, of the image to fill the volume from; `image` when unset.
     #[wire(name = "sourceUUID")]
     pub source_uuid: Option<String>,
-    /// Its type; Cinder's default when unset.
+    /// The volume's type; Cinder's default when unset.
     pub volume_type: Option<String>,
-    /// Its zone in Cinder; the one named like the machine's when unset.
+    /// The volume's zone in Cinder; when unset, the zone with the same name as the machine's.
     pub availability_zone: Option<String>,
     /// Has no effect.
     #[wire(ignored)]
@@ -26,7 +26,7 @@ pub struct RootVolume {
     pub(crate) rest: Rest,
 }
 
-/// A further disk, which is deleted with the server.
+/// Describes an additional disk, which is deleted with the server.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
@@ -34,21 +34,21 @@ pub struct AdditionalBlockDevice {
     /// The disk's tag within the server, and the end of its volume's name. It cannot be `root`.
     #[wire(required)]
     pub name: Option<String>,
-    /// Its size in GiB.
+    /// The disk's size in GiB.
     #[wire(name = "sizeGiB", required, range = 1..=i32::MAX as i64)]
     pub size_gib: Option<i32>,
-    /// Where it is stored.
+    /// Where the disk is stored.
     #[wire(required)]
     pub storage: Option<BlockDeviceStorage>,
     pub(crate) rest: Rest,
 }
 
-/// Where a disk is stored.
+/// Says where a disk is stored.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
 pub struct BlockDeviceStorage {
-    /// On the hypervisor, or in Cinder.
+    /// Whether the disk is on the hypervisor or in Cinder.
     #[wire(required)]
     pub type_: Option<BlockDeviceType>,
     /// Options for the `Volume` type.
@@ -56,14 +56,14 @@ pub struct BlockDeviceStorage {
     pub(crate) rest: Rest,
 }
 
-/// Options for a Cinder volume.
+/// Holds options for a Cinder volume.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
 pub struct BlockDeviceVolume {
-    /// Its type; Cinder's default when unset.
+    /// The volume's type; Cinder's default when unset.
     pub type_: Option<String>,
-    /// Its zone in Cinder; the one named like the machine's when unset.
+    /// The volume's zone in Cinder; when unset, the zone with the same name as the machine's.
     pub availability_zone: Option<String>,
     pub(crate) rest: Rest,
 }

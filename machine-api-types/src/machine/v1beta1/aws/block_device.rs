@@ -2,11 +2,11 @@
 
 use machine_api_support::text::non_empty;
 
-use super::ResourceReference;
+use super::reference::ResourceReference;
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// One device of an instance: an EBS volume, an instance store volume, or the removal of a device
-/// that the image has.
+/// Describes one device of an instance: an EBS volume, an instance store volume, or the removal of
+/// a device that the image has.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
@@ -23,19 +23,19 @@ pub struct BlockDeviceMapping {
 }
 
 impl BlockDeviceMapping {
-    /// Whether this describes the volume that the instance boots from.
+    /// Returns whether this describes the volume that the instance boots from.
     pub fn is_root(&self) -> bool {
         self.ebs.is_some() && non_empty(&self.device_name).is_none()
     }
 
-    /// Whether this says enough to be sent to EC2.
+    /// Returns whether the entry is complete enough to be sent to EC2.
     pub fn has_effect(&self) -> bool {
         let without_volume = self.no_device.is_some() || non_empty(&self.virtual_name).is_some();
         self.ebs.is_some() || (without_volume && non_empty(&self.device_name).is_some())
     }
 }
 
-/// An EBS volume. What is unset or zero comes from the image, or from EC2's defaults.
+/// Describes an EBS volume. What is unset or zero comes from the image, or from EC2's defaults.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
@@ -46,9 +46,10 @@ pub struct EbsVolume {
     pub encrypted: Option<bool>,
     /// The encryption key, by `id` or else by `arn`; the account's default key when unset.
     pub kms_key: Option<ResourceReference>,
-    /// Operations a second. The `io` types need it, the `gp3` types take it, and others ignore it.
+    /// The I/O operations per second. The `io` types need it, the `gp3` types take it, and others
+    /// ignore it.
     pub iops: Option<i64>,
-    /// MiB a second, from 125 to 2000. Only for `gp3`.
+    /// The throughput in MiB per second, from 125 to 2000. Only for `gp3`.
     pub throughput_mib: Option<i32>,
     /// The size in GiB.
     pub volume_size: Option<i64>,
@@ -58,7 +59,7 @@ pub struct EbsVolume {
 }
 
 impl EbsVolume {
-    /// The ID or ARN of the encryption key, if one is named.
+    /// Returns the ID or ARN of the encryption key, if one is named.
     pub fn kms_key_id(&self) -> Option<&str> {
         let key = self.kms_key.as_ref()?;
         non_empty(&key.id).or_else(|| non_empty(&key.arn))
@@ -66,7 +67,7 @@ impl EbsVolume {
 }
 
 wire_enum! {
-    /// A class of EBS storage.
+    /// Describes a class of EBS storage.
     closed enum VolumeType {
         /// General-purpose SSD whose speed follows its size.
         Gp2 = "gp2",
@@ -90,7 +91,8 @@ wire_enum! {
 }
 
 impl VolumeType {
-    /// Whether a volume of this type is given its IOPS, rather than having what its size allows.
+    /// Returns whether a volume of this type is given its IOPS, rather than having what its size
+    /// allows.
     pub fn takes_iops(&self) -> bool {
         matches!(self, Self::Gp3 | Self::Gp3a | Self::Io1 | Self::Io2 | Self::Io2a)
     }

@@ -1,18 +1,21 @@
-//! The provider spec itself, and its small option blocks.
+//! The provider spec of a machine on AWS, and the small groups of options in it.
 
-use super::{BlockDeviceMapping, LoadBalancerReference, Placement, ResourceReference, Tag};
+use super::block_device::BlockDeviceMapping;
+use super::placement::Placement;
+use super::reference::{LoadBalancerReference, ResourceReference, Tag};
 use crate::core::v1::LocalObjectReference;
 use crate::meta::v1::ObjectMeta;
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// How to launch a machine's EC2 instance.
+/// Describes how to launch a machine's EC2 instance.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
 pub struct AwsMachineProviderConfig {
-    /// `machine.openshift.io/v1beta1`, or the older `awsproviderconfig.openshift.io/v1beta1`.
+    /// The spec's API version: `machine.openshift.io/v1beta1`, or the older
+    /// `awsproviderconfig.openshift.io/v1beta1`.
     pub api_version: Option<String>,
-    /// `AWSMachineProviderConfig`.
+    /// The spec's kind: `AWSMachineProviderConfig`.
     pub kind: Option<String>,
     /// Has no effect. Go programs write it, mostly empty.
     pub metadata: Option<Box<ObjectMeta>>,
@@ -22,8 +25,8 @@ pub struct AwsMachineProviderConfig {
     pub instance_type: Option<String>,
     /// Processor features; EC2's defaults when unset.
     pub cpu_options: Option<CpuOptions>,
-    /// Tags for the instance, its volumes and its network interface, beside the two that mark it
-    /// as this machine's.
+    /// Tags for the instance, its volumes and its network interface, in addition to the two that
+    /// mark it as this machine's.
     pub tags: Option<Vec<Tag>>,
     /// The instance profile, with its name in `id`; none when unset.
     pub iam_instance_profile: Option<ResourceReference>,
@@ -73,12 +76,12 @@ impl AwsMachineProviderConfig {
     /// The `kind`.
     pub const KIND: &str = "AWSMachineProviderConfig";
 
-    /// Whether the network interface is an Elastic Fabric Adapter.
+    /// Returns whether the network interface is an Elastic Fabric Adapter.
     pub fn uses_efa(&self) -> bool {
         self.network_interface_type == Some(NetworkInterfaceType::Efa)
     }
 
-    /// How the instance is paid for, whether `marketType` says so or leaves it to the default.
+    /// Returns how the instance is paid for: `marketType`, or its default if that is unset.
     pub fn effective_market_type(&self) -> MarketType {
         match &self.market_type {
             Some(market) if !market.as_str().is_empty() => market.clone(),
@@ -89,7 +92,7 @@ impl AwsMachineProviderConfig {
 }
 
 wire_enum! {
-    /// The type of an instance's network interface.
+    /// Describes the type of an instance's network interface.
     #[derive(Default)]
     closed enum NetworkInterfaceType {
         /// The ordinary Elastic Network Adapter, which EC2 calls `interface`.
@@ -103,7 +106,7 @@ wire_enum! {
 }
 
 wire_enum! {
-    /// How an instance is paid for.
+    /// Says how an instance is paid for.
     closed enum MarketType {
         /// By the second, at the list price.
         OnDemand = "OnDemand",
@@ -114,7 +117,7 @@ wire_enum! {
     }
 }
 
-/// The terms for a Spot instance.
+/// Holds the terms for a Spot instance.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
@@ -124,7 +127,7 @@ pub struct SpotMarketOptions {
     pub(crate) rest: Rest,
 }
 
-/// Processor features. At least one must be set.
+/// Holds processor features. At least one must be set.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
@@ -135,16 +138,16 @@ pub struct CpuOptions {
 }
 
 wire_enum! {
-    /// Whether the processor encrypts an instance's memory.
+    /// Says whether the processor encrypts an instance's memory.
     closed enum ConfidentialCompute {
-        /// It does not.
+        /// The processor does not encrypt the memory.
         Disabled = "Disabled",
         /// With AMD SEV-SNP, which the instance type, region and image must all support.
         AmdSevSnp = "AMDEncryptedVirtualizationNestedPaging",
     }
 }
 
-/// How the instance metadata service answers.
+/// Says how the instance metadata service answers.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
@@ -155,11 +158,11 @@ pub struct MetadataServiceOptions {
 }
 
 wire_enum! {
-    /// Whether a request to the instance metadata service needs a session token.
+    /// Says whether a request to the instance metadata service needs a session token.
     closed enum MetadataServiceAuthentication {
-        /// It does: only IMDSv2 works.
+        /// A token is required, so only IMDSv2 works.
         Required = "Required",
-        /// It does not: IMDSv1 works too.
+        /// A token is optional, so IMDSv1 works too.
         Optional = "Optional",
     }
 }

@@ -1,11 +1,11 @@
-//! Where an instance runs.
+//! The placement of an instance: its region, zone, tenancy and dedicated host.
 
 use machine_api_support::text::non_empty;
 
-use super::Tag;
+use super::reference::Tag;
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// The region, zone and hardware that an instance runs on.
+/// Describes the region, zone and hardware that an instance runs on.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
@@ -22,25 +22,27 @@ pub struct Placement {
 }
 
 impl Placement {
-    /// The zone, if it is set and its name is not that of a zone in `region`. Local and Wavelength
-    /// zones begin with their region too.
+    /// Returns the zone, if it is set and is not in `region`.
+    ///
+    /// This goes by the zone's name. The names of Local and Wavelength zones begin with their
+    /// region too.
     pub fn zone_outside(&self, region: &str) -> Option<&str> {
-        let is_suffix = |rest: &str| {
-            rest.starts_with(|first: char| !first.is_ascii_digit())
-                && rest.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
-        };
-        non_empty(&self.availability_zone)
-            .filter(|zone| !zone.strip_prefix(region).is_some_and(is_suffix))
+        let zone = non_empty(&self.availability_zone)?;
+        let Some(suffix) = zone.strip_prefix(region) else { return Some(zone) };
+        // A digit would continue the region's own name, as in `us-east-10a` after `us-east-1`.
+        let is_zone_suffix = suffix.starts_with(|first: char| !first.is_ascii_digit())
+            && suffix.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+        if is_zone_suffix { None } else { Some(zone) }
     }
 
-    /// `host.dedicatedHost`.
+    /// Returns `host.dedicatedHost`.
     pub fn dedicated_host(&self) -> Option<&DedicatedHost> {
         self.host.as_ref()?.dedicated_host.as_ref()
     }
 }
 
 wire_enum! {
-    /// Who else may use an instance's hardware.
+    /// Says who else may use an instance's hardware.
     closed enum Tenancy {
         /// Any account.
         Default = "default",
@@ -51,7 +53,7 @@ wire_enum! {
     }
 }
 
-/// How an instance is tied to a dedicated host.
+/// Says how an instance is tied to a dedicated host.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
@@ -65,7 +67,7 @@ pub struct HostPlacement {
 }
 
 wire_enum! {
-    /// Where an instance on a dedicated host starts again after a stop.
+    /// Says where an instance on a dedicated host starts again after a stop.
     closed enum HostAffinity {
         /// On the same host.
         DedicatedHost = "DedicatedHost",
@@ -74,7 +76,7 @@ wire_enum! {
     }
 }
 
-/// A dedicated host that exists, or one to allocate.
+/// Describes a dedicated host that exists, or one to allocate.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
@@ -89,28 +91,28 @@ pub struct DedicatedHost {
 }
 
 impl DedicatedHost {
-    /// Whether a host is allocated for this machine alone.
+    /// Returns whether a host is allocated for this machine alone.
     pub fn is_dynamic(&self) -> bool {
         self.allocation_strategy == Some(AllocationStrategy::Dynamic)
     }
 }
 
 wire_enum! {
-    /// Where a dedicated host comes from.
+    /// Says where a dedicated host comes from.
     closed enum AllocationStrategy {
-        /// It exists, and `id` names it.
+        /// The host exists, and `id` names it.
         UserProvided = "UserProvided",
-        /// It is allocated for the machine, and released when the machine is deleted.
+        /// The host is allocated for the machine, and released when the machine is deleted.
         Dynamic = "Dynamic",
     }
 }
 
-/// Settings for a dedicated host that is allocated for one machine.
+/// Holds settings for a dedicated host that is allocated for one machine.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
 pub struct DynamicHostAllocation {
-    /// Tags for the host, beside the two that mark it as this machine's.
+    /// Tags for the host, in addition to the two that mark it as this machine's.
     #[wire(required, length = 1..=50)]
     pub tags: Option<Vec<Tag>>,
     pub(crate) rest: Rest,

@@ -1,8 +1,9 @@
-//! Where an AWS provider spec keeps its region, zone and Secrets.
+//! Implements `PlatformConfig` for the AWS provider spec, to reach its region, zone and Secrets.
 
 use machine_api_support::text::non_empty;
 
-use super::{AwsMachineProviderConfig, AwsMachineProviderStatus};
+use super::config::AwsMachineProviderConfig;
+use super::status::AwsMachineProviderStatus;
 use crate::machine::v1beta1::{PlatformConfig, rename_for_zone};
 use crate::{Platform, SecretName};
 
@@ -21,8 +22,10 @@ impl PlatformConfig for AwsMachineProviderConfig {
         non_empty(&self.placement.as_ref()?.availability_zone)
     }
 
-    /// Also renames each value of the subnet's filters that ends in the old zone, as the
-    /// installer's do. Without an old zone, that is any zone of the new one's region.
+    /// Sets the zone, and renames each value of the subnet's filters that ends in the old zone, as
+    /// the values from the installer do.
+    ///
+    /// If the spec had no zone, any zone of the new zone's region counts as the old one.
     fn set_zone(&mut self, zone: &str) {
         let region = zone.trim_end_matches(|last: char| last.is_ascii_lowercase());
         let old_zones: Vec<String> = match self.zone() {
@@ -41,10 +44,10 @@ impl PlatformConfig for AwsMachineProviderConfig {
     }
 
     fn field_tied_to_zone(&self) -> Option<&'static str> {
-        let host = || self.placement.as_ref()?.host.as_ref()?.dedicated_host.as_ref();
+        let host = self.placement.as_ref().and_then(|placement| placement.dedicated_host());
         if self.subnet.as_ref().is_some_and(|subnet| non_empty(&subnet.id).is_some()) {
             Some("subnet.id")
-        } else if host().is_some_and(|host| non_empty(&host.id).is_some()) {
+        } else if host.is_some_and(|host| non_empty(&host.id).is_some()) {
             Some("placement.host.dedicatedHost.id")
         } else if non_empty(&self.capacity_reservation_id).is_some() {
             Some("capacityReservationId")

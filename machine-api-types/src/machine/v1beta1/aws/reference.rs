@@ -1,10 +1,11 @@
-//! Ways to name other AWS resources, and tags.
+//! References to other AWS resources, and tags.
 
 use machine_api_support::text::non_empty;
 
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// Names an AWS resource. Each field that holds one says which of the three ways it honours.
+/// Names an AWS resource. Each field of this type says which of `id`, `arn` and `filters` it
+/// supports.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
@@ -19,18 +20,18 @@ pub struct ResourceReference {
 }
 
 impl ResourceReference {
-    /// The resource with this ID.
+    /// Returns a reference to the resource with this ID.
     pub fn by_id(id: impl Into<String>) -> Self {
         Self::default().with_id(id)
     }
 
-    /// The resources that have this tag.
+    /// Returns a reference to the resources that have this tag.
     pub fn by_tag(name: &str, value: impl Into<String>) -> Self {
-        Self::default()
-            .with_filters([Filter::default().with_name(format!("tag:{name}")).with_values([value])])
+        let filter = Filter::default().with_name(format!("tag:{name}")).with_values([value]);
+        Self::default().with_filters([filter])
     }
 
-    /// The filters that take effect: none beside an `id`.
+    /// Returns the filters that take effect, which are none if `id` is set.
     pub fn effective_filters(&self) -> &[Filter] {
         match non_empty(&self.id) {
             Some(_) => &[],
@@ -39,7 +40,7 @@ impl ResourceReference {
     }
 }
 
-/// One condition of an EC2 `Describe…` call.
+/// Holds one condition of an EC2 `Describe…` call.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
@@ -51,7 +52,7 @@ pub struct Filter {
     pub(crate) rest: Rest,
 }
 
-/// An AWS tag.
+/// Describes an AWS tag.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
@@ -68,23 +69,24 @@ pub struct Tag {
 impl Tag {
     /// The key of the tag that holds a machine's name.
     pub const NAME_KEY: &str = "Name";
-    /// With a cluster's ID after it, the key of the tag that marks a resource as the cluster's.
+    /// The start of the key of the tag that marks a resource as a cluster's. The cluster's ID
+    /// follows.
     pub const CLUSTER_KEY_PREFIX: &str = "kubernetes.io/cluster/";
 
-    /// A tag with this key and value.
+    /// Returns a tag with this key and value.
     pub fn new(name: impl Into<String>, value: impl Into<String>) -> Self {
         Self::default().with_name(name).with_value(value)
     }
 
-    /// Whether the key is one of those that mark ownership. The provider sets those itself, and
-    /// leaves out the spec's.
+    /// Returns whether the key is one of those that mark ownership. The provider sets those itself,
+    /// and leaves out the spec's.
     pub fn is_ownership_mark(&self) -> bool {
-        let marks = |key: &str| key == Self::NAME_KEY || key.starts_with(Self::CLUSTER_KEY_PREFIX);
-        self.name.as_deref().is_some_and(marks)
+        let Some(key) = &self.name else { return false };
+        key == Self::NAME_KEY || key.starts_with(Self::CLUSTER_KEY_PREFIX)
     }
 }
 
-/// A load balancer that an instance is registered with.
+/// Describes a load balancer that an instance is registered with.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
@@ -92,13 +94,13 @@ pub struct LoadBalancerReference {
     /// The load balancer's name.
     #[wire(required)]
     pub name: Option<String>,
-    /// Its type. An entry of any other type, or of none, is ignored.
+    /// The load balancer's type. An entry of any other type, or of none, is ignored.
     pub type_: Option<LoadBalancerType>,
     pub(crate) rest: Rest,
 }
 
 wire_enum! {
-    /// A type of load balancer.
+    /// Describes a type of load balancer.
     open enum LoadBalancerType {
         /// A Classic Load Balancer.
         Classic = "classic",

@@ -1,8 +1,10 @@
-//! Where an IBM Cloud provider spec keeps its region, zone and Secrets.
+//! Implements `PlatformConfig` for the IBM Cloud provider spec, to reach its region, zone and
+//! Secrets.
 
 use machine_api_support::text::non_empty;
 
-use super::{IbmCloudMachineProviderSpec, IbmCloudMachineProviderStatus};
+use super::spec::IbmCloudMachineProviderSpec;
+use super::status::IbmCloudMachineProviderStatus;
 use crate::machine::v1beta1::{PlatformConfig, is_named_for_zone, rename_for_zone};
 use crate::{Platform, SecretName};
 
@@ -21,8 +23,8 @@ impl PlatformConfig for IbmCloudMachineProviderSpec {
         non_empty(&self.zone)
     }
 
-    /// Also renames the subnet and the dedicated host, if their names end in the old zone, as the
-    /// installer's do.
+    /// Sets the zone, and renames the subnet and the dedicated host if their names end in the old
+    /// zone, as the names from the installer do.
     fn set_zone(&mut self, zone: &str) {
         if let Some(old_zone) = self.zone().map(str::to_owned) {
             let interface = self.primary_network_interface.as_mut();
@@ -37,11 +39,16 @@ impl PlatformConfig for IbmCloudMachineProviderSpec {
     }
 
     fn field_tied_to_zone(&self) -> Option<&'static str> {
-        let stays = |name: &str| !self.zone().is_some_and(|zone| is_named_for_zone(name, zone));
+        // `set_zone` can rename only a name that ends in the current zone.
+        let cannot_be_renamed =
+            |name: &str| !self.zone().is_some_and(|zone| is_named_for_zone(name, zone));
         let interface = self.primary_network_interface.as_ref();
-        if interface.and_then(|interface| non_empty(&interface.subnet)).is_some_and(stays) {
+        if interface
+            .and_then(|interface| non_empty(&interface.subnet))
+            .is_some_and(cannot_be_renamed)
+        {
             Some("primaryNetworkInterface.subnet")
-        } else if non_empty(&self.dedicated_host).is_some_and(stays) {
+        } else if non_empty(&self.dedicated_host).is_some_and(cannot_be_renamed) {
             Some("dedicatedHost")
         } else {
             None

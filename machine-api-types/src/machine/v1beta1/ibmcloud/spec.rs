@@ -1,18 +1,18 @@
-//! How to create a machine's instance.
+//! The provider spec of a machine on IBM Cloud VPC.
 
 use crate::core::v1::LocalObjectReference;
 use crate::meta::v1::ObjectMeta;
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// How to create a machine's instance on IBM Cloud VPC. Every resource is given by its name, and
-/// not its ID.
+/// Describes how to create a machine's instance on IBM Cloud VPC. Every resource is given by its
+/// name, and not its ID.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
 pub struct IbmCloudMachineProviderSpec {
-    /// `ibmcloudproviderconfig.openshift.io/v1beta1`.
+    /// The spec's API version: `ibmcloudproviderconfig.openshift.io/v1beta1`.
     pub api_version: Option<String>,
-    /// `IBMCloudMachineProviderSpec`.
+    /// The spec's kind: `IBMCloudMachineProviderSpec`.
     pub kind: Option<String>,
     /// Has no effect. Go programs write it, mostly empty.
     pub metadata: Option<Box<ObjectMeta>>,
@@ -43,7 +43,7 @@ pub struct IbmCloudMachineProviderSpec {
     pub primary_network_interface: Option<NetworkInterface>,
     /// The boot volume. It is read only when the instance is created.
     pub boot_volume: Option<BootVolume>,
-    /// Upstream's controller does not apply these.
+    /// Tags for the instance. Upstream's controller does not apply them.
     pub tags: Option<Vec<Tag>>,
     /// The Secret whose `userData` the instance boots with.
     pub user_data_secret: Option<LocalObjectReference>,
@@ -53,49 +53,49 @@ pub struct IbmCloudMachineProviderSpec {
 }
 
 impl IbmCloudMachineProviderSpec {
-    /// Its `apiVersion`.
+    /// The spec's `apiVersion`.
     pub const API_VERSION: &str = "ibmcloudproviderconfig.openshift.io/v1beta1";
-    /// Its `kind`.
+    /// The spec's `kind`.
     pub const KIND: &str = "IBMCloudMachineProviderSpec";
 }
 
-/// The network interface of an instance.
+/// Describes the network interface of an instance.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
 pub struct NetworkInterface {
-    /// Its subnet, which is in the machine's zone.
+    /// The interface's subnet, which is in the machine's zone.
     #[wire(required)]
     pub subnet: Option<String>,
-    /// Its security groups.
+    /// The interface's security groups.
     pub security_groups: Option<Vec<String>>,
     pub(crate) rest: Rest,
 }
 
-/// The boot volume of an instance.
+/// Describes the boot volume of an instance.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
 pub struct BootVolume {
     /// The CRN of the root key that encrypts it; a key of IBM's when unset.
     pub encryption_key: Option<String>,
-    /// Its class of performance; `general-purpose` when unset.
+    /// The volume's class of performance; `general-purpose` when unset.
     pub profile: Option<VolumeProfile>,
-    /// Its size: from 10 to 250, or to 32,000 with the `sdp` profile. The least that the image
-    /// needs when unset.
+    /// The volume's size in GiB: from 10 to 250, or to 32,000 with the `sdp` profile. When unset,
+    /// it is the least that the image needs.
     #[wire(name = "sizeGiB")]
     pub size_gib: Option<i64>,
-    /// Its operations per second. Needs the `custom` or `sdp` profile.
+    /// The volume's I/O operations per second. Needs the `custom` or `sdp` profile.
     #[wire(range = 0..=i64::MAX)]
     pub iops: Option<i64>,
-    /// Its megabits per second. Needs the `sdp` profile.
+    /// The volume's bandwidth in megabits per second. Needs the `sdp` profile.
     #[wire(range = 0..=i64::MAX)]
     pub bandwidth: Option<i64>,
     pub(crate) rest: Rest,
 }
 
 wire_enum! {
-    /// The class of performance of a volume.
+    /// Describes the class of performance of a volume.
     closed enum VolumeProfile {
         /// The lowest tier.
         GeneralPurpose = "general-purpose",
@@ -105,19 +105,20 @@ wire_enum! {
         TenIopsTier = "10iops-tier",
         /// Operations per second are set apart from the size.
         Custom = "custom",
-        /// Bandwidth is too, and the volume can be larger.
+        /// Operations per second and bandwidth are both set apart from the size, and the volume can
+        /// be larger.
         Sdp = "sdp",
     }
 }
 
-/// A tag for an instance.
+/// Describes a tag for an instance.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
 pub struct Tag {
-    /// Its name.
+    /// The tag's name.
     pub name: Option<String>,
-    /// Its value.
+    /// The tag's value.
     pub value: Option<String>,
     pub(crate) rest: Rest,
 }

@@ -1,65 +1,65 @@
-//! What the IBM Cloud provider remembers about a machine.
+//! The provider status of a machine on IBM Cloud.
 
 use crate::meta::v1::{ConditionStatus, Time};
 use crate::wire::{Rest, Wire, wire_enum};
 
-/// What the IBM Cloud provider remembers about a machine.
+/// Holds the provider status of a machine on IBM Cloud.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
 pub struct IbmCloudMachineProviderStatus {
     /// The status's API version, which is often left out.
     pub api_version: Option<String>,
-    /// `IBMCloudMachineProviderStatus`, which is often left out.
+    /// The status's kind, `IBMCloudMachineProviderStatus`, which is often left out.
     pub kind: Option<String>,
     /// The instance's ID, once it has been created.
     pub instance_id: Option<String>,
     /// The instance's state when it was last seen.
     pub instance_state: Option<InstanceState>,
-    /// `MachineCreated` says whether the creation succeeded, and `MachineReplacement` how far a
-    /// second try is.
+    /// The machine's conditions. `MachineCreated` says whether the creation succeeded, and
+    /// `MachineReplacement` the progress of a second attempt.
     pub conditions: Option<Vec<ProviderCondition>>,
     pub(crate) rest: Rest,
 }
 
-/// One aspect of an instance's state.
+/// Holds one condition of an instance.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient)]
 #[non_exhaustive]
 pub struct ProviderCondition {
-    /// The aspect.
+    /// The type of the condition.
     pub type_: Option<String>,
-    /// Whether it holds.
+    /// Whether the condition holds.
     pub status: Option<ConditionStatus>,
     /// When it was last looked at.
     pub last_probe_time: Option<Time>,
     /// When `status` last changed.
     pub last_transition_time: Option<Time>,
-    /// The cause, as one word for programs.
+    /// The reason for the condition's status, as one machine-readable word.
     pub reason: Option<String>,
-    /// The cause, for people.
+    /// A human-readable message about the condition's status.
     pub message: Option<String>,
     pub(crate) rest: Rest,
 }
 
 wire_enum! {
-    /// The state of an instance on IBM Cloud VPC.
+    /// Describes the state of an instance on IBM Cloud VPC.
     open enum InstanceState {
-        /// It is being created.
+        /// The instance is being created.
         Pending = "pending",
-        /// It is being started.
+        /// The instance is being started.
         Starting = "starting",
-        /// It has started.
+        /// The instance has started.
         Running = "running",
-        /// It is being started again.
+        /// The instance is being started again.
         Restarting = "restarting",
-        /// It is being stopped.
+        /// The instance is being stopped.
         Stopping = "stopping",
-        /// It is off, and can be started again.
+        /// The instance is off, and can be started again.
         Stopped = "stopped",
-        /// It is being deleted.
+        /// The instance is being deleted.
         Deleting = "deleting",
-        /// It could not be created or started.
+        /// The instance could not be created or started.
         Failed = "failed",
     }
 }

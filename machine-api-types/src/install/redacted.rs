@@ -1,4 +1,4 @@
-//! Strings that stay out of `Debug` and of messages.
+//! String types that keep a password out of `Debug` output and out of messages.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -6,10 +6,13 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use super::{AddressError, BmcAddress};
+use super::address::{AddressError, BmcAddress};
 use crate::wire::{self, Dialect, Inexact, Shape, View, Wire, exact, keep, scalar_as_text};
 
-macro_rules! hidden_text {
+/// Defines a string type that is serialized as it is, and that validation never quotes.
+///
+/// Each such type implements `Debug` by hand.
+macro_rules! redacted_string {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Default, PartialEq, Eq, Serialize)]
@@ -17,7 +20,7 @@ macro_rules! hidden_text {
         pub struct $name(String);
 
         impl $name {
-            /// The text as it was written. Keep it out of logs.
+            /// Returns the text as it was written. Keep it out of logs.
             pub fn expose(&self) -> &str {
                 &self.0
             }
@@ -63,8 +66,8 @@ macro_rules! hidden_text {
     };
 }
 
-hidden_text! {
-    /// A password or the like. It is serialized, and `Debug` does not show it.
+redacted_string! {
+    /// Holds a password or a similar secret. It is serialized, but `Debug` does not show it.
     SecretText
 }
 
@@ -74,18 +77,18 @@ impl fmt::Debug for SecretText {
     }
 }
 
-hidden_text! {
-    /// A BMC's address as it was written, which may have a password in it. `Debug` shows only what
-    /// [`parse`](Self::parse) makes of it.
+redacted_string! {
+    /// Holds a BMC's address as it was written, which may have a password in it. `Debug` shows only
+    /// what [`parse`](Self::parse) makes of it.
     AddressText
 }
 
 impl AddressText {
-    /// Reads it as a Redfish address.
+    /// Parses the text as a Redfish address.
     ///
     /// # Errors
     ///
-    /// When it is none.
+    /// Fails if the text is not a Redfish address.
     pub fn parse(&self) -> Result<BmcAddress, AddressError> {
         self.0.parse()
     }
