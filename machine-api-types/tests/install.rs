@@ -62,7 +62,8 @@ proptest! {
     #[test]
     fn a_password_in_an_address_never_shows(before in "[ -~é]{0,4}", after in "[ -~é]{0,4}") {
         let address = format!("redfish://root:{before}{PASSWORD}{after}@bmc/redfish/v1/Systems/1");
-        let config: InstallConfig = serde_json::from_value(install_config(json!({"address": address}), json!({})))?;
+        let config = install_config(json!({"address": address}), json!({}));
+        let config: InstallConfig = serde_json::from_value(config)?;
         let shown = format!("{config:?} {:?}", config.fencing_credentials()[0].to_secret());
         prop_assert!(!shown.contains(PASSWORD), "{shown}");
     }
@@ -80,7 +81,11 @@ fn both_topologies_follow_from_the_pools() {
         (json!(null), 0, json!([{}]), HighlyAvailable, HighlyAvailable),
     ];
     for (nodes, arbiters, compute, control_plane, infrastructure) in cases {
-        let pools = json!({"controlPlane": {"replicas": nodes}, "arbiter": {"replicas": arbiters}, "compute": compute});
+        let pools = json!({
+            "controlPlane": {"replicas": nodes},
+            "arbiter": {"replicas": arbiters},
+            "compute": compute,
+        });
         let config: InstallConfig = serde_json::from_value(pools.clone()).unwrap();
         assert_eq!(
             [config.control_plane_topology(), config.infrastructure_topology()],
@@ -96,7 +101,11 @@ fn a_secret_is_named_for_its_node_and_always_says_whether_to_verify() {
         credential(json!({"macAddress": "02:00:00:00:00:0a"})).to_secret().unwrap().into_inner();
     assert_eq!(
         json!(secret)["metadata"],
-        json!({"name": "fencing-credentials-node-0", "namespace": "openshift-etcd", "annotations": {"openshift.io/fencing-credentials": "hostname"}})
+        json!({
+            "name": "fencing-credentials-node-0",
+            "namespace": "openshift-etcd",
+            "annotations": {"openshift.io/fencing-credentials": "hostname"},
+        })
     );
     assert_eq!(
         FencingCredential::from_secret(&secret),

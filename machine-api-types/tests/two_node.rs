@@ -22,25 +22,32 @@ fn data() -> impl Strategy<Value = EtcdData> {
     })
 }
 
-fn marked_data() -> impl Strategy<Value = EtcdData> {
-    let marks = select(vec![Membership::Unknown, Membership::Voter, Membership::Standalone]);
-    (data(), marks).prop_map(|(data, mark)| data.with_membership(mark))
+fn data_with_membership() -> impl Strategy<Value = EtcdData> {
+    let memberships = select(vec![Membership::Unknown, Membership::Voter, Membership::Standalone]);
+    (data(), memberships).prop_map(|(data, membership)| data.with_membership(membership))
 }
 
 proptest! {
     #![proptest_config(testkit::strategies::seeded(5000))]
 
     #[test]
-    fn nodes_that_start_together_make_matching_moves(one in data(), other in data()) {
-        let moves = [decide_start(&one, &other, Starting), decide_start(&other, &one, Starting)];
-        let matching = [[ForceNewCluster, DiscardAndRejoin], [DiscardAndRejoin, ForceNewCluster], [Normally; 2], [WaitForPeer; 2], [WaitForPerson; 2]];
-        prop_assert!(matching.contains(&moves), "{moves:?}");
+    fn nodes_that_start_together_make_matching_decisions(one in data(), other in data()) {
+        let decisions =
+            [decide_start(&one, &other, Starting), decide_start(&other, &one, Starting)];
+        let matching = [
+            [ForceNewCluster, DiscardAndRejoin],
+            [DiscardAndRejoin, ForceNewCluster],
+            [Normally; 2],
+            [WaitForPeer; 2],
+            [WaitForPerson; 2],
+        ];
+        prop_assert!(matching.contains(&decisions), "{decisions:?}");
     }
 
     #[test]
     fn a_node_discards_its_data_just_when_its_starting_peer_forces_a_cluster(
-        one in marked_data(),
-        other in marked_data(),
+        one in data_with_membership(),
+        other in data_with_membership(),
     ) {
         let ours = decide_start(&one, &other, Starting);
         let theirs = decide_start(&other, &one, Starting);
@@ -48,20 +55,20 @@ proptest! {
     }
 
     #[test]
-    fn two_nodes_that_do_not_see_each_others_marks_never_both_force(
-        one in marked_data(),
+    fn two_nodes_that_do_not_see_each_others_membership_never_both_force(
+        one in data_with_membership(),
         other in data(),
     ) {
-        let unmarked = one.clone().with_membership(Membership::Unknown);
+        let seen_by_peer = one.clone().with_membership(Membership::Unknown);
         let ours = decide_start(&one, &other, Starting);
-        let theirs = decide_start(&other, &unmarked, Starting);
+        let theirs = decide_start(&other, &seen_by_peer, Starting);
         prop_assert_ne!([ours, theirs], [ForceNewCluster; 2]);
     }
 
     #[test]
     fn newer_data_is_never_discarded_or_overruled(
-        one in marked_data(),
-        other in marked_data(),
+        one in data_with_membership(),
+        other in data_with_membership(),
         state in select(vec![Unreachable, Stopped, Starting, Learner, Running]),
     ) {
         if one.revision.zip(other.revision).is_some_and(|(one, other)| one > other) {
@@ -72,7 +79,7 @@ proptest! {
 }
 
 #[test]
-fn each_state_of_the_peer_has_its_moves() {
+fn each_state_of_the_peer_has_its_decisions() {
     // For a peer that is behind, level, level in another cluster, ahead, and unknown.
     let cases = [
         (Unreachable, [WaitForPeer; 5]),
@@ -156,21 +163,23 @@ fn an_upgrade_needs_a_fresh_report_of_two_healthy_nodes() {
         let mut cluster = pacemaker_cluster();
         *cluster.pointer_mut(place).unwrap() = value;
         let now = Time("2026-01-31T12:01:00Z".parse().unwrap());
-        let said = check_upgrade(&serde_json::from_value(cluster).unwrap(), &now)
-            .err()
-            .map(|blocker| blocker.to_string());
-        assert!(
-            said.as_ref()
-                .map_or(blocker.is_empty(), |said| !blocker.is_empty() && said.contains(blocker)),
-            "{place}: {said:?}"
-        );
+        match check_upgrade(&serde_json::from_value(cluster).unwrap(), &now) {
+            Ok(()) => assert!(blocker.is_empty(), "{place}: nothing blocks the upgrade"),
+            Err(error) => {
+                let message = error.to_string();
+                assert!(!blocker.is_empty() && message.contains(blocker), "{place}: {message}");
+            }
+        }
     }
 }
 
 #[test]
 fn etcd_is_external_only_on_two_nodes_and_handed_over_by_its_conditions() {
     let etcd = |ready: &str, completed: &str| -> Etcd {
-        let conditions = json!([{"type": Etcd::READY_FOR_TRANSITION, "status": ready}, {"type": Etcd::COMPLETED_TRANSITION, "status": completed}]);
+        let conditions = json!([
+            {"type": Etcd::READY_FOR_TRANSITION, "status": ready},
+            {"type": Etcd::COMPLETED_TRANSITION, "status": completed},
+        ]);
         serde_json::from_value(
             json!({"spec": {"managedEtcdKind": "External"}, "status": {"conditions": conditions}}),
         )

@@ -12,15 +12,17 @@ fn old_machine() -> Value {
     machine(ALPHA6, yaml(spec))
 }
 
-fn slots(machine: &Value) -> Vec<&str> {
+/// Returns the `pci_slot` in each port's profile, or `-` where there is none.
+fn pci_slots(machine: &Value) -> Vec<&str> {
     let ports = machine["spec"]["ports"].as_array().unwrap();
     ports.iter().map(|port| port["profile"]["pci_slot"].as_str().unwrap_or("-")).collect()
 }
 
 #[test]
-fn a_plain_manifest_gets_none() {
-    let spec = "{flavor: f, image: i, cloudName: c, identityRef: {kind: Secret, name: s}, rootVolume: {diskSize: 9},
-        securityGroups: [{name: g}], ports: [{network: {name: net}, profile: {trusted: 'true'}}]}";
+fn a_plain_manifest_gets_no_annotation() {
+    let spec = "{flavor: f, image: i, cloudName: c, identityRef: {kind: Secret, name: s},
+        rootVolume: {diskSize: 9}, securityGroups: [{name: g}],
+        ports: [{network: {name: net}, profile: {trusted: 'true'}}]}";
     assert_eq!(to(&machine(ALPHA6, yaml(spec)), HUB)["metadata"], json!({"name": "m"}));
 }
 
@@ -33,8 +35,9 @@ fn format_1_is_written_and_read() {
 }
 
 #[test]
-fn an_edit_discards_only_what_it_makes_doubtful() {
+fn an_edit_discards_only_what_it_makes_ambiguous() {
     type Edit = fn(&mut Vec<Value>);
+    // An edit, the slots that come back, whether `networks` do, and the number of stale entries.
     let cases: [(Edit, &[&str], bool, usize); 6] = [
         (|ports| ports.push(json!({})), &["a", "b", "c", "-"], true, 0),
         (|ports| ports.reverse(), &["b", "c", "a", "-"], false, 1),
@@ -52,13 +55,13 @@ fn an_edit_discards_only_what_it_makes_doubtful() {
         let mut hub = to(&old_machine(), HUB);
         edit(hub["spec"]["ports"].as_array_mut().unwrap());
         let (back, warnings) = converted(&hub, ALPHA6);
-        let found = (slots(&back), back["spec"]["networks"].is_array(), codes(&warnings));
+        let found = (pci_slots(&back), back["spec"]["networks"].is_array(), codes(&warnings));
         assert_eq!(found, (expected.to_vec(), has_networks, vec!["stale"; stale]));
     }
 }
 
 #[test]
-fn a_field_that_gave_way_does_not_return_beside_an_edit() {
+fn an_overruled_field_is_not_restored_beside_an_edit() {
     let mut hub = to(&old_machine(), HUB);
     hub["spec"].as_object_mut().unwrap().remove("image");
     assert_eq!(to(&hub, ALPHA6)["spec"].get("image"), None);
@@ -71,7 +74,8 @@ fn a_field_that_gave_way_does_not_return_beside_an_edit() {
 
     let mut old =
         to(&machine(HUB, yaml("{flavor: {id: '7'}, identityRef: {name: s, region: r}}")), ALPHA7);
-    (old["spec"]["flavor"], old["spec"]["identityRef"]["name"]) = ("large".into(), "t".into());
+    old["spec"]["flavor"] = "large".into();
+    old["spec"]["identityRef"]["name"] = "t".into();
     assert_eq!(
         to(&old, HUB)["spec"],
         yaml("{flavor: {filter: {name: large}}, identityRef: {name: t, region: r}}")
@@ -79,7 +83,7 @@ fn a_field_that_gave_way_does_not_return_beside_an_edit() {
 }
 
 #[test]
-fn a_damaged_one_is_a_warning_and_restores_nothing() {
+fn a_damaged_annotation_is_a_warning_and_restores_nothing() {
     let hub = to(&old_machine(), HUB);
     let text = hub["metadata"]["annotations"][ANNOTATION].as_str().unwrap();
     let cases = [
@@ -95,13 +99,16 @@ fn a_damaged_one_is_a_warning_and_restores_nothing() {
         let mut hub = hub.clone();
         hub["metadata"]["annotations"][ANNOTATION] = damaged;
         let (back, warnings) = converted(&hub, ALPHA6);
-        assert_eq!((codes(&warnings), slots(&back)), (vec!["damaged-annotation"], vec!["-"; 4]));
+        assert_eq!(
+            (codes(&warnings), pci_slots(&back)),
+            (vec!["damaged-annotation"], vec!["-"; 4])
+        );
         assert_eq!(back["metadata"], json!({"name": "m"}));
     }
 }
 
 #[test]
-fn it_cannot_change_which_object_this_is() {
+fn an_annotation_cannot_change_which_object_this_is() {
     // The fingerprint of a key that is absent.
     let entry = |at: Value| json!({"at": at, "seen": "44136fa355b3678a", "was": "x"});
     let entries = [

@@ -1,4 +1,8 @@
-//! Agreement with upstream's CRDs, its published manifests, and the recorded runs of its converters.
+//! Compares conversion with upstream's CRDs, its published manifests, and the recorded runs of its
+//! converters.
+//!
+//! Each test takes every entry but those on a list of exceptions, so that a new entry cannot be
+//! skipped unnoticed.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -9,37 +13,97 @@ use serde_json::{Value, json};
 use testkit::shared;
 
 use crate::generate::KINDS;
-use crate::{ALPHA6, BETA1, HUB, OPENSHIFT, VERSIONS, object, spec_of, to};
+use crate::{ALPHA6, ALPHA7, BETA1, HUB, VERSIONS, object, spec_of, to};
+
+/// Names the entries that a test leaves out, and says why.
+struct Exception {
+    /// The start of the entries' names.
+    prefix: &'static str,
+    reason: &'static str,
+}
+
+const ONE_VERSION: &str = "only OpenStack's machines have other versions to convert to";
+const UNSUPPORTED_KIND: &str = "Cluster API's kinds for AWS are not supported";
+
+/// The manifests that are not converted, by their paths in `corpus/manifests`.
+const MANIFEST_EXCEPTIONS: &[Exception] = &[
+    Exception { prefix: "aws/", reason: ONE_VERSION },
+    Exception { prefix: "capa/", reason: UNSUPPORTED_KIND },
+    Exception { prefix: "ibmcloud/", reason: ONE_VERSION },
+    Exception { prefix: "infrastructure/", reason: ONE_VERSION },
+    Exception { prefix: "nonconforming/aws-", reason: ONE_VERSION },
+    Exception { prefix: "nonconforming/capa-", reason: UNSUPPORTED_KIND },
+    Exception { prefix: "nonconforming/ibmcloud-", reason: ONE_VERSION },
+    Exception { prefix: "nonconforming/infrastructure-", reason: ONE_VERSION },
+];
+
+/// The runs of OpenShift's converter that are not replayed, by their platforms.
+const RUN_EXCEPTIONS: &[Exception] = &[Exception { prefix: "AWS", reason: UNSUPPORTED_KIND }];
+
+/// Our kinds that are not compared with a CRD of Cluster API's.
+const KIND_EXCEPTIONS: &[Exception] = &[
+    Exception { prefix: "Machine", reason: "Machine and MachineSet are OpenShift's kinds" },
+    Exception { prefix: "OpenStackServerGroup", reason: "upstream has no such kind" },
+];
+
+/// Returns the entries that no exception names.
+///
+/// Fails if an exception names no entry, or if no entry is left.
+fn all_except<T>(
+    mut entries: Vec<T>,
+    exceptions: &[Exception],
+    name_of: impl Fn(&T) -> &str,
+) -> Vec<T> {
+    for Exception { prefix, reason } in exceptions {
+        let count = entries.len();
+        entries.retain(|entry| !name_of(entry).starts_with(prefix));
+        assert!(entries.len() < count, "the exception `{prefix}` ({reason}) names no entry");
+    }
+    assert!(!entries.is_empty());
+    entries
+}
+
+/// Returns the path of each manifest in `corpus/manifests`, as `folder/file`.
+fn manifest_names() -> Vec<String> {
+    let mut names = Vec::new();
+    for folder in fs::read_dir(shared("corpus/manifests")).unwrap() {
+        let folder = folder.unwrap();
+        for file in fs::read_dir(folder.path()).unwrap() {
+            let file_name = file.unwrap().file_name();
+            names.push(format!("{}/{}", folder.file_name().display(), file_name.display()));
+        }
+    }
+    names
+}
 
 fn json_lines(path: &str) -> Vec<Value> {
     let text = fs::read_to_string(shared(path)).unwrap();
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-/// A spec without what means the same as unset.
-fn essence(value: &Value) -> Value {
+/// Returns a spec without the values that mean the same as unset.
+fn without_unset(value: &Value) -> Value {
     match value {
-        Value::Array(items) => items.iter().map(essence).collect(),
+        Value::Array(items) => items.iter().map(without_unset).collect(),
         Value::Object(fields) => {
+            let repeats_name = |filter: &Value| {
+                fields.get("name").is_some_and(|name| *filter == json!({"name": name}))
+            };
             let is_unset = |key: &str, value: &Value| match key {
                 "ovsHWOffload" | "trustedVF" => *value == false,
                 // In v1alpha6 upstream repeats a group's name in its filter.
-                "filter"
-                    if fields.get("name").is_some_and(|name| *value == json!({"name": name})) =>
-                {
-                    true
-                }
+                "filter" if repeats_name(value) => true,
                 _ => [json!(null), json!(""), json!({}), json!([])].contains(value),
             };
-            let fields = fields.iter().map(|(key, value)| (key, essence(value)));
+            let fields = fields.iter().map(|(key, value)| (key, without_unset(value)));
             fields.filter(|(key, value)| !is_unset(key, value)).collect()
         }
         other => other.clone(),
     }
 }
 
-/// The cases in the table under this heading of the manual.
-fn listed(heading: &str) -> BTreeSet<String> {
+/// Returns the names of the runs in the table under this heading of the manual.
+fn runs_in_manual(heading: &str) -> BTreeSet<String> {
     let manual = include_str!("../../../docs/conversion.md");
     let section = manual.split("### ").find(|section| section.starts_with(heading)).unwrap();
     let rows = section.split("\n## ").next().unwrap().lines().filter(|line| line.starts_with("| "));
@@ -54,39 +118,29 @@ fn listed(heading: &str) -> BTreeSet<String> {
 #[ignore = "needs ../shared"]
 fn corpus_manifests_come_back_from_every_version_and_are_valid_in_the_hub() {
     let mut checked = 0;
-    for folder in ["capo", "openstack", "nonconforming"] {
-        for entry in fs::read_dir(shared("corpus/manifests").join(folder)).unwrap() {
-            let path = entry.unwrap().path();
-            let name = path.file_name().unwrap().to_str().unwrap();
-            if folder == "nonconforming"
-                && !name.starts_with("capo")
-                && !name.starts_with("openstack")
-            {
-                continue;
-            }
-            let document =
-                manifest::Reader::new(fs::File::open(&path).unwrap()).next().unwrap().unwrap();
-            let source = document.to_json();
-            let own = source["apiVersion"].as_str().unwrap();
-            if !VERSIONS.contains(&own) {
-                let error = document.object().unwrap_err().to_string();
-                assert!(VERSIONS[..4].iter().all(|version| error.contains(version)), "{error}");
-                continue;
-            }
-            for version in VERSIONS {
-                let written = manifest::to_yaml(&to(&source, version)).unwrap();
-                assert_eq!(
-                    to(&manifest::from_str(&written).unwrap(), own),
-                    source,
-                    "{name} {version}"
-                );
-            }
-            for version in [own, BETA1, HUB].iter().filter(|_| folder != "nonconforming") {
+    for name in all_except(manifest_names(), MANIFEST_EXCEPTIONS, |name| name) {
+        let file = fs::File::open(shared("corpus/manifests").join(&name)).unwrap();
+        let document = manifest::Reader::new(file).next().unwrap().unwrap();
+        if name.starts_with("capo/v1alpha5-") {
+            // This version is not supported, and the error lists those that are.
+            let error = document.object().unwrap_err().to_string();
+            assert!(VERSIONS[..4].iter().all(|version| error.contains(version)), "{error}");
+            continue;
+        }
+        let source = document.to_json();
+        let own_version = source["apiVersion"].as_str().unwrap();
+        for version in VERSIONS {
+            let written = manifest::to_yaml(&to(&source, version)).unwrap();
+            let back = to(&manifest::from_str(&written).unwrap(), own_version);
+            assert_eq!(back, source, "{name} {version}");
+        }
+        if !name.starts_with("nonconforming/") {
+            for version in [own_version, BETA1, HUB] {
                 let result = validate(object(&to(&source, version)), &Context::default());
                 assert!(result.is_ok(), "{name} {version}: {}", result.unwrap_err());
             }
-            checked += 1;
         }
+        checked += 1;
     }
     assert!(checked >= 80);
 }
@@ -99,23 +153,21 @@ fn corpus_runs_between_versions_differ_only_as_the_manual_says() {
         let ours = to(&run["input"], run["to"].as_str().unwrap());
         let name = run["name"].as_str().unwrap();
         assert_eq!(ours["status"]["instanceID"], run["instanceIDInStatus"], "{name}");
-        if essence(&ours["spec"]) != essence(&run["spec"]) {
+        if without_unset(&ours["spec"]) != without_unset(&run["spec"]) {
             println!("{name}\n  ours {}\n  Go's {}", ours["spec"], run["spec"]);
             let (_, case) = name.split_once("-to-").unwrap().1.split_once('-').unwrap();
             differing.insert(case.to_owned());
         }
     }
-    assert_eq!(differing, listed("Cluster API's converter"));
+    assert_eq!(differing, runs_in_manual("Cluster API's converter"));
 }
 
 #[test]
 #[ignore = "needs ../shared"]
 fn corpus_runs_from_openshift_differ_only_as_the_manual_says() {
     let mut differing = BTreeSet::new();
-    for mut run in json_lines("corpus/conversion/mapi-to-capi.jsonl") {
-        if run["platform"] != "OpenStack" {
-            continue;
-        }
+    let runs = json_lines("corpus/conversion/mapi-to-capi.jsonl");
+    for mut run in all_except(runs, RUN_EXCEPTIONS, |run| run["platform"].as_str().unwrap()) {
         let (mut ours, warnings) = crate::converted(&run["input"], BETA1);
         let name = run["name"].as_str().unwrap().to_owned();
         let warned = |field: &Value| {
@@ -126,23 +178,21 @@ fn corpus_runs_from_openshift_differ_only_as_the_manual_says() {
         let warns_alike = run["warningFields"].as_array().unwrap().iter().all(warned);
         if run["ok"] == false
             || !warns_alike
-            || essence(spec_of(&mut ours)) != essence(spec_of(&mut run["infra"]))
+            || without_unset(spec_of(&mut ours)) != without_unset(spec_of(&mut run["infra"]))
         {
             println!("{name}\n  ours {}\n  Go's {}", ours["spec"], run["infra"]["spec"]);
             differing.insert(name.trim_start_matches("openstack-").to_owned());
         }
     }
-    assert_eq!(differing, listed("OpenShift's converter"));
+    assert_eq!(differing, runs_in_manual("OpenShift's converter"));
 }
 
 #[test]
 #[ignore = "needs ../shared"]
 fn corpus_crds_have_just_our_fields_and_types() {
-    for (version, kind, fields) in
-        KINDS.iter().filter(|(version, kind, _)| *version != OPENSHIFT && !kind.ends_with("Group"))
+    for (version, kind, fields) in all_except(KINDS.to_vec(), KIND_EXCEPTIONS, |(_, kind, _)| kind)
     {
-        let folder =
-            if [ALPHA6, crate::ALPHA7].contains(version) { "capo-v0.10.8" } else { "capo" };
+        let folder = if [ALPHA6, ALPHA7].contains(&version) { "capo-v0.10.8" } else { "capo" };
         let path = shared(&format!("corpus/crds/{folder}/{}s.yaml", kind.to_lowercase()));
         let crd: Value = manifest::from_slice(&fs::read(path).unwrap()).unwrap();
         let mut served = crd["spec"]["versions"].as_array().unwrap().iter();
@@ -159,6 +209,7 @@ fn assert_same_fields(fields: &[Field], schema: &Value, at: &str) {
     let is_root = fields.iter().any(|field| matches!(field.shape, Shape::Foreign(_)));
     let theirs = schema["properties"].as_object().unwrap().keys().map(String::as_str);
     let theirs = theirs.filter(|name| !is_root || !["apiVersion", "kind"].contains(name));
+    // Upstream has no OpenStackServerGroup, and so no field that refers to one.
     let fields: Vec<_> = fields.iter().filter(|field| field.name != "serverGroupRef").collect();
     assert_eq!(
         fields.iter().map(|field| field.name).collect::<BTreeSet<_>>(),

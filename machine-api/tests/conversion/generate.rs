@@ -11,10 +11,10 @@ use serde_json::{Value, json};
 
 use crate::{ALPHA6, ALPHA7, BETA1, HUB, OPENSHIFT};
 
-/// Few, so that equal items and coinciding fields come up often.
+/// The values of a string field. They are few, so that equal items and fields come up often.
 const TEXTS: [&str; 6] = ["", "a", "b", "a,,b", "Secret", "Ready"];
 
-/// The fields of each kind.
+/// The `apiVersion`, `kind` and fields of each version of each kind.
 pub(crate) const KINDS: [(&str, &str, &[Field]); 12] = [
     (ALPHA6, "OpenStackMachine", v1alpha6::OpenStackMachine::FIELDS),
     (ALPHA7, "OpenStackMachine", v1alpha7::OpenStackMachine::FIELDS),
@@ -30,7 +30,7 @@ pub(crate) const KINDS: [(&str, &str, &[Field]); 12] = [
     (HUB, "OpenStackServerGroup", v1beta2::OpenStackServerGroup::FIELDS),
 ];
 
-/// A machine or template of any version, in which every value has its field's type.
+/// Generates a machine or template of any version, in which every value has its field's type.
 pub(crate) fn objects() -> BoxedStrategy<Value> {
     let kinds = KINDS[..10].iter().map(|(version, kind, fields)| {
         let is_openshift = *version == OPENSHIFT;
@@ -50,11 +50,11 @@ pub(crate) fn objects() -> BoxedStrategy<Value> {
     proptest::strategy::Union::new(kinds).boxed()
 }
 
-/// The spec of a server, in this version.
+/// Generates the spec of a server in this version.
 pub(crate) fn spec(version: &str) -> BoxedStrategy<Value> {
     let (.., fields) = KINDS.iter().find(|kind| kind.0 == version).unwrap();
     if version != OPENSHIFT {
-        return of(&fields.iter().find(|field| field.name == "spec").unwrap().shape);
+        return values_of(&fields.iter().find(|field| field.name == "spec").unwrap().shape);
     }
     let named = |mut spec: Value| {
         (spec["apiVersion"], spec["kind"]) =
@@ -67,7 +67,7 @@ pub(crate) fn spec(version: &str) -> BoxedStrategy<Value> {
 fn record(fields: &'static [Field]) -> BoxedStrategy<Value> {
     let entries = fields.iter().map(|field| {
         let chance = if matches!(field.name, "spec" | "template" | "ports") { 0.95 } else { 0.45 };
-        (Just(field.name), proptest::option::weighted(chance, of(&field.shape)))
+        (Just(field.name), proptest::option::weighted(chance, values_of(&field.shape)))
     });
     let set = |(name, value): (&'static str, Option<Value>)| Some((name, value?));
     entries
@@ -76,7 +76,7 @@ fn record(fields: &'static [Field]) -> BoxedStrategy<Value> {
         .boxed()
 }
 
-fn of(shape: &'static Shape) -> BoxedStrategy<Value> {
+fn values_of(shape: &'static Shape) -> BoxedStrategy<Value> {
     let one_of = |values: Value| select(values.as_array().unwrap().clone()).boxed();
     match shape {
         Shape::Text | Shape::Secret | Shape::Any => one_of(json!(TEXTS)),
@@ -85,9 +85,9 @@ fn of(shape: &'static Shape) -> BoxedStrategy<Value> {
         Shape::IntegerOrText => one_of(json!([4, "16Gi"])),
         Shape::Boolean => one_of(json!([true, false])),
         Shape::Time => one_of(json!(["2026-01-31T12:00:00Z"])),
-        Shape::List(item) => vec(of(item), 0..3).prop_map(Value::from).boxed(),
+        Shape::List(item) => vec(values_of(item), 0..3).prop_map(Value::from).boxed(),
         Shape::Map(item) => {
-            btree_map(select(&TEXTS[..]), of(item), 0..3).prop_map(Value::from_iter).boxed()
+            btree_map(select(&TEXTS[..]), values_of(item), 0..3).prop_map(Value::from_iter).boxed()
         }
         Shape::FreeFields(_) => {
             let values = json!([
@@ -107,7 +107,8 @@ fn of(shape: &'static Shape) -> BoxedStrategy<Value> {
         Shape::Struct(fields) => record(fields),
         Shape::Foreign(_) => one_of(json!([
             null, {}, {"name": "m"}, {"annotations": {}}, {"name": "m", "annotations": null},
-            {"name": "m", "uid": "u", "finalizers": ["f"], "creationTimestamp": null, "annotations": {"a": "b"}},
+            {"name": "m", "uid": "u", "finalizers": ["f"], "creationTimestamp": null,
+             "annotations": {"a": "b"}},
         ])),
     }
 }

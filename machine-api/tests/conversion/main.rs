@@ -28,17 +28,19 @@ fn object(value: &Value) -> Object {
     Object::decode_as(api_version, kind, value).unwrap().unwrap()
 }
 
-/// A machine of this version. For OpenShift, `spec` is the provider spec.
+/// Returns a machine of this version. For OpenShift, `spec` is the provider spec.
 fn machine(version: &str, mut spec: Value) -> Value {
-    if version != OPENSHIFT {
-        return json!({"apiVersion": version, "kind": "OpenStackMachine", "metadata": {"name": "m"}, "spec": spec});
+    let mut kind = "OpenStackMachine";
+    if version == OPENSHIFT {
+        kind = "Machine";
+        spec["apiVersion"] = "machine.openshift.io/v1alpha1".into();
+        spec["kind"] = "OpenstackProviderSpec".into();
+        spec = json!({"providerSpec": {"value": spec}});
     }
-    spec["apiVersion"] = "machine.openshift.io/v1alpha1".into();
-    spec["kind"] = "OpenstackProviderSpec".into();
-    json!({"apiVersion": version, "kind": "Machine", "metadata": {"name": "m"}, "spec": {"providerSpec": {"value": spec}}})
+    json!({"apiVersion": version, "kind": kind, "metadata": {"name": "m"}, "spec": spec})
 }
 
-/// The spec of the server, in an object of any of these kinds.
+/// Returns the spec of the server, in an object of any of these kinds.
 fn spec_of(object: &mut Value) -> &mut Value {
     let places = [
         "/spec/template/spec/providerSpec/value",
@@ -49,11 +51,13 @@ fn spec_of(object: &mut Value) -> &mut Value {
     object.pointer_mut(place.unwrap_or("/spec")).unwrap()
 }
 
+/// Converts an object, and returns the result with its warnings.
 fn converted(value: &Value, version: &str) -> (Value, Vec<Warning>) {
     let converted = convert_to(object(value), version).unwrap();
     (json!(converted.object), converted.warnings)
 }
 
+/// Converts an object, and ignores the warnings.
 fn to(value: &Value, version: &str) -> Value {
     converted(value, version).0
 }

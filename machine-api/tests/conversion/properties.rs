@@ -1,4 +1,4 @@
-//! What holds for any object.
+//! Tests the properties of conversion that hold for any object.
 
 use machine_api::conversion::{ANNOTATION, WarningKind, convert_to};
 use machine_api::prelude::*;
@@ -36,13 +36,14 @@ fn edits() -> impl Strategy<Value = Vec<Edit>> {
     vec(edit, 1..4)
 }
 
-/// Ports that often look alike in other versions, each with its index under a key that none has.
+/// Generates ports that often look alike in other versions.
+///
+/// Each has its index under the key `marker`, which only the annotation can carry.
 fn marked_ports(version: &'static str) -> impl Strategy<Value = Value> {
-    vec((select(&["n", "m"][..]), any::<[bool; 2]>()), 1..5).prop_map(move |ports| {
-        let port = |(index, (network, [is_named, has_name_beside_id])): (
-            usize,
-            (&str, [bool; 2]),
-        )| {
+    let choices = vec((select(&["n", "m"][..]), any::<[bool; 2]>()), 1..5);
+    choices.prop_map(move |choices| {
+        let mut ports = Vec::new();
+        for (index, (network, [is_named, has_name_beside_id])) in choices.into_iter().enumerate() {
             let mut port = match version {
                 OPENSHIFT => json!({"networkID": network, "marker": index}),
                 ALPHA6 => {
@@ -56,9 +57,21 @@ fn marked_ports(version: &'static str) -> impl Strategy<Value = Value> {
             if is_named {
                 port["nameSuffix"] = format!("port-{index}").into();
             }
-            port
-        };
-        ports.into_iter().enumerate().map(port).collect()
+            ports.push(port);
+        }
+        Value::Array(ports)
+    })
+}
+
+/// Generates a version, with [`marked_ports`] of that version.
+fn version_and_ports() -> impl Strategy<Value = (&'static str, Value)> {
+    select(&VERSIONS[..]).prop_flat_map(|version| (Just(version), marked_ports(version)))
+}
+
+/// Generates a machine of any version, and an unrelated hub spec to take an edit from.
+fn machine_and_donor() -> impl Strategy<Value = (Value, Value)> {
+    select(&VERSIONS[..]).prop_flat_map(|version| {
+        (spec(version).prop_map(move |spec| machine(version, spec)), spec(HUB))
     })
 }
 
@@ -67,7 +80,7 @@ fn marker(port: &Value) -> Option<usize> {
     text.or(port["marker"].as_u64().map(|index| index as usize))
 }
 
-/// Each port, with the index that it had before. A copy has none.
+/// Applies the edits, and returns each port with the index that it had before. A copy has none.
 fn edited(ports: &[Value], edits: &[Edit]) -> Vec<(Option<usize>, Value)> {
     let mut ports: Vec<_> =
         ports.iter().cloned().enumerate().map(|(at, port)| (Some(at), port)).collect();
@@ -86,7 +99,7 @@ fn edited(ports: &[Value], edits: &[Edit]) -> Vec<(Option<usize>, Value)> {
     ports
 }
 
-/// What a spec means: its form in the hub, with no help from the annotation.
+/// Returns what a spec means: its form in the hub, with no help from the annotation.
 fn meaning(object: &Value) -> Value {
     fn without_blanks(value: &mut Value) -> bool {
         match value {
@@ -114,8 +127,13 @@ proptest! {
         for version in VERSIONS {
             let (back, warnings) = converted(&to(&source, version), version_of(&source));
             prop_assert_eq!(&back, &source, "by way of {}", version);
-            let is_about_fields = |kind| matches!(kind, WarningKind::Dropped | WarningKind::Changed);
-            prop_assert!(warnings.iter().all(|warning| is_about_fields(warning.kind())), "{warnings:?}");
+            for warning in &warnings {
+                let kind = warning.kind();
+                prop_assert!(
+                    matches!(kind, WarningKind::Dropped | WarningKind::Changed),
+                    "{warnings:?}"
+                );
+            }
         }
     }
 
@@ -126,9 +144,11 @@ proptest! {
     ) {
         let mut current = object(&source);
         for version in way.into_iter().chain([version_of(&source)]) {
-            // The damage may have made it another platform's, or left no place for the annotation.
+            // The damage may have changed the platform, or left no place for the annotation.
             let Ok(next) = convert_to(current, version) else {
-                prop_assert!(object(&source).provider_spec().is_none_or(|spec| spec.platform().is_none()));
+                let source_object = object(&source);
+                let provider_spec = source_object.provider_spec();
+                prop_assert!(provider_spec.is_none_or(|spec| spec.platform().is_none()));
                 prop_assert_eq!(version_of(&source), OPENSHIFT);
                 return Ok(());
             };
@@ -144,11 +164,14 @@ proptest! {
 
     #[test]
     fn an_edit_is_never_undone_by_what_is_restored(
-        (source, donor) in select(&VERSIONS[..]).prop_flat_map(|version| (spec(version).prop_map(move |spec| machine(version, spec)), spec(HUB))),
+        (source, donor) in machine_and_donor(),
         field in any::<Index>(),
     ) {
         let mut hub = to(&source, HUB);
-        let mut names: Vec<_> = [&hub["spec"], &donor].iter().flat_map(|spec| spec.as_object().unwrap().keys().cloned()).collect();
+        let mut names = Vec::new();
+        for spec in [&hub["spec"], &donor] {
+            names.extend(spec.as_object().unwrap().keys().cloned());
+        }
         names.push("trunk".to_owned());
         let name = field.get(&names);
         hub = testkit::fixtures::patched(hub, json!({"spec": {name: null}}));
@@ -156,8 +179,14 @@ proptest! {
         let restored = to(&hub, version_of(&source));
         let plain = to(&without_annotation(hub.clone()), version_of(&source));
         // What is restored may mend what the plain way back loses, and must do nothing else.
-        let [restored_meaning, edited_meaning, plain_meaning] = [&restored, &hub, &plain].map(meaning);
-        prop_assert!([&edited_meaning, &plain_meaning].iter().any(|spec| spec[name] == restored_meaning[name]), "{name}: {restored_meaning}\n{edited_meaning}\n{plain_meaning}");
+        let restored_meaning = meaning(&restored);
+        let edited_meaning = meaning(&hub);
+        let plain_meaning = meaning(&plain);
+        prop_assert!(
+            restored_meaning[name] == edited_meaning[name]
+                || restored_meaning[name] == plain_meaning[name],
+            "{name}: {restored_meaning}\n{edited_meaning}\n{plain_meaning}"
+        );
         prop_assert_eq!(&to(&restored, HUB)["spec"], &hub["spec"]);
     }
 
@@ -175,7 +204,8 @@ proptest! {
         hub["metadata"]["name"] = "m".into();
         hub["metadata"]["annotations"][ANNOTATION] = content.to_string().into();
         let result = to(&hub, version);
-        prop_assert_eq!((version_of(&result), &result["metadata"]["name"]), (version, &json!("m")));
+        prop_assert_eq!(version_of(&result), version);
+        prop_assert_eq!(&result["metadata"]["name"], "m");
     }
 
     #[test]
@@ -199,7 +229,7 @@ proptest! {
 
     #[test]
     fn what_was_kept_for_a_port_returns_to_that_port_or_to_none(
-        (source_version, ports) in select(&VERSIONS[..]).prop_flat_map(|version| (Just(version), marked_ports(version))),
+        (source_version, ports) in version_and_ports(),
         middle_version in select(&VERSIONS[..]),
         has_networks in any::<bool>(),
         edits in edits(),
@@ -229,7 +259,8 @@ proptest! {
                 Some(owner) if before[owner] == *now => prop_assert_eq!(alike_before, alike_now),
                 // An edited port is known by its name, which a copy has too.
                 Some(owner) => {
-                    prop_assert!(now["nameSuffix"].is_string() && now["nameSuffix"] == before[owner]["nameSuffix"]);
+                    prop_assert!(now["nameSuffix"].is_string());
+                    prop_assert_eq!(&now["nameSuffix"], &before[owner]["nameSuffix"]);
                     prop_assert!(origin.is_none_or(|origin| origin == owner));
                 }
                 None => {
