@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::authoritative_api::AuthoritativeApi;
 use super::aws::AwsMachineProviderConfig;
 use super::ibmcloud::IbmCloudMachineProviderSpec;
 use super::status::MachineStatus;
@@ -10,7 +11,7 @@ use crate::core::v1::Taint;
 use crate::machine::v1alpha1::openstack::OpenstackProviderSpec;
 use crate::meta::v1::{ObjectMeta, OwnerReference};
 use crate::resource::resource;
-use crate::wire::{Rest, Wire, wire_enum};
+use crate::wire::{Rest, Wire};
 
 /// Describes one host, such as a cloud instance, that is to become a node of the cluster.
 // The example has its own file, since the doc comment above becomes the schema's description.
@@ -161,14 +162,4 @@ pub struct LifecycleHook {
     #[wire(required, length = 3..=512)]
     pub owner: Option<String>,
     pub(crate) rest: Rest,
-}
-
-wire_enum! {
-    /// Describes an API whose controllers can manage a machine.
-    closed enum AuthoritativeApi {
-        /// OpenShift's Machine API.
-        MachineApi = "MachineAPI",
-        /// Cluster API.
-        ClusterApi = "ClusterAPI",
-    }
 }

@@ -3,9 +3,10 @@
 use k8s_openapi::Resource;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::OwnerReference;
 
+use super::authoritative_api::AuthoritativeApi;
 use super::aws::AwsMachineProviderConfig;
 use super::ibmcloud::IbmCloudMachineProviderSpec;
-use super::machine::{AuthoritativeApi, Machine, MachineSpec, TemplateMetadata};
+use super::machine::{Machine, MachineSpec, TemplateMetadata};
 use super::status::MachineSetStatus;
 use super::{ProviderSpecValue, labels};
 use crate::machine::v1alpha1::openstack::OpenstackProviderSpec;

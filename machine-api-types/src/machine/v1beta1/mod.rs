@@ -1,5 +1,10 @@
 //! `machine.openshift.io/v1beta1`: Machines, MachineSets and their provider specs.
+//!
+//! Start from [`Machine`] or [`MachineSet`]. The part of a machine's spec that is specific to a
+//! platform is its provider spec, a [`ProviderSpecValue`]. The modules [`aws`] and [`ibmcloud`]
+//! have the structs for those two platforms, and OpenStack's are in [`v1alpha1`](super::v1alpha1).
 
+mod authoritative_api;
 pub mod aws;
 pub mod ibmcloud;
 pub mod labels;
@@ -12,15 +17,14 @@ pub(crate) mod provider_spec;
 mod provider_status;
 mod status;
 
-pub use machine::{
-    AuthoritativeApi, LifecycleHook, LifecycleHooks, Machine, MachineSpec, TemplateMetadata,
-};
+pub use authoritative_api::{AuthoritativeApi, AuthoritativeApiStatus};
+pub use machine::{LifecycleHook, LifecycleHooks, Machine, MachineSpec, TemplateMetadata};
 pub use machine_set::{DeletePolicy, MachineSet, MachineSetSpec, MachineTemplateSpec};
 pub use platform_config::{PlatformConfig, PlatformConfigError};
 pub(crate) use platform_config::{is_named_for_zone, rename_for_zone};
 pub use provider_spec::{ProviderSpec, ProviderSpecValue};
 pub use provider_status::ProviderStatus;
 pub use status::{
-    AuthoritativeApiStatus, Condition, ConditionSeverity, ErrorReason, LastOperation, MachinePhase,
-    MachineSetStatus, MachineStatus,
+    Condition, ConditionSeverity, ErrorReason, LastOperation, MachinePhase, MachineSetStatus,
+    MachineStatus,
 };

@@ -1,7 +1,7 @@
 //! The status of Machines and MachineSets.
 
 use super::ProviderStatus;
-use super::machine::AuthoritativeApi;
+use super::authoritative_api::{AuthoritativeApi, AuthoritativeApiStatus};
 use crate::core::v1::{NodeAddress, ObjectReference};
 use crate::meta::v1::{ConditionStatus, Time};
 use crate::wire::{Rest, Wire, wire_enum};
@@ -164,17 +164,5 @@ wire_enum! {
         JoinClusterTimeout = "JoinClusterTimeoutError",
         /// A claimed IP address cannot be used.
         IpAddressInvalid = "IPAddressInvalid",
-    }
-}
-
-wire_enum! {
-    /// Says which API's controllers manage an object. Every change passes through `Migrating`.
-    closed enum AuthoritativeApiStatus {
-        /// OpenShift's Machine API.
-        MachineApi = "MachineAPI",
-        /// Cluster API.
-        ClusterApi = "ClusterAPI",
-        /// Neither API, while the object moves from one to the other.
-        Migrating = "Migrating",
     }
 }
