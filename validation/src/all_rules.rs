@@ -1,4 +1,4 @@
-//! Gives garde every rule, and not only those that are declared on a field.
+//! Makes every rule available through garde, and not only those that are declared on a field.
 
 use std::borrow::Cow;
 use std::ops::{Deref, DerefMut};
@@ -9,13 +9,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Context, Validate, check};
 
-/// A value that garde checks against every rule. To serde and schemars it is the value itself.
+/// Wraps a value so that garde checks it against every rule.
 ///
-/// Each of our types implements `garde::Validate`, and reports what is declared on its fields:
-/// required, type, bounds, pattern and enum values. In this wrapper it reports exactly the errors of
-/// [`validate`](crate::validate) with the default [`Context`], so every other rule too.
-/// garde has no warnings; for those, or to check against a cluster's region and feature gates, call
-/// [`check`].
+/// Each of our types implements `garde::Validate`, but reports only what is declared on its fields:
+/// whether they are required, and their types, bounds, patterns and enum values. In this wrapper it
+/// reports exactly the errors of [`validate`](crate::validate) with the default [`Context`]. To
+/// serde and schemars, the wrapper is the value itself.
+///
+/// garde has no warnings. To get those, or to check against a cluster's region and feature gates,
+/// call [`check`].
 ///
 /// ```
 /// use garde::Validate;
@@ -33,7 +35,7 @@ use crate::{Context, Validate, check};
 pub struct AllRules<T>(pub T);
 
 impl<T> AllRules<T> {
-    /// Returns the value.
+    /// Returns the wrapped value.
     pub fn into_inner(self) -> T {
         self.0
     }
@@ -68,7 +70,8 @@ impl<T: Validate> garde::Validate for AllRules<T> {
         parent: &mut dyn FnMut() -> garde::Path,
         report: &mut garde::Report,
     ) {
-        for error in check(self.0.clone(), &Context::default()).errors() {
+        let findings = check(self.0.clone(), &Context::default());
+        for error in findings.errors() {
             append_to_garde(error, parent(), report);
         }
     }

@@ -1,4 +1,4 @@
-//! What a provider applies to every machine of a cluster, though no machine's spec states it.
+//! Holds the cluster-wide settings that providers apply, and reads them from an Infrastructure.
 
 use std::collections::BTreeMap;
 
@@ -8,13 +8,15 @@ use machine_api_types::config::v1::{
     PlatformLoadBalancerType,
 };
 
-/// What a provider applies to every machine of a cluster, though no machine's spec states it.
+/// Holds the settings that a provider applies to every machine of a cluster, although no machine's
+/// spec states them.
 ///
-/// OpenShift keeps these in the status of its Infrastructure, and `Context::from` reads them there. A
-/// [`Valid`](crate::Valid) object remembers those of its context, and so takes them to a plan or a
-/// provider. An empty field is one that is not known.
+/// OpenShift keeps these in the status of its Infrastructure, and `Context::from` reads them there.
+/// Cluster API keeps those for an OpenStackMachine in its OpenStackCluster, so you set them
+/// yourself, with [`Context::with_facts`](crate::Context::with_facts).
 ///
-/// Cluster API keeps those for an OpenStackMachine in its OpenStackCluster. Set them yourself.
+/// A [`Valid`](crate::Valid) object remembers the facts of its context, and so carries them to a
+/// plan or a provider. An empty field is one that is not known.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ClusterFacts {
@@ -38,13 +40,14 @@ pub struct ClusterFacts {
     /// For an OpenStackMachine with the label `cluster.x-k8s.io/control-plane`, the security groups
     /// of each port that has none of its own.
     pub control_plane_security_group_ids: Vec<String>,
-    /// The same, for an OpenStackMachine without that label.
+    /// For an OpenStackMachine without the label `cluster.x-k8s.io/control-plane`, the security
+    /// groups of each port that has none of its own.
     pub worker_security_group_ids: Vec<String>,
     /// For an OpenStackMachine, further tags of its server, ports and trunks.
     pub server_tags: Vec<String>,
 }
 
-/// What is known without a cluster.
+/// The empty facts, which a context without any returns by reference.
 pub(crate) static NO_FACTS: ClusterFacts = ClusterFacts {
     resource_tags: BTreeMap::new(),
     service_endpoints: BTreeMap::new(),
@@ -60,7 +63,8 @@ pub(crate) static NO_FACTS: ClusterFacts = ClusterFacts {
 };
 
 impl ClusterFacts {
-    pub(crate) fn of(infrastructure: &Infrastructure) -> Self {
+    /// Reads the facts in the platform status of an Infrastructure.
+    pub(crate) fn from_infrastructure(infrastructure: &Infrastructure) -> Self {
         let mut facts = Self::default();
         let status = infrastructure.status.as_ref();
         let Some(platform) = status.and_then(|status| status.platform_status.as_ref()) else {
@@ -81,11 +85,14 @@ impl ClusterFacts {
     fn add_aws(&mut self, aws: &AwsPlatformStatus) {
         for tag in aws.resource_tags.iter().flatten() {
             if let Some(key) = non_empty(&tag.key) {
-                self.resource_tags.insert(key.to_owned(), tag.value.clone().unwrap_or_default());
+                let value = tag.value.clone().unwrap_or_default();
+                self.resource_tags.insert(key.to_owned(), value);
             }
         }
         for endpoint in aws.service_endpoints.iter().flatten() {
-            if let (Some(name), Some(url)) = (non_empty(&endpoint.name), non_empty(&endpoint.url)) {
+            if let Some(name) = non_empty(&endpoint.name)
+                && let Some(url) = non_empty(&endpoint.url)
+            {
                 self.service_endpoints.insert(name.to_owned(), url.to_owned());
             }
         }
@@ -94,7 +101,9 @@ impl ClusterFacts {
 
     fn add_ibmcloud(&mut self, ibmcloud: &IbmCloudPlatformStatus) {
         for endpoint in ibmcloud.service_endpoints.iter().flatten() {
-            if let (Some(name), Some(url)) = (&endpoint.name, non_empty(&endpoint.url)) {
+            if let Some(name) = &endpoint.name
+                && let Some(url) = non_empty(&endpoint.url)
+            {
                 self.service_endpoints.insert(name.to_string(), url.to_owned());
             }
         }
@@ -109,10 +118,15 @@ impl ClusterFacts {
     }
 }
 
-/// An older cluster has one address in a field of its own, and no list.
+/// Returns the addresses in `list`, or else the `single` one that an older cluster has instead.
 fn addresses(list: &Option<Vec<String>>, single: &Option<String>) -> Vec<String> {
-    match list {
-        Some(list) if !list.is_empty() => list.clone(),
-        _ => non_empty(single).map(str::to_owned).into_iter().collect(),
+    if let Some(list) = list
+        && !list.is_empty()
+    {
+        return list.clone();
+    }
+    match non_empty(single) {
+        Some(address) => vec![address.to_owned()],
+        None => Vec::new(),
     }
 }

@@ -1,4 +1,4 @@
-//! What validation knows of the cluster.
+//! Holds what the caller knows of the cluster that an object is meant for.
 
 use std::sync::Arc;
 
@@ -8,15 +8,36 @@ use machine_api_types::{FeatureGates, Platform};
 
 use crate::cluster_facts::{ClusterFacts, NO_FACTS};
 
-/// Facts about the target cluster that defaulting, validation and providers use.
+/// Holds the facts about the target cluster that defaulting, validation and providers use.
 ///
 /// Every fact is optional. A rule that needs a missing one is skipped: without a region, a
 /// machine's zone is not compared with the cluster's region.
 ///
 /// ```
-/// # use machine_api_validation::Context;
-/// let cluster = Context::default().with_region("us-east-2").with_cluster_id("demo-x7k2p");
+/// use machine_api::prelude::*;
+///
+/// let cluster = Context::default()
+///     .with_platform(Platform::Aws)
+///     .with_region("us-east-2")
+///     .with_cluster_id("demo-x7k2p");
+///
+/// let machine: Machine = manifest::from_str(
+///     "
+///     metadata: {name: worker-0}
+///     spec:
+///       providerSpec:
+///         value:
+///           ami: {id: ami-0123456789abcdef0}
+///           placement: {availabilityZone: us-west-2a}
+///     ",
+/// )?;
+/// let report = validate(machine, &cluster).unwrap_err();
+/// assert_eq!(report.errors().next().unwrap().code(), "zone-outside-region");
+/// # Ok::<(), manifest::ReadError>(())
 /// ```
+///
+/// If you have the cluster's Infrastructure, `Context::from(&infrastructure)` reads everything but
+/// the feature gates from it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Context {
@@ -33,12 +54,12 @@ pub struct Context {
     pub feature_gates: FeatureGates,
     /// Whether the request is a dry run. Cluster API tries changes to its templates that way.
     pub dry_run: bool,
-    /// Shared, since each valid object keeps them.
+    /// The settings that providers apply. They are shared, since each valid object keeps them.
     pub(crate) facts: Option<Arc<ClusterFacts>>,
 }
 
 impl Context {
-    /// Returns what providers apply to every machine of the cluster.
+    /// Returns the settings that providers apply to every machine of the cluster.
     pub fn facts(&self) -> &ClusterFacts {
         self.facts.as_deref().unwrap_or(&NO_FACTS)
     }
@@ -78,7 +99,7 @@ impl Context {
         self
     }
 
-    /// Sets [`feature_gates`](Self::feature_gates), which a `FeatureSet` converts to.
+    /// Sets [`feature_gates`](Self::feature_gates). You can also pass a `FeatureSet`.
     #[must_use]
     pub fn with_feature_gates(mut self, gates: impl Into<FeatureGates>) -> Self {
         self.feature_gates = gates.into();
@@ -93,13 +114,11 @@ impl Context {
     }
 }
 
-/// All that an Infrastructure says of its cluster. It does not name the feature gates.
+/// Reads all that an Infrastructure says of its cluster, which does not include the feature gates.
 impl From<&Infrastructure> for Context {
     fn from(infrastructure: &Infrastructure) -> Self {
-        let name = infrastructure
-            .status
-            .as_ref()
-            .and_then(|status| non_empty(&status.infrastructure_name));
+        let status = infrastructure.status.as_ref();
+        let name = status.and_then(|status| non_empty(&status.infrastructure_name));
         let context = Self {
             platform: infrastructure.platform(),
             region: infrastructure.region().map(str::to_owned),
@@ -107,6 +126,6 @@ impl From<&Infrastructure> for Context {
             control_plane_topology: infrastructure.control_plane_topology().cloned(),
             ..Self::default()
         };
-        context.with_facts(ClusterFacts::of(infrastructure))
+        context.with_facts(ClusterFacts::from_infrastructure(infrastructure))
     }
 }

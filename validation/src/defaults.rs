@@ -1,4 +1,4 @@
-//! Fills in a field without overwriting anything that the user wrote.
+//! Fills in a field's default without overwriting anything that the user wrote.
 
 use machine_api_support::text::non_empty;
 use machine_api_types::internal::wire::{Record, is_malformed};
@@ -7,9 +7,11 @@ use machine_api_types::meta::v1::ObjectMeta;
 
 use crate::Context;
 
-/// Sets an unset field of `record`. One that holds a value of the wrong type looks unset too, and
-/// is left for validation to report.
-pub(crate) fn fill<R: Record, T>(
+/// Sets a field of `record` to its default, if it is unset.
+///
+/// A field that holds a value of the wrong type looks unset too. It is found by its `wire_name`,
+/// and left for validation to report.
+pub(crate) fn set_default<R: Record, T>(
     record: &mut R,
     wire_name: &str,
     field: impl Fn(&mut R) -> &mut Option<T>,
@@ -20,28 +22,32 @@ pub(crate) fn fill<R: Record, T>(
     }
 }
 
-/// Like [`fill`], for a string that Go reads as unset when it is empty.
-pub(crate) fn fill_text<R: Record>(
+/// Sets a string field of `record` to its default, if it is unset or empty. Go cannot tell those
+/// two apart.
+pub(crate) fn set_default_string<R: Record>(
     record: &mut R,
     wire_name: &str,
     field: impl Fn(&mut R) -> &mut Option<String>,
     default: &str,
 ) {
-    field(record).take_if(|text| text.is_empty());
-    fill(record, wire_name, field, || default.to_owned());
+    if field(record).as_deref() == Some("") {
+        *field(record) = None;
+    }
+    set_default(record, wire_name, field, || default.to_owned());
 }
 
-/// An existing label stays, even a wrong one: it is how the object's resources are found.
-pub(crate) fn fill_cluster_label(
+/// Sets the label `key` to the context's cluster ID, if the object lacks that label.
+///
+/// An existing label stays, even a wrong one, since the object's cloud resources are found by it.
+pub(crate) fn set_default_cluster_label(
     object: &mut (impl Record + Metadata<Ty = ObjectMeta>),
     key: &str,
     context: &Context,
 ) {
-    if let Some(cluster_id) = non_empty(&context.cluster_id)
-        && !object.metadata().labels.as_ref().is_some_and(|all| all.contains_key(key))
-        && !is_malformed(object, &["metadata", "labels"])
-    {
-        let all = object.metadata_mut().labels.get_or_insert_default();
-        all.insert(key.to_owned(), cluster_id.to_owned());
+    let Some(cluster_id) = non_empty(&context.cluster_id) else { return };
+    let has_label = object.metadata().labels.as_ref().is_some_and(|all| all.contains_key(key));
+    if !has_label && !is_malformed(object, &["metadata", "labels"]) {
+        let labels = object.metadata_mut().labels.get_or_insert_default();
+        labels.insert(key.to_owned(), cluster_id.to_owned());
     }
 }

@@ -1,7 +1,12 @@
-//! Defaults and validation, with findings that name the field and say what to do.
+//! Fills in the defaults of an object and validates it, with findings that name the field and say
+//! what to do.
 //!
-//! An *error* is what upstream refuses, or what the cloud is certain to refuse. A *warning* is what
-//! works, but is probably a mistake. All findings come in one pass.
+//! A [`Finding`] is one problem with one field. It is an *error* if upstream (OpenShift or Cluster
+//! API) refuses it, or if the cloud is certain to. It is a *warning* if it works, but is probably a
+//! mistake. One call reports all findings.
+//!
+//! Start with [`validate`] for a new object, and [`validate_update`] for a change to a stored one.
+//! A [`Context`] tells both what is known of the cluster.
 //!
 //! ```
 //! use machine_api::types::machine::v1beta1::Machine;
@@ -12,25 +17,39 @@
 //! assert_eq!(fields, ["metadata.name", "spec.providerSpec.value"]);
 //! ```
 
+// How the files fit together:
+//
+// - `valid` and `update` are the entry points. They check what each field declares, and then call
+//   the `Rules` of the object's kind.
+// - `machine`, `openstack`, `infrastructure`, `install`, `etcd` and `pacemaker` implement `Rules`.
+//   `aws`, `ibmcloud` and `openstack` implement `PlatformRules` for their provider specs.
+// - A rule is a function that takes a value, its path `at`, and the `report` to push findings to.
+//   The path is a `Cursor`, which allocates nothing until a finding needs it.
+
 mod all_rules;
 mod aws;
 mod cluster_facts;
+mod codes;
 mod conditions;
 mod context;
 mod defaults;
 mod etcd;
-mod finding;
 mod ibmcloud;
 mod infrastructure;
 mod install;
 mod inventory;
 mod lists;
 mod machine;
+mod machine_context;
 mod metadata;
 mod object;
 mod openstack;
 mod pacemaker;
+mod paths;
+mod platform_rules;
+mod reference;
 mod report;
+mod rules;
 mod selector;
 mod stored_version;
 mod syntax;
@@ -40,9 +59,11 @@ mod valid;
 pub use all_rules::AllRules;
 pub use cluster_facts::ClusterFacts;
 pub use context::Context;
-pub use inventory::{Inventory, Reference};
+pub use inventory::Inventory;
 #[doc(inline)]
 pub use machine_api_types::internal::check::{Finding, Reason, Severity};
+pub use reference::Reference;
 pub use report::Report;
+pub use rules::Validate;
 pub use update::validate_update;
-pub use valid::{Valid, Validate, apply_defaults, check, validate, validate_launched};
+pub use valid::{Valid, apply_defaults, check, validate, validate_launched};

@@ -1,28 +1,30 @@
-//! Hands an object of any kind to the rules of its kind.
+//! Forwards an [`Object`], which holds any kind, to the rules of that kind.
 
 use std::any::Any;
 
 use machine_api_types::conversion::convert_to;
-use machine_api_types::internal::Cursor;
 use machine_api_types::internal::{object_as_dyn, object_as_dyn_mut};
 use machine_api_types::{Object, upcast_to};
 
-use crate::finding::IMMUTABLE;
-use crate::valid::Rules;
-use crate::{Context, Reference, Report};
+use crate::codes::IMMUTABLE;
+use crate::paths::KIND;
+use crate::rules::Rules;
+use crate::{Context, Reference, Report, stored_version};
 
-/// [`Rules`] as a trait object. A kind in `Object` that has no `Rules` fails to compile below.
-trait KindRules: Any {
+/// Offers the methods of [`Rules`] on a trait object, which `Rules` itself cannot be.
+///
+/// If a kind in `Object` has no `Rules`, this file fails to compile.
+trait DynRules: Any {
     fn fill_defaults(&mut self, context: &Context);
     fn fill_admission_defaults(&mut self);
     fn check(&self, context: &Context, report: &mut Report);
-    fn check_change(&self, old: &Object, context: &Context, report: &mut Report);
+    fn check_update(&self, old: &Object, context: &Context, report: &mut Report);
     fn reference(&self) -> Option<Reference>;
 }
 
-upcast_to!(KindRules);
+upcast_to!(DynRules);
 
-impl<T: Rules + 'static> KindRules for T {
+impl<T: Rules + 'static> DynRules for T {
     fn fill_defaults(&mut self, context: &Context) {
         Rules::fill_defaults(self, context);
     }
@@ -35,13 +37,13 @@ impl<T: Rules + 'static> KindRules for T {
         Rules::check(self, context, report);
     }
 
-    fn check_change(&self, old: &Object, context: &Context, report: &mut Report) {
-        let held: &dyn Any = object_as_dyn::<dyn KindRules>(old);
-        if let Some(old) = held.downcast_ref::<T>() {
-            Rules::check_change(self, old, context, report);
+    fn check_update(&self, old: &Object, context: &Context, report: &mut Report) {
+        let old_inner: &dyn Any = object_as_dyn::<dyn DynRules>(old);
+        if let Some(old) = old_inner.downcast_ref::<T>() {
+            Rules::check_update(self, old, context, report);
         } else {
             let message = format!("cannot change from {}; create a new object", old.kind());
-            report.push(IMMUTABLE.at(&Cursor::ROOT.field("kind"), message));
+            report.push(IMMUTABLE.at(&KIND, message));
         }
     }
 
@@ -52,27 +54,27 @@ impl<T: Rules + 'static> KindRules for T {
 
 impl Rules for Object {
     fn fill_defaults(&mut self, context: &Context) {
-        object_as_dyn_mut::<dyn KindRules>(self).fill_defaults(context);
+        object_as_dyn_mut::<dyn DynRules>(self).fill_defaults(context);
     }
 
     fn fill_admission_defaults(&mut self) {
-        object_as_dyn_mut::<dyn KindRules>(self).fill_admission_defaults();
+        object_as_dyn_mut::<dyn DynRules>(self).fill_admission_defaults();
     }
 
     fn check(&self, context: &Context, report: &mut Report) {
-        object_as_dyn::<dyn KindRules>(self).check(context, report);
+        object_as_dyn::<dyn DynRules>(self).check(context, report);
     }
 
-    fn check_change(&self, old: &Self, context: &Context, report: &mut Report) {
-        object_as_dyn::<dyn KindRules>(self).check_change(old, context, report);
+    fn check_update(&self, old: &Self, context: &Context, report: &mut Report) {
+        object_as_dyn::<dyn DynRules>(self).check_update(old, context, report);
     }
 
-    fn check_stored_change(&self, old: &Self, context: &Context, report: &mut Report) {
-        crate::stored_version::check_nothing_is_lost(old, self, context, report);
+    fn check_stored_version(&self, old: &Self, context: &Context, report: &mut Report) {
+        stored_version::check_nothing_is_lost(old, self, context, report);
     }
 
     fn reference(&self) -> Option<Reference> {
-        object_as_dyn::<dyn KindRules>(self).reference()
+        object_as_dyn::<dyn DynRules>(self).reference()
     }
 
     fn in_version_of(&self, new: &Self) -> Self {

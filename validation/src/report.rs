@@ -1,4 +1,4 @@
-//! Everything that is wrong with an object.
+//! Collects the findings on an object.
 
 use std::fmt;
 
@@ -8,7 +8,24 @@ use serde::Serialize;
 
 use crate::{Finding, Reason, Severity};
 
-/// The findings on one object.
+/// Holds the findings on one object, both errors and warnings.
+///
+/// It prints as one line for each finding, and serializes as a list of them.
+///
+/// ```
+/// use machine_api::prelude::*;
+/// use machine_api::validation::check;
+///
+/// let machine: Machine = manifest::from_str("{metadata: {name: worker-0}, spec: {taint: []}}")?;
+/// let report = check(machine, &Context::default());
+/// assert!(report.has_errors());
+///
+/// let error = report.errors().next().unwrap();
+/// assert_eq!(error.field().to_string(), "spec.providerSpec.value");
+/// let warning = report.warnings().next().unwrap();
+/// assert_eq!(warning.code(), "unknown-field");
+/// # Ok::<(), manifest::ReadError>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(transparent)]
 pub struct Report {
@@ -16,27 +33,27 @@ pub struct Report {
 }
 
 impl Report {
-    /// Every finding.
+    /// Returns every finding.
     pub fn iter(&self) -> std::slice::Iter<'_, Finding> {
         self.findings.iter()
     }
 
-    /// The findings that make the object invalid.
+    /// Returns the findings that make the object invalid.
     pub fn errors(&self) -> impl Iterator<Item = &Finding> {
         self.iter().filter(|finding| finding.severity() == Severity::Error)
     }
 
-    /// The findings that do not.
+    /// Returns the findings that are probably mistakes, but leave the object valid.
     pub fn warnings(&self) -> impl Iterator<Item = &Finding> {
         self.iter().filter(|finding| finding.severity() == Severity::Warning)
     }
 
-    /// Whether the object is invalid.
+    /// Returns whether any finding is an error, which makes the object invalid.
     pub fn has_errors(&self) -> bool {
         self.errors().next().is_some()
     }
 
-    /// Whether there is no finding at all.
+    /// Returns whether there is no finding at all.
     pub fn is_empty(&self) -> bool {
         self.findings.is_empty()
     }
@@ -45,19 +62,24 @@ impl Report {
         self.findings.push(finding);
     }
 
-    /// Whether a value here had the wrong type, so that a rule on another field would misjudge it.
-    pub(crate) fn could_not_read(&self, at: &Cursor<'_>) -> bool {
-        let at = at.to_path();
-        self.iter()
-            .any(|found| found.reason() == Reason::TypeInvalid && found.field().starts_with(&at))
+    /// Returns whether a value at or below `at` has the wrong type.
+    ///
+    /// Such a field looks unset, so a rule that compares it with another would misjudge it.
+    pub(crate) fn has_wrong_type(&self, at: &Cursor<'_>) -> bool {
+        let path = at.to_path();
+        self.iter().any(|finding| {
+            finding.reason() == Reason::TypeInvalid && finding.field().starts_with(&path)
+        })
     }
 
+    /// Returns whether there is an error on exactly this field.
     pub(crate) fn has_error_on(&self, at: &Cursor<'_>) -> bool {
-        let at = at.to_path();
-        self.errors().any(|error| *error.field() == at)
+        let path = at.to_path();
+        self.errors().any(|error| *error.field() == path)
     }
 
-    pub(crate) fn make_warnings(&mut self, mut is_harmless: impl FnMut(&Finding) -> bool) {
+    /// Turns each error for which `is_harmless` returns true into a warning.
+    pub(crate) fn downgrade_errors(&mut self, mut is_harmless: impl FnMut(&Finding) -> bool) {
         for finding in &mut self.findings {
             if finding.severity() == Severity::Error && is_harmless(finding) {
                 make_warning(finding);
@@ -84,12 +106,14 @@ impl<'a> IntoIterator for &'a Report {
     }
 }
 
-/// One line for each finding.
+/// Writes one line for each finding.
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (position, finding) in self.iter().enumerate() {
-            let newline = if position == 0 { "" } else { "\n" };
-            write!(f, "{newline}{}: {finding}", finding.severity())?;
+            if position > 0 {
+                writeln!(f)?;
+            }
+            write!(f, "{}: {finding}", finding.severity())?;
         }
         Ok(())
     }

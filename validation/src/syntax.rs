@@ -1,12 +1,9 @@
-//! The forms of cloud IDs and addresses.
+//! Recognises the forms of cloud IDs and addresses.
 
 use std::net::IpAddr;
 
-/// How to write a label's value, or the part of its key after the prefix.
-pub(crate) const LABEL_FORM: &str =
-    "up to 63 letters, digits, `-`, `_` and `.`, with a letter or digit at each end";
-
-/// Whether `text` is `prefix` and then lower-case hex digits, as many as one of `lengths`.
+/// Returns whether `text` is `prefix` followed by lower-case hex digits, as many as one of
+/// `lengths`.
 pub(crate) fn is_hex_id(text: &str, prefix: &str, lengths: &[usize]) -> bool {
     text.strip_prefix(prefix).is_some_and(|digits| {
         lengths.contains(&digits.len())
@@ -14,11 +11,14 @@ pub(crate) fn is_hex_id(text: &str, prefix: &str, lengths: &[usize]) -> bool {
     })
 }
 
-/// As Kubernetes and OpenStack take one: in either case, and with or without its dashes.
+/// Returns whether `text` is a UUID as Kubernetes and OpenStack accept one: in either case, and
+/// with or without its dashes.
 pub(crate) fn is_uuid(text: &str) -> bool {
     let mut rest = text.as_bytes();
     for (position, length) in [8, 4, 4, 4, 12].into_iter().enumerate() {
-        rest = rest.strip_prefix(b"-").filter(|_| position > 0).unwrap_or(rest);
+        if position > 0 {
+            rest = rest.strip_prefix(b"-").unwrap_or(rest);
+        }
         match rest.split_at_checked(length) {
             Some((digits, after)) if digits.iter().all(u8::is_ascii_hexdigit) => rest = after,
             _ => return false,
@@ -27,38 +27,40 @@ pub(crate) fn is_uuid(text: &str) -> bool {
     rest.is_empty()
 }
 
-/// Six bytes in hex, in any of the usual groupings.
+/// Returns whether `text` is six bytes in hex, in any of the usual groupings.
 pub(crate) fn is_mac_address(text: &str) -> bool {
     let groups = || text.split([':', '-', '.']);
-    let digits = match groups().count() {
+    let group_lengths = match groups().count() {
         1 => 11..=12,
         2 => 5..=6,
         3 => 1..=4,
         6 => 1..=2,
         _ => return false,
     };
-    groups()
-        .all(|group| digits.contains(&group.len()) && group.bytes().all(|b| b.is_ascii_hexdigit()))
+    groups().all(|group| {
+        group_lengths.contains(&group.len()) && group.bytes().all(|byte| byte.is_ascii_hexdigit())
+    })
 }
 
+/// Returns whether `text` is an IPv4 or IPv6 address.
 pub(crate) fn is_ip_address(text: &str) -> bool {
     text.parse::<IpAddr>().is_ok()
 }
 
-/// An address, and after a `/` the length of a prefix.
-pub(crate) fn is_ip_range(text: &str) -> bool {
-    let Some((address, prefix)) = text.split_once('/') else { return false };
-    let (address, prefix) = (address.parse::<IpAddr>(), prefix.parse::<u8>());
-    address.is_ok_and(|address| {
-        prefix.is_ok_and(|bits| bits <= if address.is_ipv4() { 32 } else { 128 })
-    })
+/// Returns whether `text` is a range in CIDR notation, such as `192.0.2.0/24`.
+pub(crate) fn is_cidr(text: &str) -> bool {
+    let Some((address, prefix_length)) = text.split_once('/') else { return false };
+    let Ok(address) = address.parse::<IpAddr>() else { return false };
+    let Ok(prefix_length) = prefix_length.parse::<u8>() else { return false };
+    let max_length = if address.is_ipv4() { 32 } else { 128 };
+    prefix_length <= max_length
 }
 
-/// What follows the host and its `/` in an endpoint of IBM Cloud: `v1` or `api/v1`, with any number.
+/// Returns whether `path` is `v1` or `api/v1`, with any number. In an endpoint of IBM Cloud, that
+/// is what follows the host and its `/`.
 pub(crate) fn is_version_path(path: &str) -> bool {
     let path = path.strip_suffix('/').unwrap_or(path);
-    let number = path.strip_prefix("api/").unwrap_or(path).strip_prefix('v');
-    number.is_some_and(|digits| {
-        !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit())
-    })
+    let version = path.strip_prefix("api/").unwrap_or(path);
+    let Some(digits) = version.strip_prefix('v') else { return false };
+    !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit())
 }

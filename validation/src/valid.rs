@@ -1,54 +1,41 @@
-//! Validation of a new object, and the proof that it passed.
+//! Defaults and validates a new object, and wraps one that passed in [`Valid`].
 
 use std::ops::Deref;
 use std::sync::Arc;
 
 use machine_api_types::FieldPath;
-use machine_api_types::internal::check::{
-    CheckFields, Checker, drop_consequences, is_in_unchecked_status,
-};
+use machine_api_types::internal::check::{Checker, drop_consequences, is_in_unchecked_status};
 use serde::Serialize;
 
 use crate::cluster_facts::{ClusterFacts, NO_FACTS};
-use crate::{Context, Finding, Reference, Report};
+use crate::{Context, Finding, Report, Validate};
 
-/// A type that can be defaulted and validated: `Object` and each kind that it holds, a provider spec
-/// of any platform, each version of `OpenStackMachineSpec`, and `Fencing`. Only this crate
-/// implements it.
-pub trait Validate: Rules {}
-
-impl<T: Rules> Validate for T {}
-
-/// The rules of one kind. This module is private, which seals [`Validate`].
-pub trait Rules: CheckFields + Clone + Serialize {
-    /// Fills in what is unset, and removes nothing.
-    fn fill_defaults(&mut self, context: &Context);
-
-    /// Fills in what only an object that is being stored should get. In a copy that is applied
-    /// later, these fields would overwrite what another controller has set.
-    fn fill_admission_defaults(&mut self) {}
-
-    /// Checks a defaulted object, beyond what is declared on its fields.
-    fn check(&self, context: &Context, report: &mut Report);
-
-    /// Checks what only a change from `old` can get wrong.
-    fn check_change(&self, old: &Self, context: &Context, report: &mut Report);
-
-    /// Checks an update of the objects as they were written, before any default.
-    fn check_stored_change(&self, _old: &Self, _context: &Context, _report: &mut Report) {}
-
-    /// Returns the field that names another object, if one is set.
-    fn reference(&self) -> Option<Reference> {
-        None
-    }
-
-    /// A copy as an API server would show it beside `new`.
-    fn in_version_of(&self, _new: &Self) -> Self {
-        self.clone()
-    }
-}
-
-/// A defaulted object without errors. Only [`validate`] makes one, and it cannot be edited.
+/// Holds a defaulted object that has no errors. This is what plans and providers take.
+///
+/// Only [`validate`] and [`validate_launched`] make one. It dereferences to the object, and cannot
+/// be edited: take the object out with [`into_inner`](Self::into_inner), and validate it again.
+///
+/// ```
+/// use machine_api::prelude::*;
+///
+/// let machine: Machine = manifest::from_str(
+///     "
+///     metadata: {name: worker-0}
+///     spec:
+///       providerSpec:
+///         value: {kind: AWSMachineProviderConfig, ami: {id: ami-0123456789abcdef0}}
+///     ",
+/// )?;
+/// let valid: Valid<Machine> = validate(machine, &Context::default())?;
+/// assert_eq!(valid.metadata.name.as_deref(), Some("worker-0"));
+///
+/// // The machine is valid, but it names no subnet.
+/// assert!(valid.warnings().iter().any(|warning| warning.code() == "unset"));
+///
+/// let mut machine = valid.into_inner();
+/// machine.metadata.name = Some("worker-1".to_owned());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Valid<T> {
     object: T,
@@ -57,7 +44,7 @@ pub struct Valid<T> {
 }
 
 impl<T> Valid<T> {
-    /// What works, but is probably a mistake.
+    /// Returns the warnings, which are about what works but is probably a mistake.
     pub fn warnings(&self) -> &Report {
         &self.warnings
     }
@@ -67,13 +54,13 @@ impl<T> Valid<T> {
         self.facts.as_deref().unwrap_or(&NO_FACTS)
     }
 
-    /// The defaulted object, to edit or to store.
+    /// Returns the defaulted object, to edit or to store.
     pub fn into_inner(self) -> T {
         self.object
     }
 }
 
-/// As the defaulted object.
+/// Serializes the defaulted object, without its warnings.
 impl<T: Serialize> Serialize for Valid<T> {
     fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         self.object.serialize(out)
@@ -97,56 +84,103 @@ impl<T> Deref for Valid<T> {
 ///
 /// The paths of the findings start at what you pass: at `ami`, for a bare provider spec.
 ///
+/// ```
+/// use machine_api::prelude::*;
+///
+/// let machine: Machine = manifest::from_str(
+///     "
+///     metadata: {name: worker-0}
+///     spec:
+///       providerSpec:
+///         value: {kind: AWSMachineProviderConfig, ami: {id: rhcos}}
+///     ",
+/// )?;
+/// let report = validate(machine, &Context::default()).unwrap_err();
+///
+/// let error = report.errors().next().unwrap();
+/// assert_eq!(error.code(), "malformed-id");
+/// assert_eq!(error.field().to_string(), "spec.providerSpec.value.ami.id");
+/// # Ok::<(), manifest::ReadError>(())
+/// ```
+///
 /// # Errors
 ///
-/// When any finding is an error. The report has the warnings too.
+/// Returns the report if any finding is an error. It has the warnings too.
 pub fn validate<T: Validate>(object: T, context: &Context) -> Result<Valid<T>, Report> {
-    validate_excusing(object, context, |_| false)
+    validate_tolerating(object, context, |_| false)
 }
 
 /// Validates a stored machine whose instance already exists.
 ///
-/// It is [`validate`], except that a missing `ami.id` is only a warning. OpenShift's webhook
-/// demands that field, but it fails open, and its controller also launches from `ami.filters`.
+/// It works like [`validate`], except that a missing `ami.id` is only a warning. OpenShift's
+/// webhook demands that field, but it admits objects unchecked while it is down, and OpenShift's
+/// controller also launches from `ami.filters`.
 ///
 /// # Errors
 ///
-/// When any other finding is an error. The report has the warnings too.
+/// Returns the report if any other finding is an error. It has the warnings too.
 pub fn validate_launched<T: Validate>(object: T, context: &Context) -> Result<Valid<T>, Report> {
     let image = FieldPath::from_iter(["spec", "providerSpec", "value", "ami"]);
-    validate_excusing(object, context, |finding| *finding.field() == image)
+    validate_tolerating(object, context, |finding| *finding.field() == image)
 }
 
-fn validate_excusing<T: Validate>(
+/// Validates an object, and makes a warning of each error for which `is_tolerated` returns true.
+fn validate_tolerating<T: Validate>(
     mut object: T,
     context: &Context,
-    is_excused: impl Fn(&Finding) -> bool,
+    is_tolerated: impl Fn(&Finding) -> bool,
 ) -> Result<Valid<T>, Report> {
     let mut report = default_and_check(&mut object, context);
-    report.make_warnings(|finding| is_excused(finding) || is_in_unchecked_status(finding, &object));
+    report.downgrade_errors(|finding| {
+        is_tolerated(finding) || is_in_unchecked_status(finding, &object)
+    });
     if report.has_errors() {
         return Err(report);
     }
     Ok(Valid { object, warnings: report, facts: context.facts.clone() })
 }
 
-/// The findings of [`validate`], for when you have no use for the object.
+/// Returns the findings of [`validate`], whether the object is valid or not.
 pub fn check<T: Validate>(object: T, context: &Context) -> Report {
-    validate(object, context).map_or_else(|report| report, |valid| valid.warnings)
+    match validate(object, context) {
+        Ok(valid) => valid.warnings,
+        Err(report) => report,
+    }
 }
 
-/// Fills in the defaults, as a mutating webhook does. It removes nothing, leaves a value of the
-/// wrong type in place, and changes nothing the second time.
+/// Fills in the defaults as a mutating webhook does, without checking anything.
+///
+/// It removes nothing, leaves a value of the wrong type in place, and changes nothing the second
+/// time.
+///
+/// ```
+/// use machine_api::prelude::*;
+///
+/// let mut machine: Machine = manifest::from_str(
+///     "
+///     metadata: {name: worker-0}
+///     spec:
+///       providerSpec:
+///         value: {kind: AWSMachineProviderConfig, ami: {id: ami-0123456789abcdef0}}
+///     ",
+/// )?;
+/// apply_defaults(&mut machine, &Context::default());
+///
+/// let config = machine.aws().unwrap();
+/// assert_eq!(config.instance_type.as_deref(), Some("m5.large"));
+/// # Ok::<(), manifest::ReadError>(())
+/// ```
 pub fn apply_defaults<T: Validate>(object: &mut T, context: &Context) {
     object.fill_defaults(context);
     object.fill_admission_defaults();
 }
 
+/// Defaults an object, and checks first what its fields declare and then the rules of its kind.
 pub(crate) fn default_and_check<T: Validate>(object: &mut T, context: &Context) -> Report {
     let mut report = Report::default();
     object.fill_defaults(context);
-    object
-        .check_fields(&mut Checker::after_defaulting(&context.feature_gates, &mut report.findings));
+    let mut checker = Checker::after_defaulting(&context.feature_gates, &mut report.findings);
+    object.check_fields(&mut checker);
     object.check(context, &mut report);
     drop_consequences(&mut report.findings);
     report

@@ -1,34 +1,36 @@
-//! Block devices, and what EBS allows for each type of volume.
+//! Checks block devices against what EBS allows for each type of volume.
 
 use std::ops::RangeInclusive;
 
 use machine_api_support::text::non_empty;
 use machine_api_types::internal::Cursor;
+use machine_api_types::internal::check::between;
 use machine_api_types::machine::v1beta1::aws::{BlockDeviceMapping, EbsVolume, VolumeType};
 
-use crate::finding::{CONFLICT, NO_EFFECT, OUT_OF_RANGE, REQUIRED, error, warning};
+use crate::codes::{CONFLICT, NO_EFFECT, OUT_OF_RANGE, REQUIRED, Rule, error, warning};
 use crate::lists::{check_unique, indexed};
 use crate::{Reason, Report};
-use machine_api_types::internal::check::between;
 
-const ANY_SIZE_GIB: RangeInclusive<i64> = 1..=65_536;
+const VOLUME_RATIO: Rule = error(Reason::Invalid, "volume-ratio");
+
 const GP3_THROUGHPUT_MIB: RangeInclusive<i32> = 125..=2_000;
-/// What a gp3 volume of any size has.
+/// The IOPS that a gp3 volume of any size has.
 const GP3_BASE_IOPS: i64 = 3_000;
+/// The IOPS that a gp3 volume needs for each MiB/s of throughput.
 const GP3_IOPS_PER_MIB: i64 = 4;
 
-fn size_gib(volume_type: Option<&VolumeType>) -> RangeInclusive<i64> {
+fn allowed_size_gib(volume_type: Option<&VolumeType>) -> RangeInclusive<i64> {
     match volume_type {
         Some(VolumeType::Gp2) => 1..=16_384,
         Some(VolumeType::Io1) => 4..=16_384,
         Some(VolumeType::Io2 | VolumeType::Io2a) => 4..=65_536,
         Some(VolumeType::St1 | VolumeType::Sc1) => 125..=16_384,
         Some(VolumeType::Standard) => 1..=1_024,
-        _ => ANY_SIZE_GIB,
+        _ => 1..=65_536,
     }
 }
 
-fn iops_range(volume_type: &VolumeType) -> RangeInclusive<i64> {
+fn allowed_iops(volume_type: &VolumeType) -> RangeInclusive<i64> {
     match volume_type {
         VolumeType::Gp3 => GP3_BASE_IOPS..=80_000,
         VolumeType::Gp3a => 1_000..=80_000,
@@ -37,11 +39,11 @@ fn iops_range(volume_type: &VolumeType) -> RangeInclusive<i64> {
     }
 }
 
-fn most_iops_for_size(volume_type: &VolumeType, gib: i64) -> Option<i64> {
+fn max_iops_for_size(volume_type: &VolumeType, size_gib: i64) -> Option<i64> {
     match volume_type {
-        VolumeType::Gp3 => Some(GP3_BASE_IOPS.max(500 * gib)),
-        VolumeType::Io1 => Some(50 * gib),
-        VolumeType::Io2 => Some(1_000 * gib),
+        VolumeType::Gp3 => Some(GP3_BASE_IOPS.max(500 * size_gib)),
+        VolumeType::Io1 => Some(50 * size_gib),
+        VolumeType::Io2 => Some(1_000 * size_gib),
         _ => None,
     }
 }
@@ -51,137 +53,168 @@ pub(super) fn check(
     at: &Cursor<'_>,
     report: &mut Report,
 ) {
-    check_unique(
-        devices,
-        "deviceName",
-        |d| non_empty(&d.device_name).filter(|_| d.has_effect()),
-        at,
-        report,
-    );
-    let mut root = None;
+    check_unique(devices, "deviceName", name_if_sent, at, report);
+    let mut has_earlier_root = false;
     for (index, device) in indexed(devices) {
         let at = &at.index(index);
-        if device.is_root() && *root.get_or_insert(index) != index {
+        if device.is_root() && has_earlier_root {
             let message = "is required, since an earlier volume without a name is the root one";
             report.push(REQUIRED.at(&at.field("deviceName"), message));
         }
-        if device.ebs.is_some()
-            && (device.no_device.is_some() || non_empty(&device.virtual_name).is_some())
-        {
-            let field = if device.no_device.is_some() { "noDevice" } else { "virtualName" };
-            report
-                .push(NO_EFFECT.at(&at.field(field), "has no effect beside ebs; keep one of them"));
+        check_device(device, device.is_root() && !has_earlier_root, at, report);
+        if device.is_root() {
+            has_earlier_root = true;
         }
-        match &device.ebs {
-            Some(volume) => check_volume(volume, root == Some(index), &at.field("ebs"), report),
-            None if !device.has_effect() => report.push(NO_EFFECT.at(
-                at,
-                "has no effect; give it ebs, or a deviceName with virtualName or noDevice",
-            )),
-            None => {}
+    }
+}
+
+/// Returns a device's name, unless the device has no effect and so is not sent to EC2.
+fn name_if_sent(device: &BlockDeviceMapping) -> Option<&str> {
+    if device.has_effect() { non_empty(&device.device_name) } else { None }
+}
+
+fn check_device(device: &BlockDeviceMapping, is_root: bool, at: &Cursor<'_>, report: &mut Report) {
+    if let Some(volume) = &device.ebs {
+        let message = "has no effect beside ebs; keep one of them";
+        if device.no_device.is_some() {
+            report.push(NO_EFFECT.at(&at.field("noDevice"), message));
+        } else if non_empty(&device.virtual_name).is_some() {
+            report.push(NO_EFFECT.at(&at.field("virtualName"), message));
         }
+        check_volume(volume, is_root, &at.field("ebs"), report);
+    } else if !device.has_effect() {
+        let message = "has no effect; give it ebs, or a deviceName with virtualName or noDevice";
+        report.push(NO_EFFECT.at(at, message));
     }
 }
 
 fn check_volume(volume: &EbsVolume, is_root: bool, at: &Cursor<'_>, report: &mut Report) {
     let volume_type = volume.volume_type.as_ref();
-    if is_root && let Some(disk @ (VolumeType::St1 | VolumeType::Sc1)) = volume_type {
-        let message = format!("cannot be {disk} on the root volume; use gp3");
+    if is_root && let Some(hard_disk @ (VolumeType::St1 | VolumeType::Sc1)) = volume_type {
+        let message = format!("cannot be {hard_disk} on the root volume; use gp3");
         report.push(CONFLICT.at(&at.field("volumeType"), message));
     }
-    let allowed = size_gib(volume_type);
-    if let Some(size) = volume.volume_size.filter(|size| *size != 0 && !allowed.contains(size)) {
-        let message = format!("must be {} GiB for this type, not {size}", between(&allowed));
+    let sizes = allowed_size_gib(volume_type);
+    if let Some(size) = non_zero(volume.volume_size)
+        && !sizes.contains(&size)
+    {
+        let message = format!("must be {} GiB for this type, not {size}", between(&sizes));
         report.push(OUT_OF_RANGE.at(&at.field("volumeSize"), message));
     }
-    check_iops(
-        volume,
-        volume.volume_size.filter(|size| allowed.contains(size)),
-        &at.field("iops"),
-        report,
-    );
+    check_iops(volume, &at.field("iops"), report);
     check_throughput(volume, &at.field("throughputMib"), report);
-    key_needs_encryption(volume, at, report);
+    check_kms_key(volume, at, report);
     if volume.delete_on_termination == Some(false) {
         let message = "has no effect: the volume is deleted with its instance; remove it";
         report.push(NO_EFFECT.at(&at.field("deleteOnTermination"), message));
     }
 }
 
-fn check_iops(volume: &EbsVolume, size: Option<i64>, at: &Cursor<'_>, report: &mut Report) {
+/// Returns a number unless it is 0, which counts as unset.
+fn non_zero(number: Option<i64>) -> Option<i64> {
+    number.filter(|number| *number != 0)
+}
+
+fn check_iops(volume: &EbsVolume, at: &Cursor<'_>, report: &mut Report) {
     use VolumeType::{Io1, Io2, Io2a, Unknown};
-    match (&volume.volume_type, volume.iops.filter(|iops| *iops != 0)) {
+    match (&volume.volume_type, non_zero(volume.iops)) {
         // An unknown type has a finding of its own.
         (Some(Unknown(name)), _) if !name.as_str().is_empty() => {}
-        (Some(kind @ (Io1 | Io2 | Io2a)), None) => {
-            let message = format!("is required for {kind}; set it {}", between(&iops_range(kind)));
+        (Some(volume_type @ (Io1 | Io2 | Io2a)), None) => {
+            let allowed = between(&allowed_iops(volume_type));
+            let message = format!("is required for {volume_type}; set it {allowed}");
             report.push(REQUIRED.at(at, message));
         }
-        (Some(kind), Some(iops)) if kind.takes_iops() => {
-            let allowed = iops_range(kind);
-            if matches!(kind, VolumeType::Gp3 | VolumeType::Gp3a)
-                && (1..*allowed.start()).contains(&iops)
-            {
-                // EC2 documents this as too low, but is reported to raise it.
-                let message = format!(
-                    "is below the {} that every {kind} volume has; remove it",
-                    allowed.start()
-                );
-                report.push(warning(Reason::Invalid, "out-of-range").at(at, message));
-            } else if !allowed.contains(&iops) {
-                let message = format!("must be {} for {kind}, not {iops}", between(&allowed));
-                report.push(OUT_OF_RANGE.at(at, message));
-            } else if let Some(most) = size.and_then(|gib| most_iops_for_size(kind, gib))
-                && iops > most
-            {
-                let message =
-                    format!("can be at most {most} at this size; lower it, or raise volumeSize");
-                report.push(error(Reason::Invalid, "volume-ratio").at(at, message));
-            }
+        (Some(volume_type), Some(iops)) if volume_type.takes_iops() => {
+            check_iops_limits(iops, volume_type, volume.volume_size, at, report);
         }
-        // Upstream never sends it for these, so such a machine runs.
-        (_, Some(_)) => report.push(
-            NO_EFFECT
-                .at(at, "has no effect for this volumeType; remove it, or use gp3, io1 or io2"),
-        ),
+        // Upstream never sends `iops` for the other types, so such a machine runs.
+        (_, Some(_)) => {
+            let message = "has no effect for this volumeType; remove it, or use gp3, io1 or io2";
+            report.push(NO_EFFECT.at(at, message));
+        }
         (_, None) => {}
+    }
+}
+
+fn check_iops_limits(
+    iops: i64,
+    volume_type: &VolumeType,
+    size_gib: Option<i64>,
+    at: &Cursor<'_>,
+    report: &mut Report,
+) {
+    let allowed = allowed_iops(volume_type);
+    let min = *allowed.start();
+    if matches!(volume_type, VolumeType::Gp3 | VolumeType::Gp3a) && (1..min).contains(&iops) {
+        // EC2 documents this as too low, but is reported to raise it.
+        let message = format!("is below the {min} that every {volume_type} volume has; remove it");
+        report.push(warning(Reason::Invalid, "out-of-range").at(at, message));
+    } else if !allowed.contains(&iops) {
+        let message = format!("must be {} for {volume_type}, not {iops}", between(&allowed));
+        report.push(OUT_OF_RANGE.at(at, message));
+    } else if let Some(size_gib) = size_gib
+        && allowed_size_gib(Some(volume_type)).contains(&size_gib)
+        && let Some(max) = max_iops_for_size(volume_type, size_gib)
+        && iops > max
+    {
+        let message = format!("can be at most {max} at this size; lower it, or raise volumeSize");
+        report.push(VOLUME_RATIO.at(at, message));
     }
 }
 
 fn check_throughput(volume: &EbsVolume, at: &Cursor<'_>, report: &mut Report) {
     let Some(throughput) = volume.throughput_mib else { return };
-    let needed_iops = i64::from(throughput) * GP3_IOPS_PER_MIB;
-    let too_few_iops = || format!("needs {needed_iops} IOPS; raise iops, or lower this");
-    let finding = match (&volume.volume_type, volume.iops.filter(|iops| *iops != 0)) {
-        (None, _) => NO_EFFECT.at(at, "has no effect without `volumeType: gp3`; set that"),
-        (Some(VolumeType::Gp3), _) if !GP3_THROUGHPUT_MIB.contains(&throughput) => OUT_OF_RANGE
-            .at(at, format!("must be {}, not {throughput}", between(&GP3_THROUGHPUT_MIB))),
-        (Some(VolumeType::Gp3), Some(iops)) if iops.max(GP3_BASE_IOPS) < needed_iops => {
-            error(Reason::Invalid, "volume-ratio").at(at, too_few_iops())
+    match &volume.volume_type {
+        Some(VolumeType::Gp3) => check_gp3_throughput(throughput, volume.iops, at, report),
+        Some(VolumeType::Gp3a) => {
+            let message =
+                "works on gp3a, but OpenShift's own webhook refuses it on any type but gp3";
+            report.push(warning(Reason::Invalid, "throughput-without-gp3").at(at, message));
         }
-        // Not certain: the image may give the volume more than the base.
-        (Some(VolumeType::Gp3), None) if GP3_BASE_IOPS < needed_iops => {
-            warning(Reason::Invalid, "volume-ratio").at(at, too_few_iops())
+        Some(_) => {
+            let message = "is only for gp3 volumes; remove it, or set `volumeType: gp3`";
+            report.push(error(Reason::Invalid, "throughput-without-gp3").at(at, message));
         }
-        (Some(VolumeType::Gp3), _) => return,
-        (Some(VolumeType::Gp3a), _) => warning(Reason::Invalid, "throughput-without-gp3")
-            .at(at, "works on gp3a, but OpenShift's own webhook refuses it on any type but gp3"),
-        (Some(_), _) => error(Reason::Invalid, "throughput-without-gp3")
-            .at(at, "is only for gp3 volumes; remove it, or set `volumeType: gp3`"),
-    };
-    report.push(finding);
+        None => report.push(NO_EFFECT.at(at, "has no effect without `volumeType: gp3`; set that")),
+    }
 }
 
-fn key_needs_encryption(volume: &EbsVolume, at: &Cursor<'_>, report: &mut Report) {
-    let (at_key, at_encrypted) = (&at.field("kmsKey"), &at.field("encrypted"));
-    if volume.kms_key.as_ref().is_some_and(|key| !key.effective_filters().is_empty()) {
-        report.push(NO_EFFECT.at(&at_key.field("filters"), "has no effect; use id or arn"));
+fn check_gp3_throughput(throughput: i32, iops: Option<i64>, at: &Cursor<'_>, report: &mut Report) {
+    if !GP3_THROUGHPUT_MIB.contains(&throughput) {
+        let message = format!("must be {}, not {throughput}", between(&GP3_THROUGHPUT_MIB));
+        report.push(OUT_OF_RANGE.at(at, message));
+        return;
     }
-    let rule = match (volume.kms_key_id(), volume.encrypted) {
-        (Some(_), Some(false)) => error(Reason::Invalid, "key-without-encryption"),
-        // Not certain: the account may encrypt by default.
-        (Some(_), None) => warning(Reason::Invalid, "key-without-encryption"),
-        _ => return,
+    let needed_iops = i64::from(throughput) * GP3_IOPS_PER_MIB;
+    if needed_iops <= GP3_BASE_IOPS {
+        return;
+    }
+    let rule = match non_zero(iops) {
+        Some(iops) if iops >= needed_iops => return,
+        Some(_) => VOLUME_RATIO,
+        // This is only a warning, since the image may give the volume more than the base.
+        None => warning(Reason::Invalid, "volume-ratio"),
     };
-    report.push(rule.at(at_encrypted, "must be true beside kmsKey; set it, or remove the key"));
+    report.push(rule.at(at, format!("needs {needed_iops} IOPS; raise iops, or lower this")));
+}
+
+fn check_kms_key(volume: &EbsVolume, at: &Cursor<'_>, report: &mut Report) {
+    if let Some(key) = &volume.kms_key
+        && !key.effective_filters().is_empty()
+    {
+        let message = "has no effect; use id or arn";
+        report.push(NO_EFFECT.at(&at.field("kmsKey").field("filters"), message));
+    }
+    if volume.kms_key_id().is_none() {
+        return;
+    }
+    let rule = match volume.encrypted {
+        Some(true) => return,
+        Some(false) => error(Reason::Invalid, "key-without-encryption"),
+        // This is only a warning, since the account may encrypt by default.
+        None => warning(Reason::Invalid, "key-without-encryption"),
+    };
+    let message = "must be true beside kmsKey; set it, or remove the key";
+    report.push(rule.at(&at.field("encrypted"), message));
 }

@@ -1,4 +1,4 @@
-//! The rules of an Infrastructure on AWS and IBM Cloud.
+//! Checks the platform settings of an Infrastructure on AWS and IBM Cloud.
 
 use machine_api_support::text::non_empty;
 use machine_api_types::FeatureGate;
@@ -8,8 +8,8 @@ use machine_api_types::config::v1::{
 use machine_api_types::internal::Cursor;
 
 use super::on_premises::check_addresses;
-use super::{PLATFORM_SPEC, PLATFORM_STATUS};
-use crate::finding::{ADDRESS_SYNTAX, CONFLICT, ENDPOINT};
+use super::paths::{PLATFORM_SPEC, PLATFORM_STATUS};
+use crate::codes::{ADDRESS_SYNTAX, CONFLICT, ENDPOINT};
 use crate::lists::{check_set, check_unique, indexed};
 use crate::syntax::is_version_path;
 use crate::{Context, Report};
@@ -19,13 +19,8 @@ pub(super) fn check_spec(spec: &PlatformSpec, context: &Context, report: &mut Re
         && context.feature_gates.is_enabled(FeatureGate::DynamicServiceEndpointIbmCloud)
     {
         let form = "https://HOST/v1 or https://HOST/api/v1, with any version";
-        check_ibm_endpoints(
-            &ibm.service_endpoints,
-            is_versioned_https_url,
-            form,
-            &PLATFORM_SPEC,
-            report,
-        );
+        let at = &PLATFORM_SPEC.field("ibmcloud");
+        check_ibm_endpoints(&ibm.service_endpoints, is_versioned_https_url, form, at, report);
     }
 }
 
@@ -35,16 +30,13 @@ pub(super) fn check_status(status: &PlatformStatus, report: &mut Report) {
         check_hosted_dns(aws, &at.field("cloudLoadBalancerConfig").field("clusterHosted"), report);
     }
     if let Some(ibm) = &status.ibmcloud {
-        check_ibm_endpoints(
-            &ibm.service_endpoints,
-            is_url,
-            "a URL such as https://HOST/v1",
-            &PLATFORM_STATUS,
-            report,
-        );
+        let form = "a URL such as https://HOST/v1";
+        let at = &PLATFORM_STATUS.field("ibmcloud");
+        check_ibm_endpoints(&ibm.service_endpoints, is_url, form, at, report);
     }
 }
 
+/// Checks the load balancer addresses of a cluster that hosts its own DNS.
 fn check_hosted_dns(aws: &AwsPlatformStatus, at: &Cursor<'_>, report: &mut Report) {
     let Some(config) = &aws.cloud_load_balancer_config else { return };
     let Some(hosted) = &config.cluster_hosted else { return };
@@ -61,39 +53,49 @@ fn check_hosted_dns(aws: &AwsPlatformStatus, at: &Cursor<'_>, report: &mut Repor
     }
 }
 
+/// Checks that each service has one endpoint, whose URL passes `has_form`. `form` describes such a
+/// URL to the user.
 fn check_ibm_endpoints(
     endpoints: &Option<Vec<IbmCloudServiceEndpoint>>,
     has_form: fn(&str) -> bool,
     form: &str,
-    platform: &Cursor<'_>,
+    at_ibmcloud: &Cursor<'_>,
     report: &mut Report,
 ) {
-    let holder = platform.field("ibmcloud");
-    let at = &holder.field("serviceEndpoints");
+    let at = &at_ibmcloud.field("serviceEndpoints");
     check_unique(endpoints, "name", |endpoint| non_empty(&endpoint.name), at, report);
     for (index, endpoint) in indexed(endpoints) {
-        if endpoint.url.as_deref().is_some_and(|url| !has_form(url)) {
+        if let Some(url) = &endpoint.url
+            && !has_form(url)
+        {
             report.push(ENDPOINT.at(&at.index(index).field("url"), format!("must be {form}")));
         }
     }
 }
 
-/// As an API server takes one: it has a scheme, or is an absolute path.
+/// Returns whether an API server takes `text` for a URL: it has a scheme, or is an absolute path.
 fn is_url(text: &str) -> bool {
-    let has_scheme = text.split_once(':').is_some_and(|(scheme, _)| {
-        scheme.starts_with(|c: char| c.is_ascii_alphabetic())
-            && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
-    });
-    let host = text.split_once("://").and_then(|(_, rest)| rest.split(['/', '?']).next());
-    (has_scheme || text.starts_with('/'))
-        && !text.contains(char::is_control)
-        && !host.is_some_and(|host| host.contains(' '))
+    if text.contains(char::is_control) {
+        return false;
+    }
+    if let Some((_, rest)) = text.split_once("://")
+        && let Some(host) = rest.split(['/', '?']).next()
+        && host.contains(' ')
+    {
+        return false;
+    }
+    text.starts_with('/') || text.split_once(':').is_some_and(|(scheme, _)| is_scheme(scheme))
 }
 
+fn is_scheme(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_ascii_alphabetic())
+        && text.chars().all(|letter| letter.is_ascii_alphanumeric() || "+-.".contains(letter))
+}
+
+/// Returns whether `text` is an HTTPS URL whose path is a version, such as `/v1`.
 fn is_versioned_https_url(text: &str) -> bool {
-    let after_scheme =
-        text.split_once("://").filter(|(scheme, _)| scheme.eq_ignore_ascii_case("https"));
-    let host_and_path =
-        after_scheme.and_then(|(_, rest)| rest.split(['?', '#']).next()?.split_once('/'));
-    is_url(text) && host_and_path.is_some_and(|(_, path)| is_version_path(path))
+    let Some((scheme, rest)) = text.split_once("://") else { return false };
+    let host_and_path = rest.split_once(['?', '#']).map_or(rest, |(before, _)| before);
+    let Some((_, path)) = host_and_path.split_once('/') else { return false };
+    scheme.eq_ignore_ascii_case("https") && is_url(text) && is_version_path(path)
 }

@@ -1,4 +1,4 @@
-//! The defaults of an Infrastructure.
+//! Fills in the defaults that the CRD of an Infrastructure declares.
 
 use machine_api_types::FeatureGate;
 use machine_api_types::config::v1::{
@@ -8,64 +8,58 @@ use machine_api_types::config::v1::{
 use machine_api_types::internal::wire::Record;
 
 use crate::Context;
-use crate::defaults::fill;
+use crate::defaults::set_default;
 
-/// An external platform has this name until it is given its own.
+/// The name that an external platform has until it is given its own.
 pub(super) const UNNAMED_PLATFORM: &str = "Unknown";
 
-pub(super) fn fill_all(infrastructure: &mut Infrastructure, context: &Context) {
-    if let Some(external) =
-        infrastructure.spec.as_mut().and_then(|spec| spec.platform_spec.as_mut()?.external.as_mut())
+pub(super) fn fill_defaults(infrastructure: &mut Infrastructure, context: &Context) {
+    if let Some(spec) = &mut infrastructure.spec
+        && let Some(platform) = &mut spec.platform_spec
+        && let Some(external) = &mut platform.external
     {
-        fill(external, "platformName", |it| &mut it.platform_name, || UNNAMED_PLATFORM.to_owned());
+        let unnamed = || UNNAMED_PLATFORM.to_owned();
+        set_default(external, "platformName", |it| &mut it.platform_name, unnamed);
     }
+
     let Some(status) = &mut infrastructure.status else { return };
-    fill(
-        status,
-        "controlPlaneTopology",
-        |it| &mut it.control_plane_topology,
-        || TopologyMode::HighlyAvailable,
-    );
-    fill(
-        status,
-        "infrastructureTopology",
-        |it| &mut it.infrastructure_topology,
-        || TopologyMode::HighlyAvailable,
-    );
-    fill(status, "cpuPartitioning", |it| &mut it.cpu_partitioning, || CpuPartitioningMode::None);
+    let topology = || TopologyMode::HighlyAvailable;
+    set_default(status, "controlPlaneTopology", |it| &mut it.control_plane_topology, topology);
+    set_default(status, "infrastructureTopology", |it| &mut it.infrastructure_topology, topology);
+    let no_partitioning = || CpuPartitioningMode::None;
+    set_default(status, "cpuPartitioning", |it| &mut it.cpu_partitioning, no_partitioning);
+
     let Some(platform) = &mut status.platform_status else { return };
-    platform.aws.iter_mut().for_each(|aws| fill_aws(aws, context));
-    platform
-        .baremetal
-        .iter_mut()
-        .for_each(|status| fill_load_balancer(status, |it| &mut it.load_balancer));
-    platform
-        .openstack
-        .iter_mut()
-        .for_each(|status| fill_load_balancer(status, |it| &mut it.load_balancer));
+    if let Some(aws) = &mut platform.aws {
+        fill_aws(aws, context);
+    }
+    if let Some(baremetal) = &mut platform.baremetal {
+        fill_load_balancer(baremetal, |it| &mut it.load_balancer);
+    }
+    if let Some(openstack) = &mut platform.openstack {
+        fill_load_balancer(openstack, |it| &mut it.load_balancer);
+    }
 }
 
 fn fill_aws(aws: &mut AwsPlatformStatus, context: &Context) {
     if context.feature_gates.is_enabled(FeatureGate::AwsDualStackInstall) {
-        fill(aws, "ipFamily", |it| &mut it.ip_family, || IpFamily::Ipv4);
+        set_default(aws, "ipFamily", |it| &mut it.ip_family, || IpFamily::Ipv4);
     }
-    fill(aws, "cloudLoadBalancerConfig", |it| &mut it.cloud_load_balancer_config, Default::default);
+    let empty = Default::default;
+    set_default(aws, "cloudLoadBalancerConfig", |it| &mut it.cloud_load_balancer_config, empty);
     if let Some(config) = &mut aws.cloud_load_balancer_config {
-        fill(config, "dnsType", |it| &mut it.dns_type, || DnsType::PlatformDefault);
+        set_default(config, "dnsType", |it| &mut it.dns_type, || DnsType::PlatformDefault);
     }
 }
 
+/// Fills in `loadBalancer.type` in the status of a platform, whose `loadBalancer` is `field`.
 fn fill_load_balancer<R: Record>(
     status: &mut R,
     field: impl Fn(&mut R) -> &mut Option<PlatformLoadBalancer>,
 ) {
-    fill(status, "loadBalancer", &field, Default::default);
+    set_default(status, "loadBalancer", &field, Default::default);
     if let Some(balancer) = field(status) {
-        fill(
-            balancer,
-            "type",
-            |it| &mut it.type_,
-            || PlatformLoadBalancerType::OpenShiftManagedDefault,
-        );
+        let managed = || PlatformLoadBalancerType::OpenShiftManagedDefault;
+        set_default(balancer, "type", |it| &mut it.type_, managed);
     }
 }

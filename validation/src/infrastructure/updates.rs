@@ -1,18 +1,20 @@
-//! What may not change in an Infrastructure. A new object without a status leaves the stored one
-//! as it is.
+//! Refuses changes to the immutable fields of an Infrastructure.
+//!
+//! An update without a status leaves the stored status as it is, and so changes nothing in it.
 
 use machine_api_support::text::quote;
 use machine_api_types::FeatureGate;
 use machine_api_types::config::v1::TopologyMode::{DualReplica, HighlyAvailable, SingleReplica};
 use machine_api_types::config::v1::{
-    CloudControllerManagerState, ExternalPlatformStatus, Infrastructure, PlatformSpec,
-    PlatformStatus,
+    CloudControllerManagerState, ExternalPlatformStatus, Infrastructure, PlatformLoadBalancer,
+    PlatformSpec, PlatformStatus,
 };
 use machine_api_types::internal::Cursor;
 
 use super::defaults::UNNAMED_PLATFORM;
-use super::{PLATFORM_SPEC, PLATFORM_STATUS, SPEC, STATUS};
-use crate::finding::IMMUTABLE;
+use super::paths::{PLATFORM_SPEC, PLATFORM_STATUS};
+use crate::codes::IMMUTABLE;
+use crate::paths::{SPEC, STATUS};
 use crate::{Context, Report};
 
 pub(super) fn check(
@@ -21,26 +23,38 @@ pub(super) fn check(
     context: &Context,
     report: &mut Report,
 ) {
-    two_nodes_are_for_good(old, new, report);
+    check_dual_replica(old, new, report);
     if context.feature_gates.is_enabled(FeatureGate::MutableTopology) {
-        topology_only_grows_from_one_node(old, new, report);
+        check_requested_topology(old, new, report);
     }
-    if let [Some(old), Some(new)] = [old, new].map(|it| it.spec.as_ref()?.platform_spec.as_ref()) {
+    if let Some(old) = platform_spec(old)
+        && let Some(new) = platform_spec(new)
+    {
         check_spec(old, new, report);
     }
-    if let [Some(old), Some(new)] =
-        [old, new].map(|it| it.status.as_ref()?.platform_status.as_ref())
+    if let Some(old) = platform_status(old)
+        && let Some(new) = platform_status(new)
     {
         check_status(old, new, context, report);
     }
 }
 
-fn two_nodes_are_for_good(old: &Infrastructure, new: &Infrastructure, report: &mut Report) {
-    if let [Some(old), Some(new)] = [old, new].map(Infrastructure::control_plane_topology)
-        && (*old == DualReplica) != (*new == DualReplica)
-    {
+fn platform_spec(infrastructure: &Infrastructure) -> Option<&PlatformSpec> {
+    infrastructure.spec.as_ref()?.platform_spec.as_ref()
+}
+
+fn platform_status(infrastructure: &Infrastructure) -> Option<&PlatformStatus> {
+    infrastructure.status.as_ref()?.platform_status.as_ref()
+}
+
+/// Refuses a change of the control plane to or from `DualReplica`.
+fn check_dual_replica(old: &Infrastructure, new: &Infrastructure, report: &mut Report) {
+    let Some(old) = old.control_plane_topology() else { return };
+    let Some(new) = new.control_plane_topology() else { return };
+    if (*old == DualReplica) != (*new == DualReplica) {
         let message = format!(
-            "cannot go from {} to {}: a cluster has two nodes from its installation on, or never; install a new one",
+            "cannot go from {} to {}: a cluster has two nodes from its installation on, or never; \
+             install a new one",
             quote(old.as_str()),
             quote(new.as_str())
         );
@@ -48,19 +62,19 @@ fn two_nodes_are_for_good(old: &Infrastructure, new: &Infrastructure, report: &m
     }
 }
 
-fn topology_only_grows_from_one_node(
-    old: &Infrastructure,
-    new: &Infrastructure,
-    report: &mut Report,
-) {
-    let [was, wanted] = [old, new].map(|it| it.spec.as_ref()?.control_plane_topology.as_ref());
-    let present = old.control_plane_topology();
-    let grows = present == Some(&SingleReplica) && wanted == Some(&HighlyAvailable);
-    if wanted.is_some() && wanted != was && wanted != present && !grows {
-        report.push(IMMUTABLE.at(
-            &SPEC.field("controlPlaneTopology"),
-            "must be the topology in the status, or HighlyAvailable where that is SingleReplica",
-        ));
+/// Checks the topology that the spec asks for. The only move is from one node to several.
+fn check_requested_topology(old: &Infrastructure, new: &Infrastructure, report: &mut Report) {
+    let previous = old.spec.as_ref().and_then(|spec| spec.control_plane_topology.as_ref());
+    let requested = new.spec.as_ref().and_then(|spec| spec.control_plane_topology.as_ref());
+    if requested.is_none() || requested == previous {
+        return;
+    }
+    let current = old.control_plane_topology();
+    let grows = current == Some(&SingleReplica) && requested == Some(&HighlyAvailable);
+    if requested != current && !grows {
+        let message =
+            "must be the topology in the status, or HighlyAvailable where that is SingleReplica";
+        report.push(IMMUTABLE.at(&SPEC.field("controlPlaneTopology"), message));
     }
 }
 
@@ -70,21 +84,21 @@ fn check_spec(old: &PlatformSpec, new: &PlatformSpec, report: &mut Report) {
         ("openstack", &old.openstack, &new.openstack),
     ] {
         let (Some(old), Some(new)) = (old, new) else { continue };
-        for (list, old, new) in [
-            ("apiServerInternalIPs", &old.api_server_internal_ips, &new.api_server_internal_ips),
-            ("ingressIPs", &old.ingress_ips, &new.ingress_ips),
-        ] {
-            if old.is_some() && new.is_none() {
-                report.push(IMMUTABLE.at(
-                    &PLATFORM_SPEC.field(name).field(list),
-                    "cannot be removed once it is set",
-                ));
-            }
+        let at = PLATFORM_SPEC.field(name);
+        let message = "cannot be removed once it is set";
+        if old.api_server_internal_ips.is_some() && new.api_server_internal_ips.is_none() {
+            report.push(IMMUTABLE.at(&at.field("apiServerInternalIPs"), message));
+        }
+        if old.ingress_ips.is_some() && new.ingress_ips.is_none() {
+            report.push(IMMUTABLE.at(&at.field("ingressIPs"), message));
         }
     }
-    let [old, new] = [old, new].map(|it| it.external.as_ref()?.platform_name.as_deref());
-    if old != Some(UNNAMED_PLATFORM) {
-        stays([old, new], &PLATFORM_SPEC.field("external").field("platformName"), report);
+    if let Some(old) = &old.external
+        && let Some(new) = &new.external
+        && old.platform_name.as_deref() != Some(UNNAMED_PLATFORM)
+    {
+        let at = PLATFORM_SPEC.field("external");
+        check_unchanged(&old.platform_name, &new.platform_name, &at.field("platformName"), report);
     }
 }
 
@@ -94,66 +108,84 @@ fn check_status(
     context: &Context,
     report: &mut Report,
 ) {
-    let both = [old, new];
-    let (aws, metal, openstack) = (
-        PLATFORM_STATUS.field("aws"),
-        PLATFORM_STATUS.field("baremetal"),
-        PLATFORM_STATUS.field("openstack"),
-    );
-    let dns =
-        both.map(|it| it.aws.as_ref()?.cloud_load_balancer_config.as_ref()?.dns_type.as_ref());
-    stays(dns, &aws.field("cloudLoadBalancerConfig").field("dnsType"), report);
-    stays(
-        both.map(|it| it.baremetal.as_ref()?.load_balancer.as_ref()?.type_.as_ref()),
-        &metal.field("loadBalancer").field("type"),
-        report,
-    );
-    stays(
-        both.map(|it| it.openstack.as_ref()?.load_balancer.as_ref()?.type_.as_ref()),
-        &openstack.field("loadBalancer").field("type"),
-        report,
-    );
-    if context.feature_gates.is_enabled(FeatureGate::AwsDualStackInstall) {
-        stays(both.map(|it| it.aws.as_ref()?.ip_family.as_ref()), &aws.field("ipFamily"), report);
+    let at_aws = &PLATFORM_STATUS.field("aws");
+    let at_baremetal = &PLATFORM_STATUS.field("baremetal");
+    let at_openstack = &PLATFORM_STATUS.field("openstack");
+
+    if let (Some(old), Some(new)) = (&old.aws, &new.aws)
+        && let Some(old) = &old.cloud_load_balancer_config
+        && let Some(new) = &new.cloud_load_balancer_config
+    {
+        let at = at_aws.field("cloudLoadBalancerConfig");
+        check_unchanged(&old.dns_type, &new.dns_type, &at.field("dnsType"), report);
     }
-    if context.feature_gates.is_enabled(FeatureGate::BgpBasedVipManagement) {
-        stays(
-            both.map(|it| it.baremetal.as_ref()?.vip_management.as_ref()),
-            &metal.field("vipManagement"),
-            report,
-        );
+    if let (Some(old), Some(new)) = (&old.baremetal, &new.baremetal) {
+        check_load_balancer(&old.load_balancer, &new.load_balancer, at_baremetal, report);
+    }
+    if let (Some(old), Some(new)) = (&old.openstack, &new.openstack) {
+        check_load_balancer(&old.load_balancer, &new.load_balancer, at_openstack, report);
+    }
+    if context.feature_gates.is_enabled(FeatureGate::AwsDualStackInstall)
+        && let (Some(old), Some(new)) = (&old.aws, &new.aws)
+    {
+        check_unchanged(&old.ip_family, &new.ip_family, &at_aws.field("ipFamily"), report);
+    }
+    if context.feature_gates.is_enabled(FeatureGate::BgpBasedVipManagement)
+        && let (Some(old), Some(new)) = (&old.baremetal, &new.baremetal)
+    {
+        let at = &at_baremetal.field("vipManagement");
+        check_unchanged(&old.vip_management, &new.vip_management, at, report);
     }
     if let (Some(old), Some(new)) = (&old.external, &new.external) {
-        controller_manager_stays(old, new, report);
+        check_cloud_controller_manager(old, new, report);
     }
 }
 
-/// An unset state may still be filled in with what it means.
-fn controller_manager_stays(
+fn check_load_balancer(
+    old: &Option<PlatformLoadBalancer>,
+    new: &Option<PlatformLoadBalancer>,
+    at_platform: &Cursor<'_>,
+    report: &mut Report,
+) {
+    if let (Some(old), Some(new)) = (old, new) {
+        let at = at_platform.field("loadBalancer");
+        check_unchanged(&old.type_, &new.type_, &at.field("type"), report);
+    }
+}
+
+/// Refuses to add, remove or change an external platform's `cloudControllerManager`.
+fn check_cloud_controller_manager(
     old: &ExternalPlatformStatus,
     new: &ExternalPlatformStatus,
     report: &mut Report,
 ) {
-    let states = [old, new]
-        .map(|it| it.cloud_controller_manager.as_ref().map(|manager| manager.state.as_ref()));
-    let is_allowed = match states {
-        [Some(None), Some(new)] => new != Some(&CloudControllerManagerState::External),
-        [old, new] => old == new,
+    let is_allowed = match (&old.cloud_controller_manager, &new.cloud_controller_manager) {
+        (None, None) => true,
+        // An unset state means that there is no external manager, which may still be written out.
+        (Some(old), Some(new)) if old.state.is_none() => {
+            new.state != Some(CloudControllerManagerState::External)
+        }
+        (Some(old), Some(new)) => old.state == new.state,
+        (Some(_), None) | (None, Some(_)) => false,
     };
     if !is_allowed {
-        report.push(IMMUTABLE.at(
-            &PLATFORM_STATUS.field("external").field("cloudControllerManager"),
-            "cannot be added, removed or changed after the installation",
-        ));
+        let at = PLATFORM_STATUS.field("external");
+        let message = "cannot be added, removed or changed after the installation";
+        report.push(IMMUTABLE.at(&at.field("cloudControllerManager"), message));
     }
 }
 
-fn stays(values: [Option<impl AsRef<str>>; 2], at: &Cursor<'_>, report: &mut Report) {
-    if let [Some(old), Some(new)] = &values
+/// Refuses a change from one value to another. The field may still be set or removed.
+fn check_unchanged<T: AsRef<str>>(
+    old: &Option<T>,
+    new: &Option<T>,
+    at: &Cursor<'_>,
+    report: &mut Report,
+) {
+    if let (Some(old), Some(new)) = (old, new)
         && old.as_ref() != new.as_ref()
     {
-        report.push(
-            IMMUTABLE.at(at, format!("cannot change once it is set; keep {}", quote(old.as_ref()))),
-        );
+        let message = format!("cannot change once it is set; keep {}", quote(old.as_ref()));
+        report.push(IMMUTABLE.at(at, message));
     }
 }

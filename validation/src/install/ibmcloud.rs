@@ -1,4 +1,5 @@
-//! The rules of an install-config on IBM Cloud VPC, as far as they need no call.
+//! Checks the IBM Cloud VPC settings of an install-config, as far as that needs no call to the
+//! cloud.
 
 use std::collections::BTreeSet;
 
@@ -8,94 +9,105 @@ use machine_api_types::install::{
 };
 use machine_api_types::internal::Cursor;
 
-use super::{COMPUTE, CONTROL_PLANE, PLATFORM};
-use crate::finding::{CONFLICT, ENDPOINT, NO_EFFECT, OUT_OF_RANGE, REQUIRED, UNKNOWN_VALUE, error};
+use super::paths::{COMPUTE, CONTROL_PLANE, PLATFORM};
+use crate::codes::{CONFLICT, ENDPOINT, NO_EFFECT, OUT_OF_RANGE, REQUIRED, UNKNOWN_VALUE, error};
 use crate::ibmcloud::{
-    check_encryption_key, check_name, check_names, check_region, check_volume_figures, check_zone,
+    check_encryption_key, check_name, check_names, check_region, check_volume_limits, check_zone,
 };
-use crate::lists::{check_set, check_unique, indexed};
+use crate::lists::{check_set, check_unique, indexed, items};
 use crate::syntax::is_version_path;
 use crate::{Context, Reason, Report};
 
 const IBM: Cursor<'_> = PLATFORM.field("ibmcloud");
 const DEFAULT_POOL: Cursor<'_> = IBM.field("defaultMachinePlatform");
 
-/// What one load balancer can be in. That of a Service is put in all of the cluster's subnets.
+/// The most subnets that one load balancer can be in. The load balancer of a Service is put in all
+/// of the cluster's subnets.
 const MAX_SUBNETS: usize = 15;
 
 pub(super) fn check(config: &InstallConfig, context: &Context, report: &mut Report) {
-    let Some(platform) = config.platform.as_ref().and_then(|all| all.ibmcloud.as_ref()) else {
-        return;
-    };
+    let Some(platforms) = &config.platform else { return };
+    let Some(platform) = &platforms.ibmcloud else { return };
     check_region(&platform.region, context, &IBM.field("region"), report);
     check_network(config, platform, report);
     check_subnet_count(platform, report);
     check_endpoints(platform, report);
     check_pools(config, platform, report);
+    check_credentials_mode_and_publish(config, report);
+}
 
-    if non_empty(&config.credentials_mode)
-        .is_some_and(|mode| mode != CredentialsMode::Manual.as_str())
+fn check_credentials_mode_and_publish(config: &InstallConfig, report: &mut Report) {
+    if let Some(mode) = non_empty(&config.credentials_mode)
+        && mode != CredentialsMode::Manual.as_str()
     {
-        report.push(
-            UNKNOWN_VALUE
-                .at(&Cursor::ROOT.field("credentialsMode"), "can only be Manual on IBM Cloud"),
-        );
+        let message = "can only be Manual on IBM Cloud";
+        report.push(UNKNOWN_VALUE.at(&Cursor::ROOT.field("credentialsMode"), message));
     }
     if config.publish == Some(Publish::Mixed) {
-        report.push(
-            UNKNOWN_VALUE.at(
-                &Cursor::ROOT.field("publish"),
-                "can only be External or Internal on IBM Cloud",
-            ),
-        );
+        let message = "can only be External or Internal on IBM Cloud";
+        report.push(UNKNOWN_VALUE.at(&Cursor::ROOT.field("publish"), message));
     }
 }
 
+/// Checks the settings of an existing VPC. Its name, its resource group and both lists of subnets
+/// are set together or not at all.
 fn check_network(config: &InstallConfig, platform: &IbmCloudPlatform, report: &mut Report) {
     let vpc = non_empty(&platform.vpc_name);
+    let has_vpc = vpc.is_some();
     check_name(vpc, &IBM.field("vpcName"), report);
-    let zones_of = |pool: Option<&MachinePool>| {
-        platform.pool(pool.and_then(MachinePool::ibmcloud)).zones.map_or(0, |zones| zones.len())
-    };
-    let of_workers = config.compute.iter().flatten().map(|pool| zones_of(Some(pool))).max();
-    let lists = [
-        (
-            "controlPlaneSubnets",
-            &platform.control_plane_subnets,
-            zones_of(config.control_plane.as_ref()),
-        ),
-        ("computeSubnets", &platform.compute_subnets, of_workers.unwrap_or(zones_of(None))),
-    ];
-    let mut needs_vpc = non_empty(&platform.network_resource_group_name).is_some();
-    for (field, subnets, zones) in lists {
-        let (at, count) = (&IBM.field(field), subnets.as_ref().map_or(0, Vec::len));
-        check_names(subnets, at, report);
-        needs_vpc |= count > 0;
-        if count == 0 && vpc.is_some() {
-            report.push(REQUIRED.at(at, "is required with `vpcName`; name a subnet in each zone"));
-        } else if (1..zones).contains(&count) {
-            let message = format!(
-                "cannot cover the pool's {zones} zones with {count}; add subnets, or list fewer \
-                 `zones`"
-            );
-            report.push(error(Reason::Invalid, "subnet-zones").at(at, message));
-        }
+
+    let control_plane_zones = zone_count(config.control_plane.as_ref(), platform);
+    let at = &IBM.field("controlPlaneSubnets");
+    check_subnets(&platform.control_plane_subnets, control_plane_zones, has_vpc, at, report);
+
+    let zone_counts = items(&config.compute).iter().map(|pool| zone_count(Some(pool), platform));
+    let compute_zones = zone_counts.max().unwrap_or_else(|| zone_count(None, platform));
+    let at = &IBM.field("computeSubnets");
+    check_subnets(&platform.compute_subnets, compute_zones, has_vpc, at, report);
+
+    let has_group = non_empty(&platform.network_resource_group_name).is_some();
+    let has_subnets = !items(&platform.control_plane_subnets).is_empty()
+        || !items(&platform.compute_subnets).is_empty();
+    if !has_vpc && (has_group || has_subnets) {
+        let message = "is required with existing subnets or their resource group; name their VPC";
+        report.push(REQUIRED.at(&IBM.field("vpcName"), message));
+    } else if has_vpc && !has_group {
+        let message = "is required with `vpcName`; name the VPC's resource group";
+        report.push(REQUIRED.at(&IBM.field("networkResourceGroupName"), message));
     }
-    let group = &IBM.field("networkResourceGroupName");
-    match (vpc, non_empty(&platform.network_resource_group_name)) {
-        (None, _) if needs_vpc => report.push(REQUIRED.at(
-            &IBM.field("vpcName"),
-            "is required with existing subnets or their resource group; name their VPC",
-        )),
-        (Some(_), None) => report
-            .push(REQUIRED.at(group, "is required with `vpcName`; name the VPC's resource group")),
-        _ => {}
+}
+
+/// Returns how many zones a pool lists or inherits.
+fn zone_count(pool: Option<&MachinePool>, platform: &IbmCloudPlatform) -> usize {
+    let settings = platform.pool(pool.and_then(MachinePool::ibmcloud));
+    items(&settings.zones).len()
+}
+
+/// Checks a list of existing subnets, which needs one for each of its pool's `zones`.
+fn check_subnets(
+    subnets: &Option<Vec<String>>,
+    zones: usize,
+    has_vpc: bool,
+    at: &Cursor<'_>,
+    report: &mut Report,
+) {
+    check_names(subnets, at, report);
+    let count = items(subnets).len();
+    if count == 0 && has_vpc {
+        report.push(REQUIRED.at(at, "is required with `vpcName`; name a subnet in each zone"));
+    } else if count > 0 && count < zones {
+        let message = format!(
+            "cannot cover the pool's {zones} zones with {count}; add subnets, or list fewer `zones`"
+        );
+        report.push(error(Reason::Invalid, "subnet-zones").at(at, message));
     }
 }
 
 fn check_subnet_count(platform: &IbmCloudPlatform, report: &mut Report) {
-    let lists = platform.control_plane_subnets.iter().chain(&platform.compute_subnets);
-    let count = lists.flatten().collect::<BTreeSet<_>>().len();
+    let mut subnets = BTreeSet::new();
+    subnets.extend(items(&platform.control_plane_subnets));
+    subnets.extend(items(&platform.compute_subnets));
+    let count = subnets.len();
     if count > MAX_SUBNETS {
         let message = format!(
             "has {count} subnets in `controlPlaneSubnets` and `computeSubnets`, and a load \
@@ -107,24 +119,21 @@ fn check_subnet_count(platform: &IbmCloudPlatform, report: &mut Report) {
 
 fn check_endpoints(platform: &IbmCloudPlatform, report: &mut Report) {
     let at = &IBM.field("serviceEndpoints");
-    check_unique(
-        &platform.service_endpoints,
-        "name",
-        |endpoint| non_empty(&endpoint.name),
-        at,
-        report,
-    );
-    for (index, endpoint) in indexed(&platform.service_endpoints) {
-        if non_empty(&endpoint.url).is_some_and(|url| !is_endpoint(url)) {
-            report.push(ENDPOINT.at(
-                &at.index(index).field("url"),
-                "must be https://HOST, with no query, and no path but one such as /v1 or /api/v1",
-            ));
+    let endpoints = &platform.service_endpoints;
+    check_unique(endpoints, "name", |endpoint| non_empty(&endpoint.name), at, report);
+    for (index, endpoint) in indexed(endpoints) {
+        if let Some(url) = non_empty(&endpoint.url)
+            && !is_endpoint(url)
+        {
+            let message =
+                "must be https://HOST, with no query, and no path but one such as /v1 or /api/v1";
+            report.push(ENDPOINT.at(&at.index(index).field("url"), message));
         }
     }
 }
 
-/// Without a scheme it is taken for HTTPS.
+/// Returns whether `url` is an HTTPS host with at most a version as its path. A URL without a
+/// scheme is taken for HTTPS.
 fn is_endpoint(url: &str) -> bool {
     let (scheme, rest) = url.split_once("://").unwrap_or(("https", url));
     let (host, path) = rest.split_once('/').unwrap_or((rest, ""));
@@ -134,20 +143,22 @@ fn is_endpoint(url: &str) -> bool {
         && (path.is_empty() || is_version_path(path))
 }
 
-/// Checks each pool with what it inherits. A finding is on the field where the value is written.
+/// Checks each pool together with what it inherits from `defaultMachinePlatform`.
+///
+/// A finding is on the field where the value is written.
 fn check_pools(config: &InstallConfig, platform: &IbmCloudPlatform, report: &mut Report) {
     let unset = IbmCloudPool::default();
     let default = platform.default_machine_platform.as_ref().unwrap_or(&unset);
-    check_written_values(default, platform, &DEFAULT_POOL, report);
+    check_zones_and_key(default, platform, &DEFAULT_POOL, report);
     check_dedicated_hosts(default, &unset, &DEFAULT_POOL, report);
 
-    let mut on_default = Report::default();
+    let mut default_pool_report = Report::default();
     let mut check_pool = |pool: Option<&MachinePool>, at: &Cursor<'_>| {
         let own = pool.and_then(MachinePool::ibmcloud).unwrap_or(&unset);
-        let holder = at.field("platform");
-        let at = &holder.field("ibmcloud");
-        check_written_values(own, platform, at, report);
-        check_boot_volume(own, platform, at, report, &mut on_default);
+        let at_platform = at.field("platform");
+        let at = &at_platform.field("ibmcloud");
+        check_zones_and_key(own, platform, at, report);
+        check_boot_volume(own, platform, at, report, &mut default_pool_report);
         check_dedicated_hosts(own, default, at, report);
         check_inherited_hosts(own, default, at, report);
     };
@@ -159,69 +170,68 @@ fn check_pools(config: &InstallConfig, platform: &IbmCloudPlatform, report: &mut
     for (index, pool) in indexed(&config.compute) {
         check_pool(Some(pool), &COMPUTE.index(index));
     }
-    for finding in on_default {
+    for finding in default_pool_report {
         report.push(finding);
     }
 }
 
-fn items<T>(list: &Option<Vec<T>>) -> &[T] {
-    list.as_deref().unwrap_or_default()
-}
-
-/// Checks the values that are right or wrong whatever the pool's other settings are.
-fn check_written_values(
+/// Checks a pool's zones and encryption key, which are right or wrong whatever it inherits.
+fn check_zones_and_key(
     pool: &IbmCloudPool,
     platform: &IbmCloudPlatform,
     at: &Cursor<'_>,
     report: &mut Report,
 ) {
-    // Two MachineSets would get one name.
+    // A repeated zone would give two MachineSets the same name.
     check_set(&pool.zones, &at.field("zones"), report);
     for (index, zone) in indexed(&pool.zones) {
-        check_zone(Some(zone), &platform.region, &at.field("zones").index(index), report);
+        check_zone(zone, &platform.region, &at.field("zones").index(index), report);
     }
     if let Some(volume) = &pool.boot_volume {
         check_encryption_key(volume, &at.field("bootVolume"), report);
     }
 }
 
-/// Findings on inherited figures go to `on_default`, once however many pools inherit them.
+/// Checks a pool's boot volume against the profile that it has or inherits.
+///
+/// Findings on inherited values go to `default_pool_report`, once however many pools inherit them.
 fn check_boot_volume(
     pool: &IbmCloudPool,
     platform: &IbmCloudPlatform,
     at: &Cursor<'_>,
     report: &mut Report,
-    on_default: &mut Report,
+    default_pool_report: &mut Report,
 ) {
     let Some(mut inherited) = platform.pool(Some(pool)).boot_volume else { return };
     let mut own = pool.boot_volume.clone().unwrap_or_default();
     own.profile.clone_from(&inherited.profile);
-    check_volume_figures(&own, &at.field("bootVolume"), report);
+    check_volume_limits(&own, &at.field("bootVolume"), report);
 
-    for (figure, written) in [
-        (&mut inherited.size_gib, own.size_gib),
-        (&mut inherited.iops, own.iops),
-        (&mut inherited.bandwidth, own.bandwidth),
-    ] {
-        if *figure == written {
-            *figure = None;
-        }
+    // Leave only the values that the pool does not set itself.
+    if inherited.size_gib == own.size_gib {
+        inherited.size_gib = None;
+    }
+    if inherited.iops == own.iops {
+        inherited.iops = None;
+    }
+    if inherited.bandwidth == own.bandwidth {
+        inherited.bandwidth = None;
     }
     let mut findings = Report::default();
-    check_volume_figures(&inherited, &DEFAULT_POOL.field("bootVolume"), &mut findings);
+    check_volume_limits(&inherited, &DEFAULT_POOL.field("bootVolume"), &mut findings);
     for finding in findings {
-        if on_default.iter().all(|known| *known != finding) {
-            on_default.push(finding);
+        if !default_pool_report.iter().any(|known| *known == finding) {
+            default_pool_report.push(finding);
         }
     }
 }
 
-/// The part of a profile's name that an instance and its host must share, such as `bx2`.
+/// Returns the part of a profile's name that an instance and its host must share, such as `bx2`.
 fn family(profile: &str) -> &str {
-    profile.split('-').next().unwrap_or_default()
+    profile.split_once('-').map_or(profile, |(family, _)| family)
 }
 
-/// Checks a pool without hosts of its own against the default's.
+/// Checks that a pool without dedicated hosts of its own can use those of the default pool.
 fn check_inherited_hosts(
     pool: &IbmCloudPool,
     default: &IbmCloudPool,
@@ -242,9 +252,9 @@ fn check_inherited_hosts(
         report.push(NO_EFFECT.at(&at.field("zones"), message));
         return;
     }
-    let Some(wanted) = non_empty(&pool.type_).map(family) else { return };
+    let Some(pool_family) = non_empty(&pool.type_).map(family) else { return };
     let mut families = hosts.iter().filter_map(|host| non_empty(&host.profile)).map(family);
-    if let Some(other) = families.find(|other| *other != wanted) {
+    if let Some(other) = families.find(|other| *other != pool_family) {
         let message = format!(
             "cannot run on the dedicated hosts of `defaultMachinePlatform`; use a profile of the \
              family {}, or give the pool `dedicatedHosts` of its own",
@@ -258,49 +268,46 @@ fn check_inherited_hosts(
 fn check_dedicated_hosts(
     pool: &IbmCloudPool,
     default: &IbmCloudPool,
-    holder: &Cursor<'_>,
+    at_pool: &Cursor<'_>,
     report: &mut Report,
 ) {
     let hosts = items(&pool.dedicated_hosts);
     if hosts.is_empty() {
         return;
     }
-    let at = &holder.field("dedicatedHosts");
+    let at = &at_pool.field("dedicatedHosts");
     let zones = match items(&pool.zones) {
         [] => items(&default.zones).len(),
         own => own.len(),
     };
     if hosts.len() != zones {
-        report.push(CONFLICT.at(
-            at,
-            format!("must have one host for each of the {zones} in `zones`, not {}", hosts.len()),
-        ));
+        let message =
+            format!("must have one host for each of the {zones} in `zones`, not {}", hosts.len());
+        report.push(CONFLICT.at(at, message));
     }
-    let wanted = non_empty(&pool.type_).or(non_empty(&default.type_)).map(family);
-    if wanted.is_none() {
-        report.push(REQUIRED.at(
-            &holder.field("type"),
-            "is required with `dedicatedHosts`; set the instances' profile",
-        ));
+    let pool_family = non_empty(&pool.type_).or(non_empty(&default.type_)).map(family);
+    if pool_family.is_none() {
+        let message = "is required with `dedicatedHosts`; set the instances' profile";
+        report.push(REQUIRED.at(&at_pool.field("type"), message));
     }
     for (index, host) in hosts.iter().enumerate() {
         let at = &at.index(index);
-        check_name(non_empty(&host.name), &at.field("name"), report);
-        match (non_empty(&host.profile), wanted) {
-            (None, _) if non_empty(&host.name).is_none() => report.push(
-                REQUIRED
-                    .at(at, "needs the `name` of an existing host, or the `profile` of a new one"),
-            ),
-            (Some(profile), Some(wanted)) if family(profile) != wanted => {
-                report.push(CONFLICT.at(
-                    &at.field("profile"),
-                    format!(
-                        "cannot run the pool's `type`; use a host of the family {}",
-                        quote(wanted)
-                    ),
-                ));
-            }
-            _ => {}
+        let name = non_empty(&host.name);
+        let profile = non_empty(&host.profile);
+        check_name(name, &at.field("name"), report);
+        if name.is_none() && profile.is_none() {
+            let message = "needs the `name` of an existing host, or the `profile` of a new one";
+            report.push(REQUIRED.at(at, message));
+        }
+        if let Some(profile) = profile
+            && let Some(pool_family) = pool_family
+            && family(profile) != pool_family
+        {
+            let message = format!(
+                "cannot run the pool's `type`; use a host of the family {}",
+                quote(pool_family)
+            );
+            report.push(CONFLICT.at(&at.field("profile"), message));
         }
     }
 }

@@ -1,100 +1,94 @@
-//! The rules of an install-config.
+//! Checks an install-config, the file from which OpenShift's installer creates a cluster.
+//!
+//! This file checks the top-level fields. `topology` checks which pools, platforms and fencing go
+//! together. `credentials` checks each fencing entry, and `hosts` compares the entries with the
+//! bare-metal hosts. `ibmcloud` checks that platform's settings, and `paths` names the fields that
+//! these files share.
 
 mod credentials;
 mod hosts;
 mod ibmcloud;
-mod shape;
+mod paths;
+mod topology;
 
 use machine_api_support::text::{non_empty, quote};
 use machine_api_types::install::{Fencing, InstallConfig, InstallFeatureSet};
 use machine_api_types::internal::Cursor;
 use machine_api_types::internal::gate_setting;
 
-use crate::finding::{CONFLICT, REQUIRED, UNKNOWN_VALUE, error};
-use crate::lists::indexed;
-use crate::valid::Rules;
+use self::paths::{CREDENTIALS, PLATFORM};
+use crate::codes::{CONFLICT, REQUIRED, UNKNOWN_VALUE, error};
+use crate::lists::{indexed, items};
+use crate::paths::NAME;
+use crate::rules::Rules;
 use crate::{Context, Reason, Report};
 
-const COMPUTE: Cursor<'_> = Cursor::ROOT.field("compute");
-const CONTROL_PLANE: Cursor<'_> = Cursor::ROOT.field("controlPlane");
-const FENCING: Cursor<'_> = CONTROL_PLANE.field("fencing");
-const CREDENTIALS: Cursor<'_> = FENCING.field("credentials");
-const PLATFORM: Cursor<'_> = Cursor::ROOT.field("platform");
+/// The versions that the installer reads, which still include its last two betas.
+const API_VERSIONS: [&str; 3] = [InstallConfig::API_VERSION, "v1beta3", "v1beta4"];
 
 impl Rules for InstallConfig {
-    // Its methods know the defaults, so the file can stay as it was written.
+    // The type's own methods know the defaults, so the file can stay as it was written.
     fn fill_defaults(&mut self, _: &Context) {}
 
     fn check(&self, context: &Context, report: &mut Report) {
-        check_heading(self, report);
-        check_gate_settings(self, report);
-        shape::check(self, context, report);
+        check_version_and_name(self, report);
+        check_platform_count(self, report);
+        check_feature_gates(self, report);
+        topology::check(self, context, report);
         credentials::check(self.fencing_credentials(), &CREDENTIALS, report);
         hosts::check(self, report);
         ibmcloud::check(self, context, report);
     }
 
-    fn check_change(&self, _: &Self, _: &Context, _: &mut Report) {}
+    fn check_update(&self, _: &Self, _: &Context, _: &mut Report) {}
 }
 
-/// Entries on their own, as they are read from a cluster's Secrets.
+/// Checks fencing entries on their own, as they are read from a cluster's Secrets.
 impl Rules for Fencing {
     fn fill_defaults(&mut self, _: &Context) {}
 
     fn check(&self, _: &Context, report: &mut Report) {
-        credentials::check(
-            self.credentials.as_deref().unwrap_or_default(),
-            &Cursor::ROOT.field("credentials"),
-            report,
-        );
+        credentials::check(items(&self.credentials), &Cursor::ROOT.field("credentials"), report);
     }
 
-    fn check_change(&self, _: &Self, _: &Context, _: &mut Report) {}
+    fn check_update(&self, _: &Self, _: &Context, _: &mut Report) {}
 }
 
-fn check_heading(config: &InstallConfig, report: &mut Report) {
-    // The installer still reads its last two betas.
-    let is_read =
-        |version: &&str| [InstallConfig::API_VERSION, "v1beta3", "v1beta4"].contains(version);
-    if let Some(version) = non_empty(&config.api_version).filter(|version| !is_read(version)) {
-        report.push(UNKNOWN_VALUE.at(
-            &Cursor::ROOT.field("apiVersion"),
-            format!("{} is not supported; use v1", quote(version)),
-        ));
+fn check_version_and_name(config: &InstallConfig, report: &mut Report) {
+    if let Some(version) = non_empty(&config.api_version)
+        && !API_VERSIONS.contains(&version)
+    {
+        let message = format!("{} is not supported; use v1", quote(version));
+        report.push(UNKNOWN_VALUE.at(&Cursor::ROOT.field("apiVersion"), message));
     }
     if non_empty(&config.metadata.name).is_none() {
-        report.push(REQUIRED.at(
-            &Cursor::ROOT.field("metadata").field("name"),
-            "is required; set it to the cluster's name",
-        ));
-    }
-    match config.platform.as_ref().map(|platform| platform.names()).as_deref() {
-        Some([]) => {
-            report.push(REQUIRED.at(&PLATFORM, "must have one platform, such as `none: {}`"))
-        }
-        Some([first, second, ..]) => {
-            report.push(CONFLICT.at(
-                &PLATFORM,
-                format!("has both {} and {}; keep one", quote(first), quote(second)),
-            ))
-        }
-        _ => {}
+        report.push(REQUIRED.at(&NAME, "is required; set it to the cluster's name"));
     }
 }
 
-fn check_gate_settings(config: &InstallConfig, report: &mut Report) {
+fn check_platform_count(config: &InstallConfig, report: &mut Report) {
+    let Some(platform) = &config.platform else { return };
+    match platform.names().as_slice() {
+        [] => report.push(REQUIRED.at(&PLATFORM, "must have one platform, such as `none: {}`")),
+        [_] => {}
+        [first, second, ..] => {
+            let message = format!("has both {} and {}; keep one", quote(first), quote(second));
+            report.push(CONFLICT.at(&PLATFORM, message));
+        }
+    }
+}
+
+fn check_feature_gates(config: &InstallConfig, report: &mut Report) {
     let at = &Cursor::ROOT.field("featureGates");
-    let has_settings = config.feature_gates.as_ref().is_some_and(|all| !all.is_empty());
+    let has_settings = !items(&config.feature_gates).is_empty();
     if has_settings && config.feature_set != Some(InstallFeatureSet::CustomNoUpgrade) {
-        report
-            .push(CONFLICT.at(at, "needs `featureSet: CustomNoUpgrade`; set that, or remove this"));
+        let message = "needs `featureSet: CustomNoUpgrade`; set that, or remove this";
+        report.push(CONFLICT.at(at, message));
     }
     for (index, setting) in indexed(&config.feature_gates) {
         if gate_setting(setting).is_none() {
-            report.push(
-                error(Reason::Invalid, "gate-syntax")
-                    .at(&at.index(index), "must be written `Name=true` or `Name=false`"),
-            );
+            let message = "must be written `Name=true` or `Name=false`";
+            report.push(error(Reason::Invalid, "gate-syntax").at(&at.index(index), message));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Lifecycle hooks.
+//! Checks lifecycle hooks, with which other controllers hold up a machine's drain or termination.
 
 use std::collections::HashSet;
 
@@ -6,43 +6,54 @@ use machine_api_support::text::{non_empty, quote};
 use machine_api_types::internal::Cursor;
 use machine_api_types::machine::v1beta1::{LifecycleHook, LifecycleHooks, Machine};
 
-use crate::finding::error;
-use crate::lists::check_unique;
+use crate::codes::error;
+use crate::lists::{check_unique, items};
+use crate::paths::SPEC;
 use crate::{Reason, Report};
 
-type Hooks = Option<Vec<LifecycleHook>>;
-
-fn by_stage(hooks: Option<&LifecycleHooks>) -> [(&'static str, &Hooks); 2] {
-    [
-        ("preDrain", hooks.map_or(&None, |hooks| &hooks.pre_drain)),
-        ("preTerminate", hooks.map_or(&None, |hooks| &hooks.pre_terminate)),
-    ]
-}
-
+/// Checks that the hooks of each stage have different names.
 pub(super) fn check(hooks: &LifecycleHooks, at: &Cursor<'_>, report: &mut Report) {
-    for (stage, hooks) in by_stage(Some(hooks)) {
-        let at = &at.field(stage);
-        check_unique(hooks, "name", |hook| non_empty(&hook.name), at, report);
-    }
+    check_unique(&hooks.pre_drain, "name", name_of, &at.field("preDrain"), report);
+    check_unique(&hooks.pre_terminate, "name", name_of, &at.field("preTerminate"), report);
 }
 
-pub(super) fn check_frozen_during_deletion(old: &Machine, new: &Machine, report: &mut Report) {
+/// Refuses an update that adds or changes a hook after the machine's deletion has begun.
+pub(super) fn check_update(old: &Machine, new: &Machine, report: &mut Report) {
     if !new.is_deleting() {
         return;
     }
-    let [before, after] = [old, new]
-        .map(|machine| by_stage(machine.spec.as_ref().and_then(|s| s.lifecycle_hooks.as_ref())));
-    for ((stage, before), (_, after)) in before.into_iter().zip(after) {
-        let known: HashSet<_> = before.iter().flatten().map(|h| (&h.name, &h.owner)).collect();
-        let changed: Vec<_> = (after.iter().flatten())
-            .filter(|hook| !known.contains(&(&hook.name, &hook.owner)))
-            .map(|hook| quote(hook.name.as_deref().unwrap_or_default()))
-            .collect();
-        if !changed.is_empty() {
-            report.push(error(Reason::Forbidden, "hook-during-deletion").at(
-                &Cursor::ROOT.field("spec").field("lifecycleHooks").field(stage),
-                format!("can only lose hooks once deletion has begun; undo {}", changed.join(", ")),
-            ));
+    let no_hooks = LifecycleHooks::default();
+    let old = hooks_of(old).unwrap_or(&no_hooks);
+    let new = hooks_of(new).unwrap_or(&no_hooks);
+    refuse_new_hooks("preDrain", items(&old.pre_drain), items(&new.pre_drain), report);
+    refuse_new_hooks("preTerminate", items(&old.pre_terminate), items(&new.pre_terminate), report);
+}
+
+fn refuse_new_hooks(
+    stage: &str,
+    old: &[LifecycleHook],
+    new: &[LifecycleHook],
+    report: &mut Report,
+) {
+    let existing: HashSet<_> = old.iter().map(|hook| (&hook.name, &hook.owner)).collect();
+    let mut added = Vec::new();
+    for hook in new {
+        if !existing.contains(&(&hook.name, &hook.owner)) {
+            added.push(quote(name_of(hook).unwrap_or_default()));
         }
     }
+    if !added.is_empty() {
+        let message =
+            format!("can only lose hooks once deletion has begun; undo {}", added.join(", "));
+        let rule = error(Reason::Forbidden, "hook-during-deletion");
+        report.push(rule.at(&SPEC.field("lifecycleHooks").field(stage), message));
+    }
+}
+
+fn hooks_of(machine: &Machine) -> Option<&LifecycleHooks> {
+    machine.spec.as_ref()?.lifecycle_hooks.as_ref()
+}
+
+fn name_of(hook: &LifecycleHook) -> Option<&str> {
+    non_empty(&hook.name)
 }

@@ -1,4 +1,8 @@
-//! The rules of `machine.openshift.io/v1beta1`.
+//! Defaults and checks OpenShift's Machine and MachineSet.
+//!
+//! This file has the rules of a Machine, and `set` those of a MachineSet. Both call `spec` and
+//! `status` for the parts that they share. `spec` in turn checks the lifecycle hooks with `hooks`,
+//! and reaches the platform's own rules through `provider_spec`.
 
 mod hooks;
 mod provider_spec;
@@ -9,15 +13,15 @@ mod status;
 use machine_api_types::internal::Cursor;
 use machine_api_types::machine::v1beta1::{Machine, labels};
 
-pub(crate) use self::provider_spec::{PlatformRules, check_type_meta};
-pub(crate) use self::spec::Surroundings;
-use crate::defaults::fill_cluster_label;
-use crate::valid::Rules;
-use crate::{Context, Report, metadata};
+use self::status::MigrationStatus;
+use crate::defaults::set_default_cluster_label;
+use crate::machine_context::MachineContext;
+use crate::rules::Rules;
+use crate::{Context, Report, ibmcloud, metadata};
 
 impl Rules for Machine {
     fn fill_defaults(&mut self, context: &Context) {
-        fill_cluster_label(self, labels::CLUSTER_ID, context);
+        set_default_cluster_label(self, labels::CLUSTER_ID, context);
         if let Some(spec) = &mut self.spec {
             spec::fill_defaults(spec, context);
         }
@@ -26,23 +30,28 @@ impl Rules for Machine {
     fn check(&self, context: &Context, report: &mut Report) {
         metadata::check(&self.metadata, report);
         if self.ibmcloud().is_some() {
-            crate::ibmcloud::check_instance_name(&self.metadata, false, report);
+            ibmcloud::check_machine_name(&self.metadata, report);
         }
-        let surroundings = Surroundings {
+        let machine = MachineContext {
             labels: self.metadata.labels.as_ref(),
-            context,
-            is_in_machine: true,
-            makes_several: false,
+            cluster: context,
+            is_bare_spec: false,
+            has_several_replicas: false,
         };
-        spec::check(self.spec.as_ref(), surroundings, &Cursor::ROOT, report);
+        spec::check(self.spec.as_ref(), machine, &Cursor::ROOT, report);
         if let Some(status) = &self.status {
             status::check_conditions(&status.conditions, report);
         }
     }
 
-    fn check_change(&self, old: &Self, context: &Context, report: &mut Report) {
-        hooks::check_frozen_during_deletion(old, self, report);
-        let [old, new] = [old, self].map(|machine| machine.status.as_ref().map(Into::into));
-        status::check_hand_over(old, new, context, report);
+    fn check_update(&self, old: &Self, context: &Context, report: &mut Report) {
+        hooks::check_update(old, self, report);
+        if let Some(old) = &old.status
+            && let Some(new) = &self.status
+        {
+            let old = MigrationStatus::of_machine(old);
+            let new = MigrationStatus::of_machine(new);
+            status::check_migration(&old, &new, context, report);
+        }
     }
 }

@@ -1,18 +1,20 @@
-//! The rules of a MachineSet.
+//! Defaults and checks a MachineSet, and the machine template in it.
 
 use machine_api_types::FeatureGate;
 use machine_api_types::internal::Cursor;
 use machine_api_types::machine::v1beta1::{AuthoritativeApi, MachineSet, MachineSetSpec};
 use machine_api_types::meta::v1::LabelSelector;
 
-use super::{Surroundings, spec, status};
-use crate::defaults::fill;
-use crate::finding::{IMMUTABLE, error};
+use super::status::MigrationStatus;
+use super::{spec, status};
+use crate::codes::{IMMUTABLE, error};
+use crate::defaults::set_default;
+use crate::machine_context::MachineContext;
 use crate::metadata::{LABEL_SYNTAX, Labels, check_annotations, check_labels};
-use crate::valid::Rules;
-use crate::{Context, Reason, Report, metadata, selector};
+use crate::paths::SPEC;
+use crate::rules::Rules;
+use crate::{Context, Reason, Report, ibmcloud, metadata, selector};
 
-const SPEC: Cursor<'_> = Cursor::ROOT.field("spec");
 const SELECTOR: Cursor<'_> = SPEC.field("selector");
 const TEMPLATE: Cursor<'_> = SPEC.field("template");
 const TEMPLATE_METADATA: Cursor<'_> = TEMPLATE.field("metadata");
@@ -22,23 +24,25 @@ impl Rules for MachineSet {
         let Some(set) = &mut self.spec else { return };
         if context.feature_gates.is_enabled(FeatureGate::MachineApiMigration) {
             let machine_api = || AuthoritativeApi::MachineApi;
-            fill(set, "authoritativeAPI", |set| &mut set.authoritative_api, machine_api);
+            set_default(set, "authoritativeAPI", |it| &mut it.authoritative_api, machine_api);
         }
-        if let Some(spec) = set.template.as_mut().and_then(|template| template.spec.as_mut()) {
+        if let Some(template) = &mut set.template
+            && let Some(spec) = &mut template.spec
+        {
             spec::fill_defaults(spec, context);
         }
     }
 
     fn fill_admission_defaults(&mut self) {
         if let Some(set) = &mut self.spec {
-            fill(set, "replicas", |set| &mut set.replicas, || 1);
+            set_default(set, "replicas", |it| &mut it.replicas, || 1);
         }
     }
 
     fn check(&self, context: &Context, report: &mut Report) {
         metadata::check_for_api_server(&self.metadata, report);
         if self.ibmcloud().is_some() {
-            crate::ibmcloud::check_instance_name(&self.metadata, true, report);
+            ibmcloud::check_machine_set_name(&self.metadata, report);
         }
         check_spec(self.spec.as_ref(), context, report);
         if let Some(status) = &self.status {
@@ -46,16 +50,22 @@ impl Rules for MachineSet {
         }
     }
 
-    fn check_change(&self, old: &Self, context: &Context, report: &mut Report) {
-        let [before, after] = [old, self].map(|set| {
-            selector::meaning(set.spec.as_ref().and_then(|spec| spec.selector.as_ref()))
-        });
-        if before != after {
+    fn check_update(&self, old: &Self, context: &Context, report: &mut Report) {
+        if !selector::is_same(selector_of(old), selector_of(self)) {
             report.push(IMMUTABLE.at(&SELECTOR, "cannot change; create a new MachineSet"));
         }
-        let [old, new] = [old, self].map(|set| set.status.as_ref().map(Into::into));
-        status::check_hand_over(old, new, context, report);
+        if let Some(old) = &old.status
+            && let Some(new) = &self.status
+        {
+            let old = MigrationStatus::of_machine_set(old);
+            let new = MigrationStatus::of_machine_set(new);
+            status::check_migration(&old, &new, context, report);
+        }
     }
+}
+
+fn selector_of(set: &MachineSet) -> Option<&LabelSelector> {
+    set.spec.as_ref()?.selector.as_ref()
 }
 
 fn check_spec(set: Option<&MachineSetSpec>, context: &Context, report: &mut Report) {
@@ -67,29 +77,35 @@ fn check_spec(set: Option<&MachineSetSpec>, context: &Context, report: &mut Repo
         check_labels(&metadata.labels, LABEL_SYNTAX, &TEMPLATE_METADATA.field("labels"), report);
         check_annotations(&metadata.annotations, &TEMPLATE_METADATA.field("annotations"), report);
     }
-    selector_picks_the_template(set.and_then(|set| set.selector.as_ref()), labels, report);
-    let machine = template.and_then(|template| template.spec.as_ref());
-    let makes_several = set.and_then(|set| set.replicas).is_some_and(|replicas| replicas > 1);
-    let surroundings = Surroundings { labels, context, is_in_machine: true, makes_several };
-    spec::check(machine, surroundings, &TEMPLATE, report);
+    check_selector(set.and_then(|set| set.selector.as_ref()), labels, report);
+
+    let replicas = set.and_then(|set| set.replicas);
+    let machine = MachineContext {
+        labels,
+        cluster: context,
+        is_bare_spec: false,
+        has_several_replicas: replicas.is_some_and(|replicas| replicas > 1),
+    };
+    let machine_spec = template.and_then(|template| template.spec.as_ref());
+    spec::check(machine_spec, machine, &TEMPLATE, report);
 }
 
-fn selector_picks_the_template(
+/// Checks that the selector is well formed, is not empty, and matches the template's labels.
+fn check_selector(
     selector: Option<&LabelSelector>,
-    labels: Option<&Labels>,
+    template_labels: Option<&Labels>,
     report: &mut Report,
 ) {
-    let Some(selector) = selector.filter(|s| selector::meaning(Some(s)) != selector::meaning(None))
-    else {
+    let Some(selector) = selector.filter(|selector| !selector::is_empty(selector)) else {
         let message = "is empty, so the set will make no machines; add matchLabels";
-        return report.push(error(Reason::Required, "empty-selector").at(&SELECTOR, message));
+        report.push(error(Reason::Required, "empty-selector").at(&SELECTOR, message));
+        return;
     };
     selector::check(selector, &SELECTOR, report);
-    let unmet = selector::unmet(selector, labels);
-    if !unmet.is_empty() && !report.could_not_read(&SELECTOR) {
-        report.push(error(Reason::Invalid, "selector-mismatch").at(
-            &TEMPLATE_METADATA.field("labels"),
-            format!("must match spec.selector, which asks for {}", unmet.join(" and ")),
-        ));
+    let unmet = selector::unmet_requirements(selector, template_labels);
+    if !unmet.is_empty() && !report.has_wrong_type(&SELECTOR) {
+        let message = format!("must match spec.selector, which asks for {}", unmet.join(" and "));
+        let rule = error(Reason::Invalid, "selector-mismatch");
+        report.push(rule.at(&TEMPLATE_METADATA.field("labels"), message));
     }
 }

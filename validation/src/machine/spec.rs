@@ -1,4 +1,4 @@
-//! A machine's spec, in a Machine or in a MachineSet's template.
+//! Defaults and checks a machine's spec, in a Machine or in a MachineSet's template.
 
 use machine_api_support::names::{is_label_key, is_label_value};
 use machine_api_support::text::{non_empty, quote};
@@ -10,73 +10,62 @@ use machine_api_types::machine::v1beta1::{
     AuthoritativeApi, MachineSpec, TemplateMetadata, labels,
 };
 
-use super::{PlatformRules, hooks, provider_spec};
-use crate::defaults::fill;
-use crate::finding::{Rule, warning};
+use super::hooks;
+use crate::codes::{REQUIRED, Rule, warning};
+use crate::defaults::set_default;
 use crate::lists::{check_unique, indexed};
-use crate::metadata::{Labels, bad_key, bad_value, check_labels};
+use crate::machine_context::MachineContext;
+use crate::metadata::{bad_key_message, bad_value_message, check_labels};
+use crate::platform_rules::PlatformRules;
 use crate::{Context, Reason, Report};
 
-const CONTROL_PLANE_ROLE: &str = "master";
 const NODE_ROLE_PREFIX: &str = "node-role.kubernetes.io/";
-/// The machine runs all the same; only its node goes without the label or taint.
-const ON_NODE: Rule = warning(Reason::Invalid, "label-syntax");
 
-/// What the rules for a spec need to know from outside it.
-#[derive(Clone, Copy)]
-pub struct Surroundings<'a> {
-    /// The machine's own labels.
-    pub(crate) labels: Option<&'a Labels>,
-    pub(crate) context: &'a Context,
-    /// False for a bare provider spec.
-    pub(crate) is_in_machine: bool,
-    /// True in a set of more than one replica.
-    pub(crate) makes_several: bool,
-}
+/// A malformed label or taint for the node. It is a warning, since the machine runs all the same,
+/// and only its node goes without the label or taint.
+const NODE_LABEL_SYNTAX: Rule = warning(Reason::Invalid, "label-syntax");
+const CLUSTER_LABEL: Rule = warning(Reason::Invalid, "cluster-label");
 
-impl<'a> Surroundings<'a> {
-    pub(crate) fn is_control_plane(self) -> bool {
-        [labels::ROLE, labels::TYPE].iter().any(|key| self.label(key) == Some(CONTROL_PLANE_ROLE))
-    }
-
-    pub(crate) fn cluster_id(self) -> Option<&'a str> {
-        self.label(labels::CLUSTER_ID).or_else(|| non_empty(&self.context.cluster_id))
-    }
-
-    fn label(self, key: &str) -> Option<&'a str> {
-        self.labels?.get(key).map(String::as_str)
-    }
-}
-
+/// Fills in `authoritativeAPI`, and the defaults of the provider spec.
 pub(super) fn fill_defaults(spec: &mut MachineSpec, context: &Context) {
     if context.feature_gates.is_enabled(FeatureGate::MachineApiMigration) {
-        fill(
-            spec,
-            "authoritativeAPI",
-            |s| &mut s.authoritative_api,
-            || AuthoritativeApi::MachineApi,
-        );
+        let machine_api = || AuthoritativeApi::MachineApi;
+        set_default(spec, "authoritativeAPI", |it| &mut it.authoritative_api, machine_api);
     }
     if let Some(value) = spec.provider_value_mut() {
         value.fill_spec_defaults(context);
     }
 }
 
-/// `at` is the Machine or template that holds the spec.
+/// Checks a machine's labels and spec. `at_machine` is the path of the Machine or the template.
 pub(super) fn check(
     spec: Option<&MachineSpec>,
-    surroundings: Surroundings<'_>,
-    at: &Cursor<'_>,
+    machine: MachineContext<'_>,
+    at_machine: &Cursor<'_>,
     report: &mut Report,
 ) {
-    cluster_label_names_the_cluster(surroundings, &at.field("metadata").field("labels"), report);
-    node_roles_reach_the_node(spec, surroundings, at, report);
-    let at = &at.field("spec");
-    let value = spec.and_then(MachineSpec::provider_value);
-    provider_spec::check(value, surroundings, &at.field("providerSpec").field("value"), report);
+    check_cluster_label(machine, &at_machine.field("metadata").field("labels"), report);
+    check_node_role_labels(spec, machine, at_machine, report);
+
+    let at = &at_machine.field("spec");
+    let at_provider_spec = at.field("providerSpec");
+    let at_value = &at_provider_spec.field("value");
+    match spec.and_then(MachineSpec::provider_value) {
+        Some(value) => value.check_spec(machine, at_value, report),
+        None => {
+            let message = "is required; describe the machine for its platform";
+            report.push(REQUIRED.at(at_value, message));
+        }
+    }
+
     let Some(spec) = spec else { return };
     if let Some(node) = &spec.metadata {
-        check_labels(&node.labels, ON_NODE, &at.field("metadata").field("labels"), report);
+        check_labels(
+            &node.labels,
+            NODE_LABEL_SYNTAX,
+            &at.field("metadata").field("labels"),
+            report,
+        );
         check_owners(node, &at.field("metadata"), report);
     }
     for (index, taint) in indexed(&spec.taints) {
@@ -91,12 +80,12 @@ fn check_taint(taint: &Taint, at: &Cursor<'_>, report: &mut Report) {
     if let Some(key) = &taint.key
         && !is_label_key(key)
     {
-        report.push(ON_NODE.at(&at.field("key"), bad_key(key)));
+        report.push(NODE_LABEL_SYNTAX.at(&at.field("key"), bad_key_message(key)));
     }
     if let Some(value) = &taint.value
         && !is_label_value(value)
     {
-        report.push(ON_NODE.at(&at.field("value"), bad_value(value)));
+        report.push(NODE_LABEL_SYNTAX.at(&at.field("value"), bad_value_message(value)));
     }
     if let Some(effect) = &taint.effect
         && !effect.is_known()
@@ -104,48 +93,50 @@ fn check_taint(taint: &Taint, at: &Cursor<'_>, report: &mut Report) {
         let known: Vec<&str> = TaintEffect::ALL.iter().map(TaintEffect::as_str).collect();
         let message =
             format!("cannot be put on the node: {}", unknown_value(effect.as_str(), &known));
-        report
-            .push(warning(Reason::NotSupported, "unknown-value").at(&at.field("effect"), message));
+        let rule = warning(Reason::NotSupported, "unknown-value");
+        report.push(rule.at(&at.field("effect"), message));
     }
 }
 
-/// `at` is the Machine or template that holds the spec.
-fn node_roles_reach_the_node(
+/// Warns of a node role that is only among the Machine's own labels, which do not reach its node.
+fn check_node_role_labels(
     spec: Option<&MachineSpec>,
-    machine: Surroundings<'_>,
-    at: &Cursor<'_>,
+    machine: MachineContext<'_>,
+    at_machine: &Cursor<'_>,
     report: &mut Report,
 ) {
-    let of_node = spec.and_then(|spec| spec.metadata.as_ref()?.labels.as_ref());
-    for key in machine.labels.into_iter().flat_map(Labels::keys) {
-        if key.starts_with(NODE_ROLE_PREFIX) && !of_node.is_some_and(|all| all.contains_key(key)) {
-            let right_place = at.field("spec").field("metadata").field("labels").to_path();
+    let Some(machine_labels) = machine.labels else { return };
+    let node_labels = spec.and_then(|spec| spec.metadata.as_ref()?.labels.as_ref());
+    let is_on_node = |key: &str| node_labels.is_some_and(|labels| labels.contains_key(key));
+    for key in machine_labels.keys() {
+        if key.starts_with(NODE_ROLE_PREFIX) && !is_on_node(key) {
+            let right_place = at_machine.field("spec").field("metadata").field("labels").to_path();
             let message =
                 format!("labels the Machine and not its node; put it under `{right_place}`");
             let rule = warning(Reason::Invalid, "node-role");
-            report.push(rule.at_key(&at.field("metadata").field("labels").key(key), message));
+            let at_metadata = at_machine.field("metadata");
+            report.push(rule.at_key(&at_metadata.field("labels").key(key), message));
         }
     }
 }
 
-fn cluster_label_names_the_cluster(
-    machine: Surroundings<'_>,
-    at: &Cursor<'_>,
-    report: &mut Report,
-) {
-    let message = match (machine.label(labels::CLUSTER_ID), non_empty(&machine.context.cluster_id))
+/// Warns if the machine's cluster label is empty, or names another cluster than the context.
+fn check_cluster_label(machine: MachineContext<'_>, at_labels: &Cursor<'_>, report: &mut Report) {
+    let Some(label) = machine.label(labels::CLUSTER_ID) else { return };
+    let at = &at_labels.key(labels::CLUSTER_ID);
+    if label.is_empty() {
+        let message = "is empty, so no instance will be launched; set the cluster's ID";
+        report.push(CLUSTER_LABEL.at(at, message));
+    } else if let Some(cluster_id) = non_empty(&machine.cluster.cluster_id)
+        && label != cluster_id
     {
-        (Some(""), _) => {
-            "is empty, so no instance will be launched; set the cluster's ID".to_owned()
-        }
-        (Some(label), Some(cluster)) if label != cluster => {
-            format!("marks the instance as another cluster's; this one is {}", quote(cluster))
-        }
-        _ => return,
-    };
-    report.push(warning(Reason::Invalid, "cluster-label").at(&at.key(labels::CLUSTER_ID), message));
+        let message =
+            format!("marks the instance as another cluster's; this one is {}", quote(cluster_id));
+        report.push(CLUSTER_LABEL.at(at, message));
+    }
 }
 
+/// Checks that no two owner references in the metadata at `at` have the same UID.
 pub(super) fn check_owners(metadata: &TemplateMetadata, at: &Cursor<'_>, report: &mut Report) {
     let at = &at.field("ownerReferences");
     check_unique(&metadata.owner_references, "uid", |owner| owner.uid.as_deref(), at, report);

@@ -1,68 +1,73 @@
-//! The rules that the statuses of a Machine and a MachineSet share.
+//! Checks the parts of a status that a Machine and a MachineSet share.
 
 use machine_api_types::FeatureGate;
-use machine_api_types::internal::Cursor;
 use machine_api_types::machine::v1beta1::AuthoritativeApiStatus::{self, Migrating};
 use machine_api_types::machine::v1beta1::{Condition, MachineSetStatus, MachineStatus};
 
-use crate::finding::error;
+use crate::codes::{Rule, error};
 use crate::lists::check_unique;
+use crate::paths::STATUS;
 use crate::{Context, Reason, Report};
 
-const STATUS: Cursor<'_> = Cursor::ROOT.field("status");
+const HAND_OVER: Rule = error(Reason::Invalid, "hand-over");
 
+/// Checks that no two conditions have the same type.
 pub(super) fn check_conditions(conditions: &Option<Vec<Condition>>, report: &mut Report) {
     let at = &STATUS.field("conditions");
     check_unique(conditions, "type", |condition| condition.type_.as_deref(), at, report);
 }
 
-/// The part of a status that tracks a hand-over between Machine API and Cluster API.
-pub(super) struct HandOver<'a> {
-    authority: Option<&'a AuthoritativeApiStatus>,
-    generation: Option<i64>,
+/// Holds the fields of a status that track a migration between Machine API and Cluster API.
+pub(super) struct MigrationStatus<'a> {
+    authoritative_api: Option<&'a AuthoritativeApiStatus>,
+    synchronized_generation: Option<i64>,
 }
 
-impl<'a> From<&'a MachineStatus> for HandOver<'a> {
-    fn from(status: &'a MachineStatus) -> Self {
+impl<'a> MigrationStatus<'a> {
+    pub(super) fn of_machine(status: &'a MachineStatus) -> Self {
         Self {
-            authority: status.authoritative_api.as_ref(),
-            generation: status.synchronized_generation,
+            authoritative_api: status.authoritative_api.as_ref(),
+            synchronized_generation: status.synchronized_generation,
         }
+    }
+
+    pub(super) fn of_machine_set(status: &'a MachineSetStatus) -> Self {
+        Self {
+            authoritative_api: status.authoritative_api.as_ref(),
+            synchronized_generation: status.synchronized_generation,
+        }
+    }
+
+    fn is_migrating(&self) -> bool {
+        self.authoritative_api == Some(&Migrating)
     }
 }
 
-impl<'a> From<&'a MachineSetStatus> for HandOver<'a> {
-    fn from(status: &'a MachineSetStatus) -> Self {
-        Self {
-            authority: status.authoritative_api.as_ref(),
-            generation: status.synchronized_generation,
-        }
-    }
-}
-
-/// A new object without a status leaves the stored one as it is.
-pub(super) fn check_hand_over(
-    old: Option<HandOver<'_>>,
-    new: Option<HandOver<'_>>,
+/// Checks that an update hands the object from one API to the other only through `Migrating`.
+///
+/// Call it only if both objects have a status: an update without one leaves the stored one as it
+/// is.
+pub(super) fn check_migration(
+    old: &MigrationStatus<'_>,
+    new: &MigrationStatus<'_>,
     context: &Context,
     report: &mut Report,
 ) {
-    let Some((old, new)) = old.zip(new) else { return };
     if !context.feature_gates.is_enabled(FeatureGate::MachineApiMigration) {
         return;
     }
-    let mut refuse = |field, message: &str| {
-        report.push(error(Reason::Invalid, "hand-over").at(&STATUS.field(field), message));
-    };
-    match (old.authority, new.authority) {
-        (Some(_), None) => refuse("authoritativeAPI", "cannot be removed once it is set"),
-        (Some(old), Some(new)) if old != new && *old != Migrating && *new != Migrating => {
-            refuse("authoritativeAPI", "cannot go from one API to the other; set Migrating first");
+    if old.authoritative_api.is_some() && old.authoritative_api != new.authoritative_api {
+        let at = &STATUS.field("authoritativeAPI");
+        if new.authoritative_api.is_none() {
+            report.push(HAND_OVER.at(at, "cannot be removed once it is set"));
+        } else if !old.is_migrating() && !new.is_migrating() {
+            let message = "cannot go from one API to the other; set Migrating first";
+            report.push(HAND_OVER.at(at, message));
         }
-        _ => {}
     }
-    let migration_ends = old.authority == Some(&Migrating) && new.authority != Some(&Migrating);
-    if new.generation < old.generation && !migration_ends {
-        refuse("synchronizedGeneration", "can only go down as authoritativeAPI leaves Migrating");
+    let migration_ends = old.is_migrating() && !new.is_migrating();
+    if new.synchronized_generation < old.synchronized_generation && !migration_ends {
+        let message = "can only go down as authoritativeAPI leaves Migrating";
+        report.push(HAND_OVER.at(&STATUS.field("synchronizedGeneration"), message));
     }
 }

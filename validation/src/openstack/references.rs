@@ -1,19 +1,23 @@
-//! Everything that is named by an ID or a filter.
+//! Checks how a spec names OpenStack resources, which is by an ID or by a filter.
 
 use machine_api_support::names::is_dns_subdomain;
 use machine_api_support::text::{non_empty, quote};
+use machine_api_types::infrastructure::v1beta2::openstack as hub;
 use machine_api_types::internal::Cursor;
 use machine_api_types::internal::wire::Record;
+use serde_json::Value;
 
-use super::{Api, hub};
-use crate::finding::{CONFLICT, MALFORMED_ID, NO_EFFECT, REQUIRED, UNSET, warning};
+use super::api_family::ApiFamily;
+use crate::codes::{
+    ADDRESS_SYNTAX_WARNING, CONFLICT, MALFORMED_ID, NO_EFFECT, REQUIRED, UNSET, warning,
+};
 use crate::lists::{check_set, indexed};
-use crate::syntax::{is_ip_address, is_ip_range, is_uuid};
+use crate::syntax::{is_cidr, is_ip_address, is_uuid};
 use crate::{Reason, Report};
 
 pub(super) fn check(
     spec: &hub::OpenStackMachineSpec,
-    api: Api,
+    api: ApiFamily,
     at: &Cursor<'_>,
     report: &mut Report,
 ) {
@@ -24,65 +28,67 @@ pub(super) fn check(
     check_server_group_ref(spec, &at.field("serverGroupRef"), report);
 }
 
-/// The conditions of an [`hub::IdOrFilter`].
+/// Gives access to the filter of an [`hub::IdOrFilter`], whichever resource it looks for.
 pub(super) trait Filter: Record {
+    /// Returns the name that the filter looks for.
     fn name(&self) -> Option<&str>;
 
-    fn check_conditions(&self, _: &Cursor<'_>, _: &mut Report) {}
+    /// Checks the conditions that only this type of filter has.
+    fn check_conditions(&self, _at: &Cursor<'_>, _report: &mut Report) {}
 }
 
+/// Checks an optional reference to a resource whose ID is a UUID.
 pub(super) fn check_id_or_filter<F: Filter>(
     reference: &Option<hub::IdOrFilter<F>>,
     at: &Cursor<'_>,
     report: &mut Report,
 ) {
     if let Some(reference) = reference {
-        check_one(reference, at, report);
+        check_reference(reference, at, report);
     }
 }
 
+/// Checks the security groups of a machine or a port.
+///
+/// An empty entry is an error in the betas. The other APIs accept it, so there it is a warning.
 pub(super) fn check_security_groups(
     groups: &Option<Vec<hub::IdOrFilter<hub::NeutronFilter>>>,
-    api: Api,
+    api: ApiFamily,
     at: &Cursor<'_>,
     report: &mut Report,
 ) {
     for (index, group) in indexed(groups) {
-        if api != Api::Beta && *group == Default::default() {
-            report.push(
-                UNSET.at(&at.index(index), "has no condition, so it matches every group; name one"),
-            );
+        if api != ApiFamily::Beta && *group == Default::default() {
+            let message = "has no condition, so it matches every group; name one";
+            report.push(UNSET.at(&at.index(index), message));
         } else {
-            check_one(group, &at.index(index), report);
+            check_reference(group, &at.index(index), report);
         }
     }
 }
 
-fn check_one<F: Filter>(reference: &hub::IdOrFilter<F>, at: &Cursor<'_>, report: &mut Report) {
-    if has_exactly_one(
-        &[("id", reference.id.is_some()), ("filter", reference.filter.is_some())],
-        at,
-        report,
-    ) {
+fn check_reference<F: Filter>(
+    reference: &hub::IdOrFilter<F>,
+    at: &Cursor<'_>,
+    report: &mut Report,
+) {
+    if check_one_of(&id_and_filter(reference), at, report) {
         check_uuid(&reference.id, at, report);
         check_filter(&reference.filter, at, report);
     }
 }
 
-/// Its ID is any text that the operator chose.
+/// Checks the flavor, whose ID need not be a UUID: it is any text that the cloud's operator chose.
 fn check_flavor(
     flavor: &Option<hub::IdOrFilter<hub::NameFilter>>,
     at: &Cursor<'_>,
     report: &mut Report,
 ) {
     let Some(flavor) = flavor else {
-        return report.push(REQUIRED.at(at, "is required; name the flavor"));
+        report.push(REQUIRED.at(at, "is required; name the flavor"));
+        return;
     };
-    if has_exactly_one(
-        &[("id", flavor.id.is_some()), ("filter", flavor.filter.is_some())],
-        at,
-        report,
-    ) {
+    if check_one_of(&id_and_filter(flavor), at, report) {
         if flavor.id.as_deref() == Some("") {
             report.push(REQUIRED.at(&at.field("id"), "is empty; set the flavor's ID"));
         }
@@ -92,14 +98,15 @@ fn check_flavor(
 
 fn check_image(image: &Option<hub::Image>, at: &Cursor<'_>, report: &mut Report) {
     let Some(image) = image else {
-        return report.push(REQUIRED.at(at, "is required; name the image to boot"));
+        report.push(REQUIRED.at(at, "is required; name the image to boot"));
+        return;
     };
-    let ways = [
-        ("id", image.id.is_some()),
-        ("filter", image.filter.is_some()),
-        ("imageRef", image.image_ref.is_some()),
+    let alternatives = [
+        Alternative { field: "id", is_set: image.id.is_some() },
+        Alternative { field: "filter", is_set: image.filter.is_some() },
+        Alternative { field: "imageRef", is_set: image.image_ref.is_some() },
     ];
-    if has_exactly_one(&ways, at, report) {
+    if check_one_of(&alternatives, at, report) {
         check_uuid(&image.id, at, report);
         check_filter(&image.filter, at, report);
     }
@@ -107,7 +114,9 @@ fn check_image(image: &Option<hub::Image>, at: &Cursor<'_>, report: &mut Report)
 
 fn check_server_group_ref(spec: &hub::OpenStackMachineSpec, at: &Cursor<'_>, report: &mut Report) {
     let Some(reference) = &spec.server_group_ref else { return };
-    if let Some(name) = reference.name.as_deref().filter(|name| !is_dns_subdomain(name)) {
+    if let Some(name) = &reference.name
+        && !is_dns_subdomain(name)
+    {
         let message = format!(
             "{} cannot be the name of an OpenStackServerGroup; use its metadata.name",
             quote(name)
@@ -118,46 +127,68 @@ fn check_server_group_ref(spec: &hub::OpenStackMachineSpec, at: &Cursor<'_>, rep
     }
 }
 
-fn has_exactly_one(ways: &[(&str, bool)], at: &Cursor<'_>, report: &mut Report) -> bool {
-    let names = |only_set: bool, joint: &str| {
-        let chosen = ways.iter().filter(|(_, is_set)| *is_set || !only_set);
-        chosen.map(|(name, _)| format!("`{name}`")).collect::<Vec<_>>().join(joint)
-    };
-    match ways.iter().filter(|(_, is_set)| *is_set).count() {
-        0 => report.push(REQUIRED.at(at, format!("names nothing; set {}", names(false, " or ")))),
-        1 => return true,
-        _ => report.push(CONFLICT.at(at, format!("has {}; keep one", names(true, " and ")))),
-    }
-    false
+/// Describes one of several fields, of which exactly one must be set.
+struct Alternative {
+    field: &'static str,
+    is_set: bool,
 }
 
+fn id_and_filter<F: Filter>(reference: &hub::IdOrFilter<F>) -> [Alternative; 2] {
+    [
+        Alternative { field: "id", is_set: reference.id.is_some() },
+        Alternative { field: "filter", is_set: reference.filter.is_some() },
+    ]
+}
+
+/// Checks that exactly one of the alternatives is set, and returns whether that is so.
+fn check_one_of(alternatives: &[Alternative], at: &Cursor<'_>, report: &mut Report) -> bool {
+    let set = || alternatives.iter().filter(|alternative| alternative.is_set);
+    let quoted = |alternative: &Alternative| format!("`{}`", alternative.field);
+    let count = set().count();
+    if count == 0 {
+        let names: Vec<_> = alternatives.iter().map(quoted).collect();
+        report.push(REQUIRED.at(at, format!("names nothing; set {}", names.join(" or "))));
+    } else if count > 1 {
+        let names: Vec<_> = set().map(quoted).collect();
+        report.push(CONFLICT.at(at, format!("has {}; keep one", names.join(" and "))));
+    }
+    count == 1
+}
+
+/// Checks the `id` of the reference at `at`.
 fn check_uuid(id: &Option<String>, at: &Cursor<'_>, report: &mut Report) {
-    if let Some(id) = id.as_deref().filter(|id| !is_uuid(id)) {
+    if let Some(id) = id
+        && !is_uuid(id)
+    {
         let message =
             format!("{} is not a UUID; use the resource's ID here, and not its name", quote(id));
         report.push(MALFORMED_ID.at(&at.field("id"), message));
     }
 }
 
+/// Checks the `filter` of the reference at `at`.
 fn check_filter(filter: &Option<impl Filter>, at: &Cursor<'_>, report: &mut Report) {
-    let (Some(filter), at) = (filter, &at.field("filter")) else { return };
-    let mut conditions =
-        (0..filter.fields().len()).filter_map(|index| filter.field(index)).peekable();
+    let Some(filter) = filter else { return };
+    let at = &at.field("filter");
+    let field_count = filter.fields().len();
+    let mut conditions = (0..field_count).filter_map(|index| filter.field(index)).peekable();
     if conditions.peek().is_none() {
         report.push(REQUIRED.at(at, "has no condition; set one, such as `name`"));
-    } else if conditions
-        .all(|value| value == "" || value == 0 || value.as_array().is_some_and(Vec::is_empty))
-    {
-        report
-            .push(UNSET.at(at, "has only empty conditions, so it picks nothing out; fill one in"));
+    } else if conditions.all(|value| is_empty_condition(&value)) {
+        let message = "has only empty conditions, so it picks nothing out; fill one in";
+        report.push(UNSET.at(at, message));
     }
-    // Some tools do name a resource with a UUID, so this is not certain.
+    // This is only a warning, since some tools do name a resource with a UUID.
     if filter.name().is_some_and(is_uuid) {
         let message = "looks like an ID, and is compared only with names; give the name, or \
                        use the field for an ID, such as `id`, `uuid` or `flavorID`";
         report.push(warning(Reason::Invalid, "id-as-name").at(&at.field("name"), message));
     }
     filter.check_conditions(at, report);
+}
+
+fn is_empty_condition(value: &Value) -> bool {
+    value == "" || value == 0 || value.as_array().is_some_and(Vec::is_empty)
 }
 
 impl Filter for hub::NameFilter {
@@ -182,11 +213,10 @@ impl Filter for hub::NeutronFilter {
     }
 
     fn check_conditions(&self, at: &Cursor<'_>, report: &mut Report) {
-        check_tag_lists(
-            [&self.tags, &self.tags_any, &self.not_tags, &self.not_tags_any],
-            at,
-            report,
-        );
+        check_set(&self.tags, &at.field("tags"), report);
+        check_set(&self.tags_any, &at.field("tagsAny"), report);
+        check_set(&self.not_tags, &at.field("notTags"), report);
+        check_set(&self.not_tags_any, &at.field("notTagsAny"), report);
     }
 }
 
@@ -196,38 +226,23 @@ impl Filter for hub::SubnetFilter {
     }
 
     fn check_conditions(&self, at: &Cursor<'_>, report: &mut Report) {
-        check_tag_lists(
-            [&self.tags, &self.tags_any, &self.not_tags, &self.not_tags_any],
-            at,
-            report,
-        );
-        let unmatchable = [
-            (
-                "ipVersion",
-                self.ip_version.is_some_and(|version| ![0, 4, 6].contains(&version)),
-                "4 or 6",
-            ),
-            (
-                "cidr",
-                non_empty(&self.cidr).is_some_and(|text| !is_ip_range(text)),
-                "a range such as 192.0.2.0/24",
-            ),
-            (
-                "gatewayIP",
-                non_empty(&self.gateway_ip).is_some_and(|text| !is_ip_address(text)),
-                "an IP address",
-            ),
-        ];
-        for (name, _, form) in unmatchable.iter().filter(|(_, is_odd, _)| *is_odd) {
-            let message = format!("can match no subnet; it should be {form}");
-            report.push(warning(Reason::Invalid, "address-syntax").at(&at.field(name), message));
-        }
-    }
-}
+        check_set(&self.tags, &at.field("tags"), report);
+        check_set(&self.tags_any, &at.field("tagsAny"), report);
+        check_set(&self.not_tags, &at.field("notTags"), report);
+        check_set(&self.not_tags_any, &at.field("notTagsAny"), report);
 
-fn check_tag_lists(lists: [&Option<Vec<String>>; 4], at: &Cursor<'_>, report: &mut Report) {
-    for (name, list) in ["tags", "tagsAny", "notTags", "notTagsAny"].into_iter().zip(lists) {
-        let at = &at.field(name);
-        check_set(list, at, report);
+        let matches_nothing = |field, form: &str| {
+            let message = format!("can match no subnet; it should be {form}");
+            ADDRESS_SYNTAX_WARNING.at(&at.field(field), message)
+        };
+        if self.ip_version.is_some_and(|version| !matches!(version, 0 | 4 | 6)) {
+            report.push(matches_nothing("ipVersion", "4 or 6"));
+        }
+        if non_empty(&self.cidr).is_some_and(|text| !is_cidr(text)) {
+            report.push(matches_nothing("cidr", "a range such as 192.0.2.0/24"));
+        }
+        if non_empty(&self.gateway_ip).is_some_and(|text| !is_ip_address(text)) {
+            report.push(matches_nothing("gatewayIP", "an IP address"));
+        }
     }
 }

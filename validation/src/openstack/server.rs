@@ -1,54 +1,53 @@
-//! What Nova demands of tags, metadata and scheduler hints.
+//! Checks a server's tags, metadata and scheduler hints against what Nova demands.
 
 use machine_api_support::text::quote;
+use machine_api_types::infrastructure::v1beta2::openstack as hub;
 use machine_api_types::internal::Cursor;
 
-use super::{Api, hub};
-use crate::finding::{CONFLICT, LENGTH, REQUIRED, TOO_MANY_TAGS, error, warning};
-use crate::lists::{check_set, check_unique, indexed};
+use super::api_family::ApiFamily;
+use crate::codes::{CONFLICT, LENGTH, REQUIRED, TOO_MANY_TAGS, error, warning};
+use crate::lists::{check_set, check_unique, indexed, items};
 use crate::{Reason, Report};
 
-/// On a server, and on a port.
+/// The most tags that a server or a port can have.
 const MAX_TAGS: usize = 50;
 const MAX_TAG_CHARS: usize = 60;
-/// Of most strings in Nova and Neutron.
+/// The length limit of most strings in Nova and Neutron.
 const MAX_TEXT_CHARS: usize = 255;
-/// Nova's default quota, which an operator can raise.
+/// Nova's default quota of metadata entries, which an operator can raise.
 const USUAL_METADATA_QUOTA: usize = 128;
 
 pub(super) fn check(
     spec: &hub::OpenStackMachineSpec,
-    api: Api,
+    api: ApiFamily,
     at: &Cursor<'_>,
     report: &mut Report,
 ) {
-    let tags = &at.field("tags");
+    let at_tags = &at.field("tags");
     for (index, tag) in indexed(&spec.tags) {
-        check_nova_tag(tag, &tags.index(index), report);
+        check_nova_tag(tag, &at_tags.index(index), report);
     }
-    check_set(&spec.tags, tags, report);
-    check_tag_count(indexed(&spec.tags).count(), "has", api, tags, report);
+    check_set(&spec.tags, at_tags, report);
+    check_tag_count(items(&spec.tags).len(), "has", api, at_tags, report);
     check_metadata(&spec.server_metadata, &at.field("serverMetadata"), report);
-    check_hints(
-        &spec.scheduler_hint_additional_properties,
-        &at.field("schedulerHintAdditionalProperties"),
-        report,
-    );
+    let hints = &spec.scheduler_hint_additional_properties;
+    check_hints(hints, &at.field("schedulerHintAdditionalProperties"), report);
 }
 
-/// OpenShift marks its servers and ports with two tags.
-pub(super) fn room_for_tags(api: Api) -> usize {
-    if api == Api::OpenShift { MAX_TAGS - 2 } else { MAX_TAGS }
+/// Returns how many tags a user can set. OpenShift adds two of its own to servers and ports.
+pub(super) fn max_user_tags(api: ApiFamily) -> usize {
+    if api == ApiFamily::OpenShift { MAX_TAGS - 2 } else { MAX_TAGS }
 }
 
+/// Refuses more tags than a user can set. The message begins with `verb`, followed by the count.
 pub(super) fn check_tag_count(
     count: usize,
     verb: &str,
-    api: Api,
+    api: ApiFamily,
     at: &Cursor<'_>,
     report: &mut Report,
 ) {
-    let room = room_for_tags(api);
+    let room = max_user_tags(api);
     if count > room {
         let message =
             format!("{verb} {count} tags, and there is room for {room}; remove {}", count - room);
@@ -56,6 +55,7 @@ pub(super) fn check_tag_count(
     }
 }
 
+/// Checks the characters and the length of a tag in Nova.
 pub(super) fn check_nova_tag(tag: &str, at: &Cursor<'_>, report: &mut Report) {
     if tag.is_empty() || tag.contains(['/', ',']) {
         let message =
@@ -66,14 +66,17 @@ pub(super) fn check_nova_tag(tag: &str, at: &Cursor<'_>, report: &mut Report) {
     }
 }
 
+/// Checks the length of an optional string against the usual limit.
 pub(super) fn check_text_length(text: Option<&str>, at: &Cursor<'_>, report: &mut Report) {
-    check_length(text.unwrap_or_default(), MAX_TEXT_CHARS, at, report);
+    if let Some(text) = text {
+        check_length(text, MAX_TEXT_CHARS, at, report);
+    }
 }
 
-fn check_length(text: &str, most: usize, at: &Cursor<'_>, report: &mut Report) {
+fn check_length(text: &str, max: usize, at: &Cursor<'_>, report: &mut Report) {
     let length = text.chars().count();
-    if length > most {
-        report.push(LENGTH.at(at, format!("must have at most {most} characters, not {length}")));
+    if length > max {
+        report.push(LENGTH.at(at, format!("must have at most {max} characters, not {length}")));
     }
 }
 
@@ -82,11 +85,10 @@ fn check_metadata(
     at: &Cursor<'_>,
     report: &mut Report,
 ) {
-    let fits_in_key = |b: u8| b.is_ascii_alphanumeric() || b"-_:. ".contains(&b);
     for (index, entry) in indexed(entries) {
         let at = at.index(index);
-        if let Some(key) =
-            entry.key.as_deref().filter(|key| key.is_empty() || !key.bytes().all(fits_in_key))
+        if let Some(key) = &entry.key
+            && !is_metadata_key(key)
         {
             let message = format!(
                 "{} cannot be a key in Nova; use letters, digits, spaces, `-`, `_`, `:` and `.`",
@@ -98,7 +100,7 @@ fn check_metadata(
         check_text_length(entry.value.as_deref(), &at.field("value"), report);
     }
     check_unique(entries, "key", |entry| entry.key.as_deref(), at, report);
-    let count = indexed(entries).count();
+    let count = items(entries).len();
     if count > USUAL_METADATA_QUOTA {
         let message = format!(
             "has {count} entries, and Nova's usual quota is {USUAL_METADATA_QUOTA}; check yours"
@@ -107,20 +109,22 @@ fn check_metadata(
     }
 }
 
+fn is_metadata_key(key: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_:. ".contains(&byte);
+    !key.is_empty() && key.bytes().all(is_allowed)
+}
+
 fn check_hints(hints: &Option<Vec<hub::SchedulerHint>>, at: &Cursor<'_>, report: &mut Report) {
     check_unique(hints, "name", |hint| hint.name.as_deref(), at, report);
     for (index, hint) in indexed(hints) {
         if let Some(value) = &hint.value {
-            value_is_in_the_field_of_its_type(value, &at.index(index).field("value"), report);
+            check_hint_value(value, &at.index(index).field("value"), report);
         }
     }
 }
 
-fn value_is_in_the_field_of_its_type(
-    value: &hub::SchedulerHintValue,
-    at: &Cursor<'_>,
-    report: &mut Report,
-) {
+/// Checks that a hint has its value in the field of its `type`, and in no other.
+fn check_hint_value(value: &hub::SchedulerHintValue, at: &Cursor<'_>, report: &mut Report) {
     // A missing or unknown type has a finding of its own.
     let Some(type_) = value.type_.as_ref().filter(|type_| type_.is_known()) else { return };
     let fields = [
@@ -128,16 +132,14 @@ fn value_is_in_the_field_of_its_type(
         ("number", hub::SchedulerHintType::Number, value.number.is_some()),
         ("string", hub::SchedulerHintType::String, value.string.is_some()),
     ];
-    for (name, holds, is_set) in fields {
-        match (holds == *type_, is_set) {
-            (true, false) => report.push(
-                REQUIRED.at(&at.field(name), format!("is required for the type {type_}; set it")),
-            ),
-            (false, true) => report.push(CONFLICT.at(
-                &at.field(name),
-                format!("does not go with the type {type_}; remove it, or use {holds}"),
-            )),
-            _ => {}
+    for (name, field_type, is_set) in fields {
+        if field_type == *type_ && !is_set {
+            let message = format!("is required for the type {type_}; set it");
+            report.push(REQUIRED.at(&at.field(name), message));
+        } else if field_type != *type_ && is_set {
+            let message =
+                format!("does not go with the type {type_}; remove it, or use {field_type}");
+            report.push(CONFLICT.at(&at.field(name), message));
         }
     }
 }

@@ -1,41 +1,51 @@
-//! The rules of OpenStackServerGroup.
+//! Defaults and checks an OpenStackServerGroup. Both of its versions have the same rules.
 
+use machine_api_types::infrastructure::v1beta2::openstack as hub;
 use machine_api_types::infrastructure::{CLUSTER_NAME_LABEL, v1beta1, v1beta2};
 use machine_api_types::internal::Cursor;
 
-use super::kinds::SPEC;
-use super::versions::fill_identity;
-use super::{hub, updates};
-use crate::defaults::fill_cluster_label;
-use crate::finding::CONFLICT;
-use crate::valid::Rules;
-use crate::{Context, Report, metadata};
+use super::updates;
+use super::versions::fill_identity_type;
+use crate::codes::CONFLICT;
+use crate::defaults::set_default_cluster_label;
+use crate::paths::{SPEC, STATUS};
+use crate::rules::Rules;
+use crate::{Context, Report, conditions, metadata};
 
-macro_rules! rules {
-    ($($version:ident),+) => {$(
+macro_rules! impl_rules {
+    ($version:ident) => {
         impl Rules for $version::OpenStackServerGroup {
             fn fill_defaults(&mut self, context: &Context) {
-                fill_cluster_label(self, CLUSTER_NAME_LABEL, context);
-                self.spec.iter_mut().for_each(|spec| fill_identity(&mut spec.identity_ref));
+                set_default_cluster_label(self, CLUSTER_NAME_LABEL, context);
+                if let Some(spec) = &mut self.spec {
+                    fill_identity_type(&mut spec.identity_ref);
+                }
             }
 
             fn check(&self, _: &Context, report: &mut Report) {
                 metadata::check(&self.metadata, report);
-                self.spec.iter().for_each(|spec| host_limit_needs_anti_affinity(spec, &SPEC, report));
-                self.status.iter().for_each(|status| crate::conditions::check(&status.conditions, &Cursor::ROOT.field("status"), report));
+                if let Some(spec) = &self.spec {
+                    check_max_server_per_host(spec, &SPEC, report);
+                }
+                if let Some(status) = &self.status {
+                    conditions::check(&status.conditions, &STATUS, report);
+                }
             }
 
-            fn check_change(&self, old: &Self, _: &Context, report: &mut Report) {
+            fn check_update(&self, old: &Self, _: &Context, report: &mut Report) {
                 if let (Some(old), Some(new)) = (&old.spec, &self.spec) {
                     updates::check_server_group(old, new, &SPEC, report);
                 }
             }
         }
-    )+};
+    };
 }
-rules!(v1beta1, v1beta2);
 
-fn host_limit_needs_anti_affinity(
+impl_rules!(v1beta1);
+impl_rules!(v1beta2);
+
+/// Refuses a limit of servers on each host under any policy but `anti-affinity`.
+fn check_max_server_per_host(
     spec: &hub::OpenStackServerGroupSpec,
     at: &Cursor<'_>,
     report: &mut Report,

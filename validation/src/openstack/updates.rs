@@ -1,46 +1,51 @@
-//! What cannot change.
+//! Refuses changes to the spec of a machine, a template or a server group.
+//!
+//! These specs are immutable, except for the few fields that each function here lists.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use machine_api_types::infrastructure::v1beta2::openstack as hub;
 use machine_api_types::internal::Cursor;
 use machine_api_types::internal::check::move_to;
 use machine_api_types::internal::wire::{Dialect, Field, Inspector, Record, Shape, Wire};
 use machine_api_types::{FieldPath, PathStep};
 use serde_json::{Value, json};
 
-use super::versions::{Holder, Version};
-use super::{Api, hub};
+use super::api_family::ApiFamily;
+use super::versions::{ParentKind, VersionedSpec};
 use crate::Report;
-use crate::finding::IMMUTABLE;
+use crate::codes::IMMUTABLE;
 
-pub(super) fn check_spec<S: Version>(
+/// Checks an update of a machine spec, in a machine or in a template.
+pub(super) fn check_spec<S: VersionedSpec>(
     old: &S,
     new: &S,
-    holder: Holder,
+    parent: ParentKind,
     at: &Cursor<'_>,
     report: &mut Report,
 ) {
-    let may_change = |names: &[&str], was_set: bool| match (S::API, holder, names) {
-        (Api::Beta, _, ["ports", "allowedAddressPairs", ..]) => true,
-        (Api::Beta, Holder::Machine, ["providerID"]) => true,
-        (Api::Beta, Holder::Machine, ["identityRef", rest @ ..]) => {
-            rest != ["region"] || leaves_identity(old, new)
+    let may_change = |names: &[&str], was_set: bool| match (S::API, parent, names) {
+        (ApiFamily::Beta, _, ["ports", "allowedAddressPairs", ..]) => true,
+        (ApiFamily::Beta, ParentKind::Machine, ["providerID"]) => true,
+        (ApiFamily::Beta, ParentKind::Machine, ["identityRef", rest @ ..]) => {
+            // The API server compares regions only when both sides have an `identityRef`.
+            rest != ["region"] || lacks_identity(old) || lacks_identity(new)
         }
-        (Api::Alpha, Holder::Machine, ["providerID" | "instanceID"]) => !was_set,
+        (ApiFamily::Alpha, ParentKind::Machine, ["providerID" | "instanceID"]) => !was_set,
         _ => false,
     };
-    let advice = match holder {
-        Holder::Machine => "replace the machine",
-        Holder::Template => "create a template under a new name, and point to that",
+    let advice = match parent {
+        ParentKind::Machine => "replace the machine",
+        ParentKind::Template => "create a template under a new name, and point to that",
     };
     refuse_changes(old, new, may_change, advice, at, report);
 }
 
-/// The API server compares regions only when both sides have an `identityRef`.
-fn leaves_identity<S: Version>(old: &S, new: &S) -> bool {
-    [old, new].iter().any(|spec| spec.to_hub().identity_ref.is_none())
+fn lacks_identity(spec: &impl VersionedSpec) -> bool {
+    spec.to_hub().identity_ref.is_none()
 }
 
+/// Checks an update of a server group, in which only `identityRef` can change, but not its region.
 pub(super) fn check_server_group(
     old: &hub::OpenStackServerGroupSpec,
     new: &hub::OpenStackServerGroupSpec,
@@ -49,18 +54,14 @@ pub(super) fn check_server_group(
 ) {
     let may_change =
         |names: &[&str], _| matches!(names, ["identityRef", rest @ ..] if rest != ["region"]);
-    refuse_changes(
-        old,
-        new,
-        may_change,
-        "create a group under a new name, and replace the machines",
-        at,
-        report,
-    );
+    let advice = "create a group under a new name, and replace the machines";
+    refuse_changes(old, new, may_change, advice, at, report);
 }
 
-/// One finding for each field of the spec that changed, at the first place where it did.
-/// `may_change` is given a place's field names, without indexes, and whether it was set.
+/// Reports each top-level field of the spec that changed, at the first path where it did.
+///
+/// `may_change` exempts a path. It is given the path's field names, without list indexes, and
+/// whether the old spec had a value there.
 fn refuse_changes<S: Wire>(
     old: &S,
     new: &S,
@@ -69,57 +70,79 @@ fn refuse_changes<S: Wire>(
     at: &Cursor<'_>,
     report: &mut Report,
 ) {
-    let [old, new] = [old, new].map(Settings::of);
-    let places: BTreeSet<_> = old.keys().chain(new.keys()).collect();
-    let mut refused = BTreeSet::new();
-    for place in places.into_iter().filter(|place| old.get(*place) != new.get(*place)) {
-        let names = place.steps().iter().filter_map(|step| match step {
-            PathStep::Field(name) => Some(name.as_str()),
-            _ => None,
-        });
-        if !may_change(&names.collect::<Vec<_>>(), old.contains_key(place))
-            && refused.insert(place.steps().first())
+    let old = FlatSpec::of(old).values;
+    let new = FlatSpec::of(new).values;
+    let paths: BTreeSet<_> = old.keys().chain(new.keys()).collect();
+    let mut reported_fields = BTreeSet::new();
+    for path in paths {
+        if old.get(path) == new.get(path) || may_change(&field_names(path), old.contains_key(path))
         {
-            let field = at.to_path().steps().iter().chain(place.steps()).cloned().collect();
-            report.push(move_to(IMMUTABLE.at(at, format!("cannot change; {advice}")), field));
+            continue;
+        }
+        let is_first_in_field = reported_fields.insert(path.steps().first());
+        if is_first_in_field {
+            let finding = IMMUTABLE.at(at, format!("cannot change; {advice}"));
+            let full_path = at.to_path().steps().iter().chain(path.steps()).cloned().collect();
+            report.push(move_to(finding, full_path));
         }
     }
 }
 
-/// A spec as upstream's webhook compares it: its known fields by path, without those that Go holds
-/// the same for as for none.
-#[derive(Default)]
-struct Settings(BTreeMap<FieldPath, Value>);
+/// Returns the field names in a path, without its list indexes and map keys.
+fn field_names(path: &FieldPath) -> Vec<&str> {
+    let mut names = Vec::new();
+    for step in path.steps() {
+        if let PathStep::Field(name) = step {
+            names.push(name.as_str());
+        }
+    }
+    names
+}
 
-impl Settings {
-    fn of(spec: &impl Wire) -> BTreeMap<FieldPath, Value> {
-        let mut settings = Self::default();
-        spec.inspect(&Cursor::ROOT, &mut settings);
-        settings.0
+/// Holds a spec as upstream's webhook compares it: the values of its known fields, by path.
+///
+/// A zero value is left out wherever Go cannot tell it from an unset field.
+#[derive(Default)]
+struct FlatSpec {
+    values: BTreeMap<FieldPath, Value>,
+}
+
+impl FlatSpec {
+    fn of(spec: &impl Wire) -> Self {
+        let mut flat = Self::default();
+        spec.inspect(&Cursor::ROOT, &mut flat);
+        flat
     }
 }
 
-impl Inspector for Settings {
+impl Inspector for FlatSpec {
     fn record(&mut self, _: &dyn Record, _: &Cursor<'_>) {}
 
     fn field<T: Wire>(&mut self, field: &Field, _: Dialect, value: Option<&T>, at: &Cursor<'_>) {
-        let Some(value) = value.filter(|value| !value.as_view().is_zero()) else { return };
-        if matches!(field.shape, Shape::Struct(_) | Shape::List(_)) {
-            return value.inspect(at, self);
+        let Some(value) = value else { return };
+        if value.as_view().is_zero() {
+            return;
         }
-        let (path, value) = (at.to_path(), json!(value));
-        // Off and unset differ on a port, which otherwise inherits, but not in these.
-        let is_plain_flag =
+        if matches!(field.shape, Shape::Struct(_) | Shape::List(_)) {
+            value.inspect(at, self);
+            return;
+        }
+        let path = at.to_path();
+        let value = json!(value);
+        // On a port, `false` differs from unset, which inherits the machine's setting. For the
+        // machine's own flags and those of a binding profile, the two are the same.
+        let false_means_unset =
             path.steps().len() == 1 || matches!(field.name, "ovsHWOffload" | "trustedVF");
-        if value != json!({}) && !(is_plain_flag && value == false) {
-            self.0.insert(path, value);
+        let is_unset = value == json!({}) || (false_means_unset && value == false);
+        if !is_unset {
+            self.values.insert(path, value);
         }
     }
 
     fn item<T: Wire>(&mut self, item: &T, at: &Cursor<'_>) {
-        // An empty port is a port all the same.
+        // A struct gets an entry of its own, since an empty port is still a port.
         let value = if matches!(T::SHAPE, Shape::Struct(_)) { Value::Null } else { json!(item) };
-        self.0.insert(at.to_path(), value);
+        self.values.insert(at.to_path(), value);
         item.inspect(at, self);
     }
 }
