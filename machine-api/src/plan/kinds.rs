@@ -1,8 +1,9 @@
-//! How each kind is planned.
+//! Plans an object, in the way that its kind needs.
 
 use machine_api_types::upcast_to;
 
-use super::{PlanError, Planner};
+use super::error::PlanError;
+use super::settings::Settings;
 use crate::provider::Plan;
 use crate::types::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
 use crate::types::install::InstallConfig;
@@ -12,50 +13,45 @@ use crate::types::meta::v1::ObjectMeta;
 use crate::types::{RunsInCloud, config, etcd, operator};
 use crate::validation::{Valid, Validate, validate};
 
-/// Every kind in `Object` has this trait, or `Planner::plan` fails to compile.
+/// Validates and plans one kind. If a kind in `Object` lacks it, `Planner::plan` fails to compile.
 pub(super) trait PlannedKind {
-    fn plan(&self, planner: &Planner) -> Result<Option<Plan>, PlanError>;
+    fn plan(&self, settings: &Settings) -> Result<Option<Plan>, PlanError>;
 }
 
 upcast_to!(PlannedKind);
 
 impl PlannedKind for Machine {
-    fn plan(&self, planner: &Planner) -> Result<Option<Plan>, PlanError> {
-        let machine = validate(self.clone(), &planner.context)?;
-        let request = planner.request(&machine);
-        if let Some(result) = planner.platforms.iter().find_map(|plan| plan(&request)) {
-            return result.map(Some);
-        }
-        let spec = machine.provider_spec();
-        if let Some(platform) = spec.and_then(|spec| spec.platform()) {
-            return Err(PlanError::feature_off(platform));
-        }
-        Err(PlanError::NoProvider { kind: spec.and_then(|spec| spec.kind()).map(str::to_owned) })
+    fn plan(&self, settings: &Settings) -> Result<Option<Plan>, PlanError> {
+        let machine = validate(self.clone(), &settings.context)?;
+        settings.plan_machine(&machine).map(Some)
     }
 }
 
 impl PlannedKind for MachineSet {
-    fn plan(&self, planner: &Planner) -> Result<Option<Plan>, PlanError> {
+    fn plan(&self, settings: &Settings) -> Result<Option<Plan>, PlanError> {
         let note = format!("This is one replica, and the set asks for {}.", self.replicas());
-        plan_replica(self, Self::replica, note, planner)
+        plan_replica(self, Self::replica, note, settings)
     }
 }
 
 /// Plans one machine from a set or a template, under that object's kind and name.
+///
+/// `make_replica` makes a machine of the given name, and `note` becomes the plan's first note.
 fn plan_replica<T, M>(
     template: &T,
-    replica: impl Fn(&T, String) -> M,
+    make_replica: impl Fn(&T, String) -> M,
     note: String,
-    planner: &Planner,
+    settings: &Settings,
 ) -> Result<Option<Plan>, PlanError>
 where
     T: Validate + Resource + Metadata<Ty = ObjectMeta>,
     M: PlannedKind,
 {
-    let template = validate(template.clone(), &planner.context)?;
+    let template = validate(template.clone(), &settings.context)?;
+    // An object that has only a `generateName` has no name yet.
     let name = template.metadata().name.as_deref().unwrap_or_default();
-    let machine = replica(&template, format!("{name}-<generated>"));
-    let Some(mut plan) = machine.plan(planner)? else { return Ok(None) };
+    let machine = make_replica(&template, format!("{name}-<generated>"));
+    let Some(mut plan) = machine.plan(settings)? else { return Ok(None) };
     plan.kind = T::KIND.to_owned();
     plan.name = name.to_owned();
     plan.notes.insert(0, note);
@@ -63,10 +59,11 @@ where
 }
 
 impl PlannedKind for InstallConfig {
-    fn plan(&self, planner: &Planner) -> Result<Option<Plan>, PlanError> {
-        let config = validate(self.clone(), &planner.context)?;
+    fn plan(&self, settings: &Settings) -> Result<Option<Plan>, PlanError> {
+        let config = validate(self.clone(), &settings.context)?;
         if config.cloud_access().is_some() {
-            let cluster_id = planner.context.cluster_id.as_deref().ok_or(PlanError::NoClusterId)?;
+            let cluster_id =
+                settings.context.cluster_id.as_deref().ok_or(PlanError::NoClusterId)?;
             plan_cluster_on_ibmcloud(&config, cluster_id).map(Some)
         } else {
             plan_fencing(&config).map(Some)
@@ -95,29 +92,31 @@ fn plan_fencing(_: &Valid<InstallConfig>) -> Result<Plan, PlanError> {
 }
 
 #[cfg(feature = "openstack-plan")]
-fn plan_on_openstack<R>(object: &Valid<R>, planner: &Planner) -> Result<Plan, PlanError>
+fn plan_on_openstack<R>(object: &Valid<R>, settings: &Settings) -> Result<Plan, PlanError>
 where
     R: crate::openstack::Plannable,
 {
-    Ok(crate::openstack::plan(planner.request(object))?)
+    Ok(crate::openstack::plan(settings.request(object))?)
 }
 
 #[cfg(not(feature = "openstack-plan"))]
-fn plan_on_openstack<R>(_: &Valid<R>, _: &Planner) -> Result<Plan, PlanError> {
+fn plan_on_openstack<R>(_: &Valid<R>, _: &Settings) -> Result<Plan, PlanError> {
     Err(PlanError::feature_off(crate::types::Platform::OpenStack))
 }
 
-macro_rules! on_openstack {
+/// Plans each of these kinds with the OpenStack provider.
+macro_rules! impl_openstack_kinds {
     ($($kind:ty),+ $(,)?) => {$(
         impl PlannedKind for $kind {
-            fn plan(&self, planner: &Planner) -> Result<Option<Plan>, PlanError> {
-                plan_on_openstack(&validate(self.clone(), &planner.context)?, planner).map(Some)
+            fn plan(&self, settings: &Settings) -> Result<Option<Plan>, PlanError> {
+                let valid = validate(self.clone(), &settings.context)?;
+                plan_on_openstack(&valid, settings).map(Some)
             }
         }
     )+};
 }
 
-on_openstack!(
+impl_openstack_kinds!(
     v1alpha6::OpenStackMachine,
     v1alpha7::OpenStackMachine,
     v1beta1::OpenStackMachine,
@@ -126,36 +125,38 @@ on_openstack!(
     v1beta2::OpenStackServerGroup,
 );
 
-macro_rules! templates {
+/// Plans each of these kinds as one machine that is made from it.
+macro_rules! impl_template_kinds {
     ($($kind:ty),+ $(,)?) => {$(
         impl PlannedKind for $kind {
-            fn plan(&self, planner: &Planner) -> Result<Option<Plan>, PlanError> {
+            fn plan(&self, settings: &Settings) -> Result<Option<Plan>, PlanError> {
                 let note = "This is one machine from the template.".to_owned();
-                plan_replica(self, Self::replica, note, planner)
+                plan_replica(self, Self::replica, note, settings)
             }
         }
     )+};
 }
 
-templates!(
+impl_template_kinds!(
     v1alpha6::OpenStackMachineTemplate,
     v1alpha7::OpenStackMachineTemplate,
     v1beta1::OpenStackMachineTemplate,
     v1beta2::OpenStackMachineTemplate,
 );
 
-macro_rules! nothing_to_plan {
+/// Only validates each of these kinds, which stand for no cloud resource.
+macro_rules! impl_kinds_without_plan {
     ($($kind:ty),+ $(,)?) => {$(
         impl PlannedKind for $kind {
-            fn plan(&self, planner: &Planner) -> Result<Option<Plan>, PlanError> {
-                validate(self.clone(), &planner.context)?;
+            fn plan(&self, settings: &Settings) -> Result<Option<Plan>, PlanError> {
+                validate(self.clone(), &settings.context)?;
                 Ok(None)
             }
         }
     )+};
 }
 
-nothing_to_plan!(
+impl_kinds_without_plan!(
     config::v1::Infrastructure,
     operator::v1::Etcd,
     etcd::v1alpha1::PacemakerCluster,
