@@ -1,4 +1,5 @@
-//! The short calls for everyday work: sets for other zones, conversions and an object's cloud.
+//! Tests the short calls for everyday work: copying a set to another zone, converting structs, and
+//! finding an object's cloud.
 
 #![cfg(test)]
 

@@ -1,4 +1,4 @@
-//! garde's reports agree with those of `validate`, however damaged the value is.
+//! Tests that garde's reports agree with those of `validate`, however damaged the value is.
 
 #![cfg(test)]
 

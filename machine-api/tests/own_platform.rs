@@ -1,4 +1,4 @@
-//! A platform that is defined outside our crates is read, edited and planned like one of ours.
+//! Tests that a platform from outside our crates is read, edited and planned like one of ours.
 
 #![cfg(test)]
 
@@ -66,7 +66,7 @@ impl PlatformConfig for RackConfig {
     }
 }
 
-/// The spec has two fields that `RackConfig` lacks.
+/// Returns a Machine whose spec has two fields that `RackConfig` lacks.
 fn rack_machine_json(changes: Value) -> Value {
     let spec = json!({
         "apiVersion": "racks.example.com/v1",

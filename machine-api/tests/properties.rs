@@ -1,4 +1,4 @@
-//! What holds for any object, however damaged.
+//! Tests the properties that hold for any object, however damaged.
 
 #![cfg(test)]
 
@@ -10,12 +10,17 @@ use serde_json::{Value, json};
 use testkit::fixtures::{CLUSTER, REGION, full_machine, full_machine_set, machine, patched};
 use testkit::strategies::{damaged, seeded};
 
-fn objects(most_changes: usize) -> impl Strategy<Value = Value> {
-    let unset = json!({"instanceType": null, "userDataSecret": null, "credentialsSecret": null, "spotMarketOptions": {}});
+fn objects(max_changes: usize) -> impl Strategy<Value = Value> {
+    let unset = json!({
+        "instanceType": null,
+        "userDataSecret": null,
+        "credentialsSecret": null,
+        "spotMarketOptions": {},
+    });
     prop_oneof![
-        damaged(full_machine(), most_changes),
-        damaged(full_machine_set(), most_changes),
-        damaged(machine(unset), most_changes),
+        damaged(full_machine(), max_changes),
+        damaged(full_machine_set(), max_changes),
+        damaged(machine(unset), max_changes),
     ]
 }
 
@@ -40,14 +45,14 @@ fn decode(value: &Value) -> Object {
     from_json(&value.to_string(), &value["kind"])
 }
 
-/// The rules alone, which `validate` never runs without the defaults.
+/// Runs the rules alone, which `validate` never runs without the defaults.
 fn is_valid_as_it_stands(object: &impl Validate, context: &Context) -> bool {
     let mut report = Report::default();
     object.check(context, &mut report);
     !report.has_errors()
 }
 
-/// Whether `after` still has all that `before` set.
+/// Returns whether `after` still has all that `before` set.
 fn keeps(before: &Value, after: &Value) -> bool {
     match (before, after) {
         (Value::Object(before), Value::Object(after)) => {
@@ -79,7 +84,10 @@ proptest! {
     }
 
     #[test]
-    fn defaulting_removes_nothing_and_twice_equals_once(input in objects(25), context in contexts()) {
+    fn defaulting_removes_nothing_and_twice_equals_once(
+        input in objects(25),
+        context in contexts(),
+    ) {
         let mut object = decode(&input);
         apply_defaults(&mut object, &context);
         let once = json!(object);
@@ -119,9 +127,15 @@ proptest! {
     }
 
     #[test]
-    fn a_patch_turns_the_old_object_into_the_new(old in damaged(full_machine(), 8), new in damaged(full_machine(), 8)) {
-        let [old, new] = [old, new].map(|value| patched(value, json!({"metadata": {"resourceVersion": null}})));
-        let [typed_old, typed_new] = [&old, &new].map(|value| serde_json::from_value::<Machine>(value.clone()).unwrap());
+    fn a_patch_turns_the_old_object_into_the_new(
+        old in damaged(full_machine(), 8),
+        new in damaged(full_machine(), 8),
+    ) {
+        let no_version = json!({"metadata": {"resourceVersion": null}});
+        let old = patched(old, no_version.clone());
+        let new = patched(new, no_version);
+        let typed_old: Machine = serde_json::from_value(old.clone())?;
+        let typed_new: Machine = serde_json::from_value(new.clone())?;
         let patch = merge_patch(&typed_old, &typed_new).unwrap_or(json!({}));
         prop_assert_eq!(without_nulls(patched(old, patch)), without_nulls(new));
     }

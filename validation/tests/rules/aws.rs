@@ -19,8 +19,10 @@ fn check(cases: Cases<'_>) {
 fn a_full_spec_and_what_go_writes_have_no_findings() {
     assert_eq!(report(&full_machine(), &cluster()).to_string(), "");
     check(&[(
-        "{capacityReservationId: '', networkInterfaceType: '', marketType: '', deviceIndex: 0, keyName: '',
-          blockDevices: [{ebs: {iops: 0, kmsKey: {arn: ''}, volumeType: gp2}}], metadataServiceOptions: {}}",
+        "{capacityReservationId: '', networkInterfaceType: '', marketType: '', deviceIndex: 0, \
+         keyName: '',
+          blockDevices: [{ebs: {iops: 0, kmsKey: {arn: ''}, volumeType: gp2}}], \
+          metadataServiceOptions: {}}",
         &[],
     )]);
 }
@@ -225,11 +227,13 @@ fn dedicated_hosts() {
             &["error conflict dedicatedHost.id"],
         ),
         (
-            "{affinity: DedicatedHost, dedicatedHost: {id: h-0123abcd, dynamicHostAllocation: {tags: [{name: a}]}}}",
+            "{affinity: DedicatedHost, dedicatedHost: {id: h-0123abcd, \
+             dynamicHostAllocation: {tags: [{name: a}]}}}",
             &["error conflict dedicatedHost.dynamicHostAllocation"],
         ),
         (
-            "{affinity: DedicatedHost, dedicatedHost: {allocationStrategy: Dynamic, dynamicHostAllocation: {tags: []}}}",
+            "{affinity: DedicatedHost, dedicatedHost: {allocationStrategy: Dynamic, \
+             dynamicHostAllocation: {tags: []}}}",
             &["error length dedicatedHost.dynamicHostAllocation.tags"],
         ),
     ];
@@ -283,7 +287,8 @@ fn tags() {
 fn devices() {
     check(&[
         (
-            "{blockDevices: [{ebs: {}}, {deviceName: b, ebs: {volumeType: st1}}, {deviceName: c, noDevice: ''}]}",
+            "{blockDevices: [{ebs: {}}, {deviceName: b, ebs: {volumeType: st1}}, {deviceName: c, \
+             noDevice: ''}]}",
             &[],
         ),
         ("{blockDevices: [{ebs: {}}, {ebs: {}}]}", &["error required blockDevices[1].deviceName"]),
@@ -346,7 +351,8 @@ fn defaults_fill_what_is_unset_and_overwrite_nothing() {
     };
     let filled = yaml(
         "{InstanceType: m5.large, placement: {region: us-east-2}, future: 1,
-          userDataSecret: {name: worker-user-data}, credentialsSecret: {name: aws-cloud-credentials}}",
+          userDataSecret: {name: worker-user-data}, \
+          credentialsSecret: {name: aws-cloud-credentials}}",
     );
     assert_eq!(defaulted("{InstanceType: '', placement: null, future: 1}", &cluster()), filled);
     let malformed =

@@ -6,8 +6,14 @@ use crate::{Cases, assert_findings, report};
 
 fn ibm_machine(changes: Value) -> Value {
     let spec = json!({
-        "apiVersion": "ibmcloudproviderconfig.openshift.io/v1beta1", "kind": "IBMCloudMachineProviderSpec",
-        "vpc": "mill", "image": "rhcos", "profile": "bx2-4x16", "region": "eu-de", "zone": "eu-de-1", "resourceGroup": "Any Name",
+        "apiVersion": "ibmcloudproviderconfig.openshift.io/v1beta1",
+        "kind": "IBMCloudMachineProviderSpec",
+        "vpc": "mill",
+        "image": "rhcos",
+        "profile": "bx2-4x16",
+        "region": "eu-de",
+        "zone": "eu-de-1",
+        "resourceGroup": "Any Name",
         "primaryNetworkInterface": {"subnet": "a", "securityGroups": ["b"]},
         "userDataSecret": {"name": "c"}, "credentialsSecret": {"name": "d"},
     });
@@ -78,7 +84,8 @@ fn install_report(changes: Value) -> machine_api_validation::Report {
 fn an_existing_vpc_comes_with_subnets_for_every_zone() {
     let cases: Cases<'_> = &[
         (
-            "{vpcName: a, networkResourceGroupName: b, controlPlaneSubnets: [a, b, c], computeSubnets: [a, b, c]}",
+            "{vpcName: a, networkResourceGroupName: b, controlPlaneSubnets: [a, b, c], \
+             computeSubnets: [a, b, c]}",
             &[],
         ),
         (
@@ -95,7 +102,8 @@ fn an_existing_vpc_comes_with_subnets_for_every_zone() {
         ),
         ("{region: null}", &["error required region"]),
         (
-            "{serviceEndpoints: [{name: IAM, url: iam.example.com}, {name: VPC, url: 'https://a/v1/'}]}",
+            "{serviceEndpoints: [{name: IAM, url: iam.example.com}, {name: VPC, \
+             url: 'https://a/v1/'}]}",
             &[],
         ),
         (

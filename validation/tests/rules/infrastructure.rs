@@ -9,7 +9,12 @@ use crate::{Cases, assert_findings, object, report};
 
 fn infrastructure(changes: Value) -> Value {
     patched(
-        json!({"apiVersion": "config.openshift.io/v1", "kind": "Infrastructure", "metadata": {"name": "cluster"}, "spec": {}}),
+        json!({
+            "apiVersion": "config.openshift.io/v1",
+            "kind": "Infrastructure",
+            "metadata": {"name": "cluster"},
+            "spec": {},
+        }),
         changes,
     )
 }
@@ -18,7 +23,8 @@ fn infrastructure(changes: Value) -> Value {
 fn an_infrastructure_is_checked_with_its_status() {
     let cases: Cases<'_> = &[
         (
-            "{status: {controlPlaneTopology: DualReplica, platform: '', platformStatus: {gcp: {a: 1}}}}",
+            "{status: {controlPlaneTopology: DualReplica, platform: '', \
+             platformStatus: {gcp: {a: 1}}}}",
             &[],
         ),
         (
@@ -32,14 +38,16 @@ fn an_infrastructure_is_checked_with_its_status() {
         ("{metadata: {name: main}}", &["warning singleton-name metadata.name"]),
         ("{status: {platformStatus: {bareMetal: {}}}}", &["warning unknown-field bareMetal"]),
         (
-            "{status: {platformStatus: {openstack: {ingressIPs: [192.0.2.1, 192.0.2.2], machineNetworks: [a]}}}}",
+            "{status: {platformStatus: {openstack: {ingressIPs: [192.0.2.1, 192.0.2.2], \
+             machineNetworks: [a]}}}}",
             &[
                 "error conflict openstack.ingressIPs",
                 "error address-syntax openstack.machineNetworks[0]",
             ],
         ),
         (
-            "{status: {platformStatus: {aws: {serviceEndpoints: [{name: ec2, url: 'http://a'}], resourceTags: [{key: a*, value: b}]}}}}",
+            "{status: {platformStatus: {aws: {serviceEndpoints: [{name: ec2, url: 'http://a'}], \
+             resourceTags: [{key: a*, value: b}]}}}}",
             &[
                 "error endpoint aws.serviceEndpoints[0].url",
                 "error tag-syntax aws.resourceTags[0].key",
@@ -92,7 +100,10 @@ fn two_nodes_are_neither_entered_nor_left() {
 
 #[test]
 fn the_context_comes_from_an_infrastructure_and_decides_on_etcd() {
-    let status = json!({"infrastructureName": "demo-x7k2p", "platformStatus": {"type": "AWS", "aws": {"region": "us-east-2"}}});
+    let status = json!({
+        "infrastructureName": "demo-x7k2p",
+        "platformStatus": {"type": "AWS", "aws": {"region": "us-east-2"}},
+    });
     let stored: Infrastructure =
         serde_json::from_value(infrastructure(json!({"status": status}))).unwrap();
     let context = Context::from(&stored);
@@ -102,7 +113,14 @@ fn the_context_comes_from_an_infrastructure_and_decides_on_etcd() {
         .with_cluster_id("demo-x7k2p");
     assert_eq!(context, expected.with_control_plane_topology(TopologyMode::HighlyAvailable));
 
-    let etcd = |spec| json!({"apiVersion": "operator.openshift.io/v1", "kind": "Etcd", "metadata": {"name": "cluster"}, "spec": spec});
+    let etcd = |spec| {
+        json!({
+            "apiVersion": "operator.openshift.io/v1",
+            "kind": "Etcd",
+            "metadata": {"name": "cluster"},
+            "spec": spec,
+        })
+    };
     let cases: Cases<'_> = &[
         ("{managementState: Managed, managedEtcdKind: Cluster}", &[]),
         ("{managedEtcdKind: External}", &["warning no-effect spec.managedEtcdKind"]),

@@ -107,7 +107,8 @@ fn fencing_goes_with_two_nodes_on_the_users_own_servers() {
         ("{arbiter: {replicas: 1}}", &["warning no-effect controlPlane.fencing"]),
         ("{arbiter: {}}", &["error arbiter arbiter.replicas"]),
         (
-            "{arbiter: {replicas: 1}, controlPlane: {replicas: 1, fencing: null}, platform: {none: null, gcp: {}}}",
+            "{arbiter: {replicas: 1}, controlPlane: {replicas: 1, fencing: null}, \
+             platform: {none: null, gcp: {}}}",
             &["error two-node-platform platform", "error arbiter controlPlane.replicas"],
         ),
         (
@@ -153,7 +154,11 @@ fn a_bare_metal_host_agrees_with_its_fencing_entry() {
         ),
     ];
     assert_findings(cases, ENTRIES, |changes| {
-        let bmc = json!({"address": "redfish-virtualmedia://192.0.2.1/redfish/v1/Systems/1", "username": "fencer", "password": PASSWORD});
+        let bmc = json!({
+            "address": "redfish-virtualmedia://192.0.2.1/redfish/v1/Systems/1",
+            "username": "fencer",
+            "password": PASSWORD,
+        });
         let hosts = [patched(json!({"name": "node-1", "bmc": bmc}), changes)];
         let config = install_config(json!({"macAddress": "0200.0000.000a"}), json!({}));
         report(patched(config, json!({"platform": {"none": null, "baremetal": {"hosts": hosts}}})))

@@ -45,9 +45,8 @@ fn metadata() {
             ),
             (
                 "{metadata: {labels: {machine.openshift.io/cluster-api-cluster: other}}}",
-                &[
-                    "warning cluster-label metadata.labels[machine.openshift.io/cluster-api-cluster]",
-                ],
+                &["warning cluster-label \
+                     metadata.labels[machine.openshift.io/cluster-api-cluster]"],
             ),
             (
                 "{spec: {metadata: {labels: {a: b c}}}}",
@@ -88,7 +87,8 @@ fn spec_and_status() {
                 &["error hook-name spec.lifecycleHooks.preDrain[0].name"],
             ),
             (
-                "{spec: {lifecycleHooks: {preTerminate: [{name: abc, owner: ops}, {name: abc, owner: dev}]}}}",
+                "{spec: {lifecycleHooks: {preTerminate: [{name: abc, owner: ops}, {name: abc, \
+                 owner: dev}]}}}",
                 &["error duplicate spec.lifecycleHooks.preTerminate[1].name"],
             ),
             ("{status: {phase: Hibernating, providerStatus: {anything: 1}}}", &[]),

@@ -1,4 +1,4 @@
-//! Every rule, as tables of what a user writes and the whole list of findings for it.
+//! Tests every rule, with tables of what a user writes and the whole list of findings for it.
 
 #![cfg(test)]
 
@@ -17,7 +17,7 @@ use machine_api_types::Object;
 use machine_api_validation::{Context, Report};
 use serde_json::Value;
 
-/// A YAML fragment, and its findings as `severity code field`.
+/// A table of YAML fragments, each with its findings as `severity code field`.
 type Cases<'a> = &'a [(&'a str, &'a [&'a str])];
 
 fn yaml(fragment: &str) -> Value {
@@ -35,24 +35,20 @@ fn report(value: &Value, context: &Context) -> Report {
 }
 
 /// Runs each case through `check`, and compares its findings, with `prefix` cut off their fields.
+///
+/// It also asserts that the manual lists the code of each finding.
 fn assert_findings(cases: Cases<'_>, prefix: &str, check: impl Fn(Value) -> Report) {
     let manual = include_str!("../../../docs/validation.md");
     for (fragment, expected) in cases {
         let report = check(yaml(fragment));
-        let found = report.iter().map(|finding| {
-            assert!(
-                manual.contains(&format!("`{}`", finding.code())),
-                "undocumented: {}",
-                finding.code()
-            );
+        let mut found = Vec::new();
+        for finding in &report {
+            let code = finding.code();
+            assert!(manual.contains(&format!("`{code}`")), "undocumented: {code}");
             let field = finding.field().to_string();
-            format!(
-                "{} {} {}",
-                finding.severity(),
-                finding.code(),
-                field.trim_start_matches(prefix)
-            )
-        });
-        assert_eq!(found.collect::<Vec<_>>(), *expected, "{fragment}\n{report}");
+            let field = field.trim_start_matches(prefix);
+            found.push(format!("{} {code} {field}", finding.severity()));
+        }
+        assert_eq!(found, *expected, "{fragment}\n{report}");
     }
 }

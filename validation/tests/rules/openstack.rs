@@ -33,7 +33,12 @@ pub(crate) fn machine(version: &str, changes: Value) -> Value {
         return kind(version, "OpenStackMachine", spec);
     }
     let spec = json!({"providerSpec": {"value": spec}});
-    json!({"apiVersion": "machine.openshift.io/v1beta1", "kind": "Machine", "metadata": {"name": "m"}, "spec": spec})
+    json!({
+        "apiVersion": "machine.openshift.io/v1beta1",
+        "kind": "Machine",
+        "metadata": {"name": "m"},
+        "spec": spec,
+    })
 }
 
 pub(crate) fn template(version: &str, changes: Value) -> Value {
@@ -100,7 +105,9 @@ fn every_version_needs_what_nova_does() {
                 ],
             ),
             (
-                "{additionalBlockDevices: [{name: a/b, sizeGiB: 1, storage: {type: Local}}, {name: c, sizeGiB: 1, storage: {type: Local, volume: {type: t}}}, {name: c, sizeGiB: 1, storage: {type: Local}}]}",
+                "{additionalBlockDevices: [{name: a/b, sizeGiB: 1, storage: {type: Local}}, \
+                 {name: c, sizeGiB: 1, storage: {type: Local, volume: {type: t}}}, {name: c, \
+                 sizeGiB: 1, storage: {type: Local}}]}",
                 &[
                     "error duplicate additionalBlockDevices[2].name",
                     "error tag-syntax additionalBlockDevices[0].name",
@@ -214,11 +221,14 @@ fn beta_ports_have_what_neutron_takes() {
         BETA,
         &[
             (
-                "{ports: [{macAddress: FA-16-3E-00-00-01, fixedIPs: [{ipAddress: '2001:db8::1'}], allowedAddressPairs: [{ipAddress: 192.0.2.0/28}]}]}",
+                "{ports: [{macAddress: FA-16-3E-00-00-01, \
+                 fixedIPs: [{ipAddress: '2001:db8::1'}], \
+                 allowedAddressPairs: [{ipAddress: 192.0.2.0/28}]}]}",
                 &[],
             ),
             (
-                "{ports: [{macAddress: 'fa:16', fixedIPs: [{ipAddress: 192.0.2.1/24}], allowedAddressPairs: [{ipAddress: 192.0.2.0/33}]}]}",
+                "{ports: [{macAddress: 'fa:16', fixedIPs: [{ipAddress: 192.0.2.1/24}], \
+                 allowedAddressPairs: [{ipAddress: 192.0.2.0/33}]}]}",
                 &[
                     "error address-syntax ports[0].macAddress",
                     "error address-syntax ports[0].fixedIPs[0].ipAddress",
@@ -226,7 +236,8 @@ fn beta_ports_have_what_neutron_takes() {
                 ],
             ),
             (
-                "{ports: [{allowedAddressPairs: [{ipAddress: 192.0.2.1}, {ipAddress: 192.0.2.1}]}]}",
+                "{ports: [{allowedAddressPairs: [{ipAddress: 192.0.2.1}, \
+                 {ipAddress: 192.0.2.1}]}]}",
                 &["error duplicate ports[0].allowedAddressPairs[1].ipAddress"],
             ),
             (
@@ -242,7 +253,8 @@ fn beta_ports_have_what_neutron_takes() {
                 &["warning duplicate ports[1].nameSuffix"],
             ),
             (
-                "{ports: [{valueSpecs: [{name: a, key: k, value: v}, {name: a, key: l, value: v}]}]}",
+                "{ports: [{valueSpecs: [{name: a, key: k, value: v}, {name: a, key: l, \
+                 value: v}]}]}",
                 &["error duplicate ports[0].valueSpecs[1].name"],
             ),
             (&json!({"tags": ["0"], "ports": [{"tags": tags}]}).to_string(), &[]),
@@ -255,7 +267,8 @@ fn beta_ports_have_what_neutron_takes() {
                 &["error unknown-value ports[0].vnicType"],
             ),
             (
-                "{ports: [{vnicType: direct, profile: {trustedVF: true, ovsHWOffload: true}}, {profile: {trustedVF: false}}]}",
+                "{ports: [{vnicType: direct, profile: {trustedVF: true, ovsHWOffload: true}}, \
+                 {profile: {trustedVF: false}}]}",
                 &[],
             ),
             (
@@ -307,7 +320,8 @@ fn groups_and_pairs_need_port_security_and_are_named_as_each_version_does() {
     check(
         &["v1beta2"],
         &[(
-            "{securityGroups: [{id: ID}], ports: [{enablePortSecurity: false, securityGroups: []}]}",
+            "{securityGroups: [{id: ID}], ports: [{enablePortSecurity: false, \
+             securityGroups: []}]}",
             &[],
         )],
     );
@@ -367,7 +381,8 @@ fn alpha_findings_are_on_the_alpha_fields() {
             ("{imageUUID: ID}", &["warning no-effect image"]),
             ("{flavor: ''}", &["error required flavor"]),
             (
-                "{identityRef: {name: s}, cloudName: c, rootVolume: {diskSize: 1, availabilityZone: a b}}",
+                "{identityRef: {name: s}, cloudName: c, rootVolume: {diskSize: 1, \
+                 availabilityZone: a b}}",
                 &[],
             ),
             (
@@ -376,7 +391,8 @@ fn alpha_findings_are_on_the_alpha_fields() {
             ),
             ("{rootVolume: {volumeType: t}}", &["warning unset rootVolume.diskSize"]),
             (
-                "{securityGroups: [{}], ports: [{vnicType: '', network: {id: x}, fixedIPs: [{subnet: {gateway_ip: g}}]}]}",
+                "{securityGroups: [{}], ports: [{vnicType: '', network: {id: x}, \
+                 fixedIPs: [{subnet: {gateway_ip: g}}]}]}",
                 &[
                     "warning unset securityGroups[0]",
                     "error malformed-id ports[0].network.id",
@@ -389,7 +405,8 @@ fn alpha_findings_are_on_the_alpha_fields() {
         &["v1alpha6"],
         &[
             (
-                "{networks: [{uuid: a, fixedIP: f, subnets: [{uuid: ID}, {filter: {id: b}}]}], ports: [{profile: {trusted: 'True', any: thing}, securityGroups: [ID, c, ID]}]}",
+                "{networks: [{uuid: a, fixedIP: f, subnets: [{uuid: ID}, {filter: {id: b}}]}], \
+                 ports: [{profile: {trusted: 'True', any: thing}, securityGroups: [ID, c, ID]}]}",
                 &[
                     "warning no-effect networks[0].fixedIP",
                     "error duplicate ports[0].securityGroups[2]",
@@ -407,7 +424,8 @@ fn alpha_findings_are_on_the_alpha_fields() {
                 ],
             ),
             (
-                "{ports: [{vnicType: direct, profile: {capabilities: [switchdev], trusted: true}}]}",
+                "{ports: [{vnicType: direct, profile: {capabilities: [switchdev], \
+                 trusted: true}}]}",
                 &[
                     "error wrong-type ports[0].profile.capabilities",
                     "error wrong-type ports[0].profile.trusted",
@@ -426,7 +444,8 @@ fn openshift_findings_are_on_its_fields() {
         &["openshift"],
         &[
             (
-                "{apiVersion: openstackproviderconfig.openshift.io/v1alpha1, serverGroupName: g, serverGroupID: ID}",
+                "{apiVersion: openstackproviderconfig.openshift.io/v1alpha1, serverGroupName: g, \
+                 serverGroupID: ID}",
                 &[],
             ),
             ("{rootVolume: {diskSize: 9}}", &["warning unset rootVolume.sourceUUID"]),
@@ -450,7 +469,8 @@ fn openshift_findings_are_on_its_fields() {
                 ],
             ),
             (
-                "{networks: [{vnicType: Direct, subnets: [{uuid: ID}, {uuid: a, portSecurity: true}]}, {uuid: ID, subnets: [{uuid: b}]}]}",
+                "{networks: [{vnicType: Direct, subnets: [{uuid: ID}, {uuid: a, \
+                 portSecurity: true}]}, {uuid: ID, subnets: [{uuid: b}]}]}",
                 &[
                     "warning no-effect networks[0].subnets[1].portSecurity",
                     "error unknown-value networks[0].vnicType",
@@ -501,7 +521,8 @@ fn a_template_is_checked_like_a_machine_and_names_no_server() {
 
 #[test]
 fn a_status_is_checked_too() {
-    let condition = "{type: Ready, status: 'True', lastTransitionTime: '2026-01-31T12:00:00Z', reason: Up, message: ''}";
+    let condition = "{type: Ready, status: 'True', lastTransitionTime: '2026-01-31T12:00:00Z', \
+        reason: Up, message: ''}";
     let odd = condition.replace("Up", "Is up").replace("True", "Yes");
     let cases: Cases = &[
         (
