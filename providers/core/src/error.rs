@@ -1,4 +1,4 @@
-//! Why a provider call failed, and whether to try again.
+//! Defines the error of a provider call, which says whether the call is worth a retry.
 
 use std::fmt;
 use std::sync::Arc;
@@ -8,10 +8,10 @@ use machine_api_support::text::printable;
 use machine_api_types::FieldPath;
 use machine_api_types::internal::record::State;
 
-use crate::record::record;
-use crate::{Observed, Recordable};
+use crate::observed::Observed;
+use crate::record::{Recordable, record};
 
-/// The classes of failure that call for different responses.
+/// Classifies a failure by what the caller should do about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -27,10 +27,14 @@ pub enum ErrorKind {
     Unauthorized,
 }
 
-/// A failed provider call.
+/// Describes why a provider call failed.
+///
+/// It has a [kind](ErrorKind) and a message. Where they are known, it also has the field at fault,
+/// and the cloud's error code and request ID.
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
+/// Holds the parts of an [`Error`], which boxes them to keep a `Result` small.
 #[derive(Clone, Debug)]
 struct Details {
     kind: ErrorKind,
@@ -44,7 +48,7 @@ struct Details {
 }
 
 impl Error {
-    /// An error whose message names the resource, and says what to do.
+    /// Creates an error. Its message should name the resource, and say what to do.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = printable(&message.into()).into_owned();
         Self(Box::new(Details {
@@ -59,113 +63,115 @@ impl Error {
         }))
     }
 
-    /// An error that only a change to `field`, or to what it names, will mend.
+    /// Creates an error that is fixed only by changing `field`, or the resource that it names.
     pub fn misconfigured(field: FieldPath, message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Configuration, message).with_field(field)
     }
 
-    /// Puts it in another class.
+    /// Replaces the error's kind.
     #[must_use]
     pub fn with_kind(mut self, kind: ErrorKind) -> Self {
         self.0.kind = kind;
         self
     }
 
-    /// Puts what the message means for the user before it.
+    /// Puts `context` and a colon before the message, to say what the failure means for the user.
     #[must_use]
     pub fn with_context(mut self, context: &str) -> Self {
         self.0.message = format!("{}: {}", printable(context), self.0.message);
         self
     }
 
-    /// Names the field to change.
+    /// Sets the field that the user has to change.
     #[must_use]
     pub fn with_field(mut self, field: FieldPath) -> Self {
         self.0.field = Some(field);
         self
     }
 
-    /// Keeps the cloud's error code.
+    /// Sets the cloud's error code.
     #[must_use]
     pub fn with_code(mut self, code: &str) -> Self {
         self.0.code = Some(printable(code).into_owned());
         self
     }
 
-    /// Keeps the cloud's ID for the request.
+    /// Sets the cloud's ID of the failed request.
     #[must_use]
     pub fn with_request_id(mut self, request_id: &str) -> Self {
         self.0.request_id = Some(printable(request_id).into_owned());
         self
     }
 
-    /// Keeps how long the cloud asked to be left alone.
+    /// Sets how long the cloud asked the caller to wait.
     #[must_use]
     pub fn with_retry_after(mut self, pause: Duration) -> Self {
         self.0.retry_after = Some(pause);
         self
     }
 
-    /// Says that the resource exists, and has failed for good.
+    /// Attaches a resource that exists, but has failed permanently.
     #[must_use]
     pub fn with_observed(mut self, observed: Observed) -> Self {
         self.0.observed = Some(observed);
         self
     }
 
-    /// Keeps the underlying error.
+    /// Sets the underlying error.
     #[must_use]
     pub fn with_source(mut self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
         self.0.source = Some(Arc::new(source));
         self
     }
 
-    /// The resource, when the error is that it has failed for good.
+    /// Returns the resource, if the error is that it has failed permanently.
     pub fn observed(&self) -> Option<&Observed> {
         self.0.observed.as_ref()
     }
 
-    /// Writes a resource that has failed for good, and the cause, into its object's status. Any
-    /// other error is about one call, and leaves the object as it is.
+    /// Writes a permanently failed resource, and the cause, into the status of `object`.
+    ///
+    /// Any other error is about one call only, and leaves the object as it is.
     pub fn record(&self, object: &mut impl Recordable) {
-        if let Some(observed) = self.observed() {
-            let is_full = self.kind() == ErrorKind::Capacity;
-            let reason = if is_full { "InsufficientResources" } else { "CreateError" };
-            record(object, Some(observed), State::Failed { reason, message: &self.to_string() });
-        }
+        let Some(observed) = self.observed() else { return };
+        let reason = match self.kind() {
+            ErrorKind::Capacity => "InsufficientResources",
+            _ => "CreateError",
+        };
+        record(object, Some(observed), State::Failed { reason, message: &self.to_string() });
     }
 
-    /// What went wrong and what to do, without the field, the code and the request's ID.
+    /// Returns what went wrong and what to do, without the field, the code and the request ID.
     pub fn message(&self) -> &str {
         &self.0.message
     }
 
-    /// The class of failure.
+    /// Returns the class of the failure.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }
 
-    /// Whether the same call may succeed later, with nothing changed on your side.
+    /// Returns whether the same call may succeed later, with nothing changed on your side.
     pub fn is_retryable(&self) -> bool {
         matches!(self.kind(), ErrorKind::Capacity | ErrorKind::Throttled | ErrorKind::Transient)
     }
 
-    /// The least time to wait before the next call, where the cloud has said so.
+    /// Returns the least time to wait before the next call, if the cloud gave one.
     pub fn retry_after(&self) -> Option<Duration> {
         self.0.retry_after
     }
 
-    /// The field to change, where one is at fault.
+    /// Returns the field to change, if one is at fault.
     pub fn field(&self) -> Option<&FieldPath> {
         self.0.field.as_ref()
     }
 
-    /// The cloud's error code, such as `InsufficientInstanceCapacity`.
+    /// Returns the cloud's error code, such as `InsufficientInstanceCapacity`.
     pub fn code(&self) -> Option<&str> {
         self.0.code.as_deref()
     }
 
-    /// The cloud's ID for the request, which its support will ask for.
+    /// Returns the cloud's ID of the request, which its support will ask for.
     pub fn request_id(&self) -> Option<&str> {
         self.0.request_id.as_deref()
     }

@@ -1,12 +1,18 @@
-//! The cloud calls that would create an object's resources.
+//! Defines [`Plan`], the list of cloud calls that would create an object's resources.
 
 use std::fmt;
 
 use machine_api_support::text::printable;
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-/// The calls that create an object's resources from nothing, worked out offline.
+/// The column at which the parameters of a step begin.
+const REQUEST_INDENT: usize = 7;
+
+/// An object with more entries than this is written on several lines.
+const MAX_INLINE_ENTRIES: usize = 2;
+
+/// Lists the cloud calls that create an object's resources from nothing. It is worked out offline.
 ///
 /// A value that only the cloud knows is shown as a reference to the step that finds it, such as
 /// `<step 2: SubnetId>`. A plan holds no secret.
@@ -19,11 +25,11 @@ pub struct Plan {
     pub name: String,
     /// The calls, in order. The first is step 1.
     pub steps: Vec<Step>,
-    /// What is worth knowing before they are made.
+    /// Remarks for the user to read before the calls are made.
     pub notes: Vec<String>,
 }
 
-/// One cloud call.
+/// Describes one cloud call of a [`Plan`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Step {
@@ -31,30 +37,34 @@ pub struct Step {
     pub service: String,
     /// The cloud's name for the call, such as `RunInstances`.
     pub operation: String,
-    /// What the call is for.
+    /// A short phrase that says what the call is for.
     pub purpose: String,
     /// The parameters, under the cloud's own names.
     pub request: Value,
 }
 
 impl Plan {
-    /// A plan with no steps yet.
+    /// Creates a plan with no steps, for the object of this kind and name.
     pub fn new(kind: impl Into<String>, name: impl Into<String>) -> Self {
         Self { kind: kind.into(), name: name.into(), steps: Vec::new(), notes: Vec::new() }
     }
 
-    /// Adds a step.
+    /// Adds a step at the end.
     pub fn push(&mut self, service: &str, operation: &str, purpose: &str, request: Value) {
-        let [service, operation, purpose] = [service, operation, purpose].map(str::to_owned);
-        self.steps.push(Step { service, operation, purpose, request });
+        self.steps.push(Step {
+            service: service.to_owned(),
+            operation: operation.to_owned(),
+            purpose: purpose.to_owned(),
+            request,
+        });
     }
 
-    /// Stands for a value in the reply to the step that was added last.
+    /// Returns a placeholder for a value in the reply to the last step: `<step 2: SubnetId>`, say.
     pub fn reply(&self, value: &str) -> String {
         format!("<step {}: {value}>", self.steps.len())
     }
 
-    /// The first step that makes this call.
+    /// Returns the first step that calls `operation`.
     pub fn step(&self, operation: &str) -> Option<&Step> {
         self.steps.iter().find(|step| step.operation == operation)
     }
@@ -65,57 +75,77 @@ impl fmt::Display for Plan {
         writeln!(f, "{} {}", self.kind, printable(&self.name))?;
         for (number, step) in (1..).zip(&self.steps) {
             writeln!(f, "{number:>3}. {} {}: {}", step.service, step.operation, step.purpose)?;
-            write_outline(f, &step.request, 7, false)?;
+            write_outline(f, &step.request, REQUEST_INDENT, false)?;
         }
-        self.notes.iter().try_for_each(|note| writeln!(f, "  note: {}", printable(note)))
+        for note in &self.notes {
+            writeln!(f, "  note: {}", printable(note))?;
+        }
+        Ok(())
     }
 }
 
-/// Writes a request as an indented outline, with what is short on one line.
+/// Writes the entries of a JSON object as an indented outline that looks like YAML.
 fn write_outline(
     f: &mut fmt::Formatter<'_>,
-    value: &Value,
+    object: &Value,
     indent: usize,
-    is_item: bool,
+    is_list_item: bool,
 ) -> fmt::Result {
-    for (position, (key, value)) in value.as_object().into_iter().flatten().enumerate() {
-        let mark = if is_item && position == 0 { "- " } else { "" };
-        write!(f, "{mark:>indent$}{}:", printable(key))?;
-        match (one_line(value), value) {
-            (Some(line), _) => writeln!(f, " {line}")?,
-            (None, Value::Array(items)) => {
-                writeln!(f)?;
-                for item in items {
-                    match one_line(item) {
-                        Some(line) => writeln!(f, "{:indent$}- {line}", "")?,
-                        None => write_outline(f, item, indent + 2, true)?,
-                    }
-                }
-            }
-            (None, _) => {
-                writeln!(f)?;
-                write_outline(f, value, indent + 2, false)?;
-            }
+    let Some(entries) = object.as_object() else { return Ok(()) };
+    for (position, (key, value)) in entries.iter().enumerate() {
+        let bullet = if is_list_item && position == 0 { "- " } else { "" };
+        write!(f, "{bullet:>indent$}{}:", printable(key))?;
+        if let Some(line) = inline(value) {
+            writeln!(f, " {line}")?;
+            continue;
+        }
+        writeln!(f)?;
+        match value {
+            Value::Array(items) => write_list(f, items, indent)?,
+            _ => write_outline(f, value, indent + 2, false)?,
         }
     }
     Ok(())
 }
 
-fn one_line(value: &Value) -> Option<String> {
-    const MOST_ENTRIES: usize = 2;
-    Some(match value {
-        Value::String(text) if !text.is_empty() => printable(text).into_owned(),
-        Value::Array(items) if items.iter().any(Value::is_object) => return None,
-        Value::Array(items) => {
-            format!("[{}]", items.iter().map(one_line).collect::<Option<Vec<_>>>()?.join(", "))
+fn write_list(f: &mut fmt::Formatter<'_>, items: &[Value], indent: usize) -> fmt::Result {
+    for item in items {
+        match inline(item) {
+            Some(line) => writeln!(f, "{:indent$}- {line}", "")?,
+            None => write_outline(f, item, indent + 2, true)?,
         }
-        Value::Object(entries) if entries.len() > MOST_ENTRIES => return None,
-        Value::Object(entries) => {
-            let entry = |(key, value): (&String, _)| {
-                Some(format!("{}: {}", printable(key), one_line(value)?))
-            };
-            format!("{{{}}}", entries.iter().map(entry).collect::<Option<Vec<_>>>()?.join(", "))
-        }
-        scalar => scalar.to_string(),
-    })
+    }
+    Ok(())
+}
+
+/// Returns `value` written on one line, or `None` if it needs several.
+fn inline(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) if !text.is_empty() => Some(printable(text).into_owned()),
+        Value::Array(items) => inline_list(items),
+        Value::Object(entries) => inline_object(entries),
+        scalar => Some(scalar.to_string()),
+    }
+}
+
+fn inline_list(items: &[Value]) -> Option<String> {
+    if items.iter().any(Value::is_object) {
+        return None;
+    }
+    let mut parts = Vec::new();
+    for item in items {
+        parts.push(inline(item)?);
+    }
+    Some(format!("[{}]", parts.join(", ")))
+}
+
+fn inline_object(entries: &Map<String, Value>) -> Option<String> {
+    if entries.len() > MAX_INLINE_ENTRIES {
+        return None;
+    }
+    let mut parts = Vec::new();
+    for (key, value) in entries {
+        parts.push(format!("{}: {}", printable(key), inline(value)?));
+    }
+    Some(format!("{{{}}}", parts.join(", ")))
 }

@@ -1,18 +1,15 @@
-//! What a provider call found, and how to record it.
+//! Defines the result of a successful provider call.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
 use machine_api_support::text::printable;
-use machine_api_types::core::v1::NodeAddress;
 use machine_api_types::internal::record::State;
-use machine_api_types::machine::v1beta1::ProviderStatus;
 
-use crate::Recordable;
-use crate::record::record;
+use crate::observed::Observed;
+use crate::record::{Recordable, record};
 
-/// How things stand after one call.
+/// Says what state a resource is in after one provider call.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Progress {
@@ -21,54 +18,27 @@ pub enum Progress {
     /// The cloud is still at work. Call again.
     #[non_exhaustive]
     Pending {
-        /// When to call again.
+        /// The time to wait before the next call.
         retry_after: Duration,
-        /// What is being waited for.
+        /// A message that says what the provider is waiting for.
         reason: String,
         /// The resource, if it can be seen yet.
         observed: Option<Observed>,
     },
     /// Nothing exists: it never did, or deletion is complete.
     Absent,
-    /// The resource existed and has vanished. It is not made again: delete the object.
+    /// The resource existed and has vanished. It is not created again, so delete the object.
     #[non_exhaustive]
     Lost {
-        /// What is known of the cause.
+        /// A message that says what is known of the cause.
         reason: String,
         /// What is left of the resource, if the cloud still lists it.
         observed: Option<Observed>,
     },
 }
 
-/// A cloud resource as it was seen.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Observed {
-    /// The cloud's ID for it.
-    pub id: String,
-    /// The cloud's word for its state.
-    pub state: String,
-    /// For an instance, its `spec.providerID`.
-    pub provider_id: Option<String>,
-    /// For an instance, where it can be reached.
-    pub addresses: Vec<NodeAddress>,
-    /// For an instance, labels that describe it, such as its zone.
-    pub labels: BTreeMap<String, String>,
-    /// What the provider wants to find in `status.providerStatus` next time.
-    pub provider_status: Option<ProviderStatus>,
-    /// What worked, but is probably a mistake.
-    pub warnings: Vec<String>,
-}
-
-impl Observed {
-    /// A resource with this ID and state.
-    pub fn new(id: impl Into<String>, state: impl Into<String>) -> Self {
-        Self { id: id.into(), state: state.into(), ..Self::default() }
-    }
-}
-
 impl Progress {
-    /// Makes [`Progress::Pending`].
+    /// Creates a [`Progress::Pending`].
     pub fn pending(
         retry_after: Duration,
         reason: impl Into<String>,
@@ -77,12 +47,12 @@ impl Progress {
         Self::Pending { retry_after, reason: reason.into(), observed }
     }
 
-    /// Makes [`Progress::Lost`].
+    /// Creates a [`Progress::Lost`].
     pub fn lost(reason: impl Into<String>, observed: Option<Observed>) -> Self {
         Self::Lost { reason: reason.into(), observed }
     }
 
-    /// The resource, if the call saw one.
+    /// Returns the resource, if the call saw one.
     pub fn observed(&self) -> Option<&Observed> {
         match self {
             Self::Ready(observed) => Some(observed),
@@ -91,7 +61,7 @@ impl Progress {
         }
     }
 
-    /// When to call again, if the cloud is still at work.
+    /// Returns how long to wait before the next call, if the cloud is still at work.
     pub fn retry_after(&self) -> Option<Duration> {
         match self {
             Self::Pending { retry_after, .. } => Some(*retry_after),
@@ -99,11 +69,11 @@ impl Progress {
         }
     }
 
-    /// Writes what was seen into the fields that upstream uses: the provider ID, the addresses, the
-    /// `InstanceExists` or `Ready` condition and so on.
+    /// Writes this result into the fields of `object` that the Go controllers use: the provider ID,
+    /// the addresses, the `InstanceExists` or `Ready` condition and so on.
     ///
-    /// Store the object afterwards. That record is how a later call tells a lost resource from one
-    /// that was never made.
+    /// Store the object afterwards. A later call needs that record to tell a lost resource from one
+    /// that was never created.
     pub fn record(&self, object: &mut impl Recordable) {
         let state = match self {
             Self::Ready(observed) => State::Ready(&observed.warnings),

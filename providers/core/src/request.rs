@@ -1,4 +1,4 @@
-//! What `ensure` is given.
+//! Defines the input of `Provider::ensure`.
 
 use std::fmt;
 
@@ -6,9 +6,10 @@ use machine_api_types::k8s_openapi::Metadata;
 use machine_api_types::meta::v1::ObjectMeta;
 use machine_api_validation::Valid;
 
-use crate::{Error, Handle};
+use crate::error::Error;
+use crate::handle::Handle;
 
-/// A valid object, and what else goes into its resources.
+/// Holds a valid object, and the inputs to its resources that are stored outside the object.
 #[derive(Clone, Debug)]
 pub struct Request<'a, R> {
     object: &'a Valid<R>,
@@ -17,46 +18,48 @@ pub struct Request<'a, R> {
 }
 
 impl<'a, R> Request<'a, R> {
-    /// A request with no user data.
+    /// Creates a request with no user data and no failure domain.
     pub fn new(object: &'a Valid<R>) -> Self {
         Self { object, user_data: None, failure_domain: None }
     }
 
-    /// Sets what the machine boots with: the `userData` of its `userDataSecret`.
+    /// Sets the config that the machine boots with: the key `userData` of its `userDataSecret`.
     #[must_use]
     pub fn with_user_data(mut self, user_data: impl Into<UserData>) -> Self {
         self.user_data = Some(user_data.into());
         self
     }
 
-    /// Sets the zone of a Cluster API machine: the `spec.failureDomain` of its Machine. An OpenShift
-    /// Machine names its own.
+    /// Sets the zone of a Cluster API machine, which is the `spec.failureDomain` of its Machine.
+    ///
+    /// An OpenShift Machine names its zone in its own spec.
     #[must_use]
     pub fn with_failure_domain(mut self, zone: impl Into<String>) -> Self {
         self.failure_domain = Some(zone.into());
         self
     }
 
-    /// The zone of a Cluster API machine.
+    /// Returns the zone of a Cluster API machine, if one was set.
     pub fn failure_domain(&self) -> Option<&str> {
         self.failure_domain.as_deref()
     }
 
-    /// The object.
+    /// Returns the valid object.
     pub fn object(&self) -> &'a Valid<R> {
         self.object
     }
 
-    /// What the machine boots with.
+    /// Returns the config that the machine boots with, if one was set.
     pub fn user_data(&self) -> Option<&UserData> {
         self.user_data.as_ref()
     }
 
-    /// The object's handle.
+    /// Returns the object's handle.
     ///
     /// # Errors
     ///
-    /// As for [`Handle::of`].
+    /// Fails if the object has no name, or if it is an OpenShift object with no cluster ID. See
+    /// [`Handle::of`].
     pub fn handle(&self) -> Result<Handle<'a, R>, Error>
     where
         R: Metadata<Ty = ObjectMeta>,
@@ -71,13 +74,14 @@ impl<'a, R> From<&'a Valid<R>> for Request<'a, R> {
     }
 }
 
-/// An Ignition or cloud-init config, not yet in base64. It holds credentials, so `Debug` shows only
-/// its length.
+/// Holds an Ignition or cloud-init config that is not yet encoded in base64.
+///
+/// Such a config has credentials in it, so `Debug` shows only its length.
 #[derive(Clone, PartialEq, Eq)]
 pub struct UserData(Vec<u8>);
 
 impl UserData {
-    /// The secret bytes.
+    /// Returns the secret bytes.
     pub fn expose(&self) -> &[u8] {
         &self.0
     }
