@@ -1,7 +1,12 @@
-//! Fencing for two-node clusters: what Pacemaker will be set up with, and power control through
-//! Redfish.
+//! Plans and performs fencing for two-node clusters.
 //!
-//! [`plan`] is offline. The `redfish` feature adds `Bmc`, which calls a BMC.
+//! To fence a node is to cut its power, so that its peer can safely go on alone. That is done
+//! through the node's baseboard management controller (BMC), which speaks Redfish.
+//!
+//! [`plan`] shows, offline, what Pacemaker will be set up with. The `redfish` feature adds `Bmc`,
+//! which calls a BMC.
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[cfg(feature = "client")]
 mod client;

@@ -1,6 +1,6 @@
-//! Why a BMC could not be read or switched.
+//! Defines the error of a call to a BMC.
 
-/// What went wrong.
+/// Classifies why a BMC could not be read, or its power could not be changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -8,29 +8,33 @@ pub enum ErrorKind {
     Configuration,
     /// The BMC does not answer.
     Unreachable,
-    /// Its certificate is not trusted.
+    /// The BMC's certificate is not trusted.
     UntrustedCertificate,
-    /// It refuses the login, or the account may not do this.
+    /// The BMC refuses the login, or the account may not do this.
     Unauthorized,
-    /// It has no system at the address's path.
+    /// The BMC has no system at the address's path.
     UnknownSystem,
     /// The system does not offer this change of power.
     Unsupported,
     /// The BMC points to another host.
     ForeignLink,
-    /// Its reply cannot be understood.
+    /// The BMC's reply cannot be understood.
     BadReply,
-    /// It is busy, or failed for the moment.
+    /// The BMC is busy, or failed for the moment.
     Busy,
-    /// It refused the change, or its task failed.
+    /// The BMC refused the change, or its task failed.
     Refused,
-    /// It did not report the wanted state in time. After `power_off`, the node is **not** fenced.
+    /// The BMC did not report the wanted state in time. After `power_off`, the node is **not**
+    /// fenced.
     Timeout,
     /// Two entries lead to one machine.
     SameMachine,
 }
 
-/// A failed call. The message names the BMC, says what to do, and has no password.
+/// Describes a failed call. Its message names the BMC, says what to do, and has no password.
+///
+/// It keeps no source error, because a source could repeat the password. The cause is in the
+/// message instead, with the password hidden.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
@@ -39,17 +43,17 @@ pub struct Error {
 }
 
 impl Error {
-    /// An error, for your own implementation of [`PowerControl`](super::PowerControl).
+    /// Creates an error, for your own implementation of [`PowerControl`](crate::PowerControl).
     pub fn new(kind: ErrorKind, message: impl AsRef<str>) -> Self {
         Self { kind, message: machine_api_support::text::printable(message.as_ref()).into_owned() }
     }
 
-    /// What went wrong.
+    /// Returns the class of the failure.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
 
-    /// Whether the same call may succeed later, with nothing changed on your side.
+    /// Returns whether the same call may succeed later, with nothing changed on your side.
     pub fn is_retryable(&self) -> bool {
         matches!(self.kind, ErrorKind::Unreachable | ErrorKind::Busy | ErrorKind::Timeout)
     }

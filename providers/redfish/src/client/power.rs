@@ -1,60 +1,67 @@
-//! Power states, and the trait that changes them.
+//! Defines a server's power states, and the trait that changes them.
 
 use std::fmt;
 use std::time::Duration;
 
 use machine_api_provider::async_trait;
 
-use super::Error;
+use super::error::Error;
 
-/// The power of a system, as its BMC reports it. Only [`Off`](Self::Off) means that it is fenced.
+/// Names the power state that a BMC reports. Only [`Off`](Self::Off) means that a node is fenced.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Power {
-    /// It has power.
+    /// The system has power.
     On,
-    /// It has none.
+    /// The system has no power.
     Off,
-    /// It is on its way to `On`.
+    /// The system is on its way to `On`.
     PoweringOn,
-    /// It is on its way to `Off`, and may still write.
+    /// The system is on its way to `Off`, and may still write.
     PoweringOff,
-    /// It has power, and is held still.
+    /// The system has power, but is paused.
     Paused,
     /// A state that this release does not know.
     Unknown,
 }
 
 impl Power {
-    pub(super) fn named(name: &str) -> Self {
-        let known = [Self::On, Self::Off, Self::PoweringOn, Self::PoweringOff, Self::Paused];
-        known.into_iter().find(|state| state.to_string() == name.trim()).unwrap_or(Self::Unknown)
+    /// Parses the `PowerState` of a ComputerSystem.
+    pub(super) fn from_name(name: &str) -> Self {
+        match name.trim() {
+            "On" => Self::On,
+            "Off" => Self::Off,
+            "PoweringOn" => Self::PoweringOn,
+            "PoweringOff" => Self::PoweringOff,
+            "Paused" => Self::Paused,
+            _ => Self::Unknown,
+        }
     }
 }
 
-/// Redfish's name for it.
+/// Writes Redfish's name for the state.
 impl fmt::Display for Power {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Debug::fmt(self, f)
     }
 }
 
-/// How a system came to be in the state that was asked for. Either way, its BMC has reported it.
+/// Says whether the power had to be changed. Either way, the BMC has reported the wanted state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Switched {
-    /// It was in that state already, and nothing was sent.
+    /// The system was in that state already, and nothing was sent.
     Already,
-    /// It was switched.
+    /// The system was switched.
     Now,
 }
 
 /// Reads and changes the power of one machine. Implement it to test without a BMC.
 ///
-/// Unlike a provider's calls these wait, so that a request that was only accepted cannot be taken
-/// for a fence.
+/// Unlike a provider's calls, these wait for their result. So a request that the BMC has only
+/// accepted cannot be mistaken for a fenced node.
 #[async_trait]
 pub trait PowerControl: Send + Sync {
-    /// The present state.
+    /// Reads the current power state.
     async fn power(&self) -> Result<Power, Error>;
 
     /// Cuts the power, with no shutdown. It succeeds only once the state is `Off`.
@@ -63,13 +70,15 @@ pub trait PowerControl: Send + Sync {
     /// Turns the power on. It succeeds only once the state is `On`.
     async fn power_on(&self, timeout: Duration) -> Result<Switched, Error>;
 
-    /// Off and then on, each confirmed and each within `timeout`. A BMC's own restart would never
-    /// show that the machine was off.
+    /// Turns the power off and then on. Each change is confirmed, and each has its own `timeout`.
+    ///
+    /// The BMC's own restart is not used, because it would never show that the machine was off.
     async fn restart(&self, timeout: Duration) -> Result<(), Error> {
         self.power_off(timeout).await?;
-        let left_off = |error: Error| {
-            Error::new(error.kind(), format!("the machine was powered off, but {error}"))
-        };
-        self.power_on(timeout).await.map(drop).map_err(left_off)
+        if let Err(error) = self.power_on(timeout).await {
+            let message = format!("the machine was powered off, but {error}");
+            return Err(Error::new(error.kind(), message));
+        }
+        Ok(())
     }
 }

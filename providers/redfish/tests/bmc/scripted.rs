@@ -100,10 +100,8 @@ async fn a_task_is_followed_and_only_the_power_state_counts() {
 
 #[tokio::test]
 async fn a_busy_bmc_or_a_lost_reply_is_tried_again_and_a_refusal_is_not() {
-    let busy = reply(
-        400,
-        json!({"error": {"@Message.ExtendedInfo": [{"MessageId": "iLO.2.InvalidOperationForSystemState"}]}}),
-    );
+    let message = json!({"MessageId": "iLO.2.InvalidOperationForSystemState"});
+    let busy = reply(400, json!({"error": {"@Message.ExtendedInfo": [message]}}));
     let server = bmc([states("On On On Off"), ("/reset", vec![busy, Reply::Lost, done()])]);
     assert_eq!(off(&server).await, Ok(Switched::Now));
     assert_eq!(resets(&server).len(), 3);
