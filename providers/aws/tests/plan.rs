@@ -54,7 +54,10 @@ fn each_field_changes_the_plan_or_is_listed_as_having_no_effect() {
     let device = json!({"blockDevices": [{"deviceName": "b"}]});
     let balancer = json!({"loadBalancers": [{"name": "a", "type": "classic"}]});
     let tag = json!({"tags": [{"name": "a"}]});
-    let on_host = |host| json!({"placement": {"tenancy": "host", "host": {"affinity": "DedicatedHost", "dedicatedHost": host}}});
+    let on_host = |dedicated_host| {
+        let host = json!({"affinity": "DedicatedHost", "dedicatedHost": dedicated_host});
+        json!({"placement": {"tenancy": "host", "host": host}})
+    };
     let own_host = on_host(json!({"id": "h-0123abcd"}));
     let new_host = on_host(json!({"allocationStrategy": "Dynamic", "dynamicHostAllocation": tag}));
     const HOST: &str = "/placement/host/dedicatedHost";
@@ -69,7 +72,8 @@ fn each_field_changes_the_plan_or_is_listed_as_having_no_effect() {
                 "/cpuOptions/confidentialCompute": "Disabled", "/userDataSecret/name": "a",
                 "/securityGroups/0/id": "sg-2", "/subnet/id": "subnet-2", "/marketType": "Spot",
                 "/placement/tenancy": "dedicated",
-                "/spotMarketOptions/maxPrice": "1", "/metadataServiceOptions/authentication": "Optional",
+                "/spotMarketOptions/maxPrice": "1",
+                "/metadataServiceOptions/authentication": "Optional",
                 "/placementGroupName": "a", "/capacityReservationId": "cr-0123456789abcdef0",
             }),
         ),
@@ -85,7 +89,8 @@ fn each_field_changes_the_plan_or_is_listed_as_having_no_effect() {
             json!({
                 "/placement/availabilityZone": "us-east-2b",
                 "/subnet/filters/0/name": "c", "/subnet/filters/0/values/0": "c",
-                "/securityGroups/0/filters/0/name": "c", "/securityGroups/0/filters/0/values/0": "c",
+                "/securityGroups/0/filters/0/name": "c",
+                "/securityGroups/0/filters/0/values/0": "c",
             }),
         ),
         (
@@ -132,14 +137,19 @@ fn each_field_changes_the_plan_or_is_listed_as_having_no_effect() {
         manual.split("## ").find(|section| section.starts_with("Fields with no effect")).unwrap();
     let no_effect = json!({
         "/apiVersion": "a", "/metadata": {"name": "a"}, "/credentialsSecret/name": "a",
-        "/ami/arn": "a", "/ami/filters": [{"name": "a"}], "/subnet/arn": "a", "/securityGroups/0/arn": "a",
+        "/ami/arn": "a", "/ami/filters": [{"name": "a"}],
+        "/subnet/arn": "a", "/securityGroups/0/arn": "a",
         "/iamInstanceProfile/arn": "a", "/iamInstanceProfile/filters": [{"name": "a"}],
-        "/blockDevices/0/ebs/deleteOnTermination": false, "/blockDevices/0/ebs/kmsKey/filters": [{"name": "a"}],
+        "/blockDevices/0/ebs/deleteOnTermination": false,
+        "/blockDevices/0/ebs/kmsKey/filters": [{"name": "a"}],
         "/kind": "a",
     });
     let rest = patched(
         volume,
-        json!({"apiVersion": "awsproviderconfig.openshift.io/v1beta1", "securityGroups": [{"id": "sg-1"}]}),
+        json!({
+            "apiVersion": "awsproviderconfig.openshift.io/v1beta1",
+            "securityGroups": [{"id": "sg-1"}],
+        }),
     );
     let all: BTreeSet<_> =
         leaves(&AwsMachineProviderConfig::SHAPE).into_iter().map(|leaf| leaf.0).collect();
@@ -177,8 +187,15 @@ fn efa_without_a_placement_group_is_mentioned_and_no_rule_is_planned() {
 
 #[test]
 fn what_go_reads_as_unset_is_not_sent() {
-    let zeros = json!({"keyName": "", "capacityReservationId": "", "marketType": "", "placementGroupName": "",
-        "metadataServiceOptions": {"authentication": ""}, "placement": {"tenancy": ""}, "blockDevices": [{}]});
+    let zeros = json!({
+        "keyName": "",
+        "capacityReservationId": "",
+        "marketType": "",
+        "placementGroupName": "",
+        "metadataServiceOptions": {"authentication": ""},
+        "placement": {"tenancy": ""},
+        "blockDevices": [{}],
+    });
     assert_eq!(launch(zeros), launch(json!({})));
     let volume = json!({"volumeType": "gp2", "iops": 2000, "volumeSize": 0, "kmsKey": {"arn": ""}});
     let sent =

@@ -1,4 +1,4 @@
-//! Turns a valid spec, and what was looked up, into the requests that create things.
+//! Builds the `RunInstances` and `AllocateHosts` requests from a spec and its resolved references.
 
 use machine_api_support::text::non_empty;
 use machine_api_types::config::v1::IpFamily;
@@ -7,25 +7,30 @@ use machine_api_types::machine::v1beta1::aws::{
 };
 use machine_api_validation::ClusterFacts;
 
-use super::lookups::{self, Found, id_of};
-use super::requests::{
+use super::lookups::{self, Resolved, id_of};
+use crate::owner::{ALLOCATED_HOST_KEY, MAX_TAGS, Owner, add_cluster_tags};
+use crate::requests::{
     AllocateHosts, BlockDeviceMapping, CapacityReservation, CapacityReservationTarget, CpuOptions,
     Ebs, InstanceProfile, MarketOptions, MetadataOptions, NetworkInterface, Placement,
     PrivateDnsNameOptions, RunInstances, SpotOptions, Tag, TagSpecification,
 };
-use crate::Config;
-use crate::owner::{ALLOCATED_HOST_KEY, MAX_TAGS, Owner, add_cluster_tags};
+use crate::spec::Config;
 
-/// Everything but the user data, which no plan may hold.
+/// Builds the request that launches the instance. It lacks the user data, which no plan may hold.
 pub(crate) fn run_instances(
     config: &Config,
     owner: Owner<'_>,
     facts: &ClusterFacts,
-    found: &Found,
+    resolved: &Resolved,
     client_token: String,
 ) -> RunInstances {
     let tags = all_tags(owner, &config.tags, facts);
-    let devices = config.block_devices.iter().flatten().filter(|device| device.has_effect());
+    let mut block_device_mappings = Vec::new();
+    for device in config.block_devices.iter().flatten() {
+        if device.has_effect() {
+            block_device_mappings.push(block_device(device, resolved));
+        }
+    }
     RunInstances {
         image_id: lookups::image_id(config).to_owned(),
         instance_type: lookups::instance_type(config).to_owned(),
@@ -35,38 +40,36 @@ pub(crate) fn run_instances(
         key_name: owned(&config.key_name),
         iam_instance_profile: id_of(config.iam_instance_profile.as_ref())
             .map(|name| InstanceProfile { name: name.to_owned() }),
-        network_interfaces: vec![network_interface(config, facts, found)],
-        block_device_mappings: devices.map(|device| block_device(device, found)).collect(),
-        placement: placement(config, found),
+        network_interfaces: vec![network_interface(config, facts, resolved)],
+        block_device_mappings,
+        placement: placement(config, resolved),
         instance_market_options: market_options(config),
-        capacity_reservation_specification: owned(&config.capacity_reservation_id).map(|id| {
-            let target = CapacityReservationTarget { capacity_reservation_id: id };
-            CapacityReservation { capacity_reservation_target: target }
-        }),
+        capacity_reservation_specification: capacity_reservation(config),
         cpu_options: cpu_options(config),
         metadata_options: metadata_options(config, facts),
         private_dns_name_options: private_dns_name_options(facts),
         tag_specifications: vec![
-            TagSpecification { resource_type: "instance", tags: instance_tags(&tags, found) },
+            TagSpecification { resource_type: "instance", tags: instance_tags(&tags, resolved) },
             TagSpecification { resource_type: "volume", tags: tags.clone() },
             TagSpecification { resource_type: "network-interface", tags },
         ],
     }
 }
 
+/// Builds the request that allocates a dedicated host for this machine alone.
 pub(crate) fn allocate_hosts(
     config: &Config,
     owner: Owner<'_>,
     facts: &ClusterFacts,
-    found: &Found,
+    resolved: &Resolved,
     client_token: String,
 ) -> AllocateHosts {
     let tags = all_tags(owner, host_tags(config), facts);
     AllocateHosts {
-        availability_zone: found.zone.clone(),
+        availability_zone: resolved.zone.clone(),
         instance_type: lookups::instance_type(config).to_owned(),
         quantity: 1,
-        // Or other instances could land on the host, and keep it from being released.
+        // Otherwise other instances could land on the host, and keep it from being released.
         auto_placement: "off",
         // A host runs confidential instances only if it was allocated for them.
         cpu_options: cpu_options(config).filter(|options| options.amd_sev_snp == "enabled"),
@@ -75,10 +78,12 @@ pub(crate) fn allocate_hosts(
     }
 }
 
-/// Names the cluster's tags that the instance or its host has no room for.
+/// Returns warnings about the cluster's tags that do not fit on the instance or on its host.
 pub(crate) fn tag_warnings(config: &Config, owner: Owner<'_>, facts: &ClusterFacts) -> Vec<String> {
     let mut warnings = Vec::new();
-    warnings.extend(add_cluster_tags(&mut owner.tags(&config.tags), facts));
+    if let Some(warning) = add_cluster_tags(&mut owner.tags(&config.tags), facts) {
+        warnings.push(warning);
+    }
     if lookups::dynamic_host(config).is_some()
         && let Some(warning) = add_cluster_tags(&mut owner.tags(host_tags(config)), facts)
     {
@@ -87,16 +92,17 @@ pub(crate) fn tag_warnings(config: &Config, owner: Owner<'_>, facts: &ClusterFac
     warnings
 }
 
+/// Returns the spec's tags, the ownership tags, and as many of the cluster's tags as fit.
 fn all_tags(owner: Owner<'_>, from_spec: &Option<Vec<aws::Tag>>, facts: &ClusterFacts) -> Vec<Tag> {
     let mut tags = owner.tags(from_spec);
     add_cluster_tags(&mut tags, facts);
     tags
 }
 
-/// `common`, and the tag that names an allocated host if there is room for it.
-fn instance_tags(common: &[Tag], found: &Found) -> Vec<Tag> {
+/// Returns `common`, plus the tag that names an allocated host if there is room for it.
+fn instance_tags(common: &[Tag], resolved: &Resolved) -> Vec<Tag> {
     let mut tags = common.to_vec();
-    if let Some(host) = &found.allocated_host_id {
+    if let Some(host) = &resolved.allocated_host_id {
         tags.retain(|tag| tag.key != ALLOCATED_HOST_KEY);
         if tags.len() < MAX_TAGS {
             tags.push(Tag::new(ALLOCATED_HOST_KEY, host));
@@ -112,32 +118,46 @@ fn host_tags(config: &Config) -> &Option<Vec<aws::Tag>> {
     }
 }
 
-fn network_interface(config: &Config, facts: &ClusterFacts, found: &Found) -> NetworkInterface {
-    let is_ipv6_primary = facts.ip_family == Some(IpFamily::DualStackIpv6Primary);
-    NetworkInterface {
+fn network_interface(
+    config: &Config,
+    facts: &ClusterFacts,
+    resolved: &Resolved,
+) -> NetworkInterface {
+    let mut interface = NetworkInterface {
         device_index: positive(config.device_index).unwrap_or(0),
         interface_type: if config.uses_efa() { "efa" } else { "interface" },
-        subnet_id: found.subnet_id.clone(),
-        groups: found.group_ids.clone(),
-        // In a Wavelength zone, the carrier hands out the public addresses.
-        associate_public_ip_address: if found.in_wavelength { None } else { config.public_ip },
-        associate_carrier_ip_address: if found.in_wavelength { config.public_ip } else { None },
-        // IPv6 target groups need a primary address, and EC2 gives one only with a count.
-        primary_ipv6: is_ipv6_primary.then_some(true),
-        ipv6_address_count: is_ipv6_primary.then_some(1),
+        subnet_id: resolved.subnet_id.clone(),
+        groups: resolved.group_ids.clone(),
         delete_on_termination: true,
+        ..NetworkInterface::default()
+    };
+    if resolved.in_wavelength {
+        // In a Wavelength zone, the carrier hands out the public addresses.
+        interface.associate_carrier_ip_address = config.public_ip;
+    } else {
+        interface.associate_public_ip_address = config.public_ip;
     }
+    if facts.ip_family == Some(IpFamily::DualStackIpv6Primary) {
+        // IPv6 target groups need a primary address, and EC2 gives one only with a count.
+        interface.primary_ipv6 = Some(true);
+        interface.ipv6_address_count = Some(1);
+    }
+    interface
 }
 
-fn block_device(device: &aws::BlockDeviceMapping, found: &Found) -> BlockDeviceMapping {
-    let device_name = owned(&device.device_name).unwrap_or_else(|| found.root_device.clone());
-    let named = BlockDeviceMapping { device_name, ..BlockDeviceMapping::default() };
-    // EC2 takes one of the three.
-    match (&device.ebs, owned(&device.virtual_name)) {
-        (Some(volume), _) => BlockDeviceMapping { ebs: Some(ebs(volume)), ..named },
-        (None, Some(name)) => BlockDeviceMapping { virtual_name: Some(name), ..named },
-        (None, None) => BlockDeviceMapping { no_device: Some(String::new()), ..named },
+fn block_device(device: &aws::BlockDeviceMapping, resolved: &Resolved) -> BlockDeviceMapping {
+    // A device with no name is the root volume.
+    let device_name = owned(&device.device_name).unwrap_or_else(|| resolved.root_device.clone());
+    let mut mapping = BlockDeviceMapping { device_name, ..BlockDeviceMapping::default() };
+    // EC2 takes only one of `Ebs`, `VirtualName` and `NoDevice`.
+    if let Some(volume) = &device.ebs {
+        mapping.ebs = Some(ebs(volume));
+    } else if let Some(name) = owned(&device.virtual_name) {
+        mapping.virtual_name = Some(name);
+    } else {
+        mapping.no_device = Some(String::new());
     }
+    mapping
 }
 
 fn ebs(volume: &aws::EbsVolume) -> Ebs {
@@ -155,7 +175,7 @@ fn ebs(volume: &aws::EbsVolume) -> Ebs {
     }
 }
 
-fn placement(config: &Config, found: &Found) -> Placement {
+fn placement(config: &Config, resolved: &Resolved) -> Placement {
     let placement = config.placement.as_ref();
     let affinity = placement.and_then(|placement| placement.host.as_ref()?.affinity.as_ref());
     let existing_host = placement.and_then(|placement| owned(&placement.dedicated_host()?.id));
@@ -168,7 +188,7 @@ fn placement(config: &Config, found: &Found) -> Placement {
             HostAffinity::DedicatedHost => "host",
             _ => "default",
         }),
-        host_id: found.allocated_host_id.clone().or(existing_host),
+        host_id: resolved.allocated_host_id.clone().or(existing_host),
     }
 }
 
@@ -177,20 +197,26 @@ fn market_options(config: &Config) -> Option<MarketOptions> {
         MarketType::CapacityBlock => {
             Some(MarketOptions { market_type: "capacity-block", spot_options: None })
         }
-        // A persistent request would launch a second instance for the same Machine.
-        MarketType::Spot => Some(MarketOptions {
-            market_type: "spot",
-            spot_options: Some(SpotOptions {
-                max_price: config
-                    .spot_market_options
-                    .as_ref()
-                    .and_then(|spot| owned(&spot.max_price)),
-                spot_instance_type: "one-time",
-                instance_interruption_behavior: "terminate",
-            }),
-        }),
+        MarketType::Spot => {
+            Some(MarketOptions { market_type: "spot", spot_options: Some(spot_options(config)) })
+        }
         _ => None,
     }
+}
+
+fn spot_options(config: &Config) -> SpotOptions {
+    SpotOptions {
+        max_price: config.spot_market_options.as_ref().and_then(|spot| owned(&spot.max_price)),
+        // A persistent request would launch a second instance for the same Machine.
+        spot_instance_type: "one-time",
+        instance_interruption_behavior: "terminate",
+    }
+}
+
+fn capacity_reservation(config: &Config) -> Option<CapacityReservation> {
+    let capacity_reservation_id = owned(&config.capacity_reservation_id)?;
+    let target = CapacityReservationTarget { capacity_reservation_id };
+    Some(CapacityReservation { capacity_reservation_target: target })
 }
 
 fn cpu_options(config: &Config) -> Option<CpuOptions> {
@@ -204,20 +230,24 @@ fn cpu_options(config: &Config) -> Option<CpuOptions> {
 
 fn metadata_options(config: &Config, facts: &ClusterFacts) -> Option<MetadataOptions> {
     let service = config.metadata_service_options.as_ref();
-    let options = MetadataOptions {
-        http_tokens: match service.and_then(|service| service.authentication.as_ref()) {
-            Some(MetadataServiceAuthentication::Required) => Some("required"),
-            Some(MetadataServiceAuthentication::Optional) => Some("optional"),
-            _ => None,
-        },
-        http_protocol_ipv6: is_dual_stack(facts).then_some("enabled"),
+    let http_tokens = match service.and_then(|service| service.authentication.as_ref()) {
+        Some(MetadataServiceAuthentication::Required) => Some("required"),
+        Some(MetadataServiceAuthentication::Optional) => Some("optional"),
+        _ => None,
     };
-    (options != MetadataOptions::default()).then_some(options)
+    let http_protocol_ipv6 = if is_dual_stack(facts) { Some("enabled") } else { None };
+    if http_tokens.is_none() && http_protocol_ipv6.is_none() {
+        return None;
+    }
+    Some(MetadataOptions { http_tokens, http_protocol_ipv6 })
 }
 
-/// Only a host name that is made of the instance's ID resolves to both of its addresses.
 fn private_dns_name_options(facts: &ClusterFacts) -> Option<PrivateDnsNameOptions> {
-    is_dual_stack(facts).then_some(PrivateDnsNameOptions {
+    if !is_dual_stack(facts) {
+        return None;
+    }
+    // Only a host name that is made of the instance's ID resolves to both of its addresses.
+    Some(PrivateDnsNameOptions {
         hostname_type: "resource-name",
         enable_resource_name_dns_a_record: true,
         enable_resource_name_dns_aaaa_record: true,
@@ -228,11 +258,13 @@ fn is_dual_stack(facts: &ClusterFacts) -> bool {
     matches!(facts.ip_family, Some(IpFamily::DualStackIpv4Primary | IpFamily::DualStackIpv6Primary))
 }
 
+/// Copies a string field. An empty string counts as unset.
 fn owned(field: &Option<impl AsRef<str>>) -> Option<String> {
     non_empty(field).map(str::to_owned)
 }
 
-/// Zero is unset. Validation has kept the number within 32 bits.
+/// Reads a number field. Zero counts as unset, and validation has kept it within 32 bits.
 fn positive(field: Option<i64>) -> Option<i32> {
-    field.and_then(|number| number.try_into().ok()).filter(|number| *number > 0)
+    let number = i32::try_from(field?).ok()?;
+    if number > 0 { Some(number) } else { None }
 }

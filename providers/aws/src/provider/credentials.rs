@@ -16,42 +16,53 @@ const PROFILE_FILE: &str = "credentials";
 const KEY_ID: &str = "aws_access_key_id";
 const SECRET_KEY: &str = "aws_secret_access_key";
 
-/// Where OpenShift mounts the service account token that STS trusts.
+/// The path at which OpenShift mounts the service account token that STS trusts.
 const OPENSHIFT_TOKEN_FILE: &str = "/var/run/secrets/openshift/serviceaccount/token";
 
-/// Who makes the calls.
+/// Holds the credentials that a Secret gives: access keys, or a role to assume with a token.
 pub(super) enum Identity {
     Keys(Keys),
     Web(WebIdentity),
 }
 
 impl Identity {
-    /// `token_files` are those that the program allows, besides OpenShift's.
-    pub(super) fn of(secret: &Credentials, token_files: &[&Path]) -> Result<Self, Error> {
+    /// Reads the Secret's profile file, or else its two plain keys.
+    ///
+    /// `token_files` are the token files that the program allows, besides OpenShift's.
+    pub(super) fn from_secret(secret: &Credentials, token_files: &[&Path]) -> Result<Self, Error> {
         let Ok(file) = secret.text(PROFILE_FILE) else {
-            return Self::of_plain_keys(secret).map_err(|error| {
+            return Self::from_plain_keys(secret).map_err(|error| {
                 let advice = format!("{}, or a profile file under {PROFILE_FILE}", error.message());
                 Error::new(error.kind(), advice)
             });
         };
-        Self::of_profile(&default_profile(file), token_files).or_else(|problem| {
-            Self::of_plain_keys(secret).map_err(|_| {
-                let name = quote(secret.secret_name.as_deref().unwrap_or_default());
-                let message = format!("in the Secret {name}, the profile file {problem}");
-                Error::new(ErrorKind::Unauthorized, message)
-            })
-        })
+        let problem = match Self::from_profile(&default_profile(file), token_files) {
+            Ok(identity) => return Ok(identity),
+            Err(problem) => problem,
+        };
+        if let Ok(identity) = Self::from_plain_keys(secret) {
+            return Ok(identity);
+        }
+        let name = quote(secret.secret_name.as_deref().unwrap_or_default());
+        let message = format!("in the Secret {name}, the profile file {problem}");
+        Err(Error::new(ErrorKind::Unauthorized, message))
     }
 
-    fn of_plain_keys(secret: &Credentials) -> Result<Self, Error> {
-        let (id, key) = (secret.text(KEY_ID)?, secret.text(SECRET_KEY)?);
+    fn from_plain_keys(secret: &Credentials) -> Result<Self, Error> {
+        let id = secret.text(KEY_ID)?;
+        let key = secret.text(SECRET_KEY)?;
         Ok(Self::Keys(Keys::new(id, key, None, None, "Secret")))
     }
 
-    /// The error says what is wrong with the profile.
-    fn of_profile(profile: &HashMap<String, &str>, token_files: &[&Path]) -> Result<Self, String> {
+    /// Reads a profile's settings. The error is a phrase that says what is wrong with them.
+    fn from_profile(
+        profile: &HashMap<String, &str>,
+        token_files: &[&Path],
+    ) -> Result<Self, String> {
         let get = |name: &str| profile.get(name).copied();
-        if let (Some(role_arn), Some(file)) = (get("role_arn"), get("web_identity_token_file")) {
+        if let Some(role_arn) = get("role_arn")
+            && let Some(file) = get("web_identity_token_file")
+        {
             let file = Path::new(file);
             if file != Path::new(OPENSHIFT_TOKEN_FILE) && !token_files.contains(&file) {
                 return Err(format!(
@@ -65,7 +76,10 @@ impl Identity {
                 token_file: file.to_owned(),
             }));
         }
-        if let (Some(id), Some(key), None) = (get(KEY_ID), get(SECRET_KEY), get("role_arn")) {
+        if get("role_arn").is_none()
+            && let Some(id) = get(KEY_ID)
+            && let Some(key) = get(SECRET_KEY)
+        {
             let session_token = get("aws_session_token").map(str::to_owned);
             return Ok(Self::Keys(Keys::new(id, key, session_token, None, "Secret")));
         }
@@ -81,7 +95,7 @@ impl Identity {
     }
 }
 
-/// The settings under `[default]` that have a value, by their names in lower case.
+/// Returns the settings under `[default]` that have a value, by their names in lower case.
 fn default_profile(file: &str) -> HashMap<String, &str> {
     let mut settings = HashMap::new();
     let mut is_in_default = false;
@@ -99,7 +113,7 @@ fn default_profile(file: &str) -> HashMap<String, &str> {
     settings
 }
 
-/// A comment begins with `#` or `;`, at the start of a line or after a space.
+/// Trims a line and cuts off its comment, which is a `#` or `;` at the start or after a space.
 fn without_comment(line: &str) -> &str {
     for (start, _) in line.match_indices(['#', ';']) {
         let before = &line[..start];

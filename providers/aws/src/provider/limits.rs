@@ -1,4 +1,4 @@
-//! Bounds what is read from AWS: each reply, and all the pages of a list together.
+//! Limits how much is read from AWS: in each reply, and in all the pages of a list together.
 
 use std::pin::Pin;
 use std::sync::Arc;
@@ -17,25 +17,28 @@ const MAX_PAGES: usize = 1000;
 const MAX_BYTES: usize = 16 << 20;
 const MAX_ERROR_BYTES: usize = 256 << 10;
 
-/// The SDK turns the seven bytes of `<item/>` into a struct of more than a kilobyte.
+/// The most XML tags to read. A limit on bytes is not enough, because the SDK turns the seven bytes
+/// of `<item/>` into a struct of more than a kilobyte.
 const MAX_XML_TAGS: usize = 200_000;
 
-/// Sends a list request for each of its pages, and returns the items in the field `$items`. The
-/// SDK's own paginators take no interceptor, so they cannot share a [`Budget`].
+/// Sends a list request once for each page, and returns the items in the reply's field `$items`.
+///
+/// The SDK's own paginators take no interceptor, so their pages cannot share a [`Budget`]. The long
+/// form is for calls that do not name their page token `NextToken`.
 macro_rules! all_pages {
-    ($operation:expr, $request:ident, $items:ident) => {
-        all_pages!($operation, $request, $items, set_next_token, next_token)
+    ($action:expr, $request:ident, $items:ident) => {
+        all_pages!($action, $request, $items, set_next_token, next_token)
     };
-    ($operation:expr, $request:ident, $items:ident, $set_token:ident, $next_token:ident) => {
+    ($action:expr, $request:ident, $items:ident, $set_token:ident, $next_token:ident) => {
         async {
             let mut pages = $crate::provider::limits::Pages::default();
             let mut items = Vec::new();
             loop {
                 let call = $request.clone().$set_token(pages.token.clone()).customize();
                 let page =
-                    call.interceptor(pages.budget.clone()).send().await.during($operation)?;
+                    call.interceptor(pages.budget.clone()).send().await.for_action($action)?;
                 items.extend(page.$items.into_iter().flatten());
-                if !pages.turn(page.$next_token, $operation)? {
+                if !pages.advance(page.$next_token, $action)? {
                     return Ok::<_, machine_api_provider::Error>(items);
                 }
             }
@@ -45,7 +48,7 @@ macro_rules! all_pages {
 }
 pub(super) use all_pages;
 
-/// How far a list has been read.
+/// Tracks how far a list has been read.
 #[derive(Default)]
 pub(super) struct Pages {
     pub(super) token: Option<String>,
@@ -54,23 +57,22 @@ pub(super) struct Pages {
 }
 
 impl Pages {
-    /// Returns whether there is another page.
-    pub(super) fn turn(&mut self, next: Option<String>, operation: &str) -> Result<bool, Error> {
+    /// Moves on to the page with the token `next`. Returns false if there is no further page.
+    pub(super) fn advance(&mut self, next: Option<String>, action: &str) -> Result<bool, Error> {
         if next.as_deref().is_none_or(str::is_empty) || next == self.token {
             return Ok(false);
         }
         self.token = next;
         self.count += 1;
         if self.count == MAX_PAGES {
-            let message =
-                format!("{operation} has more than {MAX_PAGES} pages; check the endpoint");
+            let message = format!("{action} has more than {MAX_PAGES} pages; check the endpoint");
             return Err(Error::new(ErrorKind::Transient, message));
         }
         Ok(true)
     }
 }
 
-/// What one reply, or the pages of one list, have used so far.
+/// Counts the bytes and XML tags that one reply, or all the pages of one list, have used so far.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Budget {
     bytes: Arc<AtomicUsize>,
@@ -78,17 +80,21 @@ pub(super) struct Budget {
 }
 
 impl Budget {
+    /// Wraps the reply's body, so that reading it fails once this budget is used up.
     fn limit(&self, reply: &mut HttpResponse, max_bytes: usize) {
         let limited = LimitedBody { body: reply.take_body(), budget: self.clone(), max_bytes };
         *reply.body_mut() = SdkBody::from_body_1_x(limited);
     }
 
+    /// Counts a chunk of a body, and fails if that goes past a limit.
     fn spend(&self, data: &[u8], max_bytes: usize) -> Result<(), BoxError> {
-        if self.bytes.fetch_add(data.len(), Ordering::Relaxed) + data.len() > max_bytes {
-            return Err(format!("the reply is larger than {} KiB", max_bytes >> 10).into());
+        let total_bytes = self.bytes.fetch_add(data.len(), Ordering::Relaxed) + data.len();
+        if total_bytes > max_bytes {
+            return Err(format!("the reply is larger than {} KiB", max_bytes / 1024).into());
         }
         let tags = data.iter().filter(|byte| **byte == b'<').count();
-        if self.xml_tags.fetch_add(tags, Ordering::Relaxed) + tags > MAX_XML_TAGS {
+        let total_tags = self.xml_tags.fetch_add(tags, Ordering::Relaxed) + tags;
+        if total_tags > MAX_XML_TAGS {
             return Err(format!("the reply has more than {MAX_XML_TAGS} XML tags").into());
         }
         Ok(())
@@ -111,7 +117,7 @@ impl Intercept for Budget {
     }
 }
 
-/// Gives each reply a budget of its own.
+/// Intercepts each reply, and gives it a [`Budget`] of its own.
 #[derive(Debug)]
 pub(super) struct LimitEachReply;
 
@@ -133,6 +139,7 @@ impl Intercept for LimitEachReply {
     }
 }
 
+/// Wraps the body of a reply, and counts each chunk against a budget as it arrives.
 struct LimitedBody {
     body: SdkBody,
     budget: Budget,

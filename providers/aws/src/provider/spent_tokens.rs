@@ -1,8 +1,9 @@
-//! Decides when a client token that EC2 has bound to other settings may be given up.
+//! Decides when a client token is spent, so that a request may go on to the next one.
 //!
 //! EC2 binds a token even to a launch that it refuses for lack of capacity, and then answers a
-//! changed spec with a mismatch. It answers the same if the launch succeeded and is not listed yet,
-//! and then the next token would make a second instance. Only time tells the two apart.
+//! changed spec with `IdempotentParameterMismatch`. It gives the same answer if the launch
+//! succeeded and is not listed yet, and then the next token would launch a second instance. Only
+//! time tells the two apart.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
@@ -10,67 +11,48 @@ use std::time::{Duration, SystemTime};
 
 use machine_api_provider::{Error, ErrorKind};
 
-use super::Scope;
-use super::status::LISTING_GRACE;
+use super::timing::LISTING_GRACE;
 
-/// How many spent tokens one call steps over.
+/// The most spent tokens that one call skips.
 pub(super) const MAX_SPENT_TOKENS: u64 = 32;
 
-pub(super) const MISMATCH: &str = "IdempotentParameterMismatch";
+/// EC2's error code for a token that was already used with other parameters.
+pub(super) const PARAMETER_MISMATCH: &str = "IdempotentParameterMismatch";
 
-/// To forget a token is safe: it is only waited for again.
+/// The age at which an entry is dropped. That is safe: the token is only waited for again.
 const FORGET_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 
-/// When each token was first answered with a mismatch.
+/// Remembers when each token was first answered with a mismatch.
 #[derive(Default)]
 pub(super) struct SpentTokens(Mutex<HashMap<String, SystemTime>>);
 
-impl Scope<'_> {
-    /// Notes the reply to a call with `token`, made after a search found nothing. Returns whether
-    /// the token has been a mismatch for so long that the search would have found its resource.
-    pub(super) fn is_spent<T>(&self, token: &str, reply: &Result<T, Error>) -> bool {
-        let mut since = self.provider.spent_tokens.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if !matches!(reply, Err(error) if error.code() == Some(MISMATCH)) {
-            // A throttled call did nothing. Any other may have made the resource just now.
-            if !matches!(reply, Err(error) if error.kind() == ErrorKind::Throttled) {
-                since.remove(token);
+impl SpentTokens {
+    /// Records the result of a call with `token`, which was made after a search found nothing.
+    ///
+    /// Returns whether the token is spent. It is, once it has been a mismatch for so long that the
+    /// search would have found its resource.
+    pub(super) fn record(&self, token: &str, error: Option<&Error>, now: SystemTime) -> bool {
+        let mut first_mismatch = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        match error {
+            Some(error) if is_mismatch(error) => {
+                // If the clock was set back, no time has passed.
+                let age = |time: &SystemTime| now.duration_since(*time).unwrap_or(Duration::ZERO);
+                first_mismatch.retain(|_, time| age(time) < FORGET_AFTER);
+                let since = first_mismatch.entry(token.to_owned()).or_insert(now);
+                age(since) >= LISTING_GRACE
             }
-            return false;
+            // A throttled call did nothing.
+            Some(error) if error.kind() == ErrorKind::Throttled => false,
+            // Any other call may have created the resource just now, so the wait starts again.
+            _ => {
+                first_mismatch.remove(token);
+                false
+            }
         }
-        let now = self.provider.config.time_source().unwrap_or_default().now();
-        let age = |time: &SystemTime| now.duration_since(*time).unwrap_or_default();
-        since.retain(|_, time| age(time) < FORGET_AFTER);
-        age(since.entry(token.to_owned()).or_insert(now)) >= LISTING_GRACE
     }
+}
 
-    /// Says what a mismatch means for the machine's `resource`. Other errors stay as they are.
-    pub(super) fn explain_mismatch(&self, error: Error, resource: &str) -> Error {
-        if error.code() != Some(MISMATCH) {
-            return error;
-        }
-        let message = format!(
-            "this machine's {resource} was already requested with other settings, and EC2 does \
-             not list it; keep trying for five minutes, or {}",
-            self.way_to_new_tokens()
-        );
-        let mut explained = Error::new(ErrorKind::Transient, message).with_code(MISMATCH);
-        if let Some(id) = error.request_id() {
-            explained = explained.with_request_id(id);
-        }
-        explained.with_source(error)
-    }
-
-    pub(super) fn out_of_tokens(&self) -> Error {
-        let advice = self.way_to_new_tokens();
-        let message = format!("a machine of this name was launched too often of late; {advice}");
-        Error::new(ErrorKind::Configuration, message)
-    }
-
-    fn way_to_new_tokens(&self) -> &'static str {
-        if self.has_uid() {
-            "delete the machine and create another"
-        } else {
-            "set metadata.uid to any new value"
-        }
-    }
+/// Returns whether EC2 refused a request because its token was used with other parameters.
+pub(super) fn is_mismatch(error: &Error) -> bool {
+    error.code() == Some(PARAMETER_MISMATCH)
 }

@@ -1,113 +1,100 @@
-//! What a machine's status has recorded, and what it should record next.
+//! Describes an instance in the form that a Machine records: its provider ID, labels and status.
 
-use std::time::Duration;
+use std::collections::BTreeMap;
 
 use aws_sdk_ec2::types::{Instance, InstanceLifecycleType};
-use machine_api_provider::Observed;
-use machine_api_support::names::id_in_provider_id;
-use machine_api_support::text::non_empty;
+use machine_api_provider::{Observed, Progress};
 use machine_api_support::time::now;
 use machine_api_types::machine::v1beta1::aws::{AwsMachineProviderStatus, InstanceState};
-use machine_api_types::machine::v1beta1::{Machine, ProviderStatus, labels};
-use machine_api_types::meta::v1::{Condition, ConditionStatus, Time};
+use machine_api_types::machine::v1beta1::labels;
+use machine_api_types::meta::v1::{Condition, ConditionStatus};
 
-use super::Scope;
 use super::addresses::node_addresses;
-use super::find::id;
-use super::hosts::host_allocated_for;
+use super::instance::{has_ended, host_allocated_for, id, state};
+use super::recorded::{MACHINE_CREATION, creation_condition};
+use super::scope::MachineScope;
 
-/// Upstream's condition for a successful launch. Its time is when we first saw the instance.
-const CREATION: &str = "MachineCreation";
-const CREATION_SUCCEEDED: &str = "MachineCreationSucceeded";
-
-/// How long after its launch an instance may be missing from EC2's lists. A terminated one stays in
-/// them for about an hour, so none is really gone this soon.
-pub(super) const LISTING_GRACE: Duration = Duration::from_secs(5 * 60);
-
-pub(super) struct Recorded {
-    pub(super) status: AwsMachineProviderStatus,
-    pub(super) instance_id: Option<String>,
-    /// Whether the instance may be too new to be listed.
-    pub(super) is_fresh: bool,
-}
-
-impl Recorded {
-    pub(super) fn of(machine: &Machine) -> Self {
-        let provider_status = machine.status.as_ref().and_then(|s| s.provider_status.as_ref());
-        let status = provider_status.map(ProviderStatus::to_aws).unwrap_or_default();
-        let in_provider_id =
-            machine.spec.as_ref().and_then(|spec| id_in_provider_id(&spec.provider_id, "aws"));
-        let instance_id = non_empty(&status.instance_id).or(in_provider_id).map(str::to_owned);
-
-        let launched =
-            creation(&status).and_then(|condition| condition.last_transition_time.as_ref());
-        let is_fresh = match (
-            &status.instance_state,
-            launched.or(machine.metadata.creation_timestamp.as_ref()),
-        ) {
-            (Some(InstanceState::ShuttingDown | InstanceState::Terminated), _) => false,
-            (_, Some(time)) => is_within(LISTING_GRACE, time),
-            (state, None) => *state == Some(InstanceState::Pending),
-        };
-        Self { status, instance_id, is_fresh }
-    }
-}
-
-fn creation(status: &AwsMachineProviderStatus) -> Option<&Condition> {
-    status.conditions.iter().flatten().find(|condition| {
-        condition.type_.as_deref() == Some(CREATION)
-            && condition.status == Some(ConditionStatus::True)
-    })
-}
-
-/// Whether less than `period` has passed since `time`.
-pub(super) fn is_within(period: Duration, time: &Time) -> bool {
-    now().0.as_second() - time.0.as_second() < period.as_secs().cast_signed()
-}
-
-impl Scope<'_> {
+impl MachineScope<'_> {
+    /// Describes the instance as being in `state`. `domains` are the DHCP domains of its VPC.
     pub(super) fn observed(
         &self,
         instance: &Instance,
         state: &InstanceState,
         domains: &[String],
     ) -> Observed {
-        let zone = instance.placement().and_then(|placement| placement.availability_zone());
-        let is_spot = instance.instance_lifecycle() == Some(&InstanceLifecycleType::Spot);
-        let labels = [
-            (labels::REGION, Some(self.clients.region.as_str())),
-            (labels::ZONE, zone),
-            (labels::INSTANCE_TYPE, instance.instance_type().map(|name| name.as_str())),
-            (labels::INTERRUPTIBLE, is_spot.then_some("")),
-        ];
         let mut observed = Observed::new(id(instance), state.as_str());
-        observed.provider_id = zone.map(|zone| format!("aws:///{zone}/{}", id(instance)));
+        observed.provider_id = zone(instance).map(|zone| format!("aws:///{zone}/{}", id(instance)));
         observed.addresses = node_addresses(instance, domains);
-        observed.labels = (labels.into_iter())
-            .filter_map(|(key, value)| Some((key.to_owned(), value?.to_owned())))
-            .collect();
+        observed.labels = self.machine_labels(instance);
         observed.provider_status = Some(self.next_status(instance, state).into());
         observed
     }
 
-    /// The recorded status, changed only where the instance differs from it.
+    /// Reports that the machine's instance has ended. `all` are the instances with its tags.
+    pub(super) fn lost(&self, instance: &Instance, all: &[Instance]) -> Progress {
+        let mut observed = self.observed(instance, &state(instance), &[]);
+        observed.warnings.extend(duplicate_warnings(id(instance), all));
+        let reason = match instance.state_reason().and_then(|reason| reason.message()) {
+            Some(cause) => format!("{} ({cause})", summary(&observed)),
+            None => summary(&observed),
+        };
+        Progress::lost(reason, Some(observed))
+    }
+
+    fn machine_labels(&self, instance: &Instance) -> BTreeMap<String, String> {
+        let mut result = BTreeMap::new();
+        result.insert(labels::REGION.to_owned(), self.clients.region.clone());
+        if let Some(zone) = zone(instance) {
+            result.insert(labels::ZONE.to_owned(), zone.to_owned());
+        }
+        if let Some(instance_type) = instance.instance_type() {
+            result.insert(labels::INSTANCE_TYPE.to_owned(), instance_type.as_str().to_owned());
+        }
+        if instance.instance_lifecycle() == Some(&InstanceLifecycleType::Spot) {
+            result.insert(labels::INTERRUPTIBLE.to_owned(), String::new());
+        }
+        result
+    }
+
+    /// Returns the recorded provider status, changed only where the instance differs from it.
     fn next_status(&self, instance: &Instance, state: &InstanceState) -> AwsMachineProviderStatus {
         let mut status = self.recorded.status.clone();
-        if creation(&status).is_none() {
+        if creation_condition(&status).is_none() {
+            let created = Condition::default()
+                .with_type(MACHINE_CREATION)
+                .with_status(ConditionStatus::True)
+                .with_reason("MachineCreationSucceeded")
+                .with_message("The instance was launched")
+                .with_last_transition_time(now());
             let conditions = status.conditions.get_or_insert_default();
-            conditions.retain(|condition| condition.type_.as_deref() != Some(CREATION));
-            conditions.push(
-                Condition::default()
-                    .with_type(CREATION)
-                    .with_status(ConditionStatus::True)
-                    .with_reason(CREATION_SUCCEEDED)
-                    .with_message("The instance was launched")
-                    .with_last_transition_time(now()),
-            );
+            conditions.retain(|condition| condition.type_.as_deref() != Some(MACHINE_CREATION));
+            conditions.push(created);
         }
-        if let Some(id) = host_allocated_for(instance) {
-            status.dedicated_host.get_or_insert_default().id = Some(id.to_owned());
+        if let Some(host_id) = host_allocated_for(instance) {
+            status.dedicated_host.get_or_insert_default().id = Some(host_id.to_owned());
         }
         status.with_instance_id(id(instance)).with_instance_state(state.clone())
     }
+}
+
+fn zone(instance: &Instance) -> Option<&str> {
+    instance.placement()?.availability_zone()
+}
+
+/// Returns a warning for each live instance in `all` that is not the machine's own.
+pub(super) fn duplicate_warnings(own_id: &str, all: &[Instance]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for other in all {
+        let other_id = id(other);
+        if other_id != own_id && !has_ended(other) {
+            warnings
+                .push(format!("{other_id} has this machine's tags too, and is deleted with it"));
+        }
+    }
+    warnings
+}
+
+/// Returns a phrase such as "i-0abc is running".
+pub(super) fn summary(observed: &Observed) -> String {
+    format!("{} is {}", observed.id, observed.state)
 }

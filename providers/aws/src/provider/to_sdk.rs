@@ -1,19 +1,26 @@
-//! Copies planned requests into the SDK's types. Nothing is decided here, and each request is taken
-//! apart in full, so that a new field fails to compile until it is sent.
+//! Copies the planned requests into the SDK's types.
+//!
+//! Nothing is decided here. Each request is destructured in full, so that a new field fails to
+//! compile until it is sent.
 
 use aws_sdk_ec2::operation::allocate_hosts::builders::AllocateHostsFluentBuilder;
 use aws_sdk_ec2::operation::run_instances::builders::RunInstancesFluentBuilder;
 use aws_sdk_ec2::{Client, types as sdk};
 
-use crate::plan::requests::{
+use crate::requests::{
     AllocateHosts, BlockDeviceMapping, CapacityReservation, CapacityReservationTarget, CpuOptions,
     Ebs, Filter, InstanceProfile, MarketOptions, MetadataOptions, NetworkInterface, Placement,
     PrivateDnsNameOptions, RunInstances, SpotOptions, Tag, TagSpecification,
 };
 
-/// An empty list is left out: the SDK would send it as an empty parameter, which EC2 refuses.
+/// Converts each item of a list, and returns `None` for an empty list.
+///
+/// The SDK would send an empty list as an empty parameter, which EC2 refuses.
 pub(super) fn list<T, U: From<T>>(items: Vec<T>) -> Option<Vec<U>> {
-    (!items.is_empty()).then(|| items.into_iter().map(U::from).collect())
+    if items.is_empty() {
+        return None;
+    }
+    Some(items.into_iter().map(U::from).collect())
 }
 
 pub(super) fn run_instances(ec2: &Client, request: RunInstances) -> RunInstancesFluentBuilder {

@@ -1,4 +1,4 @@
-//! A machine's dedicated host where hosts may not be listed, as under OpenShift's policy.
+//! Finds a machine's dedicated host when `ec2:DescribeHosts` is denied, as by OpenShift's policy.
 //!
 //! Once a launch has succeeded, the status and a tag of the instance name the host. Until then,
 //! only its client token leads to it: a repeated allocation returns the same host.
@@ -7,103 +7,124 @@ use aws_sdk_ec2::types::Instance;
 use machine_api_provider::{Error, ErrorKind, Progress};
 use machine_api_support::text::non_empty;
 
-use super::Scope;
-use super::failure::CallResult;
-use super::find::{generation, id, next_generation};
-use super::hosts::{Release, host_allocated_for};
-use super::spent_tokens::{MAX_SPENT_TOKENS, MISMATCH};
-use crate::owner::Tokens;
-use crate::plan::lookups::{self, Found};
+use super::errors::CallResult;
+use super::hosts::Release;
+use super::instance::{host_allocated_for, id};
+use super::scope::MachineScope;
+use super::spent_tokens::{MAX_SPENT_TOKENS, PARAMETER_MISMATCH, is_mismatch};
+use crate::owner::ClientTokens;
+use crate::plan::lookups::{self, Resolved};
 
-/// How EC2 refuses a launch on a host that has been released.
-pub(super) const HOST_IS_GONE: &[&str] =
-    &["InvalidHostID.NotFound", "InvalidHostId", "InvalidHostState"];
-
-impl Scope<'_> {
-    /// The host for the instance of this generation. A machine from a file has a host for each,
-    /// since a token goes on giving its host after that has been released.
+impl MachineScope<'_> {
+    /// Returns the ID of the host for the instance of this generation, and allocates it if need be.
+    ///
+    /// A machine without a UID has a host for each generation, because EC2 goes on answering a
+    /// token with its host after that host has been released.
     pub(super) async fn unlisted_host(
         &self,
-        found: &Found,
+        resolved: &Resolved,
         generation: u64,
     ) -> Result<String, Error> {
         let generation = if self.has_uid() { 0 } else { generation };
-        self.allocate(found, &self.tokens(Tokens::HOST).generation(generation)).await
+        let token = self.tokens(ClientTokens::HOST).generation(generation);
+        self.allocate_host(resolved, &token).await
     }
 
-    /// Returns what to wait for, if a host cannot be released yet.
+    /// Releases the hosts that the status, the tags of `ended` or a client token lead to.
+    ///
+    /// Returns a pending result if a host cannot be released yet.
     pub(super) async fn release_unlisted_hosts(
         &self,
         ended: &[Instance],
     ) -> Result<Option<Progress>, Error> {
-        let recorded = self.recorded.status.dedicated_host.as_ref().and_then(|h| non_empty(&h.id));
-        let tagged = ended.iter().filter_map(host_allocated_for);
-        let mut named: Vec<_> = recorded.into_iter().chain(tagged).map(str::to_owned).collect();
-        named.dedup();
-        if let Some(waiting) = self.release_hosts(named).await? {
-            return Ok(Some(waiting));
+        let recorded_host = self.recorded.status.dedicated_host.as_ref();
+        let recorded_id = recorded_host.and_then(|host| non_empty(&host.id));
+        let mut host_ids = Vec::new();
+        if let Some(host_id) = recorded_id {
+            host_ids.push(host_id.to_owned());
         }
-        if recorded.is_some() || lookups::dynamic_host(&self.config).is_none() {
+        for host_id in ended.iter().filter_map(host_allocated_for) {
+            host_ids.push(host_id.to_owned());
+        }
+        host_ids.dedup();
+        if let Some(pending) = self.release_hosts(host_ids).await? {
+            return Ok(Some(pending));
+        }
+
+        if recorded_id.is_some() || lookups::dynamic_host(&self.config).is_none() {
             return Ok(None);
         }
-        match self.generation_with_unnamed_host(ended) {
+        match self.generation_with_untagged_host(ended) {
             Some(first) => self.release_by_token(first).await,
             None => Ok(None),
         }
     }
 
-    /// The first generation that may have allocated a host which no tag names.
-    fn generation_with_unnamed_host(&self, ended: &[Instance]) -> Option<u64> {
-        let tokens = self.tokens(Tokens::INSTANCE);
-        let own = match &self.recorded.instance_id {
-            Some(recorded) => Some(ended.iter().find(|instance| id(instance) == recorded)?),
-            None => ended.iter().find(|instance| self.has_uid() && self.bears_our_token(instance)),
+    /// Returns the first generation that may have allocated a host which no instance's tag names.
+    fn generation_with_untagged_host(&self, ended: &[Instance]) -> Option<u64> {
+        let own_instance = if let Some(recorded_id) = &self.recorded.instance_id {
+            // If EC2 no longer lists the recorded instance, its generation is unknown.
+            Some(ended.iter().find(|instance| id(instance) == recorded_id)?)
+        } else if self.has_uid() {
+            ended.iter().find(|instance| self.has_own_token(instance))
+        } else {
+            None
         };
-        match own {
+        let tokens = self.tokens(ClientTokens::INSTANCE);
+        match own_instance {
             Some(instance) if host_allocated_for(instance).is_some() => None,
-            Some(instance) => generation(&tokens, instance.client_token()),
-            None => Some(next_generation(&tokens, ended.iter().map(Instance::client_token))),
+            Some(instance) => tokens.generation_of(instance.client_token()),
+            None => Some(tokens.next_generation(ended.iter().map(Instance::client_token))),
         }
     }
 
-    /// Repeats the allocation, and releases the host that it returns. If none had been allocated,
-    /// that is a new one.
+    /// Repeats the allocation, from generation `first` on, and releases the host that it returns.
+    ///
+    /// If no host had been allocated, this allocates one and releases it at once.
     async fn release_by_token(&self, first: u64) -> Result<Option<Progress>, Error> {
-        let mut found = Found::default();
-        match self.find_subnet(&mut found, &mut Vec::new()).await {
-            Ok(()) => {}
-            Err(error) if error.kind() == ErrorKind::Configuration => {
-                // With neither a subnet nor a zone, a launch stops before it allocates.
-                let Some(zone) = lookups::zone(&self.config) else { return Ok(None) };
-                found.zone = zone.to_owned();
-            }
-            Err(error) => return Err(error),
-        }
+        // With neither a subnet nor a zone, a launch stops before it allocates.
+        let Some(zone) = self.allocation_zone().await? else { return Ok(None) };
+        let resolved = Resolved { zone, ..Resolved::default() };
+
         for generation in first..first + MAX_SPENT_TOKENS {
-            let host = match self.unlisted_host(&found, generation).await.unless_denied() {
-                Ok(Some(host)) => host,
+            let host_id = match self.unlisted_host(&resolved, generation).await.ignore_denied() {
+                Ok(Some(host_id)) => host_id,
                 Ok(None) => break,
-                Err(error) if error.code() == Some(MISMATCH) => return Err(out_of_reach(error)),
-                // EC2 would have returned the token's host, if it had one.
-                Err(e) if matches!(e.kind(), ErrorKind::Capacity | ErrorKind::Configuration) => {
-                    break;
-                }
-                Err(error) => return Err(error),
+                Err(error) if is_mismatch(&error) => return Err(host_settings_changed(error)),
+                Err(error) => match error.kind() {
+                    // EC2 would have returned the token's host, if it had one.
+                    ErrorKind::Capacity | ErrorKind::Configuration => break,
+                    _ => return Err(error),
+                },
             };
-            match self.release_host(&host).await? {
-                Release::Wait(progress) => return Ok(Some(*progress)),
-                // That was the host of an earlier life.
-                Release::AlreadyGone if !self.has_uid() => {}
+            match self.release_host(&host_id).await? {
+                Release::Wait(pending) => return Ok(Some(*pending)),
+                // That host belonged to an earlier machine of this name.
+                Release::AlreadyGone if !self.has_uid() => continue,
                 Release::AlreadyGone | Release::Done => break,
             }
         }
         Ok(None)
     }
+
+    /// Returns the zone of the machine's subnet, or the spec's zone if no subnet is found.
+    async fn allocation_zone(&self) -> Result<Option<String>, Error> {
+        match self.find_subnet(&mut Vec::new()).await {
+            Ok(subnet) => Ok(Some(subnet.zone)),
+            Err(error) if error.kind() == ErrorKind::Configuration => {
+                Ok(lookups::zone(&self.config).map(str::to_owned))
+            }
+            Err(error) => Err(error),
+        }
+    }
 }
 
-fn out_of_reach(mismatch: Error) -> Error {
+/// Explains that the allocation cannot be repeated, because the spec has changed since.
+fn host_settings_changed(mismatch: Error) -> Error {
     let message = "a dedicated host was requested for this machine with another type, zone or \
                    tags, and may still be billed; restore those, or allow ec2:DescribeHosts, or \
                    release the host yourself and remove placement.host from the spec";
-    Error::new(ErrorKind::Configuration, message).with_code(MISMATCH).with_source(mismatch)
+    Error::new(ErrorKind::Configuration, message)
+        .with_code(PARAMETER_MISMATCH)
+        .with_source(mismatch)
 }

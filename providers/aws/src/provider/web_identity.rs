@@ -10,14 +10,14 @@ use aws_credential_types::provider::error::CredentialsError;
 use aws_credential_types::provider::{ProvideCredentials, future};
 use machine_api_provider::{Error, ErrorKind};
 
-use super::failure::{SdkResult, incomplete};
+use super::errors::{SdkResult, incomplete_reply};
 
-const OPERATION: &str = "sts:AssumeRoleWithWebIdentity";
+const ACTION: &str = "sts:AssumeRoleWithWebIdentity";
 
-/// STS takes at most 20,000 characters.
+/// The most that is read from a token file. STS takes at most 20,000 characters.
 const MAX_TOKEN_BYTES: u64 = 32 << 10;
 
-/// A role, and the file with the token that it trusts.
+/// Names an IAM role, and the file with the service account token that the role trusts.
 #[derive(Clone, Debug)]
 pub(super) struct WebIdentity {
     pub(super) role_arn: String,
@@ -26,12 +26,14 @@ pub(super) struct WebIdentity {
 }
 
 impl WebIdentity {
-    /// The SDK caches what this provides, and asks again before it expires.
+    /// Returns a credentials provider that assumes the role through `sts`.
+    ///
+    /// The SDK caches the credentials, and asks for new ones before they expire.
     pub(super) fn assumed_through(&self, sts: aws_sdk_sts::Client) -> AssumedRole {
         AssumedRole { identity: self.clone(), sts }
     }
 
-    /// The kubelet replaces the token from time to time, so it is read anew for each exchange.
+    /// Reads the token. The kubelet replaces it from time to time, so each exchange reads it anew.
     fn read_token(&self) -> Result<String, Error> {
         let mut token = String::new();
         let read = File::open(&self.token_file)
@@ -47,6 +49,7 @@ impl WebIdentity {
     }
 }
 
+/// Provides the SDK with a role's temporary credentials.
 #[derive(Debug)]
 pub(super) struct AssumedRole {
     identity: WebIdentity,
@@ -55,18 +58,21 @@ pub(super) struct AssumedRole {
 
 impl AssumedRole {
     async fn assume(&self) -> Result<Credentials, Error> {
-        let request = (self.sts.assume_role_with_web_identity())
+        let request = self
+            .sts
+            .assume_role_with_web_identity()
             .role_arn(&self.identity.role_arn)
             .role_session_name(&self.identity.session_name)
             .web_identity_token(self.identity.read_token()?);
-        let reply = request.send().await.during(OPERATION).map_err(|error| match error.kind() {
-            // STS answers 400 to a token that it does not trust.
-            ErrorKind::Configuration => error.with_kind(ErrorKind::Unauthorized),
-            _ => error,
-        })?;
-        let keys = reply.credentials.ok_or_else(|| incomplete(OPERATION, "credentials"))?;
+        let reply =
+            request.send().await.for_action(ACTION).map_err(|error| match error.kind() {
+                // STS answers 400 to a token that it does not trust.
+                ErrorKind::Configuration => error.with_kind(ErrorKind::Unauthorized),
+                _ => error,
+            })?;
+        let keys = reply.credentials.ok_or_else(|| incomplete_reply(ACTION, "credentials"))?;
         let expiry = SystemTime::try_from(keys.expiration)
-            .map_err(|source| incomplete(OPERATION, "valid expiry").with_source(source))?;
+            .map_err(|source| incomplete_reply(ACTION, "valid expiry").with_source(source))?;
         Ok(Credentials::new(
             keys.access_key_id,
             keys.secret_access_key,

@@ -6,7 +6,8 @@ use testkit::aws::{Script, writes};
 
 use crate::{Subject, assert_says, said};
 
-const ANYWHERE: &str = "<item><ipProtocol>-1</ipProtocol><ipRanges><item><cidrIp>0.0.0.0/0</cidrIp></item></ipRanges></item>";
+const ANYWHERE: &str = "<item><ipProtocol>-1</ipProtocol>\
+    <ipRanges><item><cidrIp>0.0.0.0/0</cidrIp></item></ipRanges></item>";
 
 fn efa_machine(aws: &Script) -> Subject {
     let filter = json!({"filters": [{"name": "tag:Name", "values": ["a"]}]});

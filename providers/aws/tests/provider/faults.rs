@@ -119,7 +119,11 @@ async fn an_unlisted_instance_is_awaited_while_it_is_fresh_and_lost_after_that()
     assert_eq!(said(subject.observe().await), LATE);
     assert_eq!(said(subject.delete().await), LATE);
 
-    let launch = json!({"type": "MachineCreation", "status": "True", "lastTransitionTime": "2020-01-01T00:00:00Z"});
+    let launch = json!({
+        "type": "MachineCreation",
+        "status": "True",
+        "lastTransitionTime": "2020-01-01T00:00:00Z",
+    });
     let mut subject =
         subject.patch(json!({"status": {"providerStatus": {"conditions": [launch]}}}));
     assert_eq!(said(subject.ensure().await), "lost: i-0a no longer exists");

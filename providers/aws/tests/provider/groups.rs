@@ -26,7 +26,8 @@ fn efa_group(inbound: &str, outbound: &str) -> Reply {
 
 fn placement_groups(strategy: &str, state: &str, tags: &str) -> Reply {
     let fields = format!(
-        "<groupName>efa</groupName><groupId>pg-1</groupId><strategy>{strategy}</strategy><state>{state}</state>"
+        "<groupName>efa</groupName><groupId>pg-1</groupId>\
+         <strategy>{strategy}</strategy><state>{state}</state>"
     );
     ec2(
         "DescribePlacementGroups",

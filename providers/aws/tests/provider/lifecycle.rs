@@ -16,9 +16,12 @@ fn recorded(aws: &Script, changes: Value) -> Subject {
 #[tokio::test]
 async fn status_has_the_provider_id_addresses_and_labels_and_then_stays_the_same() {
     let aws = Script::start();
-    let more = "<vpcId>vpc-0a</vpcId><instanceLifecycle>spot</instanceLifecycle><ipAddress>192.0.2.7</ipAddress>\
-        <privateDnsName>ip-5.ec2.internal</privateDnsName><dnsName/><networkInterfaceSet><item><status>in-use</status>\
-        <ipv6AddressesSet><item><ipv6Address>2001:db8::5</ipv6Address></item></ipv6AddressesSet></item></networkInterfaceSet>";
+    let more = "<vpcId>vpc-0a</vpcId><instanceLifecycle>spot</instanceLifecycle>\
+        <ipAddress>192.0.2.7</ipAddress>\
+        <privateDnsName>ip-5.ec2.internal</privateDnsName><dnsName/>\
+        <networkInterfaceSet><item><status>in-use</status>\
+        <ipv6AddressesSet><item><ipv6Address>2001:db8::5</ipv6Address></item></ipv6AddressesSet>\
+        </item></networkInterfaceSet>";
     aws.on("DescribeInstances", [listing(&[instance("i-0a", "running", more)])]);
     aws.on(
         "DescribeVpcs",
@@ -27,8 +30,9 @@ async fn status_has_the_provider_id_addresses_and_labels_and_then_stays_the_same
             "<vpcSet><item><dhcpOptionsId>dopt-1</dhcpOptionsId></item></vpcSet>",
         )],
     );
-    let domain = "<dhcpOptionsSet><item><dhcpConfigurationSet><item><key>domain-name</key><valueSet><item>\
-        <value>corp.example ec2.internal</value></item></valueSet></item></dhcpConfigurationSet></item></dhcpOptionsSet>";
+    let domain = "<dhcpOptionsSet><item><dhcpConfigurationSet><item><key>domain-name</key>\
+        <valueSet><item><value>corp.example ec2.internal</value></item></valueSet>\
+        </item></dhcpConfigurationSet></item></dhcpOptionsSet>";
     aws.on("DescribeDhcpOptions", [ec2("DescribeDhcpOptions", domain)]);
     let mut subject = recorded(&aws, json!({}));
     subject.ensure().await.unwrap();
@@ -144,7 +148,11 @@ async fn a_lost_instances_address_leaves_its_target_group_unless_it_has_a_new_ho
         target("10.0.1.5"),
         target("10.0.1.6")
     );
-    let removal = json!({"TargetGroupArn": "arn:tg", "Targets.member.1.Id": "10.0.1.5", "Targets.member.1.Port": "443"});
+    let removal = json!({
+        "TargetGroupArn": "arn:tg",
+        "Targets.member.1.Id": "10.0.1.5",
+        "Targets.member.1.Port": "443",
+    });
     for (holders, expected) in [("", json!([removal])), ("<item/>", json!([]))] {
         let aws = Script::start();
         aws.on("DescribeTargetHealth", [elb("DescribeTargetHealth", &targets)]);

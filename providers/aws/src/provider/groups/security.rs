@@ -1,31 +1,37 @@
-//! The security group that lets EFA traffic through.
+//! Creates and deletes the security group that lets EFA traffic through.
 
 use aws_sdk_ec2::types::SecurityGroup;
 use machine_api_provider::{Error, Observed, Progress};
 use machine_api_validation::ClusterFacts;
 
 use super::security_changes::{Change, default_egress};
-use super::{CREATOR, is_ours, name_is_taken, tag_specification};
+use super::tags::{created_by_tag, has_group_tags, name_is_taken, tag_specification};
 use crate::owner::{OWNED, Owner};
-use crate::plan::requests::{DescribeSecurityGroups, Filter, Tag};
+use crate::provider::aws_provider::AwsProvider;
 use crate::provider::clients::Clients;
 use crate::provider::efa::SelfRules;
-use crate::provider::failure::{CallResult, SdkResult, incomplete};
-use crate::provider::find::has_tag;
-use crate::provider::{AwsProvider, POLL};
+use crate::provider::errors::{CallResult, SdkResult, incomplete_reply};
+use crate::provider::instance::has_tag;
+use crate::provider::timing::POLL_INTERVAL;
+use crate::requests::{DescribeSecurityGroups, Filter, Tag};
 
 const NOT_FOUND: &str = "InvalidGroup.NotFound";
 
-/// The group's cluster tag, which the installer also sweeps when it destroys the cluster. The usual
+/// The start of the key of the group's cluster tag.
+///
+/// The installer also deletes what has this tag when it destroys the cluster. The usual
 /// `kubernetes.io/cluster/` would break every LoadBalancer Service: the cloud controller manager
 /// refuses an instance that has two groups with that tag.
 const CLUSTER_KEY_PREFIX: &str = "sigs.k8s.io/cluster-api-provider-aws/cluster/";
 
-/// Marks a group that is to lose EC2's default outbound rule. Running machines may depend on that
-/// rule in a group that was made without this tag.
-const MEMBERS_ONLY: (&str, &str) = ("machine-api/egress", "members-only");
+/// Returns the tag of a group that is to lose EC2's default outbound rule.
+///
+/// In a group that was created without this tag, running machines may depend on that rule.
+fn members_only_tag() -> Tag {
+    Tag::new("machine-api/egress", "members-only")
+}
 
-/// A security group that allows all traffic to and from itself, as EFA needs.
+/// Describes a security group that allows all traffic to and from itself, as EFA needs.
 ///
 /// **That removes all filtering between its members**, on every port and protocol. Put only the
 /// machines of one job or team in it. It allows no other traffic, so they need another group too.
@@ -39,8 +45,9 @@ pub struct EfaSecurityGroup {
 }
 
 impl EfaSecurityGroup {
-    /// The group of this name in the cluster's VPC. The name is its `Name` tag too, by which a
-    /// machine can pick it.
+    /// Describes the group of this name in the cluster's VPC. Nothing is created yet.
+    ///
+    /// The name is also the group's `Name` tag, by which a machine can select it.
     pub fn new(
         cluster_id: impl Into<String>,
         vpc_id: impl Into<String>,
@@ -63,7 +70,7 @@ impl EfaSecurityGroup {
         self
     }
 
-    /// Makes the group with the cluster's resource tags, and through its service endpoints.
+    /// Gives the group the cluster's resource tags, and sends its calls to the cluster's endpoints.
     #[must_use]
     pub fn with_cluster_facts(mut self, facts: &ClusterFacts) -> Self {
         self.facts = facts.clone();
@@ -78,44 +85,48 @@ impl EfaSecurityGroup {
         Tag::new(format!("{CLUSTER_KEY_PREFIX}{}", self.cluster_id), OWNED)
     }
 
-    fn marks(&self) -> Vec<Tag> {
-        vec![self.cluster_tag(), Tag::new("Name", &self.name), Tag::new(CREATOR.0, CREATOR.1)]
+    fn ownership_tags(&self) -> Vec<Tag> {
+        vec![self.cluster_tag(), Tag::new("Name", &self.name), created_by_tag()]
     }
 
-    /// Earlier versions marked the group as a placement group is marked.
+    /// Returns whether we created the group that was found.
     fn owns(&self, found: &SecurityGroup) -> bool {
-        self.marks().iter().all(|mark| has_tag(found.tags(), mark))
-            || is_ours(found.tags(), self.owner())
+        let has_current_tags = self.ownership_tags().iter().all(|tag| has_tag(found.tags(), tag));
+        // Earlier versions gave the group the tags that a placement group has.
+        has_current_tags || has_group_tags(found.tags(), self.owner())
     }
 
+    /// Finds the group of this name in the VPC, whoever created it.
     async fn find(&self, clients: &Clients) -> Result<Option<SecurityGroup>, Error> {
         let filters =
             vec![Filter::exact("vpc-id", &self.vpc_id), Filter::exact("group-name", &self.name)];
-        let groups =
-            clients.security_groups(DescribeSecurityGroups { group_ids: Vec::new(), filters });
-        Ok(groups.await?.into_iter().find(|group| group.group_name() == Some(&self.name)))
+        let request = DescribeSecurityGroups { group_ids: Vec::new(), filters };
+        let groups = clients.describe_security_groups(request).await?;
+        Ok(groups.into_iter().find(|group| group.group_name() == Some(&self.name)))
     }
 
-    /// Returns false if the group exists, and is not listed yet.
+    /// Creates the group. Returns false if it exists already, but is not listed yet.
     async fn create(&self, clients: &Clients) -> Result<bool, Error> {
-        let mut tags = self.marks();
+        let mut tags = self.ownership_tags();
         if !self.keeps_default_egress {
-            tags.push(Tag::new(MEMBERS_ONLY.0, MEMBERS_ONLY.1));
+            tags.push(members_only_tag());
         }
-        let request = (clients.ec2.create_security_group())
+        let request = clients
+            .ec2
+            .create_security_group()
             .vpc_id(&self.vpc_id)
             .group_name(&self.name)
             .description("Allows all traffic between its members, for EFA")
             .tag_specifications(tag_specification("security-group", tags, &self.facts));
-        let reply = request.send().await.during("ec2:CreateSecurityGroup");
-        Ok(reply.unless(&["InvalidGroup.Duplicate"])?.is_some())
+        let reply = request.send().await.for_action("ec2:CreateSecurityGroup");
+        Ok(reply.ignore_codes(&["InvalidGroup.Duplicate"])?.is_some())
     }
 
-    /// The changes that `found` still needs, in order.
+    /// Returns the changes that `found` still needs, in the order in which to make them.
     fn changes(&self, found: &SecurityGroup) -> Vec<Change> {
         let rules = SelfRules::of(found);
-        let [old_tag, _] = self.owner().marks();
-        let is_members_only = has_tag(found.tags(), &Tag::new(MEMBERS_ONLY.0, MEMBERS_ONLY.1));
+        let old_tag = Tag::new(self.owner().cluster_key(), OWNED);
+        let is_members_only = has_tag(found.tags(), &members_only_tag());
         let mut changes = Vec::new();
         if !rules.inbound {
             changes.push(Change::AllowInbound);
@@ -124,7 +135,9 @@ impl EfaSecurityGroup {
             changes.push(Change::AllowOutbound);
         }
         if is_members_only && !self.keeps_default_egress {
-            changes.extend(default_egress(found).into_iter().map(Change::Revoke));
+            for rule in default_egress(found) {
+                changes.push(Change::Revoke(rule));
+            }
         }
         if has_tag(found.tags(), &old_tag) {
             // The new tag comes first, so that the group is never without an owner.
@@ -137,22 +150,27 @@ impl EfaSecurityGroup {
     }
 
     /// Makes the changes that `found` needs. The group is ready once a read shows them.
-    async fn complete(&self, clients: &Clients, found: SecurityGroup) -> Result<Progress, Error> {
+    async fn apply_changes(
+        &self,
+        clients: &Clients,
+        found: SecurityGroup,
+    ) -> Result<Progress, Error> {
         let id = group_id(&found)?;
         let mut observed = Observed::new(&id, "available");
-        let mut made = Vec::new();
+        let mut applied = Vec::new();
         for change in self.changes(&found) {
-            if change.make(clients, &id, &mut observed.warnings).await? {
-                made.push(change);
+            if change.apply(clients, &id, &mut observed.warnings).await? {
+                applied.push(change);
             } else if matches!(change, Change::AddTag(_)) {
+                // Without the new tag, the old one must stay.
                 break;
             }
         }
-        let found = if made.is_empty() { Some(found) } else { self.find(clients).await? };
+        let found = if applied.is_empty() { Some(found) } else { self.find(clients).await? };
         let Some(found) = found else { return Ok(self.not_listed()) };
-        if self.changes(&found).iter().any(|change| made.contains(change)) {
+        if self.changes(&found).iter().any(|change| applied.contains(change)) {
             let reason = format!("EC2 does not show the changes to {id} yet");
-            return Ok(Progress::pending(POLL, reason, Some(observed)));
+            return Ok(Progress::pending(POLL_INTERVAL, reason, Some(observed)));
         }
         if !self.keeps_default_egress && !default_egress(&found).is_empty() {
             observed.warnings.push(format!(
@@ -164,17 +182,19 @@ impl EfaSecurityGroup {
     }
 
     fn not_listed(&self) -> Progress {
-        Progress::pending(POLL, format!("EC2 does not list {} yet", self.name), None)
+        Progress::pending(POLL_INTERVAL, format!("EC2 does not list {} yet", self.name), None)
     }
 }
 
 impl AwsProvider {
-    /// Makes the group and its two rules, where they are missing, and takes EC2's default outbound
-    /// rule out of a new group. When it is ready, the observed ID is the group's.
+    /// Creates the security group and its two rules, where they are missing.
+    ///
+    /// It also revokes EC2's default outbound rule in a new group. When the result is ready, its
+    /// observed ID is the group's.
     ///
     /// # Errors
     ///
-    /// When a group of that name was made by anything else, or AWS refuses.
+    /// Fails if a group of that name was created by anything else, or if AWS refuses.
     pub async fn ensure_efa_security_group(
         &self,
         group: &EfaSecurityGroup,
@@ -188,33 +208,41 @@ impl AwsProvider {
         if !group.owns(&found) {
             return Err(name_is_taken("security group", group.owner()));
         }
-        let progress = group.complete(&clients, found).await.unless(&[NOT_FOUND])?;
-        Ok(progress.unwrap_or_else(|| group.not_listed()))
+        match group.apply_changes(&clients, found).await {
+            Err(error) if error.code() == Some(NOT_FOUND) => Ok(group.not_listed()),
+            result => result,
+        }
     }
 
-    /// Deletes the group, and is pending while a machine still uses it. A group of that name that
-    /// was made by anything else is left alone, and counts as absent.
+    /// Deletes the security group. The result is pending while a machine still uses the group.
+    ///
+    /// A group of that name that was created by anything else is left alone, and counts as absent.
     ///
     /// # Errors
     ///
-    /// When AWS refuses.
+    /// Fails if AWS refuses.
     pub async fn delete_efa_security_group(
         &self,
         group: &EfaSecurityGroup,
     ) -> Result<Progress, Error> {
         let clients = self.clients(None, &group.facts)?;
-        let found = group.find(&clients).await?.filter(|found| group.owns(found));
-        let Some(found) = found else { return Ok(Progress::Absent) };
+        let Some(found) = group.find(&clients).await? else { return Ok(Progress::Absent) };
+        if !group.owns(&found) {
+            return Ok(Progress::Absent);
+        }
         let id = group_id(&found)?;
-        let reply = clients.ec2.delete_security_group().group_id(&id).send().await;
-        let deleted = reply.during("ec2:DeleteSecurityGroup").unless(&[NOT_FOUND]);
-        Ok(match deleted.unless(&["DependencyViolation"])? {
-            Some(_) => Progress::Absent,
-            None => Progress::pending(POLL, format!("{id} is still in use"), None),
-        })
+        let request = clients.ec2.delete_security_group().group_id(&id);
+        let reply = request.send().await.for_action("ec2:DeleteSecurityGroup");
+        match reply.ignore_codes(&[NOT_FOUND]) {
+            Ok(_) => Ok(Progress::Absent),
+            Err(error) if error.code() == Some("DependencyViolation") => {
+                Ok(Progress::pending(POLL_INTERVAL, format!("{id} is still in use"), None))
+            }
+            Err(error) => Err(error),
+        }
     }
 }
 
 fn group_id(group: &SecurityGroup) -> Result<String, Error> {
-    group.group_id.clone().ok_or_else(|| incomplete("ec2:DescribeSecurityGroups", "group ID"))
+    group.group_id.clone().ok_or_else(|| incomplete_reply("ec2:DescribeSecurityGroups", "group ID"))
 }

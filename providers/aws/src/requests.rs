@@ -1,7 +1,11 @@
-//! EC2's requests, under EC2's names. A plan shows these, and the provider sends them.
+//! Defines EC2's requests as plain structs, with EC2's names for their fields.
+//!
+//! A plan shows these structs, and the provider sends them. They are not the SDK's own types, so
+//! that planning does not need the SDK.
 
 use serde::Serialize;
 
+/// Declares structs whose fields are serialized in PascalCase, as in EC2's API reference.
 macro_rules! requests {
     ($($name:ident { $($(#[$meta:meta])* $field:ident: $type:ty,)* })*) => {$(
         #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -101,7 +105,7 @@ requests! {
 }
 
 impl Filter {
-    /// Matches `value` as text, whatever wildcards it holds.
+    /// Creates a filter that matches `value` literally, by escaping any wildcards in it.
     pub(crate) fn exact(name: impl Into<String>, value: &str) -> Self {
         let escaped = value.replace('\\', r"\\").replace('*', r"\*").replace('?', r"\?");
         Self { name: name.into(), values: vec![escaped] }

@@ -12,43 +12,47 @@ use aws_smithy_types::config_bag::{Storable, StoreReplace};
 
 const HIDDEN: &str = "<hidden>";
 
-/// Shorter text is no real secret, and hiding it would garble the message.
+/// The length of the shortest secret to hide. Shorter text is no real secret, and hiding it would
+/// garble the message.
 const MIN_SECRET_LENGTH: usize = 4;
 
-/// The same for a part of a secret.
+/// The shortest run of letters and digits within a secret that is also hidden on its own.
 const MIN_PART_LENGTH: usize = 8;
 
-/// The secrets that one request carried.
+/// Holds the secrets that one request carried.
 #[derive(Clone, Default)]
 pub(super) struct Secrets(Vec<String>);
 
 impl Secrets {
-    /// The secrets of the request that `reply` answers.
+    /// Returns the secrets of the request that `reply` answers.
     pub(super) fn sent_for(reply: &HttpResponse) -> Self {
         reply.extension::<Self>().cloned().unwrap_or_default()
     }
 
+    /// Collects a signed request's session token, key ID, signature, user data and identity token.
     fn of(request: &HttpRequest) -> Self {
         let mut secrets = Self::default();
-        let header = |name| request.headers().get(name).unwrap_or_default();
-        secrets.add(header("x-amz-security-token"));
-        for part in header("authorization").split([' ', ',']) {
-            if let Some(value) =
-                part.strip_prefix("Credential=").or(part.strip_prefix("Signature="))
-            {
-                secrets.add(value.split('/').next().unwrap_or_default());
+        if let Some(session_token) = request.headers().get("x-amz-security-token") {
+            secrets.add(session_token);
+        }
+        let authorization = request.headers().get("authorization").unwrap_or_default();
+        for part in authorization.split([' ', ',']) {
+            if let Some(("Credential" | "Signature", value)) = part.split_once('=') {
+                // After the key's ID come a slash and the date, region and service.
+                secrets.add(value.split('/').next().unwrap_or(value));
             }
         }
         let body = String::from_utf8_lossy(request.body().bytes().unwrap_or_default());
         for parameter in body.split('&') {
             if let Some(("UserData" | "WebIdentityToken", value)) = parameter.split_once('=') {
+                // These are the characters of base64 that a form escapes.
                 secrets.add(&value.replace("%2B", "+").replace("%2F", "/").replace("%3D", "="));
             }
         }
         secrets
     }
 
-    /// Adds its runs of letters and digits too, which stay the same however an echo escapes it.
+    /// Adds a secret, and its runs of letters and digits, which no escaping in an echo changes.
     fn add(&mut self, secret: &str) {
         if secret.len() >= MIN_SECRET_LENGTH {
             self.0.push(secret.to_owned());
@@ -57,6 +61,7 @@ impl Secrets {
         self.0.extend(parts.filter(|part| part.len() >= MIN_PART_LENGTH).map(str::to_owned));
     }
 
+    /// Returns `text` with each secret replaced by `<hidden>`.
     pub(super) fn hide(&self, text: &str) -> String {
         let mut text = text.to_owned();
         for secret in &self.0 {
@@ -65,10 +70,11 @@ impl Secrets {
         text
     }
 
+    /// Returns whether the reply's body or one of its headers repeats a secret.
     pub(super) fn are_in(&self, reply: &HttpResponse) -> bool {
+        let has_secret = |text: &str| self.0.iter().any(|secret| text.contains(secret));
         let body = String::from_utf8_lossy(reply.body().bytes().unwrap_or_default());
-        let mut texts = reply.headers().iter().map(|(_, value)| value).chain([&*body]);
-        texts.any(|text| self.0.iter().any(|secret| text.contains(secret)))
+        has_secret(&body) || reply.headers().iter().any(|(_, value)| has_secret(value))
     }
 }
 
@@ -82,13 +88,13 @@ impl Storable for Secrets {
     type Storer = StoreReplace<Self>;
 }
 
-/// Attaches the secrets of each signed request to its reply.
+/// Intercepts each signed request, and attaches its secrets to its reply.
 #[derive(Debug)]
-pub(super) struct NoteSecrets;
+pub(super) struct CaptureSecrets;
 
-impl Intercept for NoteSecrets {
+impl Intercept for CaptureSecrets {
     fn name(&self) -> &'static str {
-        "NoteSecrets"
+        "CaptureSecrets"
     }
 
     fn read_before_transmit(
