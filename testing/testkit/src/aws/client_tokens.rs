@@ -1,21 +1,20 @@
-//! Client tokens as EC2's guide to idempotency describes them. moto only echoes them.
+//! Implements client tokens as EC2's guide to idempotency describes them. moto only echoes them.
 //!
-//! By that guide a termination needs no token to be repeated, which moto refuses.
+//! By that guide, a termination can also be repeated without a token. moto refuses that.
 
 use std::collections::HashMap;
 
-use super::moto::ec2_call;
+use super::query::{Parameters, ec2_call, texts};
 use super::replies::{ec2, error};
-use super::{Parameters, texts};
 use crate::http::{Call, Reply, forward};
 
-/// The calls that have succeeded, by their tokens.
+/// Remembers the calls that have succeeded, by their tokens.
 #[derive(Default)]
-pub(super) struct ClientTokens(HashMap<Scope, FirstCall>);
+pub(super) struct ClientTokens(HashMap<TokenKey, FirstCall>);
 
-/// A token holds for one operation, and a launch's holds within one zone.
+/// Identifies a token. It holds for one operation, and a launch's token holds within one zone.
 #[derive(PartialEq, Eq, Hash)]
-struct Scope {
+struct TokenKey {
     action: String,
     token: String,
     zone: Option<String>,
@@ -38,8 +37,8 @@ impl ClientTokens {
         let Some(token) = parameters.remove("ClientToken") else {
             return forward(moto, call).into();
         };
-        let scope = Scope { action: call.action(), token, zone: zone(moto, &mut parameters) };
-        match self.0.get(&scope) {
+        let key = TokenKey { action: call.action(), token, zone: zone(moto, &mut parameters) };
+        match self.0.get(&key) {
             Some(first) if first.parameters != parameters => {
                 error(400, "IdempotentParameterMismatch")
             }
@@ -52,7 +51,7 @@ impl ClientTokens {
             None => {
                 let (status, headers, reply) = forward(moto, call);
                 if status == 200 {
-                    self.0.insert(scope, FirstCall { parameters, reply: reply.clone() });
+                    self.0.insert(key, FirstCall { parameters, reply: reply.clone() });
                 }
                 Reply::WithHeaders(status, headers, reply)
             }

@@ -1,10 +1,11 @@
-//! Load balancers in moto.
+//! Creates load balancers in moto, and reads what is registered with them.
 
 use serde_json::{Value, json};
 
-use super::{Moto, Network, texts};
+use super::moto::{Moto, Network};
+use super::query::texts;
 
-/// A classic and a network load balancer of one name.
+/// Stands for a classic and a network load balancer that have the same name.
 pub struct LoadBalancers {
     name: String,
     /// The ARNs of the network one's target groups: one of instances, and one of addresses.
@@ -12,7 +13,7 @@ pub struct LoadBalancers {
 }
 
 impl LoadBalancers {
-    /// Makes them in `network`, with its cluster's ID as their name.
+    /// Creates both in `network`, with its cluster's ID as their name.
     pub fn create(moto: &Moto, network: &Network) -> Self {
         let name = &*network.cluster;
         let subnet = ("Subnets.member.1", &*network.subnet);
@@ -49,12 +50,12 @@ impl LoadBalancers {
         Self { name: name.to_owned(), target_groups }
     }
 
-    /// The `loadBalancers` of a spec that names both.
+    /// Returns the `loadBalancers` of a spec that names both.
     pub fn in_spec(&self) -> Value {
         json!([{"name": self.name, "type": "classic"}, {"name": self.name, "type": "network"}])
     }
 
-    /// The members of the classic one.
+    /// Returns the IDs of the instances in the classic load balancer.
     pub fn members(&self, moto: &Moto) -> Vec<String> {
         let reply =
             moto.elb("DescribeLoadBalancers", &[("LoadBalancerNames.member.1", &self.name)]);
@@ -64,7 +65,7 @@ impl LoadBalancers {
         members
     }
 
-    /// The targets of the network one: first those that are instances, and then the addresses.
+    /// Returns the network load balancer's targets: first the instances, and then the addresses.
     pub fn targets(&self, moto: &Moto) -> [Vec<String>; 2] {
         self.target_groups
             .each_ref()

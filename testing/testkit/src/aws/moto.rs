@@ -1,4 +1,4 @@
-//! moto, behind a proxy that records what is sent to it and adds what it lacks: client tokens,
+//! Puts a proxy in front of moto, which records each call and adds what moto lacks: client tokens,
 //! IAM policies and placement groups.
 
 use std::ops::Deref;
@@ -8,21 +8,20 @@ use std::sync::{Arc, Mutex};
 use super::client_tokens::ClientTokens;
 use super::placement_groups::PlacementGroups;
 use super::policy::denial;
-use super::texts;
+use super::query::{query_call, texts};
 use crate::faults::Injector;
-use crate::fixtures::REGION;
 use crate::http::{Call, Reply, Server, forward};
 
-/// The moto of `testing/labs/moto-lab`. Its URL is the proxy's.
+/// Connects tests to the moto of `testing/labs/moto-lab`. Its URL is that of the proxy.
 pub struct Moto {
     proxy: Server,
     endpoint: String,
-    /// Stands between the proxy and moto.
+    /// The fault injector between the proxy and moto.
     pub injector: Injector,
     additions: Arc<Mutex<Additions>>,
 }
 
-/// What EC2 does, and moto does not.
+/// Implements what EC2 does and moto does not.
 #[derive(Default)]
 struct Additions {
     /// The operations that may be called; all of them, if unset.
@@ -36,11 +35,14 @@ impl Additions {
         if self.policy.is_some_and(|allowed| !allowed.contains(&&*call.action())) {
             return denial(call);
         }
-        self.placement_groups.answer(call).unwrap_or_else(|| self.client_tokens.answer(moto, call))
+        if let Some(reply) = self.placement_groups.answer(call) {
+            return reply;
+        }
+        self.client_tokens.answer(moto, call)
     }
 }
 
-/// What a machine needs. Its names are new each time, so that tests can share one moto.
+/// Holds the resources that a machine needs. Each has new names, so that tests can share one moto.
 pub struct Network {
     /// A cluster ID that nothing has used.
     pub cluster: String,
@@ -55,7 +57,7 @@ pub struct Network {
 }
 
 impl Moto {
-    /// Fails the test if the lab is not running.
+    /// Starts the proxy. It fails the test if the lab is not running.
     pub fn connect() -> Self {
         let endpoint = crate::lab("MOTO_LAB_ENDPOINT");
         let target = endpoint.clone();
@@ -74,36 +76,36 @@ impl Moto {
         self.additions.lock().unwrap().policy = Some(operations);
     }
 
-    /// The names of the placement groups.
+    /// Returns the names of the placement groups.
     pub fn placement_groups(&self) -> Vec<String> {
         self.additions.lock().unwrap().placement_groups.0.keys().cloned().collect()
     }
 
-    /// Makes a call to EC2, past the proxy and the code under test, and returns the reply.
+    /// Calls moto's EC2 directly, so that the proxy does not see it, and returns the reply.
     pub fn ec2(&self, action: &str, parameters: &[(&str, &str)]) -> String {
         self.call("ec2", "2016-11-15", action, parameters)
     }
 
-    /// The same for Classic Load Balancers.
+    /// Calls moto's API for classic load balancers directly, and returns the reply.
     pub fn elb(&self, action: &str, parameters: &[(&str, &str)]) -> String {
         self.call("elasticloadbalancing", "2012-06-01", action, parameters)
     }
 
-    /// The same for Network Load Balancers.
+    /// Calls moto's API for network load balancers directly, and returns the reply.
     pub fn elbv2(&self, action: &str, parameters: &[(&str, &str)]) -> String {
         self.call("elasticloadbalancing", "2015-12-01", action, parameters)
     }
 
-    /// The `id` of each resource that the `Describe…` call `action` lists with these filters.
+    /// Makes the `Describe…` call `action` with these filters, and returns each element named `id`.
     pub fn list(&self, action: &str, id: &str, filters: &[(&str, &str)]) -> Vec<String> {
-        let names: Vec<_> = (1..=filters.len())
-            .map(|n| [format!("Filter.{n}.Name"), format!("Filter.{n}.Value.1")])
-            .collect();
-        let pairs = names
-            .iter()
-            .zip(filters)
-            .flat_map(|([n, v], (name, value))| [(&**n, *name), (&**v, *value)]);
-        let mut ids = texts(&self.ec2(action, &pairs.collect::<Vec<_>>()), id);
+        let mut parameters = Vec::new();
+        for (number, (name, value)) in (1..).zip(filters) {
+            parameters.push((format!("Filter.{number}.Name"), *name));
+            parameters.push((format!("Filter.{number}.Value.1"), *value));
+        }
+        let borrowed: Vec<_> =
+            parameters.iter().map(|(key, value)| (key.as_str(), *value)).collect();
+        let mut ids = texts(&self.ec2(action, &borrowed), id);
         ids.dedup();
         ids
     }
@@ -149,28 +151,6 @@ impl Moto {
     }
 }
 
-pub(super) fn ec2_call(action: &str, parameters: &[(&str, &str)]) -> Call {
-    query_call("ec2", "2016-11-15", action, parameters)
-}
-
-fn query_call(service: &str, version: &str, action: &str, parameters: &[(&str, &str)]) -> Call {
-    let mut body = form_urlencoded::Serializer::new(String::new());
-    body.extend_pairs([("Action", action), ("Version", version)]).extend_pairs(parameters);
-    // moto reads the service and the region from here, and checks no signature.
-    let scope =
-        format!("AWS4-HMAC-SHA256 Credential=testing/20260101/{REGION}/{service}/aws4_request");
-    let headers =
-        [("authorization", &*scope), ("content-type", "application/x-www-form-urlencoded")];
-    let headers = headers.map(|(name, value)| (name.to_owned(), value.to_owned())).into();
-    Call {
-        method: "POST".into(),
-        target: "/".into(),
-        headers,
-        body: body.finish(),
-        ..Call::default()
-    }
-}
-
 impl Deref for Moto {
     type Target = Server;
 
@@ -180,7 +160,7 @@ impl Deref for Moto {
 }
 
 impl Network {
-    /// A Machine in this network, with `changes` merged into its provider spec.
+    /// Returns a Machine in this network, with `changes` merged into its provider spec.
     pub fn machine(&self, changes: serde_json::Value) -> serde_json::Value {
         let here = serde_json::json!({
             "ami": {"id": self.image},

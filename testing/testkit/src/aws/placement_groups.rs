@@ -1,12 +1,12 @@
-//! Placement groups, which moto does not have.
+//! Implements placement groups, which moto does not have.
 
 use std::collections::BTreeMap;
 
-use super::Parameters;
+use super::query::Parameters;
 use super::replies::{ec2, error};
 use crate::http::{Call, Reply};
 
-/// Each group's elements in a reply, by its name.
+/// Holds the XML that describes each group, by the group's name.
 #[derive(Default)]
 pub(super) struct PlacementGroups(pub(super) BTreeMap<String, String>);
 

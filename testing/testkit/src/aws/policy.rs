@@ -1,4 +1,4 @@
-//! IAM policies, which moto does not enforce.
+//! Defines OpenShift's IAM policy, and the replies that enforce one. moto enforces none.
 
 use super::replies::{elb_error, error};
 use crate::http::{Call, Reply};
@@ -28,7 +28,7 @@ pub const OPENSHIFT_POLICY: &[&str] = &[
     "TerminateInstances",
 ];
 
-/// How the call's service refuses what a policy does not allow.
+/// Returns the reply with which the call's service refuses what a policy does not allow.
 pub(super) fn denial(call: &Call) -> Reply {
     if call.body.contains("Version=2016-11-15") {
         return error(403, "UnauthorizedOperation");

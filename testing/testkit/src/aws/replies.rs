@@ -1,4 +1,4 @@
-//! Replies in the shapes of AWS's API references.
+//! Builds XML replies in the shapes that AWS's API references give.
 
 use crate::fixtures::CLUSTER;
 use crate::http::Reply;
@@ -6,17 +6,17 @@ use crate::http::Reply;
 /// The ID of every failed request.
 pub const REQUEST_ID: &str = "req-7";
 
-/// A successful reply from EC2.
+/// Returns a successful reply from EC2.
 pub fn ec2(action: &str, body: &str) -> Reply {
     Reply::With(200, format!("<{action}Response>{body}</{action}Response>"))
 }
 
-/// A successful reply from either of the load balancer services.
+/// Returns a successful reply from either of the load balancer services.
 pub fn elb(action: &str, body: &str) -> Reply {
     ec2(action, &format!("<{action}Result>{body}</{action}Result>"))
 }
 
-/// A refusal from EC2.
+/// Returns a refusal from EC2.
 pub fn error(status: u16, code: &str) -> Reply {
     let error = format!("<Error><Code>{code}</Code><Message>It went wrong.</Message></Error>");
     Reply::With(
@@ -25,27 +25,29 @@ pub fn error(status: u16, code: &str) -> Reply {
     )
 }
 
-/// A refusal from either of the load balancer services.
+/// Returns a refusal from either of the load balancer services.
 pub fn elb_error(code: &str) -> Reply {
     Reply::With(400, format!("<ErrorResponse><Error><Code>{code}</Code></Error></ErrorResponse>"))
 }
 
-/// The tags that mark a resource as the fixture cluster's, with this name, and then `more`.
+/// Returns the ownership tags of the fixture cluster's resource `name`, followed by `more`.
 pub fn marks(name: &str, more: &[(&str, &str)]) -> String {
     let cluster = format!("kubernetes.io/cluster/{CLUSTER}");
-    let tags =
-        [(cluster.as_str(), "owned"), ("Name", name)].into_iter().chain(more.iter().copied());
-    let items =
-        tags.map(|(key, value)| format!("<item><key>{key}</key><value>{value}</value></item>"));
-    format!("<tagSet>{}</tagSet>", items.collect::<String>())
+    let mut tags = vec![(cluster.as_str(), "owned"), ("Name", name)];
+    tags.extend(more);
+    let mut items = String::new();
+    for (key, value) in tags {
+        items += &format!("<item><key>{key}</key><value>{value}</value></item>");
+    }
+    format!("<tagSet>{items}</tagSet>")
 }
 
-/// An instance of the fixture machine, with `more` elements.
+/// Returns an instance of the fixture machine, with `more` elements.
 pub fn instance(id: &str, state: &str, more: &str) -> String {
     named_instance("efa-0", id, state, more)
 }
 
-/// An instance of another machine.
+/// Returns an instance of another machine.
 pub fn named_instance(name: &str, id: &str, state: &str, more: &str) -> String {
     format!(
         "<item><instanceId>{id}</instanceId><instanceState><name>{state}</name></instanceState>\
@@ -55,18 +57,18 @@ pub fn named_instance(name: &str, id: &str, state: &str, more: &str) -> String {
     )
 }
 
-/// The reply to `DescribeInstances`.
+/// Returns the reply to `DescribeInstances`.
 pub fn listing(instances: &[String]) -> Reply {
     let set = format!("<instancesSet>{}</instancesSet>", instances.concat());
     ec2("DescribeInstances", &format!("<reservationSet><item>{set}</item></reservationSet>"))
 }
 
-/// The reply to `RunInstances`.
+/// Returns the reply to `RunInstances`.
 pub fn launched(instance: &str) -> Reply {
     ec2("RunInstances", &format!("<instancesSet>{instance}</instancesSet>"))
 }
 
-/// The reply to `DescribeSubnets`, from IDs and zones.
+/// Returns the reply to `DescribeSubnets`, from IDs and zones.
 pub fn subnets(found: &[(&str, &str)]) -> Reply {
     let item = |(id, zone): &(&str, &str)| {
         format!("<item><subnetId>{id}</subnetId><availabilityZone>{zone}</availabilityZone></item>")
@@ -77,27 +79,29 @@ pub fn subnets(found: &[(&str, &str)]) -> Reply {
     )
 }
 
-/// A rule that allows `protocol` for the members of a group.
+/// Returns a rule that allows `protocol` for the members of a group.
 pub fn rule(protocol: &str, group_id: &str) -> String {
     format!(
-        "<item><ipProtocol>{protocol}</ipProtocol><groups><item><groupId>{group_id}</groupId></item></groups></item>"
+        "<item><ipProtocol>{protocol}</ipProtocol>\
+         <groups><item><groupId>{group_id}</groupId></item></groups></item>"
     )
 }
 
-/// A security group with these rules, and `more` elements.
+/// Returns a security group with these rules, and `more` elements.
 pub fn group(id: &str, inbound: &str, outbound: &str, more: &str) -> String {
     format!(
-        "<item><groupId>{id}</groupId><groupName>efa</groupName><ipPermissions>{inbound}</ipPermissions>\
+        "<item><groupId>{id}</groupId><groupName>efa</groupName>\
+         <ipPermissions>{inbound}</ipPermissions>\
          <ipPermissionsEgress>{outbound}</ipPermissionsEgress>{more}</item>"
     )
 }
 
-/// A security group that suits EFA.
+/// Returns a security group that suits EFA.
 pub fn open_group(id: &str) -> String {
     group(id, &rule("-1", id), &rule("-1", id), "")
 }
 
-/// The reply to `DescribeSecurityGroups`.
+/// Returns the reply to `DescribeSecurityGroups`.
 pub fn groups(found: &[String]) -> Reply {
     ec2(
         "DescribeSecurityGroups",
@@ -105,7 +109,7 @@ pub fn groups(found: &[String]) -> Reply {
     )
 }
 
-/// The reply to `DescribeInstanceTypes`.
+/// Returns the reply to `DescribeInstanceTypes`.
 pub fn instance_type(has_efa: bool) -> Reply {
     let network = format!("<networkInfo><efaSupported>{has_efa}</efaSupported></networkInfo>");
     ec2(
@@ -114,7 +118,7 @@ pub fn instance_type(has_efa: bool) -> Reply {
     )
 }
 
-/// `page` with the token for a next one.
+/// Returns `page` with the token of a next page added.
 pub fn continued(page: Reply, token: &str) -> Reply {
     let Reply::With(status, mut body) = page else { return page };
     body.insert_str(body.rfind("</").unwrap(), &format!("<nextToken>{token}</nextToken>"));

@@ -1,4 +1,4 @@
-//! An AWS whose replies a test writes.
+//! Serves a stand-in for AWS whose replies a test chooses.
 
 use std::collections::{HashMap, VecDeque};
 use std::ops::Deref;
@@ -9,15 +9,17 @@ use super::replies::{
 };
 use crate::http::{Call, Reply, Server};
 
-/// Answers as an account would in which the fixture machine can be launched and has no instance,
-/// except where it was told otherwise.
+/// Answers each call with the reply that the test has set for its operation.
+///
+/// By default it acts as an account in which the fixture machine can be launched, and has no
+/// instance yet.
 pub struct Script {
     server: Server,
     replies: Arc<Mutex<HashMap<String, VecDeque<Reply>>>>,
 }
 
 impl Script {
-    /// Starts it on loopback.
+    /// Starts the server on loopback.
     pub fn start() -> Self {
         let replies = Arc::<Mutex<HashMap<String, VecDeque<Reply>>>>::default();
         let scripted = replies.clone();
@@ -25,7 +27,7 @@ impl Script {
             Server::start(move |call| match scripted.lock().unwrap().get_mut(&call.action()) {
                 Some(queue) if queue.len() > 1 => queue.pop_front().unwrap(),
                 Some(queue) => queue[0].clone(),
-                None => usual(call),
+                None => default_reply(call),
             });
         Self { server, replies }
     }
@@ -45,15 +47,17 @@ impl Deref for Script {
     }
 }
 
-fn usual(call: &Call) -> Reply {
+fn default_reply(call: &Call) -> Reply {
     let action = &call.action();
     match action.as_str() {
         "DescribeInstances" => listing(&[]),
         "DescribeInstanceTypes" => instance_type(true),
         "DescribeSubnets" => subnets(&[("subnet-0a", "us-east-2a")]),
-        "DescribeSecurityGroups" => groups(&[open_group(
-            call.parameters().get("GroupId.1").map_or("sg-0e", String::as_str),
-        )]),
+        "DescribeSecurityGroups" => {
+            let parameters = call.parameters();
+            let id = parameters.get("GroupId.1").map_or("sg-0e", String::as_str);
+            groups(&[open_group(id)])
+        }
         "DescribeImages" => ec2(
             action,
             "<imagesSet><item><rootDeviceName>/dev/xvda</rootDeviceName></item></imagesSet>",
@@ -64,7 +68,8 @@ fn usual(call: &Call) -> Reply {
         "DescribeLoadBalancers" => elb(
             action,
             "<LoadBalancerDescriptions><member><Instances/></member></LoadBalancerDescriptions>\
-             <LoadBalancers><member><LoadBalancerArn>arn:lb</LoadBalancerArn></member></LoadBalancers>",
+             <LoadBalancers><member><LoadBalancerArn>arn:lb</LoadBalancerArn></member>\
+             </LoadBalancers>",
         ),
         "DescribeTargetGroups" => elb(
             action,

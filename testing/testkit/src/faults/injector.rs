@@ -1,4 +1,4 @@
-//! The part of a proxy that makes calls fail, arrive late, or race.
+//! Implements the part of a proxy that makes calls fail, arrive late, or race.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -6,20 +6,21 @@ use std::time::{Duration, Instant};
 
 use crate::http::{Call, Reply};
 
-/// How long a late write is held when no other write follows it.
-const LONGEST_DELAY: Duration = Duration::from_secs(3);
+/// The time for which a late write is held back when no other write follows it.
+const MAX_DELAY: Duration = Duration::from_secs(3);
 
-/// What goes wrong with a call.
+/// Says what goes wrong with a call.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Fault {
-    /// The cloud acts on it, and the reply never comes.
+    /// The cloud acts on the call, and the reply never comes.
     LostReply,
-    /// It does not reach the cloud, and gets this status.
+    /// The call does not reach the cloud, and gets this status.
     Status(u16),
     /// A write gets no reply, and reaches the cloud only after the write that follows it.
     Late,
 }
 
+/// Says which calls the injector interferes with.
 #[derive(Clone, Copy, Default)]
 pub(super) enum Mode {
     #[default]
@@ -28,33 +29,45 @@ pub(super) enum Mode {
     EachInTurn(Fault),
     /// The reply to the write with this number is lost.
     AtWrite(usize),
-    /// A caller runs up to its first new write, and what it has read is kept.
+    /// The first of two callers runs up to its first new write, and its replies are kept.
     FirstCaller,
-    /// A caller reads what the first one read, so it comes to the same write as if at the same time.
+    /// The second caller gets those replies, so it makes the same write, as if at the same time.
     SecondCaller,
 }
 
-/// The part of a proxy that makes calls fail. It does nothing outside the harness.
+/// Injects faults into the calls that pass through a proxy. It does nothing outside the harness.
 #[derive(Clone, Default)]
 pub struct Injector(Arc<Mutex<State>>);
 
 #[derive(Default)]
 pub(super) struct State {
     pub(super) mode: Mode,
-    /// Each call that has failed, with the one before it: the same call in another place counts anew.
-    pub(super) failed: HashSet<(String, String)>,
+    /// The calls that have been made to fail.
+    failed: HashSet<CallSite>,
+    /// The key of the last call in this step.
     pub(super) previous: String,
+    /// The number of writes so far.
     writes: usize,
     pub(super) late: Option<LateWrite>,
     pub(super) race: Race,
 }
 
+/// Identifies a call together with the one before it, so that the same call fails once in each
+/// place where it is made.
+#[derive(PartialEq, Eq, Hash)]
+struct CallSite {
+    previous: String,
+    call: String,
+}
+
+/// Holds a write that has not been passed on to the cloud yet.
 pub(super) struct LateWrite {
     call: Call,
-    /// It reaches the cloud before any call from this time on.
+    /// The time from which the write reaches the cloud before any other call.
     pub(super) due: Instant,
 }
 
+/// Holds the state of a race between two callers.
 #[derive(Default)]
 pub(super) struct Race {
     /// The writes that both callers have made. These pass, since a step may repeat one for ever.
@@ -76,7 +89,8 @@ impl Injector {
         if let Some(late) = state.late.take_if(|late| late.due <= Instant::now()) {
             forward(&late.call);
         }
-        let overtaken = state.late.take_if(|_| call.is_write());
+        // A write overtakes the one that is held back.
+        let overtaken = if call.is_write() { state.late.take() } else { None };
         let reply = match state.fault_for(call) {
             None => forward(call),
             Some(Fault::Status(status)) => Reply::With(status, String::new()),
@@ -86,7 +100,7 @@ impl Injector {
             }
             Some(Fault::Late) => {
                 state.late =
-                    Some(LateWrite { call: call.clone(), due: Instant::now() + LONGEST_DELAY });
+                    Some(LateWrite { call: call.clone(), due: Instant::now() + MAX_DELAY });
                 Reply::Lost
             }
         };
@@ -104,41 +118,46 @@ impl Injector {
         *self.state() = State { mode, ..State::default() };
     }
 
-    pub(super) fn failed(&self) -> usize {
+    pub(super) fn fault_count(&self) -> usize {
         self.state().failed.len()
     }
 }
 
 impl State {
+    /// Returns the fault to inject into this call, if any.
     fn fault_for(&mut self, call: &Call) -> Option<Fault> {
-        let this = identity(call);
-        let place = (std::mem::replace(&mut self.previous, this.clone()), this);
-        self.writes += usize::from(call.is_write());
+        let key = call_key(call);
+        let previous = std::mem::replace(&mut self.previous, key.clone());
+        if call.is_write() {
+            self.writes += 1;
+        }
         let fault = match self.mode {
             Mode::EachInTurn(Fault::Late) if !call.is_write() => return None,
             Mode::EachInTurn(fault) => fault,
             Mode::AtWrite(number) if call.is_write() && self.writes == number => Fault::LostReply,
             _ => return None,
         };
-        self.failed.insert(place).then_some(fault)
+        let is_first_time = self.failed.insert(CallSite { previous, call: key });
+        if is_first_time { Some(fault) } else { None }
     }
 
     fn answer_in_race(&mut self, call: &Call, mut forward: impl FnMut(&Call) -> Reply) -> Reply {
-        let (race, this) = (&mut self.race, identity(call));
+        let race = &mut self.race;
+        let key = call_key(call);
         let is_first = matches!(self.mode, Mode::FirstCaller);
         let own_write = if is_first { &mut race.first_write } else { &mut race.second_write };
-        if call.is_write() && !race.done.contains(&this) {
+        if call.is_write() && !race.done.contains(&key) {
             // The caller is slow, and comes to its next write in the next round.
             if own_write.is_some() {
                 return Reply::With(503, String::new());
             }
-            *own_write = Some(this);
+            *own_write = Some(key);
             return forward(call);
         }
         if call.is_write() || own_write.is_some() {
             return forward(call);
         }
-        let replies = race.replies.entry(this).or_default();
+        let replies = race.replies.entry(key).or_default();
         if is_first {
             let reply = forward(call);
             replies.push_back(reply.clone());
@@ -148,7 +167,8 @@ impl State {
     }
 }
 
-fn identity(call: &Call) -> String {
+/// Returns text that is the same for a call and for its repeat.
+fn call_key(call: &Call) -> String {
     // A token in a body is new each time, and the call is still the same.
     let body = call.body.split("Bearer ").next().unwrap_or_default();
     format!("{} {} {body}", call.method, call.target)
