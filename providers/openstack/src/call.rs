@@ -1,24 +1,32 @@
-//! One request to OpenStack, as data. A plan shows it, and the provider sends it.
+//! Describes one request to OpenStack as data, which a plan shows and the provider sends.
 
 use machine_api_provider::Plan;
 use serde_json::{Map, Value};
 
-/// Tags on a new server need this one, and it is from 2017.
-pub(crate) const NOVA_BASE: u8 = 52;
+use crate::json::without_nulls;
 
-/// Stands in a query for the project of the credentials, which only the provider knows.
+/// Nova's microversion 2.52, which calls use unless they need another. It dates from 2017, and is
+/// the first that takes tags on a new server.
+pub(crate) const BASE_MICROVERSION: u8 = 52;
+
+/// A placeholder in a query for the project of the credentials, which only the provider knows.
 pub(crate) const OWN_PROJECT: &str = "<the project of the credentials>";
 
+/// Names one of the OpenStack services that the provider calls.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Service {
+    /// Nova.
     Compute,
+    /// Neutron.
     Network,
+    /// Glance.
     Image,
+    /// Cinder.
     BlockStorage,
 }
 
 impl Service {
-    /// Its type in Keystone's catalog.
+    /// Returns the service's type in Keystone's catalog.
     pub(crate) fn type_name(self) -> &'static str {
         match self {
             Self::Compute => "compute",
@@ -28,50 +36,52 @@ impl Service {
         }
     }
 
-    /// Lists the resources at `path`, which the reply has under `key`.
+    /// Returns a call that lists the resources at `path`. The reply has them under `key`.
     pub(crate) fn list(self, path: &str, key: &'static str) -> Call {
         Call { reply: Reply::List(key), ..self.call(Verb::Get, path) }
     }
 
-    /// Gets one resource, which the reply has under `key`, or is if that is empty.
+    /// Returns a call that gets one resource. The reply has it under `key`. An empty `key` means
+    /// that the whole reply is the resource, as with Glance.
     pub(crate) fn get(self, path: &str, id: &str, key: &'static str) -> Call {
-        Call { reply: Reply::One(key), ..self.call(Verb::Get, path).on(id) }
+        Call { reply: Reply::One(key), ..self.call(Verb::Get, path).join(id) }
     }
 
-    /// Creates one resource, which request and reply both have under `key`.
+    /// Returns a call that creates one resource. The request and the reply have it under `key`.
     pub(crate) fn create(self, path: &str, key: &'static str, fields: Value) -> Call {
-        let body = Some(Value::from_iter([(key, without_nulls(fields))]));
-        Call { body, reply: Reply::One(key), ..self.call(Verb::Post, path) }
+        let body = Value::from_iter([(key, without_nulls(fields))]);
+        Call { body: Some(body), reply: Reply::One(key), ..self.call(Verb::Post, path) }
     }
 
+    /// Returns a call that updates one resource.
     pub(crate) fn update(self, path: &str, id: &str, body: Value) -> Call {
-        Call { body: Some(body), ..self.call(Verb::Put, path).on(id) }
+        Call { body: Some(body), ..self.call(Verb::Put, path).join(id) }
     }
 
+    /// Returns a call that deletes one resource.
     pub(crate) fn delete(self, path: &str, id: &str) -> Call {
-        self.call(Verb::Delete, path).on(id)
+        self.call(Verb::Delete, path).join(id)
     }
 
-    /// Says which microversions there are.
+    /// Returns a call that gets the document which lists the service's microversions.
     pub(crate) fn version_document(self) -> Call {
         Call { path: Vec::new(), ..self.call(Verb::Get, "") }
     }
 
     fn call(self, method: Verb, path: &str) -> Call {
-        let path = path.split('/').map(str::to_owned).collect();
         Call {
             service: self,
             method,
-            path,
+            path: path.split('/').map(str::to_owned).collect(),
             query: Vec::new(),
             body: None,
             reply: Reply::Nothing,
-            nova_minor: NOVA_BASE,
+            microversion: BASE_MICROVERSION,
         }
     }
 }
 
-/// An HTTP method.
+/// Names an HTTP method.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Verb {
     Get,
@@ -80,47 +90,59 @@ pub(crate) enum Verb {
     Delete,
 }
 
-/// What a successful reply holds.
+/// Says what a successful reply holds.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Reply {
+    /// A list of resources, under this key.
     List(&'static str),
+    /// One resource, under this key.
     One(&'static str),
+    /// No resource.
     Nothing,
 }
 
-/// It has no `Debug`, since its body may hold user data.
+/// Describes one request. It has no `Debug`, because its body may hold user data.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Call {
     pub(crate) service: Service,
     pub(crate) method: Verb,
-    /// Each segment is encoded alone, so a name cannot lead elsewhere.
+    /// The segments of the path. Each is escaped on its own, so a name cannot change the path.
     pub(crate) path: Vec<String>,
     pub(crate) query: Vec<(&'static str, String)>,
     pub(crate) body: Option<Value>,
     pub(crate) reply: Reply,
-    /// For Nova, the microversion after the `2.`.
-    pub(crate) nova_minor: u8,
+    /// The part of Nova's microversion after the `2.`. Other services do not use it.
+    pub(crate) microversion: u8,
 }
 
 impl Call {
     /// Adds a segment to the path.
-    pub(crate) fn on(mut self, segment: &str) -> Self {
+    pub(crate) fn join(mut self, segment: &str) -> Self {
         self.path.push(segment.to_owned());
         self
     }
 
-    /// Adds a query parameter for each value that is not empty.
-    pub(crate) fn with(
+    /// Adds the query parameter `name` once for each value that is not empty.
+    pub(crate) fn with_query(
         mut self,
         name: &'static str,
         values: impl IntoIterator<Item = impl ToString>,
     ) -> Self {
-        let values = values.into_iter().map(|value| value.to_string());
-        self.query.extend(values.filter(|value| !value.is_empty()).map(|value| (name, value)));
+        for value in values {
+            let value = value.to_string();
+            if !value.is_empty() {
+                self.query.push((name, value));
+            }
+        }
         self
     }
 
-    /// As the API references write it, such as `POST /ports`.
+    /// Returns the body, or null if the call has none.
+    pub(crate) fn body_or_null(&self) -> &Value {
+        self.body.as_ref().unwrap_or(&Value::Null)
+    }
+
+    /// Returns the method and path as the API references write them, such as `POST /ports`.
     pub(crate) fn operation(&self) -> String {
         let method = match self.method {
             Verb::Get => "GET",
@@ -131,30 +153,33 @@ impl Call {
         format!("{method} /{}", self.path.join("/"))
     }
 
+    /// Returns the call's name in error messages, such as `network POST /ports`.
+    pub(crate) fn name(&self) -> String {
+        format!("{} {}", self.service.type_name(), self.operation())
+    }
+
+    /// Appends the call to a plan, as a step with this purpose.
     pub(crate) fn add_to(&self, plan: &mut Plan, purpose: &str) {
-        let request = self.body.clone().unwrap_or_else(|| self.query_as_json());
+        let request = match &self.body {
+            Some(body) => body.clone(),
+            None => self.query_as_json(),
+        };
         plan.push(self.service.type_name(), &self.operation(), purpose, request);
     }
 
-    /// A repeated parameter is a list.
-    pub(crate) fn query_as_json(&self) -> Value {
-        let mut all = Map::new();
+    /// Returns the query as an object, in which a repeated parameter is a list.
+    fn query_as_json(&self) -> Value {
+        let mut parameters = Map::new();
         for (name, value) in &self.query {
             let value = Value::from(value.as_str());
-            match all.entry(*name).or_insert(Value::Null) {
-                Value::Array(values) => values.push(value),
-                slot @ Value::Null => *slot = value,
-                slot => *slot = vec![slot.take(), value].into(),
+            match parameters.get_mut(*name) {
+                None => {
+                    parameters.insert((*name).to_owned(), value);
+                }
+                Some(Value::Array(values)) => values.push(value),
+                Some(first) => *first = Value::Array(vec![first.take(), value]),
             }
         }
-        all.into()
+        parameters.into()
     }
-}
-
-/// An unset field is left out: OpenStack refuses most nulls.
-pub(crate) fn without_nulls(mut fields: Value) -> Value {
-    if let Value::Object(fields) = &mut fields {
-        fields.retain(|_, value| !value.is_null());
-    }
-    fields
 }

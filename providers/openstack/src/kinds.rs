@@ -1,9 +1,11 @@
-//! What differs between the kinds that describe a server or a group.
+//! Hides the differences between the kinds and versions that describe a server or a server group.
+//!
+//! The rest of the crate works on Cluster API's `v1beta2` spec. That version is called the hub,
+//! because every other version, and OpenShift's provider spec, converts to it.
 
-use machine_api_provider::{Error, ErrorKind};
+use machine_api_provider::Error;
 use machine_api_support::names::id_in_provider_id;
 use machine_api_support::text::non_empty;
-use machine_api_types::FieldPath;
 use machine_api_types::core::v1::NodeAddress;
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
 use machine_api_types::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
@@ -12,74 +14,100 @@ use machine_api_types::k8s_openapi::Metadata;
 use machine_api_types::machine::v1alpha1::openstack::OpenstackProviderSpec;
 use machine_api_types::machine::v1beta1::{Machine, MachinePhase, labels};
 use machine_api_types::meta::v1::ObjectMeta;
+use machine_api_types::{FieldPath, PathStep};
 
 /// The state of a server that Nova is still creating.
 pub(crate) const BUILD: &str = "BUILD";
 
+/// Is implemented by each kind that describes one Nova server.
 pub(crate) trait ServerKind: Metadata<Ty = ObjectMeta> + Sync {
-    /// Where the spec stands.
-    const SPEC: &[&str] = &["spec"];
+    /// The path from the object's root to its OpenStack spec.
+    const SPEC_PATH: &[&str] = &["spec"];
 
     /// Whether the machine's security groups are added to a port's own, as Cluster API has done
-    /// since its version 0.12. Otherwise a port's own replace them.
+    /// since its version 0.12. Otherwise a port's own groups replace the machine's.
     const ADDS_GROUPS_TO_PORTS: bool = false;
 
-    /// Empty when there is none, so that a broken object can still be deleted.
+    /// Returns the spec, converted to the hub version.
+    ///
+    /// An object without a spec gives an empty one, so that it can still be deleted.
     fn hub_spec(&self) -> hub::OpenStackMachineSpec;
 
+    /// Returns which field of the object's own spec each field of the hub spec came from.
     fn origins(&self) -> Option<Origins>;
 
-    /// The server that was seen before.
+    /// Returns the ID of the server that the object records.
     fn recorded_id(&self) -> Option<&str>;
 
-    /// Whether the object records, by us or by upstream, that its server has been ready.
+    /// Returns whether the object records that its server has been ready. The record may have been
+    /// written by this crate or by an upstream controller.
     fn was_ready(&self) -> bool;
 
-    /// The addresses that were seen before.
+    /// Returns the addresses in the object's status.
     fn recorded_addresses(&self) -> &[NodeAddress];
 
-    /// What the hub's spec has no place for.
-    fn openshift(&self) -> Option<&OpenstackProviderSpec> {
+    /// Returns OpenShift's provider spec, which has some fields that the hub spec lacks.
+    fn openshift_spec(&self) -> Option<&OpenstackProviderSpec> {
         None
     }
 
-    /// Refuses an object that is for another cloud.
-    fn check_platform(&self, _must_be_readable: bool) -> Result<(), Error> {
+    /// Refuses an object that does not have an OpenStack spec.
+    fn require_openstack_spec(&self) -> Result<(), Error> {
         Ok(())
     }
 
-    /// Leads an error's field from the hub's spec to where the user wrote it.
-    fn locate(&self, error: Error) -> Error {
-        let Some(field) = error.field() else { return error };
-        let field = self.origins().map_or_else(|| field.clone(), |origins| origins.of(field));
-        let spec = Self::SPEC.iter().map(|name| (*name).into());
-        error.with_field(spec.chain(field.steps().iter().cloned()).collect::<FieldPath>())
+    /// Refuses an object that is for another platform. One whose platform is unknown passes, so
+    /// that it can still be observed and deleted.
+    fn reject_other_platform(&self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Translates an error's field from the hub spec to the path that the user wrote.
+    fn with_original_field(&self, error: Error) -> Error {
+        let Some(hub_field) = error.field() else { return error };
+        let field = match self.origins() {
+            Some(origins) => origins.of(hub_field),
+            None => hub_field.clone(),
+        };
+        let to_spec = Self::SPEC_PATH.iter().map(|name| PathStep::from(*name));
+        let path: FieldPath = to_spec.chain(field.steps().iter().cloned()).collect();
+        error.with_field(path)
     }
 }
 
-/// `ready` turns false whenever a server stops. Its addresses stay, and one that failed to build
-/// has a `failureReason`.
+/// Tells whether a status with the older `ready` flag shows that its server has been ready.
+///
+/// The flag turns false whenever a server stops, but the addresses stay. A server can also have
+/// addresses while it is being built, or after that has failed and set a `failureReason`.
 macro_rules! was_ready_by_flag {
-    ($status:expr) => {
-        $status.ready == Some(true)
-            || ($status.addresses.iter().flatten().next().is_some()
-                && $status.failure_reason.is_none()
-                && non_empty(&$status.instance_state) != Some(BUILD))
-    };
+    ($status:expr) => {{
+        let has_addresses = $status.addresses.as_ref().is_some_and(|list| !list.is_empty());
+        let has_failed = $status.failure_reason.is_some();
+        let is_building = non_empty(&$status.instance_state) == Some(BUILD);
+        $status.ready == Some(true) || (has_addresses && !has_failed && !is_building)
+    }};
 }
 
 fn is_provisioned(initialization: &Option<hub::Initialization>) -> bool {
-    initialization.as_ref().is_some_and(|it| it.provisioned == Some(true))
+    initialization.as_ref().is_some_and(|state| state.provisioned == Some(true))
 }
 
-macro_rules! cluster_api {
-    ($version:ident, id in $id_holder:ident, adds groups: $adds_groups:literal,
-     was ready: |$status:ident| $was_ready:expr) => {
+/// Implements [`ServerKind`] for one version of Cluster API's OpenStackMachine.
+macro_rules! impl_server_kind {
+    (
+        version: $version:ident,
+        instance_id_in: $section:ident,
+        adds_groups_to_ports: $adds_groups_to_ports:literal,
+        was_ready: |$status:ident| $was_ready:expr,
+    ) => {
         impl ServerKind for $version::OpenStackMachine {
-            const ADDS_GROUPS_TO_PORTS: bool = $adds_groups;
+            const ADDS_GROUPS_TO_PORTS: bool = $adds_groups_to_ports;
 
             fn hub_spec(&self) -> hub::OpenStackMachineSpec {
-                self.spec.as_ref().map(|spec| spec.to_hub().into_owned()).unwrap_or_default()
+                match &self.spec {
+                    Some(spec) => spec.to_hub().into_owned(),
+                    None => hub::OpenStackMachineSpec::default(),
+                }
             }
 
             fn origins(&self) -> Option<Origins> {
@@ -87,10 +115,12 @@ macro_rules! cluster_api {
             }
 
             fn recorded_id(&self) -> Option<&str> {
-                let holder = self.$id_holder.as_ref();
-                holder
-                    .and_then(|holder| non_empty(&holder.instance_id))
-                    .or_else(|| id_in_provider_id(&self.spec.as_ref()?.provider_id, "openstack"))
+                if let Some(section) = &self.$section
+                    && let Some(id) = non_empty(&section.instance_id)
+                {
+                    return Some(id);
+                }
+                id_in_provider_id(&self.spec.as_ref()?.provider_id, "openstack")
             }
 
             fn was_ready(&self) -> bool {
@@ -98,34 +128,48 @@ macro_rules! cluster_api {
             }
 
             fn recorded_addresses(&self) -> &[NodeAddress] {
-                let status = self.status.as_ref();
-                status.and_then(|status| status.addresses.as_deref()).unwrap_or_default()
+                let Some(status) = &self.status else { return &[] };
+                status.addresses.as_deref().unwrap_or_default()
             }
         }
     };
 }
-cluster_api!(v1alpha6, id in spec, adds groups: false,
-    was ready: |status| was_ready_by_flag!(status));
-cluster_api!(v1alpha7, id in spec, adds groups: false,
-    was ready: |status| was_ready_by_flag!(status));
-cluster_api!(v1beta1, id in status, adds groups: true,
-    was ready: |status| is_provisioned(&status.initialization) || was_ready_by_flag!(status));
-cluster_api!(v1beta2, id in status, adds groups: true,
-    was ready: |status| is_provisioned(&status.initialization));
+
+impl_server_kind! {
+    version: v1alpha6,
+    instance_id_in: spec,
+    adds_groups_to_ports: false,
+    was_ready: |status| was_ready_by_flag!(status),
+}
+impl_server_kind! {
+    version: v1alpha7,
+    instance_id_in: spec,
+    adds_groups_to_ports: false,
+    was_ready: |status| was_ready_by_flag!(status),
+}
+impl_server_kind! {
+    version: v1beta1,
+    instance_id_in: status,
+    adds_groups_to_ports: true,
+    was_ready: |status| is_provisioned(&status.initialization) || was_ready_by_flag!(status),
+}
+impl_server_kind! {
+    version: v1beta2,
+    instance_id_in: status,
+    adds_groups_to_ports: true,
+    was_ready: |status| is_provisioned(&status.initialization),
+}
 
 impl ServerKind for Machine {
-    const SPEC: &[&str] = &["spec", "providerSpec", "value"];
+    const SPEC_PATH: &[&str] = &["spec", "providerSpec", "value"];
 
     fn hub_spec(&self) -> hub::OpenStackMachineSpec {
         let mut spec = self.openstack().cloned().unwrap_or_default();
-        // Conversion gives this an effect, and it has none on an OpenShift Machine.
-        for subnet in spec
-            .networks
-            .iter_mut()
-            .flatten()
-            .flat_map(|network| network.subnets.iter_mut().flatten())
-        {
-            subnet.port_security = None;
+        // A subnet's `portSecurity` has no effect in OpenShift, but conversion would give it one.
+        for network in spec.networks.iter_mut().flatten() {
+            for subnet in network.subnets.iter_mut().flatten() {
+                subnet.port_security = None;
+            }
         }
         spec.to_hub().into_owned()
     }
@@ -134,59 +178,66 @@ impl ServerKind for Machine {
         self.openstack().map(ToHubSpec::origins)
     }
 
-    fn was_ready(&self) -> bool {
-        let Some(status) = &self.status else { return false };
-        if status.node_ref.is_some()
-            || matches!(status.phase, Some(MachinePhase::Provisioned | MachinePhase::Running))
-        {
-            return true;
-        }
-        let mut conditions = status.conditions.iter().flatten();
-        if conditions.any(|one| {
-            one.type_.as_deref() == Some("InstanceExists") && one.reason.as_deref() == Some("Ready")
-        }) {
-            return true;
-        }
-        // A server has addresses while it is built, and may keep them when that fails.
-        let annotations = self.metadata.annotations.as_ref();
-        let state = annotations.and_then(|all| all.get(labels::INSTANCE_STATE_ANNOTATION));
-        !self.recorded_addresses().is_empty()
-            && status.error_reason.is_none()
-            && state.is_none_or(|state| state != BUILD)
-    }
-
-    fn recorded_addresses(&self) -> &[NodeAddress] {
-        self.status.as_ref().and_then(|status| status.addresses.as_deref()).unwrap_or_default()
-    }
-
     fn recorded_id(&self) -> Option<&str> {
         id_in_provider_id(&self.spec.as_ref()?.provider_id, "openstack")
     }
 
-    fn openshift(&self) -> Option<&OpenstackProviderSpec> {
+    fn was_ready(&self) -> bool {
+        let Some(status) = &self.status else { return false };
+        let has_ready_phase =
+            matches!(status.phase, Some(MachinePhase::Provisioned | MachinePhase::Running));
+        let has_ready_condition = status.conditions.iter().flatten().any(|condition| {
+            condition.type_.as_deref() == Some("InstanceExists")
+                && condition.reason.as_deref() == Some("Ready")
+        });
+        if status.node_ref.is_some() || has_ready_phase || has_ready_condition {
+            return true;
+        }
+
+        // Addresses alone are no proof: a server has them while it is being built, and may keep
+        // them when that fails.
+        let annotations = self.metadata.annotations.as_ref();
+        let state = annotations.and_then(|all| all.get(labels::INSTANCE_STATE_ANNOTATION));
+        let is_building = state.is_some_and(|state| state == BUILD);
+        let has_failed = status.error_reason.is_some();
+        !self.recorded_addresses().is_empty() && !has_failed && !is_building
+    }
+
+    fn recorded_addresses(&self) -> &[NodeAddress] {
+        let Some(status) = &self.status else { return &[] };
+        status.addresses.as_deref().unwrap_or_default()
+    }
+
+    fn openshift_spec(&self) -> Option<&OpenstackProviderSpec> {
         self.openstack()
     }
 
-    fn check_platform(&self, must_be_readable: bool) -> Result<(), Error> {
-        let is_elsewhere = self.provider_spec().is_some_and(|spec| spec.platform().is_some());
-        if self.openstack().is_some() || !(must_be_readable || is_elsewhere) {
+    fn require_openstack_spec(&self) -> Result<(), Error> {
+        if self.openstack().is_some() {
             return Ok(());
         }
         let message = format!("must be {} for a machine on OpenStack", OpenstackProviderSpec::KIND);
-        let field = Self::SPEC.iter().copied().chain(["kind"]).collect();
-        Err(Error::new(ErrorKind::Configuration, message).with_field(field))
+        let field = Self::SPEC_PATH.iter().copied().chain(["kind"]).collect();
+        Err(Error::misconfigured(field, message))
+    }
+
+    fn reject_other_platform(&self) -> Result<(), Error> {
+        let names_a_platform = self.provider_spec().is_some_and(|spec| spec.platform().is_some());
+        if names_a_platform { self.require_openstack_spec() } else { Ok(()) }
     }
 }
 
+/// Is implemented by each version of OpenStackServerGroup.
 pub(crate) trait GroupKind: Metadata<Ty = ObjectMeta> + Sync {
+    /// Returns the spec, or an empty one if the object has none.
     fn group_spec(&self) -> hub::OpenStackServerGroupSpec;
 
-    /// The group that was seen before.
+    /// Returns the ID of the server group that the object records.
     fn recorded_id(&self) -> Option<&str>;
 }
 
-macro_rules! server_group {
-    ($($version:ident),+) => {$(
+macro_rules! impl_group_kind {
+    ($version:ident) => {
         impl GroupKind for $version::OpenStackServerGroup {
             fn group_spec(&self) -> hub::OpenStackServerGroupSpec {
                 self.spec.clone().unwrap_or_default()
@@ -196,6 +247,8 @@ macro_rules! server_group {
                 non_empty(&self.status.as_ref()?.id)
             }
         }
-    )+};
+    };
 }
-server_group!(v1beta1, v1beta2);
+
+impl_group_kind!(v1beta1);
+impl_group_kind!(v1beta2);

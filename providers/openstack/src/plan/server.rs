@@ -1,200 +1,155 @@
-//! What a server is made from, and the requests that find and create it.
+//! Builds the requests that find and create a Nova server.
 
-use machine_api_provider::Error;
 use machine_api_support::text::non_empty;
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
-use machine_api_validation::ClusterFacts;
 use serde_json::{Map, Value, json};
 
-use super::cluster::FromCluster;
+use super::desired::DesiredServer;
 use super::groups::Membership;
 use super::resolve::Resolved;
 use super::volumes::is_volume;
 use crate::call::Call;
 use crate::call::Service::Compute;
-use crate::kinds::ServerKind;
-use crate::owner::{OWNER_KEY, Owner};
+use crate::json::none_if_empty;
+use crate::owner::OWNER_KEY;
 
-/// The hub's spec, with what it has no place for.
-pub(crate) struct Blueprint {
-    pub(crate) owner: Owner,
-    pub(crate) spec: hub::OpenStackMachineSpec,
-    pub(crate) zone: Option<String>,
-    pub(crate) cluster: FromCluster,
-    /// Whether a port with groups of its own gets the machine's too.
-    pub(crate) adds_groups_to_ports: bool,
-    pub(crate) is_openshift: bool,
-    pub(crate) floating_ip: Option<String>,
-    /// OpenShift's `serverGroupName`.
-    pub(crate) group_name: Option<String>,
+/// Returns a call that lists the servers of this name. It may list others too, so the caller must
+/// compare the names that come back.
+///
+/// Nova's filter is a regular expression in the dialect of its database. A dot matches any
+/// character in every dialect, so it is used in place of escaping.
+pub(crate) fn list_by_name(name: &str) -> Call {
+    let mut pattern = String::from("^");
+    for character in name.chars() {
+        if character.is_ascii_alphanumeric() || character == '-' {
+            pattern.push(character);
+        } else if character.is_ascii() {
+            pattern.push('.');
+        } else {
+            pattern.push_str(".+");
+        }
+    }
+    pattern.push('$');
+    Compute.list("servers/detail", "servers").with_query("name", [pattern])
 }
 
-impl Blueprint {
-    pub(crate) fn new<R: ServerKind>(
-        object: &R,
-        owner: Owner,
-        facts: &ClusterFacts,
-        failure_domain: Option<&str>,
-    ) -> Self {
-        let openshift = object.openshift();
-        let zone = openshift.map_or(failure_domain, |spec| spec.availability_zone.as_deref());
-        let spec = object.hub_spec();
-        let port_count = spec.ports.as_ref().map_or(0, Vec::len);
-        Self {
-            owner,
-            spec,
-            zone: zone.filter(|zone| !zone.is_empty()).map(str::to_owned),
-            cluster: FromCluster::new(object, port_count, facts),
-            adds_groups_to_ports: R::ADDS_GROUPS_TO_PORTS,
-            is_openshift: openshift.is_some(),
-            floating_ip: openshift.and_then(|spec| non_empty(&spec.floating_ip)).map(str::to_owned),
-            group_name: openshift
-                .and_then(|spec| non_empty(&spec.server_group_name))
-                .map(str::to_owned),
-        }
-    }
-
-    /// Each with the name that upstream gives it. A spec without any has one.
-    pub(crate) fn ports(&self) -> Vec<(String, hub::Port)> {
-        let ports = self.spec.ports.clone().filter(|ports| !ports.is_empty());
-        let named = |(index, port): (usize, hub::Port)| {
-            let suffix =
-                non_empty(&port.name_suffix).map_or_else(|| index.to_string(), str::to_owned);
-            (format!("{}-{suffix}", self.owner.name), port)
-        };
-        ports
-            .unwrap_or_else(|| vec![hub::Port::default()])
-            .into_iter()
-            .enumerate()
-            .map(named)
-            .collect()
-    }
-
-    /// Returns the description of a port. Its digest is of the spec alone, so that it is the same
-    /// whether or not the caller knows the cluster's facts.
-    pub(crate) fn port_description(&self, port: &hub::Port) -> String {
-        let made_from = json!([port, self.spec.security_groups]).to_string();
-        self.owner.port_description(port.description.as_deref().unwrap_or_default(), &made_from)
-    }
-
-    /// For the server, and for each port and trunk.
-    pub(crate) fn tags(&self) -> Vec<String> {
-        let mut tags = self.spec.tags.clone().unwrap_or_default();
-        let mut further = self.cluster.tags.clone();
-        if self.is_openshift {
-            further.extend(self.owner.openshift_tags());
-        }
-        for tag in further {
-            if !tags.contains(&tag) {
-                tags.push(tag);
-            }
-        }
-        tags
-    }
-
-    /// Whether a missing group is to be created.
-    pub(crate) fn creates_group(&self) -> bool {
-        self.group_name.is_some()
-            && self.spec.server_group.as_ref().is_some_and(|group| group.id.is_none())
-    }
-
-    /// Only OpenShift's spec has a field for the zone.
-    pub(crate) fn about_zone(&self, error: Error) -> Error {
-        if self.is_openshift {
-            return error;
-        }
-        Error::new(error.kind(), format!("the failure domain is unknown: {}", error.message()))
-    }
-}
-
-/// Nova's filter is a regular expression, in the dialect of its database. A dot fits any character
-/// in all of them, so the caller compares the names that come back.
-pub(crate) fn by_name(name: &str) -> Call {
-    let pattern = name.chars().map(|c| match c {
-        'a'..='z' | 'A'..='Z' | '0'..='9' | '-' => c.to_string(),
-        _ if c.is_ascii() => ".".to_owned(),
-        _ => ".+".to_owned(),
-    });
-    Compute
-        .list("servers/detail", "servers")
-        .with("name", [format!("^{}$", pattern.collect::<String>())])
-}
-
-/// `volume_ids` are those of [`wanted`](super::volumes::wanted), and `user_data` is in base64.
+/// Returns the call that creates the server.
+///
+/// `volume_ids` are in the order of [`desired_volumes`](super::volumes::desired_volumes), and
+/// `user_data` is in base64.
 pub(crate) fn create(
-    blueprint: &Blueprint,
-    found: &Resolved,
+    desired: &DesiredServer,
+    resolved: &Resolved,
     port_ids: &[String],
     volume_ids: &[String],
     user_data: Option<String>,
 ) -> Call {
-    let spec = &blueprint.spec;
-    let entries = spec.server_metadata.iter().flatten();
-    let mut metadata: Map<_, _> =
-        entries.filter_map(|entry| Some((entry.key.clone()?, json!(entry.value)))).collect();
-    metadata.insert(OWNER_KEY.to_owned(), blueprint.owner.mark().into());
+    let spec = &desired.spec;
+    // A server that boots from a volume gets its image from that volume.
+    let image_id = if spec.root_volume.is_some() { None } else { Some(&resolved.image_id) };
+    let networks: Vec<_> = port_ids.iter().map(|id| json!({"port": id})).collect();
     let server = json!({
-        "name": blueprint.owner.name,
-        "flavorRef": found.flavor_id,
-        "imageRef": spec.root_volume.is_none().then_some(&found.image_id),
-        "availability_zone": blueprint.zone,
+        "name": desired.owner.name,
+        "flavorRef": resolved.flavor_id,
+        "imageRef": image_id,
+        "availability_zone": desired.zone,
         "key_name": non_empty(&spec.ssh_key_name),
         "config_drive": spec.config_drive,
-        "networks": port_ids.iter().map(|id| json!({"port": id})).collect::<Value>(),
-        "block_device_mapping_v2": block_devices(spec, &found.image_id, volume_ids),
-        "metadata": metadata,
-        "tags": Some(blueprint.tags()).filter(|tags| !tags.is_empty()),
+        "networks": networks,
+        "block_device_mapping_v2": block_device_mappings(spec, &resolved.image_id, volume_ids),
+        "metadata": metadata(desired),
+        "tags": none_if_empty(desired.tags()),
         "user_data": user_data,
     });
+
     let mut call = Compute.create("servers", "server", server);
-    let hints = hints(spec, &found.group);
-    if let (Some(body), false) = (&mut call.body, hints.is_empty()) {
+    let hints = scheduler_hints(spec, &resolved.group);
+    if !hints.is_empty()
+        && let Some(body) = &mut call.body
+    {
         body["os:scheduler_hints"] = hints.into();
     }
     call
 }
 
-fn block_devices(
+/// Returns the spec's server metadata, with the owner's mark added.
+fn metadata(desired: &DesiredServer) -> Map<String, Value> {
+    let mut metadata = Map::new();
+    for entry in desired.spec.server_metadata.iter().flatten() {
+        if let Some(key) = &entry.key {
+            metadata.insert(key.clone(), json!(entry.value));
+        }
+    }
+    metadata.insert(OWNER_KEY.to_owned(), desired.owner.mark().into());
+    metadata
+}
+
+/// Returns the boot disk and then each additional block device, or `None` for a server that only
+/// boots from its image.
+fn block_device_mappings(
     spec: &hub::OpenStackMachineSpec,
     image_id: &str,
     volume_ids: &[String],
 ) -> Option<Vec<Value>> {
-    let further = spec.additional_block_devices.as_deref().unwrap_or_default();
-    if spec.root_volume.is_none() && further.is_empty() {
+    let devices = spec.additional_block_devices.as_deref().unwrap_or_default();
+    if spec.root_volume.is_none() && devices.is_empty() {
         return None;
     }
-    let mut volumes = volume_ids
-        .iter()
-        .map(|id| json!({"source_type": "volume", "destination_type": "volume", "uuid": id}));
-    let root = spec.root_volume.as_ref().and_then(|_| volumes.next());
-    let mut all = vec![root.unwrap_or_else(
-        || json!({"source_type": "image", "destination_type": "local", "uuid": image_id}),
-    )];
-    for device in further {
-        let local = || json!({"source_type": "blank", "destination_type": "local", "volume_size": device.size_gib});
-        let mut mapping = is_volume(device).then(|| volumes.next()).flatten().unwrap_or_else(local);
+    let mut volume_ids = volume_ids.iter();
+    let mut mappings = Vec::new();
+    if spec.root_volume.is_some()
+        && let Some(id) = volume_ids.next()
+    {
+        mappings.push(volume_mapping(id));
+    } else {
+        let image = json!({"source_type": "image", "destination_type": "local", "uuid": image_id});
+        mappings.push(image);
+    }
+    for device in devices {
+        let volume_id = if is_volume(device) { volume_ids.next() } else { None };
+        let mut mapping = match volume_id {
+            Some(id) => volume_mapping(id),
+            None => json!({
+                "source_type": "blank",
+                "destination_type": "local",
+                "volume_size": device.size_gib,
+            }),
+        };
         if let Some(name) = non_empty(&device.name) {
             mapping["tag"] = name.into();
         }
-        all.push(mapping);
+        mappings.push(mapping);
     }
-    for (position, mapping) in all.iter_mut().enumerate() {
-        mapping["boot_index"] = if position == 0 { 0 } else { -1 }.into();
+    for (index, mapping) in mappings.iter_mut().enumerate() {
+        // Nova never boots from a disk whose index is negative.
+        let boot_index = if index == 0 { 0 } else { -1 };
+        mapping["boot_index"] = boot_index.into();
         mapping["delete_on_termination"] = true.into();
     }
-    Some(all)
+    Some(mappings)
 }
 
-fn hints(spec: &hub::OpenStackMachineSpec, group: &Membership) -> Map<String, Value> {
-    let own = spec.scheduler_hint_additional_properties.iter().flatten().filter_map(|hint| {
-        let value = hint.value.as_ref()?;
-        let forms = [json!(value.bool), json!(value.number), json!(value.string)];
-        Some((hint.name.clone()?, forms.into_iter().find(|form| !form.is_null())?))
-    });
-    let mut hints: Map<_, _> = own.collect();
+fn volume_mapping(volume_id: &str) -> Value {
+    json!({"source_type": "volume", "destination_type": "volume", "uuid": volume_id})
+}
+
+/// Returns the spec's own scheduler hints, and the one that puts the server in its group.
+fn scheduler_hints(spec: &hub::OpenStackMachineSpec, group: &Membership) -> Map<String, Value> {
+    let mut hints = Map::new();
+    for hint in spec.scheduler_hint_additional_properties.iter().flatten() {
+        let (Some(name), Some(value)) = (&hint.name, &hint.value) else { continue };
+        if let Some(flag) = &value.bool {
+            hints.insert(name.clone(), json!(flag));
+        } else if let Some(number) = &value.number {
+            hints.insert(name.clone(), json!(number));
+        } else if let Some(string) = &value.string {
+            hints.insert(name.clone(), json!(string));
+        }
+    }
     if let Membership::Join(group) = group {
-        let id = spec.server_group.as_ref().and_then(|named| named.id.clone());
-        hints.insert("group".to_owned(), id.unwrap_or_else(|| group.text("id")).into());
+        let id_in_spec = spec.server_group.as_ref().and_then(|reference| reference.id.clone());
+        let id = id_in_spec.unwrap_or_else(|| group.text("id"));
+        hints.insert("group".to_owned(), id.into());
     }
     hints
 }

@@ -13,7 +13,8 @@ use testkit::openstack::{Script, machine, openshift_machine, port, reply, writes
 
 use crate::{Subject, USER_DATA, assert_says, group, openshift, provider, said, server};
 
-/// The mark of the machine `m` of the cluster `c` in the namespace `team`. Users' resources have it.
+/// The mark of the machine `m` of the cluster `c` in the namespace `team`. It must not change,
+/// because users' resources have such marks.
 pub(crate) const MARK: &str = "f349b3f148ca39e0";
 
 pub(crate) fn scripted(spec: Value) -> (Script, Subject<OpenStackMachine>) {
@@ -35,12 +36,18 @@ pub(crate) fn listed(key: &str, resources: Value) -> [Reply; 1] {
 
 #[tokio::test]
 async fn what_is_sent_is_the_plan() {
-    let ports = [port(
-        json!({"trunk": true, "vnicType": "direct", "profile": {"ovsHWOffload": true, "trustedVF": true}, "fixedIPs": [{"subnet": {"filter": {"cidr": "192.0.2.0/24"}}}]}),
-    )];
-    let (cloud, mut subject) = scripted(
-        json!({"ports": ports, "tags": ["a"], "rootVolume": {"sizeGiB": 9}, "securityGroups": [{"filter": {"name": "g"}}]}),
-    );
+    let ports = [port(json!({
+        "trunk": true,
+        "vnicType": "direct",
+        "profile": {"ovsHWOffload": true, "trustedVF": true},
+        "fixedIPs": [{"subnet": {"filter": {"cidr": "192.0.2.0/24"}}}],
+    }))];
+    let (cloud, mut subject) = scripted(json!({
+        "ports": ports,
+        "tags": ["a"],
+        "rootVolume": {"sizeGiB": 9},
+        "securityGroups": [{"filter": {"name": "g"}}],
+    }));
     subject.ensure().await.unwrap();
     let valid = validate(subject.object.clone(), &Context::default()).unwrap();
     let plan = plan(Request::new(&valid).with_user_data(USER_DATA)).unwrap();
@@ -122,14 +129,18 @@ async fn a_refusal_says_whether_to_retry_and_keeps_its_request_id() {
 }
 
 #[tokio::test]
-async fn a_reply_that_makes_no_sense_is_an_error_to_retry_and_never_an_absence() {
+async fn a_malformed_reply_is_an_error_to_retry_and_never_an_absence() {
     for operation in ["GET /servers/detail", "GET /ports", "POST /ports", "POST /servers"] {
-        for body in
-            ["<html>", "[]", "{}", r#"{"servers": 1, "ports": {}, "port": {}, "server": "x"}"#]
-        {
+        let wrong_types = r#"{"servers": 1, "ports": {}, "port": {}, "server": "x"}"#;
+        for (body, problem) in [
+            ("<html>", "the reply is not JSON"),
+            ("[]", "the reply has no "),
+            ("{}", "the reply has no "),
+            (wrong_types, "the reply has no "),
+        ] {
             let (cloud, mut subject) = scripted(json!({}));
             cloud.on(operation, [Reply::With(200, body.into())]);
-            assert_says(subject.ensure().await, &["Transient", "no sense"]);
+            assert_says(subject.ensure().await, &["Transient", problem]);
             if operation.starts_with("GET") {
                 assert_says(subject.delete().await, &["Transient"]);
             }
@@ -184,7 +195,8 @@ async fn each_state_of_a_server_is_reported() {
         (json!({"status": "SOFT_DELETED"}), "absent"),
         (
             json!({"status": "ERROR", "fault": fault}),
-            "Configuration: the server s-1 is in ERROR: Build of instance s-1 aborted: \\u{1b}[2Jdisk full",
+            "Configuration: the server s-1 is in ERROR: Build of instance s-1 aborted: \
+             \\u{1b}[2Jdisk full",
         ),
     ];
     for (fields, expected) in cases {
@@ -225,7 +237,15 @@ async fn a_volume_is_awaited_and_one_that_failed_or_is_outdated_is_reported() {
         ("available", 10, "an earlier spec"),
     ] {
         let (cloud, mut subject) = scripted(json!({"rootVolume": {"sizeGiB": size}}));
-        cloud.on("GET /volumes/detail", listed("volumes", json!([{"id": "v", "name": "m-root", "status": status, "metadata": made["metadata"]}])));
+        cloud.on(
+            "GET /volumes/detail",
+            listed(
+                "volumes",
+                json!([
+                    {"id": "v", "name": "m-root", "status": status, "metadata": made["metadata"]},
+                ]),
+            ),
+        );
         assert_says(subject.ensure().await, &[expected]);
         assert_eq!(writes(&cloud.take_calls()), ["POST /ports"]);
     }
@@ -271,17 +291,28 @@ async fn user_data_past_novas_limit_is_refused_before_anything_is_made() {
 #[tokio::test]
 async fn of_groups_that_were_made_twice_one_is_left() {
     let (cloud, subject) = scripted(json!({}));
-    let twin = |id: &str, name: &str, members: Value| json!({"id": id, "name": name, "policy": "affinity", "members": members});
+    let listed_group = |id: &str, name: &str, members: Value| {
+        json!({
+            "id": id,
+            "name": name,
+            "policy": "affinity",
+            "members": members,
+        })
+    };
     let name = &format!("m-{MARK}");
     cloud.on(
         "GET /os-server-groups",
-        listed("server_groups", json!([twin("a", name, json!([])), twin("b", name, json!(["s"]))])),
+        listed(
+            "server_groups",
+            json!([listed_group("a", name, json!([])), listed_group("b", name, json!(["s"]))]),
+        ),
     );
     assert_says(group(&subject.provider, "c", "m", "affinity").ensure().await, &["ready: b"]);
     assert_eq!(writes(&cloud.take_calls()), ["DELETE /os-server-groups/a"]);
 
     // OpenShift's: a rival's appears between our last look and our own.
-    let both = json!([twin("server_group-1", "g", json!([])), twin("z", "g", json!([]))]);
+    let both =
+        json!([listed_group("server_group-1", "g", json!([])), listed_group("z", "g", json!([]))]);
     cloud.on(
         "GET /os-server-groups",
         [json!([]), json!([]), both].map(|all| reply(200, json!({"server_groups": all}))),
