@@ -42,13 +42,37 @@ fn each_field_changes_the_plan_or_is_listed_as_having_no_effect() {
     let by_id = json!({"id": ID, "filter": null});
     let zone = json!({"from": "Name", "name": "z"});
     let bases = [
-        json!({"securityGroups": [{"filter": {"name": "g"}}], "serverGroup": {"filter": {"name": "g"}}, "serverMetadata": [{"key": "k", "value": "v"}],
-            "identityRef": {"name": "s", "cloudName": "c"}, "floatingIPPoolRef": {"kind": "k", "name": "n"},
-            "rootVolume": {"sizeGiB": 1, "availabilityZone": zone}, "schedulerHintAdditionalProperties": hint(json!({"type": "Bool", "bool": true})),
-            "additionalBlockDevices": [{"name": "d", "sizeGiB": 1, "storage": {"type": "Volume", "volume": {"availabilityZone": zone}}}],
-            "ports": [port(json!({"allowedAddressPairs": [{"ipAddress": "192.0.2.9"}], "valueSpecs": [{"name": "n", "key": "k", "value": "v"}]}))]}),
-        json!({"flavor": by_id, "image": by_id, "ports": [{}], "schedulerHintAdditionalProperties": hint(json!({"type": "Number", "number": 1}))}),
-        json!({"schedulerHintAdditionalProperties": hint(json!({"type": "String", "string": "s"}))}),
+        json!({
+            "securityGroups": [{"filter": {"name": "g"}}],
+            "serverGroup": {"filter": {"name": "g"}},
+            "serverMetadata": [{"key": "k", "value": "v"}],
+            "identityRef": {"name": "s", "cloudName": "c"},
+            "floatingIPPoolRef": {"kind": "k", "name": "n"},
+            "rootVolume": {"sizeGiB": 1, "availabilityZone": zone},
+            "schedulerHintAdditionalProperties": hint(json!({"type": "Bool", "bool": true})),
+            "additionalBlockDevices": [
+                {
+                    "name": "d",
+                    "sizeGiB": 1,
+                    "storage": {"type": "Volume", "volume": {"availabilityZone": zone}},
+                },
+            ],
+            "ports": [
+                port(json!({
+                    "allowedAddressPairs": [{"ipAddress": "192.0.2.9"}],
+                    "valueSpecs": [{"name": "n", "key": "k", "value": "v"}],
+                })),
+            ],
+        }),
+        json!({
+            "flavor": by_id,
+            "image": by_id,
+            "ports": [{}],
+            "schedulerHintAdditionalProperties": hint(json!({"type": "Number", "number": 1})),
+        }),
+        json!({
+            "schedulerHintAdditionalProperties": hint(json!({"type": "String", "string": "s"})),
+        }),
     ];
     // Ports and volumes carry a digest of their spec, which must not pass for an effect.
     let without_digests = |plan: Result<Plan, String>| {
@@ -127,7 +151,14 @@ fn a_flag_that_is_on_is_an_attribute_and_one_that_is_off_sends_nothing() {
 
 #[test]
 fn disks_are_mapped_in_order_after_the_one_to_boot_from() {
-    let devices = json!([{"name": "a", "sizeGiB": 2, "storage": {"type": "Local"}}, {"name": "b", "sizeGiB": 3, "storage": {"type": "Volume", "volume": {"availabilityZone": {"from": "Machine"}}}}]);
+    let devices = json!([
+        {"name": "a", "sizeGiB": 2, "storage": {"type": "Local"}},
+        {
+            "name": "b",
+            "sizeGiB": 3,
+            "storage": {"type": "Volume", "volume": {"availabilityZone": {"from": "Machine"}}},
+        },
+    ]);
     let spec = json!({"additionalBlockDevices": devices});
     let server = request(spec.clone(), "POST /servers")["server"].take();
     let mapped: Value = server["block_device_mapping_v2"]

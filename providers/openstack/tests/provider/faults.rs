@@ -16,7 +16,7 @@ use crate::{group, provider, server};
 struct Cluster {
     lab: Lab,
     clouds_yaml: String,
-    /// Nova refuses a second server with the same volume, so twins arise only without one.
+    /// Nova refuses a second server with the same volume, so duplicates arise only without one.
     has_volume: bool,
     create_timeout: Duration,
 }
@@ -110,7 +110,7 @@ async fn no_fault_of_a_late_write_leaves_a_second_resource() {
 
 #[tokio::test]
 #[ignore = "needs testing/labs/openstack-lab"]
-async fn no_fault_of_a_write_later_than_the_timeout_leaves_twins() {
+async fn no_fault_of_a_write_later_than_the_timeout_leaves_duplicates() {
     let proxy = proxy();
     let cluster =
         Cluster { has_volume: false, create_timeout: Duration::ZERO, ..Cluster::behind(&proxy) };
@@ -126,7 +126,7 @@ async fn no_fault_of_two_callers_leaves_a_second_resource() {
 
 #[tokio::test]
 #[ignore = "needs testing/labs/openstack-lab"]
-async fn no_fault_of_two_callers_leaves_twins_on_one_port() {
+async fn no_fault_of_two_callers_leaves_duplicates_on_one_port() {
     let proxy = proxy();
     let cluster =
         Cluster { has_volume: false, create_timeout: Duration::ZERO, ..Cluster::behind(&proxy) };

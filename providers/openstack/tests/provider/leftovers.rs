@@ -52,14 +52,14 @@ async fn a_spare_volume_goes_unless_it_is_from_another_time() {
     cloud.on("GET /ports", listed("ports", json!([{"id": "p", "name": "m-0"}])));
     let volumes = [
         own_volume("used", "in-use", "2020-01-01T00:00:00.000000"),
-        own_volume("twin", "available", "2020-01-01T00:00:02.000000"),
+        own_volume("copy", "available", "2020-01-01T00:00:02.000000"),
         own_volume("restored", "available", "2020-03-01T00:00:00.000000"),
     ];
     cloud.on("GET /volumes/detail", listed("volumes", json!(volumes)));
-    assert!(warnings(subject.observe().await)[0].contains("the volume twin"));
+    assert!(warnings(subject.observe().await)[0].contains("the volume copy"));
     assert_eq!(writes(&cloud.take_calls()), [""; 0]);
     assert!(warnings(subject.ensure().await)[0].contains("the volume restored"));
-    assert_eq!(writes(&cloud.take_calls()), ["DELETE /volumes/twin"]);
+    assert_eq!(writes(&cloud.take_calls()), ["DELETE /volumes/copy"]);
 }
 
 #[tokio::test]

@@ -26,17 +26,29 @@ async fn a_password_or_an_application_credential_logs_in() {
     let path =
         format!("users/{}/application_credentials", user.token["user"]["id"].as_str().unwrap());
     let credential = user.create("identity", &path, "application_credential", json!({"name": "a"}));
-    let by_credential = json!({"application_credential_id": credential["id"], "application_credential_secret": credential["secret"], "project_name": "lab"});
+    let by_credential = json!({
+        "application_credential_id": credential["id"],
+        "application_credential_secret": credential["secret"],
+        "project_name": "lab",
+    });
     assert_eq!(observe(&clouds_yaml(&lab.auth_url, by_credential)).await, "absent");
-    let by_name = json!({"application_credential_name": "a", "application_credential_secret": credential["secret"], "username": user.auth["username"], "user_domain_name": "Default"});
+    let by_name = json!({
+        "application_credential_name": "a",
+        "application_credential_secret": credential["secret"],
+        "username": user.auth["username"],
+        "user_domain_name": "Default",
+    });
     assert_eq!(observe(&clouds_yaml(&lab.auth_url, by_name)).await, "absent");
 
     // As people write it: a password that looks like a number, no `/v3`, and Windows line ends.
     let (url, name) =
         (lab.auth_url.trim_end_matches("v3"), user.auth["username"].as_str().unwrap());
     let written = format!(
-        "\u{feff}clouds:\r\n  test:\r\n    interface: internalURL\r\n    identity_api_version: 3\r\n    verify: True\r\n    auth:\r\n      auth_url: {url}\r\n      \
-         username: {name}\r\n      password: 0123 # mine\r\n      project_name: lab\r\n      user_domain_name: Default\r\n"
+        "\u{feff}clouds:\r\n  test:\r\n    interface: internalURL\r\n    \
+         identity_api_version: 3\r\n    verify: True\r\n    auth:\r\n      \
+         auth_url: {url}\r\n      \
+         username: {name}\r\n      password: 0123 # mine\r\n      \
+         project_name: lab\r\n      user_domain_name: Default\r\n"
     );
     assert_eq!(observe(&written).await, "absent");
     let loose = written
@@ -96,11 +108,11 @@ async fn a_failure_to_log_in_again_is_reported_as_what_it_is() {
     let echo = json!({"error": {"code": 400, "message": format!("{} is bad.", Script::PASSWORD)}});
     cloud.on("POST /auth/tokens", [reply(400, echo)]);
     assert_says(subject.observe().await, &["failed: <hidden> is bad"]);
-    for nonsense in [
+    for malformed in [
         Reply::With(201, "<html>".into()),
         Reply::WithHeaders(201, vec!["X-Subject-Token: t".into()], "{}".into()),
     ] {
-        cloud.on("POST /auth/tokens", [nonsense]);
+        cloud.on("POST /auth/tokens", [malformed]);
         assert_says(subject.observe().await, &["Transient: logging in"]);
     }
 }

@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod catalog;
+mod duplicates;
 mod existing;
 mod faults;
 mod groups;
@@ -15,7 +16,6 @@ mod sdk_session;
 mod secrets;
 mod servers;
 mod transport;
-mod twins;
 
 use std::time::{Duration, Instant};
 

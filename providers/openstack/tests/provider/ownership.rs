@@ -13,7 +13,16 @@ fn by_hand(lab: &Lab, name: &str, port_description: &str, tags: &[&str]) -> Valu
     let member = &lab.member;
     let first = |service, path, key| member.list(service, path, key).remove(0)["id"].take();
     let network = first("network", "networks?name=machines", "networks");
-    let port = member.create("network", "ports", "port", json!({"name": format!("{name}-0"), "network_id": network, "description": port_description}));
+    let port = member.create(
+        "network",
+        "ports",
+        "port",
+        json!({
+            "name": format!("{name}-0"),
+            "network_id": network,
+            "description": port_description,
+        }),
+    );
     member.create(
         "network",
         "trunks",
@@ -25,7 +34,13 @@ fn by_hand(lab: &Lab, name: &str, port_description: &str, tags: &[&str]) -> Valu
         .into_iter()
         .find(|flavor| flavor["name"] == "m1.small")
         .unwrap();
-    let server = json!({"name": name, "imageRef": first("image", "images?name=rhcos", "images"), "flavorRef": flavor["id"], "networks": [{"port": port["id"]}], "tags": tags});
+    let server = json!({
+        "name": name,
+        "imageRef": first("image", "images?name=rhcos", "images"),
+        "flavorRef": flavor["id"],
+        "networks": [{"port": port["id"]}],
+        "tags": tags,
+    });
     member.create("compute", "servers", "server", server)
 }
 
@@ -127,7 +142,11 @@ async fn a_renamed_server_is_not_made_twice_and_is_still_deleted() {
 async fn what_a_refused_spec_left_does_not_block_the_mended_one() {
     let (lab, provider) = lab();
     let subject = |suffix: &str, disks: Value| {
-        let port = json!({"nameSuffix": suffix, "network": {"filter": {"name": "machines"}}, "macAddress": mac_of(&lab.cluster)});
+        let port = json!({
+            "nameSuffix": suffix,
+            "network": {"filter": {"name": "machines"}},
+            "macAddress": mac_of(&lab.cluster),
+        });
         let spec =
             json!({"ports": [port], "rootVolume": {"sizeGiB": 1}, "additionalBlockDevices": disks});
         server(&provider, machine(&lab.cluster, &lab.name("m"), spec))

@@ -25,18 +25,26 @@ fn both() -> Value {
 async fn a_member_gets_an_offloaded_port_and_a_clear_refusal_of_a_trusted_one() {
     let (lab, provider) = lab();
     let refusal = [
-        "Unauthorized: spec.ports[0].profile.trustedVF: needs Neutron's policy `create_port:trusted`",
+        "Unauthorized: spec.ports[0].profile.trustedVF: needs Neutron's policy \
+         `create_port:trusted`",
         "request req-",
     ];
     assert_says(server(&provider, direct(&lab, both())).ensure().await, &refusal);
 
     // The field is named as the user's own version has it.
-    let ports = json!([{"network": {"name": "machines"}, "vnicType": "direct", "profile": {"trusted": "true"}}]);
+    let ports = json!([
+        {"network": {"name": "machines"}, "vnicType": "direct", "profile": {"trusted": "true"}},
+    ]);
     let old = object(
         "OpenStackMachine",
         &lab.cluster,
         &lab.name("0"),
-        json!({"flavor": "m1.small", "image": "rhcos", "networks": [{"filter": {"name": "machines"}}], "ports": ports}),
+        json!({
+            "flavor": "m1.small",
+            "image": "rhcos",
+            "networks": [{"filter": {"name": "machines"}}],
+            "ports": ports,
+        }),
     );
     let mut old = Subject::<v1alpha6::OpenStackMachine>::new(
         &provider,
@@ -93,15 +101,15 @@ async fn without_the_extensions_the_flags_go_into_the_profile() {
     );
     assert_says(
         refused.ensure().await,
-        &[
-            "spec.ports[0].profile.ovsHWOffload: needs Neutron's policy `create_port:binding:profile`",
-        ],
+        &["spec.ports[0].profile.ovsHWOffload: needs Neutron's policy \
+             `create_port:binding:profile`"],
     );
 
     let service = lab.new_user(&["member", "service"]);
     let mut subject = server(&provider(&proxy.clouds_yaml(&service)), direct(&lab, both()));
     subject.start().await;
-    // Nova overwrites the capabilities when it binds the port, so this is Neutron's reply before that.
+    // Nova overwrites the capabilities when it binds the port, so this is Neutron's reply
+    // before that.
     let (sent, read_back) = created.try_iter().last().unwrap();
     assert_eq!(
         read_back["binding:profile"],
@@ -134,16 +142,19 @@ async fn groups_and_pairs_go_only_where_there_is_port_security() {
         port(json!({"securityGroups": []})),
         port(json!({"enablePortSecurity": false})),
         on_open(json!({"allowedAddressPairs": pairs})),
-        on_open(
-            json!({"allowedAddressPairs": pairs, "enablePortSecurity": true, "fixedIPs": [{"ipAddress": "192.0.2.77"}]}),
-        ),
+        on_open(json!({
+            "allowedAddressPairs": pairs,
+            "enablePortSecurity": true,
+            "fixedIPs": [{"ipAddress": "192.0.2.77"}],
+        })),
     ];
     let spec = json!({"securityGroups": [{"filter": {"name": "machines"}}], "ports": ports});
     let mut subject = server(&provider, machine(&lab.cluster, &lab.name("0"), spec));
     let first = subject.ensure().await.unwrap();
-    assert!(
-        matches!(&first.observed().unwrap().warnings[..], [only] if only.contains("-0-2 gets no groups"))
-    );
+    assert!(matches!(
+        &first.observed().unwrap().warnings[..],
+        [only] if only.contains("-0-2 gets no groups")
+    ));
     subject.start().await;
     let ports = lab.member.named("ports", &lab.cluster);
     let lengths = |key: &str| {
@@ -177,10 +188,17 @@ async fn a_running_machine_costs_three_calls_and_follows_its_address_pairs() {
     let proxy = lab.proxy(|_, _| {});
     let provider = provider(&proxy.clouds_yaml(&lab.member));
     let with_pairs = |pairs: Value| {
-        let spec = json!({"ports": [port(json!({"allowedAddressPairs": pairs}))], "trunk": true, "rootVolume": {"sizeGiB": 1}});
+        let spec = json!({
+            "ports": [port(json!({"allowedAddressPairs": pairs}))],
+            "trunk": true,
+            "rootVolume": {"sizeGiB": 1},
+        });
         server(&provider, machine(&lab.cluster, &lab.name("0"), spec))
     };
-    let pairs = json!([{"ipAddress": "192.0.2.1"}, {"ipAddress": "192.0.2.2", "macAddress": "FA-16-3E-00-00-01"}]);
+    let pairs = json!([
+        {"ipAddress": "192.0.2.1"},
+        {"ipAddress": "192.0.2.2", "macAddress": "FA-16-3E-00-00-01"},
+    ]);
     let mut subject = with_pairs(pairs.clone());
     subject.start().await;
     // Without a record that it was ready, spare ports are looked for too.

@@ -37,12 +37,27 @@ async fn a_server_gets_all_that_its_spec_asks_for() {
         "trunk": true,
         "tags": ["a b", "é"],
         "serverMetadata": [{"key": "role", "value": "radio"}],
-        "schedulerHintAdditionalProperties": [{"name": "custom", "value": {"type": "Number", "number": 3}}],
+        "schedulerHintAdditionalProperties": [
+            {"name": "custom", "value": {"type": "Number", "number": 3}},
+        ],
         "rootVolume": {"sizeGiB": 2, "type": "__DEFAULT__", "availabilityZone": {"name": "nova"}},
-        "additionalBlockDevices": [{"name": "scratch", "sizeGiB": 1, "storage": {"type": "Local"}}, {"name": "etcd", "sizeGiB": 3, "storage": {"type": "Volume"}}],
+        "additionalBlockDevices": [
+            {"name": "scratch", "sizeGiB": 1, "storage": {"type": "Local"}},
+            {"name": "etcd", "sizeGiB": 3, "storage": {"type": "Volume"}},
+        ],
         "ports": [
-            {"fixedIPs": [{"subnet": {"filter": {"name": "machines", "ipVersion": 4}}}], "tags": ["first"], "description": "mine"},
-            port(json!({"nameSuffix": "vf", "trunk": false, "vnicType": "direct", "propagateUplinkStatus": true, "adminStateUp": true})),
+            {
+                "fixedIPs": [{"subnet": {"filter": {"name": "machines", "ipVersion": 4}}}],
+                "tags": ["first"],
+                "description": "mine",
+            },
+            port(json!({
+                "nameSuffix": "vf",
+                "trunk": false,
+                "vnicType": "direct",
+                "propagateUplinkStatus": true,
+                "adminStateUp": true,
+            })),
         ],
     });
     let mut subject = server(&provider, machine(cluster, &name, spec));
@@ -156,7 +171,11 @@ async fn an_openshift_machine_gets_its_zone_and_its_floating_ip() {
     let holder =
         || member.call("network", "GET", &path, Value::Null)["floatingip"]["port_id"].take();
 
-    let spec = json!({"networks": [{"subnets": [{"uuid": id(&subnet), "portSecurity": false}]}], "floatingIP": address, "availabilityZone": "nova"});
+    let spec = json!({
+        "networks": [{"subnets": [{"uuid": id(&subnet), "portSecurity": false}]}],
+        "floatingIP": address,
+        "availabilityZone": "nova",
+    });
     let mut subject =
         openshift(&provider, openshift_machine(cluster, &lab.name("0"), spec.clone()));
     subject.start().await;
@@ -199,7 +218,7 @@ async fn a_name_that_finds_nothing_or_several_is_refused_before_anything_is_made
     let lab = Lab::connect();
     let proxy = lab.proxy(|_, _| {});
     let provider = provider(&proxy.clouds_yaml(&lab.member));
-    let twins = [0, 1]
+    let namesakes = [0, 1]
         .map(|_| lab.member.create("network", "networks", "network", json!({"name": lab.cluster})));
     let second_port = |changes| json!({"ports": [port(json!({})), port(changes)]});
     let cases = [
@@ -220,11 +239,12 @@ async fn a_name_that_finds_nothing_or_several_is_refused_before_anything_is_made
             second_port(json!({"network": {"filter": {"tags": ["none"]}}})),
             "ports[1].network.filter: no network",
         ),
-        (second_port(json!({"network": {"filter": {"name": lab.cluster}}})), id(&twins[1])),
+        (second_port(json!({"network": {"filter": {"name": lab.cluster}}})), id(&namesakes[1])),
         (
-            second_port(
-                json!({"network": {"filter": null, "id": id(&twins[0])}, "fixedIPs": [{"subnet": {"filter": {"name": "machines"}}}]}),
-            ),
+            second_port(json!({
+                "network": {"filter": null, "id": id(&namesakes[0])},
+                "fixedIPs": [{"subnet": {"filter": {"name": "machines"}}}],
+            })),
             "ports[1].fixedIPs[0].subnet.filter: no subnet",
         ),
         (json!({"ports": null}), "ports[0].network: is unset"),

@@ -1,4 +1,5 @@
-//! The lab: asked directly, or behind a proxy that records, rewrites and injects faults.
+//! Connects to the OpenStack lab, directly or through a proxy that records calls, rewrites replies
+//! and injects faults.
 
 use std::ops::Deref;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -11,7 +12,7 @@ use crate::http::{Call, Server, forward};
 
 const LOOPBACK: &str = "http://127.0.0.1:";
 
-/// One test's view of the lab.
+/// Holds one test's sessions with the lab, and its own cluster name.
 pub struct Lab {
     /// A cluster's name that nothing has used. Begin each name with it, so that tests can share the
     /// lab.
@@ -24,7 +25,7 @@ pub struct Lab {
     pub admin: Session,
 }
 
-/// Calls made past the code under test.
+/// Calls the lab directly as one user, to set a test up or to check its result.
 pub struct Session {
     /// The `auth` of a `clouds.yaml` for this user.
     pub auth: Value,
@@ -33,30 +34,24 @@ pub struct Session {
     token_id: String,
 }
 
-/// Every service of the lab on one port, each under the number of its own.
+/// Serves every service of the lab on one port. Each path begins with the service's real port.
 pub struct Proxy {
     server: Server,
     /// Keystone's URL, by way of the proxy.
     pub auth_url: String,
-    /// Stands between the proxy and the lab.
+    /// The injector of faults between the proxy and the lab.
     pub injector: Injector,
 }
 
 impl Lab {
-    /// Fails the test if the lab is not running.
+    /// Logs in to the lab. Fails the test if that is not running.
     pub fn connect() -> Self {
         static COUNT: AtomicU32 = AtomicU32::new(0);
         let clouds = std::fs::read_to_string(crate::lab("OPENSTACK_LAB_CLOUDS")).unwrap();
         let setting = |cloud: &str, key: &str| {
             let entry = clouds.split_once(&format!("  {cloud}:\n")).unwrap().1;
-            entry
-                .split_once(&format!(" {key}: "))
-                .unwrap()
-                .1
-                .lines()
-                .next()
-                .unwrap()
-                .replace('"', "")
+            let after_key = entry.split_once(&format!(" {key}: ")).unwrap().1;
+            after_key.lines().next().unwrap().replace('"', "")
         };
         let auth_url = setting("lab", "auth_url");
         let [member, admin] = ["lab", "lab-admin"].map(|cloud| {
@@ -68,17 +63,17 @@ impl Lab {
         Self { cluster, auth_url, member, admin }
     }
 
-    /// A name of this test's own.
+    /// Returns a name that no other test uses.
     pub fn name(&self, suffix: &str) -> String {
         format!("{}-{suffix}", self.cluster)
     }
 
-    /// A `clouds.yaml` for this user, straight to the lab.
+    /// Returns a `clouds.yaml` with which this user calls the lab directly.
     pub fn clouds_yaml(&self, user: &Session) -> String {
         clouds_yaml(&self.auth_url, user.auth.clone())
     }
 
-    /// A new user with these roles in the project `lab`.
+    /// Creates a user with these roles in the project `lab`.
     pub fn new_user(&self, roles: &[&str]) -> Session {
         let name = self.name("user");
         let user = self.admin.create(
@@ -101,7 +96,7 @@ impl Lab {
         Session::new(&self.auth_url, &name, "0123", "lab")
     }
 
-    /// Ends a token early.
+    /// Revokes a token.
     pub fn revoke(&self, token_id: &str) {
         let (url, target) = split(&self.auth_url);
         let headers = ["x-auth-token", "x-subject-token"]
@@ -117,7 +112,7 @@ impl Lab {
         assert_eq!(forward(url, &call).0, 204);
     }
 
-    /// `rewrite` may change the JSON of each reply.
+    /// Starts a proxy to the lab. `rewrite` may change the JSON of each reply.
     pub fn proxy(&self, rewrite: impl Fn(&Call, &mut Value) + Send + 'static) -> Proxy {
         let injector = Injector::default();
         let faults = injector.clone();
@@ -140,7 +135,7 @@ impl Lab {
 }
 
 impl Proxy {
-    /// A `clouds.yaml` for this user, by way of the proxy.
+    /// Returns a `clouds.yaml` with which this user calls the lab through the proxy.
     pub fn clouds_yaml(&self, user: &Session) -> String {
         clouds_yaml(&self.auth_url, user.auth.clone())
     }
@@ -159,17 +154,28 @@ impl Session {
         let domain = json!({"id": "default"});
         let user = json!({"name": name, "password": password, "domain": domain});
         let identity = json!({"methods": ["password"], "password": {"user": user}});
-        let body = json!({"auth": {"identity": identity, "scope": {"project": {"name": project, "domain": domain}}}});
+        let body = json!({
+            "auth": {
+                "identity": identity,
+                "scope": {"project": {"name": project, "domain": domain}},
+            },
+        });
         let (headers, mut reply) = send(&format!("{auth_url}/auth/tokens"), "POST", "", &body);
         let header = headers.iter().find(|line| line.to_lowercase().starts_with("x-subject-token"));
         Self {
-            auth: json!({"username": name, "password": password, "project_name": project, "domain_name": "Default"}),
+            auth: json!({
+                "username": name,
+                "password": password,
+                "project_name": project,
+                "domain_name": "Default",
+            }),
             token: reply["token"].take(),
             token_id: header.unwrap().split_once(": ").unwrap().1.to_owned(),
         }
     }
 
-    /// Fails the test unless it succeeds. `service` is a type in the catalog.
+    /// Sends a request to a `service` of the catalog, and returns the reply's body. Fails the test
+    /// unless the request succeeds.
     pub fn call(&self, service: &str, method: &str, path: &str, body: Value) -> Value {
         let entry =
             self.token["catalog"].as_array().unwrap().iter().find(|entry| entry["type"] == service);
@@ -182,18 +188,18 @@ impl Session {
         send(&format!("{base}{version}/{path}"), method, &self.token_id, &body).1
     }
 
-    /// The resource that was made from `fields`.
+    /// Creates a resource from `fields`, and returns it.
     pub fn create(&self, service: &str, path: &str, key: &str, fields: Value) -> Value {
         self.call(service, "POST", path, json!({key: fields}))[key].take()
     }
 
-    /// The first page.
+    /// Returns the first page of a list.
     pub fn list(&self, service: &str, path: &str, key: &str) -> Vec<Value> {
         self.call(service, "GET", path, Value::Null)[key].as_array().unwrap().clone()
     }
 
-    /// The `servers`, `ports`, `trunks`, `volumes` or `server_groups` whose names begin with
-    /// `prefix`, in the order of their names.
+    /// Returns the `servers`, `ports`, `trunks`, `volumes` or `server_groups` whose names begin
+    /// with `prefix`, in the order of their names.
     pub fn named(&self, key: &str, prefix: &str) -> Vec<Value> {
         let (service, path) = match key {
             "servers" => ("compute", format!("servers/detail?name=%5E{prefix}")),
@@ -211,18 +217,20 @@ impl Session {
         all
     }
 
-    /// How many of each of those there are.
+    /// Counts the resources of each kind whose names begin with `prefix`.
     pub fn census(&self, prefix: &str) -> Vec<(&'static str, usize)> {
         let kinds = ["servers", "ports", "trunks", "volumes", "server_groups"];
         kinds.into_iter().map(|key| (key, self.named(key, prefix).len())).collect()
     }
 
-    /// The same, as just the numbers.
+    /// Returns the numbers of servers, ports, trunks, volumes and server groups, in that order,
+    /// whose names begin with `prefix`.
     pub fn counts(&self, prefix: &str) -> Vec<usize> {
         self.census(prefix).into_iter().map(|(_, count)| count).collect()
     }
 }
 
+/// Splits a loopback URL into its origin and its path.
 fn split(url: &str) -> (&str, &str) {
     url.split_at(LOOPBACK.len() + url[LOOPBACK.len()..].find('/').unwrap())
 }

@@ -1,4 +1,4 @@
-//! An OpenStack whose replies a test writes, in the forms of the API references.
+//! Serves an OpenStack whose replies a test writes, in the forms of the API references.
 
 use std::collections::{HashMap, VecDeque};
 use std::ops::Deref;
@@ -9,9 +9,11 @@ use serde_json::{Value, json};
 use super::{clouds_yaml, reply};
 use crate::http::{Call, Reply, Server};
 
-/// Answers as a project would in which the fixture machines can be created and do not exist, except
-/// where it was told otherwise. Unlike the lab's, its catalog has the project in two URLs, and
-/// Cinder's older name.
+/// Serves a scripted OpenStack on loopback.
+///
+/// By default it answers as an empty project in which the fixture machines can be created. A test
+/// overrides that with [`on`](Self::on). Unlike the lab's, its catalog has the project in two URLs,
+/// and lists Cinder under its older name.
 pub struct Script {
     server: Server,
     replies: Arc<Mutex<HashMap<String, VecDeque<Reply>>>>,
@@ -23,7 +25,7 @@ impl Script {
     /// The user's password.
     pub const PASSWORD: &str = "open-sesame";
 
-    /// Starts it on loopback.
+    /// Starts the server on loopback.
     pub fn start() -> Self {
         let replies = Arc::<Mutex<HashMap<String, VecDeque<Reply>>>>::default();
         let scripted = replies.clone();
@@ -42,13 +44,18 @@ impl Script {
         self
     }
 
-    /// A `clouds.yaml` for a scripted cloud at `url`.
+    /// Returns a `clouds.yaml` for a scripted cloud at `url`.
     pub fn clouds_yaml(url: &str) -> String {
-        let auth = json!({"username": "u", "password": Self::PASSWORD, "project_id": Self::PROJECT, "user_domain_name": "Default"});
+        let auth = json!({
+            "username": "u",
+            "password": Self::PASSWORD,
+            "project_id": Self::PROJECT,
+            "user_domain_name": "Default",
+        });
         clouds_yaml(&format!("{url}/identity"), auth)
     }
 
-    /// Keystone's reply to a login, with those services that `has` lets through.
+    /// Returns Keystone's reply to a login. Its catalog has the services for which `has` is true.
     pub fn token(url: &str, has: impl Fn(&str) -> bool) -> Reply {
         let project = Self::PROJECT;
         let services = [
@@ -58,16 +65,23 @@ impl Script {
             ("volumev3", format!("v3/{project}")),
         ];
         let entry = |(type_, path): (&str, String)| {
-            let endpoint = json!({"id": "e", "interface": "public", "region": "RegionOne", "url": format!("{url}/{type_}/{path}")});
+            let endpoint = json!({
+                "id": "e",
+                "interface": "public",
+                "region": "RegionOne",
+                "url": format!("{url}/{type_}/{path}"),
+            });
             json!({"type": type_, "name": type_, "endpoints": [endpoint]})
         };
+        let catalog: Value =
+            services.into_iter().filter(|(type_, _)| has(type_)).map(entry).collect();
         let domain = json!({"id": "default", "name": "Default"});
         let token = json!({
             "methods": ["password"],
             "expires_at": "2999-01-01T00:00:00Z",
             "user": {"id": "u", "name": "u", "domain": domain},
             "project": {"id": project, "name": "p", "domain": domain},
-            "catalog": services.into_iter().filter(|(type_, _)| has(type_)).map(entry).collect::<Value>(),
+            "catalog": catalog,
         });
         Reply::WithHeaders(
             201,
@@ -76,7 +90,7 @@ impl Script {
         )
     }
 
-    /// What the cloud at `url` answers unless told otherwise.
+    /// Returns the default reply of the cloud at `url` to a call.
     pub fn usual(url: &str, call: &Call) -> Reply {
         let operation = call.operation();
         let (method, path) = operation.split_once(" /").unwrap();

@@ -17,7 +17,7 @@ fn claimed_port(id: &str, updated_at: Value) -> Value {
     json!({"id": id, "name": "m-0", "description": description, "updated_at": updated_at})
 }
 
-fn twin(id: &str, status: &str, created: Value) -> Value {
+fn listed_server(id: &str, status: &str, created: Value) -> Value {
     let mut server = own_server(json!({"id": id, "status": status, "created": created}));
     server["OS-SRV-USG:launched_at"] = if status == "ACTIVE" { created } else { Value::Null };
     server
@@ -73,7 +73,7 @@ async fn a_caller_yields_to_a_claim_on_another_port() {
 }
 
 #[tokio::test]
-async fn only_a_twin_that_cannot_be_the_node_is_deleted() {
+async fn only_a_duplicate_that_cannot_be_the_node_is_deleted() {
     let (new, old) = (json!(now()), json!(LONG_AGO));
     let cases = [
         ("ERROR", &old, false, true),
@@ -83,7 +83,10 @@ async fn only_a_twin_that_cannot_be_the_node_is_deleted() {
     ];
     for (status, created, has_port, is_deleted) in cases {
         let (cloud, mut subject) = scripted(json!({}));
-        let both = [twin("a", "ACTIVE", created.clone()), twin("b", status, created.clone())];
+        let both = [
+            listed_server("a", "ACTIVE", created.clone()),
+            listed_server("b", status, created.clone()),
+        ];
         cloud.on("GET /servers/detail", listed("servers", json!(both)));
         has_ports(&cloud, &[true, has_port, true]);
         let warnings = warnings(subject.ensure().await);
@@ -94,11 +97,12 @@ async fn only_a_twin_that_cannot_be_the_node_is_deleted() {
 }
 
 #[tokio::test]
-async fn a_caller_that_has_recorded_the_worse_twin_deletes_neither() {
+async fn a_caller_that_has_recorded_the_worse_server_deletes_neither() {
     for (status, has_port) in [("ERROR", false), ("ACTIVE", false), ("ACTIVE", true)] {
         let (cloud, mut subject) = scripted(json!({"providerID": "openstack:///b"}));
         let created = json!(now());
-        let both = [twin("a", "ACTIVE", created.clone()), twin("b", status, created)];
+        let both =
+            [listed_server("a", "ACTIVE", created.clone()), listed_server("b", status, created)];
         cloud.on("GET /servers/detail", listed("servers", json!(both)));
         has_ports(&cloud, &[has_port, true, has_port]);
         let observed = match subject.ensure().await {
@@ -117,7 +121,7 @@ async fn ready_on_a() -> (Script, Subject<OpenStackMachine>) {
     let (cloud, mut subject) = scripted(json!({}));
     cloud.on(
         "GET /servers/detail",
-        listed("servers", json!([twin("a", "ACTIVE", json!(LONG_AGO))])),
+        listed("servers", json!([listed_server("a", "ACTIVE", json!(LONG_AGO))])),
     );
     has_ports(&cloud, &[true]);
     assert_says(subject.ensure().await, &["ready"]);
@@ -125,7 +129,7 @@ async fn ready_on_a() -> (Script, Subject<OpenStackMachine>) {
 }
 
 #[tokio::test]
-async fn a_failed_twin_that_lists_the_nodes_port_is_deleted_only_beside_a_new_server() {
+async fn a_failed_duplicate_that_lists_the_nodes_port_is_deleted_only_beside_a_new_server() {
     const MAC: &str = "02:00:00:00:00:01";
     let cases = [
         (ready_on_a().await, json!(now()), false),
@@ -134,8 +138,8 @@ async fn a_failed_twin_that_lists_the_nodes_port_is_deleted_only_beside_a_new_se
     ];
     for ((cloud, mut subject), created, is_deleted) in cases {
         let cache = json!({"addresses": {"n": [{"OS-EXT-IPS-MAC:mac_addr": MAC}]}});
-        let failed = patched(twin("b", "ERROR", created.clone()), cache);
-        let both = [twin("a", "ACTIVE", created), failed];
+        let failed = patched(listed_server("b", "ERROR", created.clone()), cache);
+        let both = [listed_server("a", "ACTIVE", created), failed];
         cloud.on("GET /servers/detail", listed("servers", json!(both)));
         let held = json!([{"id": "p", "name": "m-0", "mac_address": MAC}]);
         let lists = [held.clone(), json!([]), held];
@@ -150,9 +154,12 @@ async fn a_failed_twin_that_lists_the_nodes_port_is_deleted_only_beside_a_new_se
 }
 
 #[tokio::test]
-async fn the_step_that_deletes_a_twin_is_not_ready() {
+async fn the_step_that_deletes_a_duplicate_is_not_ready() {
     let (cloud, mut subject) = ready_on_a().await;
-    let both = [twin("a", "ACTIVE", json!(LONG_AGO)), twin("b", "ERROR", json!(LONG_AGO))];
+    let both = [
+        listed_server("a", "ACTIVE", json!(LONG_AGO)),
+        listed_server("b", "ERROR", json!(LONG_AGO)),
+    ];
     cloud.on("GET /servers/detail", listed("servers", json!(both)));
     has_ports(&cloud, &[true, false, true]);
     assert_says(subject.ensure().await, &["pending: deleting a server"]);
@@ -162,8 +169,8 @@ async fn the_step_that_deletes_a_twin_is_not_ready() {
 async fn the_server_that_was_ready_is_the_one_to_keep() {
     for (status, created) in [("SHUTOFF", LONG_AGO), ("ACTIVE", "2021-01-01T00:00:00Z")] {
         let (cloud, mut subject) = ready_on_a().await;
-        let node = patched(twin("a", "ACTIVE", json!(created)), json!({"status": status}));
-        let both = [node, twin("b", "ACTIVE", json!(LONG_AGO))];
+        let node = patched(listed_server("a", "ACTIVE", json!(created)), json!({"status": status}));
+        let both = [node, listed_server("b", "ACTIVE", json!(LONG_AGO))];
         cloud.on("GET /servers/detail", listed("servers", json!(both)));
         let warnings = warnings(subject.ensure().await);
         assert_eq!(warnings[0], "the server b is this machine's too; keep a");
@@ -175,7 +182,10 @@ async fn the_server_that_was_ready_is_the_one_to_keep() {
 async fn a_missing_port_is_made_only_for_a_new_server() {
     for (created, is_new) in [(json!(now()), true), (json!(LONG_AGO), false)] {
         let (cloud, mut subject) = scripted(json!({"ports": [port(json!({})), port(json!({}))]}));
-        cloud.on("GET /servers/detail", listed("servers", json!([twin("a", "ACTIVE", created)])));
+        cloud.on(
+            "GET /servers/detail",
+            listed("servers", json!([listed_server("a", "ACTIVE", created)])),
+        );
         has_ports(&cloud, &[true]);
         let expected = if is_new { "pending: a lacks its port m-1" } else { "ready" };
         assert_says(subject.observe().await, &[expected]);
@@ -190,7 +200,10 @@ async fn a_missing_port_is_made_only_for_a_new_server() {
 #[tokio::test]
 async fn a_port_that_was_attached_between_two_lists_is_not_made_again() {
     let (cloud, mut subject) = scripted(json!({}));
-    cloud.on("GET /servers/detail", listed("servers", json!([twin("a", "ACTIVE", json!(now()))])));
+    cloud.on(
+        "GET /servers/detail",
+        listed("servers", json!([listed_server("a", "ACTIVE", json!(now()))])),
+    );
     let lists = [json!([]), json!([{"id": "p", "name": "m-0", "device_id": "a"}])];
     cloud.on("GET /ports", lists.map(|ports| reply(200, json!({"ports": ports}))));
     assert_says(subject.ensure().await, &["ready"]);
@@ -198,9 +211,10 @@ async fn a_port_that_was_attached_between_two_lists_is_not_made_again() {
 }
 
 #[tokio::test]
-async fn neither_twin_is_recorded_while_one_is_being_built() {
+async fn neither_server_is_recorded_while_one_is_being_built() {
     let (cloud, mut subject) = scripted(json!({}));
-    let both = [twin("a", "ACTIVE", json!(now())), twin("b", "BUILD", json!(now()))];
+    let both =
+        [listed_server("a", "ACTIVE", json!(now())), listed_server("b", "BUILD", json!(now()))];
     cloud.on("GET /servers/detail", listed("servers", json!(both)));
     assert_says(subject.ensure().await, &["pending: the machine has 2 servers"]);
     assert_eq!(subject.json()["spec"]["providerID"], Value::Null);
@@ -210,7 +224,10 @@ async fn neither_twin_is_recorded_while_one_is_being_built() {
 async fn a_port_that_nova_cannot_attach_again_is_replaced_only_on_a_new_server() {
     for (created, is_new) in [(json!(now()), true), (json!("2021-01-01T00:00:00Z"), false)] {
         let (cloud, mut subject) = scripted(json!({}));
-        cloud.on("GET /servers/detail", listed("servers", json!([twin("a", "ACTIVE", created)])));
+        cloud.on(
+            "GET /servers/detail",
+            listed("servers", json!([listed_server("a", "ACTIVE", created)])),
+        );
         let description = format!("machine-api.rs:{MARK}:00000000");
         let loose =
             json!({"id": "p", "name": "m-0", "description": description, "created_at": LONG_AGO});
@@ -260,7 +277,7 @@ async fn a_port_that_nova_took_from_a_new_server_is_made_good() {
     let object = machine(&lab.cluster, &lab.name("0"), json!({"trunk": true}));
     let fresh = || server(&provider, object.clone());
     fresh().start().await;
-    // As Nova does when it cleans up after a twin.
+    // As Nova does when it cleans up after a duplicate.
     let port = lab.member.named("ports", &lab.cluster).remove(0);
     let unbind = json!({"port": {"device_id": "", "device_owner": "", "binding:host_id": null}});
     lab.admin.call("network", "PUT", &format!("ports/{}", id(&port)), unbind);
