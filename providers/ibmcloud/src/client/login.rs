@@ -1,4 +1,4 @@
-//! Trades the API key for tokens.
+//! Exchanges the API key for IAM access tokens, and caches the current one.
 
 use std::time::{Duration, Instant};
 
@@ -12,26 +12,47 @@ use serde_json::Value;
 use tokio::sync::Mutex;
 use url::{Url, form_urlencoded};
 
-use super::failure::{refusal, unreadable};
-use super::http::exchange;
+use super::failure::Failure;
+use super::http;
+use super::reply::bad_reply;
 
 const OPERATION: &str = "get_token";
-const LONGEST_LIFE: u64 = 3600;
-/// A token is renewed once this much of its life is gone, as in IBM's SDKs.
-const RENEWAL_SHARE: f64 = 0.8;
+const MAX_LIFETIME_SECONDS: u64 = 3600;
+/// The share of a token's lifetime after which it is renewed, as in IBM's SDKs.
+const RENEW_AFTER: f64 = 0.8;
 
+/// Holds an IAM access token.
 #[derive(Clone)]
 pub(super) struct Token {
     pub(super) bearer: SecretText,
-    pub(super) account: String,
+    pub(super) account_id: String,
+    /// The URL that gave the token out. Clusters may name different IAM endpoints.
     issuer: Url,
-    asked_at: Instant,
-    life: Duration,
+    requested_at: Instant,
+    lifetime: Duration,
 }
 
+impl Token {
+    fn needs_renewal(&self) -> bool {
+        self.requested_at.elapsed() >= self.lifetime.mul_f64(RENEW_AFTER)
+    }
+
+    fn has_expired(&self) -> bool {
+        self.requested_at.elapsed() >= self.lifetime
+    }
+}
+
+/// Holds IAM's reply to a login.
+#[derive(Deserialize)]
+struct TokenReply {
+    access_token: String,
+    expires_in: Option<u64>,
+}
+
+/// Holds the API key, and the last token that it got.
 pub(super) struct Login {
     api_key: SecretText,
-    /// Held during a renewal, so that callers share one.
+    /// The cached token. The lock is held during a renewal, so that callers share one.
     token: Mutex<Option<Token>>,
 }
 
@@ -41,72 +62,82 @@ impl Login {
         Self { api_key: api_key.expose().trim().into(), token: Mutex::default() }
     }
 
-    pub(super) async fn token(&self, http: &reqwest::Client, issuer: Url) -> Result<Token, Error> {
-        let mut held = self.token.lock().await;
-        let younger_than = |share: f64| {
-            held.clone().filter(|token| {
-                token.issuer == issuer && token.asked_at.elapsed() < token.life.mul_f64(share)
-            })
-        };
-        if let Some(token) = younger_than(RENEWAL_SHARE) {
-            return Ok(token);
+    /// Returns a token from `issuer`: the cached one, or a new one if that is due for renewal.
+    pub(super) async fn token(
+        &self,
+        client: &reqwest::Client,
+        issuer: Url,
+    ) -> Result<Token, Error> {
+        let mut cache = self.token.lock().await;
+        let cached = cache.clone().filter(|token| token.issuer == issuer);
+        if let Some(token) = &cached
+            && !token.needs_renewal()
+        {
+            return Ok(token.clone());
         }
-        match self.log_in(http, issuer.clone()).await {
-            Ok(token) => Ok(held.insert(token).clone()),
-            // The old one still serves while IAM is down.
-            Err(error) => younger_than(1.0).filter(|_| error.is_retryable()).ok_or(error),
+        match self.request_token(client, issuer).await {
+            Ok(token) => {
+                *cache = Some(token.clone());
+                Ok(token)
+            }
+            Err(error) => match cached {
+                // The old token still works while IAM is down.
+                Some(token) if error.is_retryable() && !token.has_expired() => Ok(token),
+                _ => Err(error),
+            },
         }
     }
 
-    /// The API key, as it is and as the login's form has it.
+    /// Returns the forms in which a server may repeat the API key: as it is, and URL-encoded.
     pub(super) fn secrets(&self) -> Vec<SecretText> {
         let key = self.api_key.expose();
         let encoded: String = form_urlencoded::byte_serialize(key.as_bytes()).collect();
         vec![key.into(), encoded.into()]
     }
 
-    pub(super) async fn forget(&self) {
+    /// Drops the cached token, so that the next call logs in again.
+    pub(super) async fn forget_token(&self) {
         *self.token.lock().await = None;
     }
 
-    async fn log_in(&self, http: &reqwest::Client, issuer: Url) -> Result<Token, Error> {
-        #[derive(Deserialize)]
-        struct Granted {
-            access_token: String,
-            expires_in: Option<u64>,
-        }
-
+    async fn request_token(&self, client: &reqwest::Client, issuer: Url) -> Result<Token, Error> {
         let form = form_urlencoded::Serializer::new(String::new())
             .append_pair("grant_type", "urn:ibm:params:oauth:grant-type:apikey")
             .append_pair("apikey", self.api_key.expose())
             .append_pair("response_type", "cloud_iam")
             .finish();
-        let request = http.post(issuer.clone()).header(ACCEPT, "application/json");
-        let request = request.header(CONTENT_TYPE, "application/x-www-form-urlencoded");
-        let asked_at = Instant::now();
-        let mut reply = exchange(OPERATION, request.body(form), self.secrets()).await?;
+        let request = client
+            .post(issuer.clone())
+            .header(ACCEPT, "application/json")
+            .header(CONTENT_TYPE, "application/x-www-form-urlencoded")
+            .body(form);
+        let requested_at = Instant::now();
+        let mut reply = http::send(OPERATION, request, self.secrets()).await?;
         if !reply.is_success() {
-            // That is how IAM says that it does not know a key.
+            // IAM answers 400 to a key that it does not know.
             if reply.status == 400 {
                 reply.status = 401;
             }
-            return Err(refusal(OPERATION, &reply).error);
+            return Err(Failure::from_reply(OPERATION, &reply).into_error());
         }
-        // serde's own message could quote the token.
-        let granted: Granted = serde_json::from_slice(&reply.body)
-            .map_err(|_| unreadable(OPERATION, "holds no token"))?;
-        let account = account_in(&granted.access_token).ok_or_else(|| {
+
+        // serde's error is dropped, since it could quote the token.
+        let TokenReply { access_token, expires_in } = serde_json::from_slice(&reply.body)
+            .map_err(|_| bad_reply(OPERATION, "holds no token"))?;
+        let Some(account_id) = account_id_in(&access_token) else {
             let message = "the API key's token names no account; use a key that belongs to one";
-            Error::new(ErrorKind::Unauthorized, message)
-        })?;
-        let life =
-            Duration::from_secs(granted.expires_in.unwrap_or(LONGEST_LIFE).min(LONGEST_LIFE));
-        Ok(Token { bearer: granted.access_token.into(), account, issuer, asked_at, life })
+            return Err(Error::new(ErrorKind::Unauthorized, message));
+        };
+        let seconds = expires_in.unwrap_or(MAX_LIFETIME_SECONDS).min(MAX_LIFETIME_SECONDS);
+        let lifetime = Duration::from_secs(seconds);
+        Ok(Token { bearer: access_token.into(), account_id, issuer, requested_at, lifetime })
     }
 }
 
-fn account_in(token: &str) -> Option<String> {
-    let claims =
-        BASE64_URL_SAFE_NO_PAD.decode(token.split('.').nth(1)?.trim_end_matches('=')).ok()?;
-    Some(serde_json::from_slice::<Value>(&claims).ok()?["account"]["bss"].as_str()?.to_owned())
+/// Returns the account ID among the claims of a token, which is a JWT.
+fn account_id_in(token: &str) -> Option<String> {
+    let payload = token.split('.').nth(1)?;
+    let payload = BASE64_URL_SAFE_NO_PAD.decode(payload.trim_end_matches('=')).ok()?;
+    let claims: Value = serde_json::from_slice(&payload).ok()?;
+    claims["account"]["bss"].as_str().map(str::to_owned)
 }

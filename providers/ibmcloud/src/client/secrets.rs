@@ -1,18 +1,35 @@
-//! Keeps what a request held out of the text that a server sends back.
+//! Removes the secrets of a request from the text that a server sends back.
 
 use std::collections::HashSet;
 
 use machine_api_support::text::shortened;
 use machine_api_types::install::SecretText;
 
-/// A server may cut a secret short or break it into lines, so any piece this long is hidden.
+/// The shortest piece of a secret that is hidden. A server may cut a secret short, or break it
+/// into lines, so looking for the whole of it is not enough.
 const PIECE_BYTES: usize = 12;
-/// Far more than an error shows.
+/// The most text that is searched. It is far more than an error shows.
 const MAX_TEXT_BYTES: usize = 128 << 10;
 
-/// Returns a server's `text` as an error may show it: short, and without `secrets`.
-pub(super) fn safe_to_show(text: &str, secrets: &[SecretText]) -> String {
+/// Returns a server's `text` as an error may show it: short, and with `<hidden>` for any secret.
+pub(super) fn redact(text: &str, secrets: &[SecretText]) -> String {
     let text = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
+    let is_secret = find_secret_bytes(text, secrets);
+    let mut redacted = String::new();
+    let mut follows_secret = false;
+    for (index, character) in text.char_indices() {
+        if !is_secret[index] {
+            redacted.push(character);
+        } else if !follows_secret {
+            redacted.push_str("<hidden>");
+        }
+        follows_secret = is_secret[index];
+    }
+    shortened(&redacted)
+}
+
+/// Returns, for each byte of `text`, whether it is in a piece of one of `secrets`.
+fn find_secret_bytes(text: &str, secrets: &[SecretText]) -> Vec<bool> {
     let mut is_secret = vec![false; text.len()];
     for secret in secrets {
         let secret = secret.expose().as_bytes();
@@ -24,15 +41,5 @@ pub(super) fn safe_to_show(text: &str, secrets: &[SecretText]) -> String {
             }
         }
     }
-    let mut shown = String::new();
-    let mut is_hiding = false;
-    for (index, character) in text.char_indices() {
-        if !is_secret[index] {
-            shown.push(character);
-        } else if !is_hiding {
-            shown.push_str("<hidden>");
-        }
-        is_hiding = is_secret[index];
-    }
-    shortened(&shown)
+    is_secret
 }

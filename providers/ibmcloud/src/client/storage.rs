@@ -1,6 +1,7 @@
-//! Object Storage, which speaks S3 and takes IAM's tokens.
+//! Calls Object Storage, which has the API of S3 but takes IAM's tokens.
 
 use std::collections::BTreeMap;
+use std::convert::identity;
 use std::time::Duration;
 
 use base64::Engine as _;
@@ -10,247 +11,263 @@ use reqwest::header::CONTENT_TYPE;
 use reqwest::{Method, RequestBuilder};
 use url::Url;
 
-use super::Session;
-use super::failure::{Failure, refusal, unless_missing, unreadable};
-use super::http::{Reply, joined};
+use super::failure::{Failure, ignore_not_found};
+use super::http::append_path;
+use super::reply::{Reply, bad_reply};
+use super::session::Session;
+use super::xml;
 use crate::image::bucket_location;
 use crate::operations::Service;
 
 const UPLOAD_TIMEOUT: Duration = Duration::from_secs(600);
-/// Of one upload.
+/// The most parts that one multipart upload can have.
 pub(crate) const MAX_PARTS: usize = 10_000;
+/// The header that names an Object Storage instance, by its GUID.
+const INSTANCE_HEADER: &str = "ibm-service-instance-id";
 
+/// Sends the calls for one bucket, which need not exist.
 pub(crate) struct Bucket<'a> {
     pub(crate) session: &'a Session<'a>,
     pub(crate) name: String,
 }
 
-/// An upload in parts that has not been completed.
+/// Identifies a multipart upload that has not been completed.
 pub(crate) struct Upload {
     pub(crate) key: String,
     pub(crate) id: String,
 }
 
 impl Session<'_> {
-    /// The names of the buckets in the instance of Object Storage with this GUID.
-    pub(crate) async fn buckets(&self, storage: &str) -> Result<Vec<String>, Failure> {
+    /// Returns the names of the buckets in an Object Storage instance.
+    pub(crate) async fn list_buckets(&self, storage_guid: &str) -> Result<Vec<String>, Failure> {
         const OPERATION: &str = "ListBuckets";
-        let url = self.endpoints.base(Service::Storage, self.region)?;
-        let request = || self.http.get(url.clone()).header("ibm-service-instance-id", storage);
-        let reply = self.authorized(OPERATION, Vec::new(), request).await?;
-        Ok(rows(OPERATION, &reply, "Bucket", ["Name"])?.into_iter().map(|[name]| name).collect())
+        let url = self.endpoints.base_url(Service::Storage, self.region)?;
+        let build_request = || self.http.get(url.clone()).header(INSTANCE_HEADER, storage_guid);
+        let reply = self.send_with_token(OPERATION, Vec::new(), build_request).await?;
+        let rows = xml::rows(OPERATION, &reply.body, "Bucket", ["Name"])?;
+        Ok(rows.into_iter().map(|[name]| name).collect())
     }
 }
 
 impl Bucket<'_> {
-    /// Whether the bucket is in the instance of Object Storage with this GUID. Names are shared by
-    /// all accounts, so that it exists does not make it ours.
-    pub(crate) async fn is_in(&self, storage: &str) -> Result<bool, Failure> {
-        Ok(self.session.buckets(storage).await?.contains(&self.name))
+    /// Returns whether the bucket is in this Object Storage instance.
+    ///
+    /// All accounts share bucket names, so a bucket that merely exists may be a stranger's.
+    pub(crate) async fn is_in(&self, storage_guid: &str) -> Result<bool, Error> {
+        let names = self.session.list_buckets(storage_guid).await.map_err(Failure::into_error)?;
+        Ok(names.contains(&self.name))
     }
 
-    pub(crate) async fn create(&self, storage: &str) -> Result<(), Failure> {
+    /// Creates the bucket in this Object Storage instance.
+    pub(crate) async fn create(&self, storage_guid: &str) -> Result<(), Failure> {
         let location = bucket_location(self.session.region);
         let body = format!(
-            "<CreateBucketConfiguration><LocationConstraint>{location}</LocationConstraint></CreateBucketConfiguration>"
+            "<CreateBucketConfiguration>\
+             <LocationConstraint>{location}</LocationConstraint>\
+             </CreateBucketConfiguration>"
         );
-        let finish = |request: RequestBuilder| {
-            xml(request, &body).header("ibm-service-instance-id", storage)
-        };
-        self.call("CreateBucket", Method::PUT, None, &[], finish).await.map(drop)
+        let add_body = |request| with_xml(request, &body).header(INSTANCE_HEADER, storage_guid);
+        self.send("CreateBucket", Method::PUT, self.url(&[])?, add_body).await?;
+        Ok(())
     }
 
-    /// Deletes a page of what it holds, or else the bucket.
+    /// Deletes one page of the bucket's uploads and objects, and then the bucket if it is empty.
+    ///
+    /// Call it again for as long as the bucket exists.
     pub(crate) async fn delete(&self) -> Result<(), Failure> {
-        for upload in self.uploads().await? {
-            unless_missing(self.abort(&upload).await)?;
+        const LIST: &str = "ListObjectsV2";
+        for upload in self.list_uploads().await? {
+            ignore_not_found(self.abort_upload(&upload).await)?;
         }
-        let reply = self.get("ListObjectsV2", None, &[("list-type", "2")]).await?;
-        for [key] in rows("ListObjectsV2", &reply, "Contents", ["Key"])? {
+        let url = self.url(&[("list-type", "2")])?;
+        let reply = self.send(LIST, Method::GET, url, identity).await?;
+        for [key] in xml::rows(LIST, &reply.body, "Contents", ["Key"])? {
             self.delete_object(&key).await?;
         }
-        if is_truncated(&reply) {
-            return Ok(());
+        if !is_truncated(&reply) {
+            self.send("DeleteBucket", Method::DELETE, self.url(&[])?, identity).await?;
         }
-        self.call("DeleteBucket", Method::DELETE, None, &[], |request| request).await.map(drop)
+        Ok(())
     }
 
-    pub(crate) async fn has(&self, key: &str) -> Result<bool, Failure> {
-        let reply = self.call("HeadObject", Method::HEAD, Some(key), &[], |request| request).await;
-        Ok(unless_missing(reply)?.is_some())
+    pub(crate) async fn has_object(&self, key: &str) -> Result<bool, Error> {
+        let url = self.object_url(key, &[])?;
+        let result = self.send("HeadObject", Method::HEAD, url, identity).await;
+        let reply = ignore_not_found(result).map_err(Failure::into_error)?;
+        Ok(reply.is_some())
     }
 
-    pub(crate) async fn put(&self, key: &str, bytes: &[u8]) -> Result<(), Failure> {
-        self.call("PutObject", Method::PUT, Some(key), &[], |request| binary(request, bytes))
-            .await
-            .map(drop)
+    pub(crate) async fn put_object(&self, key: &str, bytes: &[u8]) -> Result<(), Error> {
+        let url = self.object_url(key, &[])?;
+        let add_body = |request| with_bytes(request, bytes);
+        self.send("PutObject", Method::PUT, url, add_body).await.map_err(Failure::into_error)?;
+        Ok(())
     }
 
+    /// Deletes an object. It is no error if there is none.
     pub(crate) async fn delete_object(&self, key: &str) -> Result<(), Failure> {
-        unless_missing(
-            self.call("DeleteObject", Method::DELETE, Some(key), &[], |request| request).await,
-        )
-        .map(drop)
+        let url = self.object_url(key, &[])?;
+        ignore_not_found(self.send("DeleteObject", Method::DELETE, url, identity).await)?;
+        Ok(())
     }
 
-    /// Where an instance in the VPC reads an object.
-    pub(crate) fn url_from_vpc(&self, key: &str) -> Result<Url, Error> {
-        joined(self.session.endpoints.storage_from_vpc(self.session.region)?, [&*self.name, key])
+    /// Returns the URL from which an instance in the VPC reads an object.
+    pub(crate) fn object_url_from_vpc(&self, key: &str) -> Result<Url, Error> {
+        let base = self.session.endpoints.storage_url_from_vpc(self.session.region)?;
+        append_path(base, &[self.name.as_str(), key])
     }
 
-    /// The first page is enough: we begin one, and `delete` comes back while the bucket is there.
-    pub(crate) async fn uploads(&self) -> Result<Vec<Upload>, Failure> {
-        let reply = self.get("ListMultipartUploads", None, &[("uploads", "")]).await?;
-        let all = rows("ListMultipartUploads", &reply, "Upload", ["Key", "UploadId"])?;
-        Ok(all.into_iter().map(|[key, id]| Upload { key, id }).collect())
+    /// Returns the first page of the multipart uploads in progress.
+    ///
+    /// That is enough: we start only one, and `delete` is called again while the bucket exists.
+    pub(crate) async fn list_uploads(&self) -> Result<Vec<Upload>, Failure> {
+        const OPERATION: &str = "ListMultipartUploads";
+        let url = self.url(&[("uploads", "")])?;
+        let reply = self.send(OPERATION, Method::GET, url, identity).await?;
+        let rows = xml::rows(OPERATION, &reply.body, "Upload", ["Key", "UploadId"])?;
+        Ok(rows.into_iter().map(|[key, id]| Upload { key, id }).collect())
     }
 
-    pub(crate) async fn begin(&self, key: &str) -> Result<Upload, Failure> {
+    /// Starts a multipart upload of the object `key`.
+    pub(crate) async fn start_upload(&self, key: &str) -> Result<Upload, Failure> {
         const OPERATION: &str = "CreateMultipartUpload";
-        let reply = self
-            .call(OPERATION, Method::POST, Some(key), &[("uploads", "")], |request| {
-                binary(request, &[])
-            })
-            .await?;
-        let id = text_in(&reply.body, "UploadId")
-            .ok_or_else(|| unreadable(OPERATION, "names no upload"))?;
+        let url = self.object_url(key, &[("uploads", "")])?;
+        let add_body = |request| with_bytes(request, &[]);
+        let reply = self.send(OPERATION, Method::POST, url, add_body).await?;
+        let id = xml::element_text(&reply.body, "UploadId")
+            .ok_or_else(|| bad_reply(OPERATION, "names no upload"))?;
         Ok(Upload { key: key.to_owned(), id })
     }
 
-    /// The MD5 of each part that has arrived, in hexadecimal, by its number.
-    pub(crate) async fn parts(&self, upload: &Upload) -> Result<BTreeMap<usize, String>, Failure> {
-        let mut parts = BTreeMap::new();
+    /// Returns the MD5 of each part that has arrived, in hexadecimal, by the part's number.
+    pub(crate) async fn list_parts(
+        &self,
+        upload: &Upload,
+    ) -> Result<BTreeMap<usize, String>, Failure> {
+        const OPERATION: &str = "ListParts";
+        let mut parts = BTreeMap::<usize, String>::new();
         loop {
-            let after = parts.keys().next_back().copied().unwrap_or(0usize).to_string();
-            let query = [("uploadId", &*upload.id), ("part-number-marker", &after)];
-            let reply = self.get("ListParts", Some(&upload.key), &query).await?;
-            let page = rows("ListParts", &reply, "Part", ["PartNumber", "ETag"])?;
-            let known = parts.len();
-            parts.extend(
-                page.iter().filter_map(|[number, tag]| Some((number.parse().ok()?, unquoted(tag)))),
-            );
-            if !is_truncated(&reply) || parts.len() == known || parts.len() >= MAX_PARTS {
+            let last_number = parts.keys().next_back().unwrap_or(&0).to_string();
+            let query = [("uploadId", upload.id.as_str()), ("part-number-marker", &last_number)];
+            let url = self.object_url(&upload.key, &query)?;
+            let reply = self.send(OPERATION, Method::GET, url, identity).await?;
+
+            let count_before = parts.len();
+            let rows = xml::rows(OPERATION, &reply.body, "Part", ["PartNumber", "ETag"])?;
+            for [number, etag] in rows {
+                if let Ok(number) = number.parse() {
+                    parts.insert(number, md5_in_etag(&etag));
+                }
+            }
+            if !is_truncated(&reply) || parts.len() == count_before || parts.len() >= MAX_PARTS {
                 return Ok(parts);
             }
         }
     }
 
-    /// The storage refuses a part that does not match `md5`. It returns the MD5 of what it got.
-    pub(crate) async fn put_part(
+    /// Uploads one part, and returns the MD5 of what arrived, in hexadecimal.
+    ///
+    /// Object Storage refuses a part that does not match `md5`.
+    pub(crate) async fn upload_part(
         &self,
         upload: &Upload,
         number: usize,
         bytes: &[u8],
         md5: &[u8],
-    ) -> Result<String, Failure> {
-        let query = [("uploadId", &*upload.id), ("partNumber", &number.to_string())];
-        let finish =
-            |request| binary(request, bytes).header("content-md5", BASE64_STANDARD.encode(md5));
-        let reply = self.call("UploadPart", Method::PUT, Some(&upload.key), &query, finish).await?;
-        Ok(unquoted(reply.header("etag").unwrap_or_default()))
+    ) -> Result<Option<String>, Failure> {
+        let query = [("uploadId", upload.id.as_str()), ("partNumber", &number.to_string())];
+        let url = self.object_url(&upload.key, &query)?;
+        let add_body =
+            |request| with_bytes(request, bytes).header("content-md5", BASE64_STANDARD.encode(md5));
+        let reply = self.send("UploadPart", Method::PUT, url, add_body).await?;
+        Ok(reply.header("etag").map(md5_in_etag))
     }
 
-    pub(crate) async fn complete(
+    /// Joins the parts of an upload into its object. `md5s` has the MD5 of each part, in order.
+    pub(crate) async fn complete_upload(
         &self,
         upload: &Upload,
-        md5s: impl Iterator<Item = String>,
+        md5s: &[[u8; 16]],
     ) -> Result<(), Failure> {
         const OPERATION: &str = "CompleteMultipartUpload";
-        let part = |(number, md5)| {
-            format!("<Part><PartNumber>{number}</PartNumber><ETag>\"{md5}\"</ETag></Part>")
-        };
-        let parts: String = (1usize..).zip(md5s).map(part).collect();
+        let mut parts = String::new();
+        for (index, md5) in md5s.iter().enumerate() {
+            let number = index + 1;
+            let md5 = hex::encode(md5);
+            parts +=
+                &format!("<Part><PartNumber>{number}</PartNumber><ETag>\"{md5}\"</ETag></Part>");
+        }
         let body = format!("<{OPERATION}>{parts}</{OPERATION}>");
-        let finish = |request| xml(request, &body).timeout(UPLOAD_TIMEOUT);
-        let mut reply = self
-            .call(OPERATION, Method::POST, Some(&upload.key), &[("uploadId", &upload.id)], finish)
-            .await?;
-        // It says 200 before it has joined the parts, and then may still fail.
-        if text_in(&reply.body, "Code").is_some() {
+        let url = self.object_url(&upload.key, &[("uploadId", &upload.id)])?;
+        let add_body = |request| with_xml(request, &body).timeout(UPLOAD_TIMEOUT);
+        let mut reply = self.send(OPERATION, Method::POST, url, add_body).await?;
+
+        // The server sends the status 200 before it has joined the parts, and may still fail.
+        if xml::element_text(&reply.body, "Code").is_some() {
             reply.status = 500;
-            return Err(refusal(OPERATION, &reply));
+            return Err(Failure::from_reply(OPERATION, &reply));
         }
         Ok(())
     }
 
-    pub(crate) async fn abort(&self, upload: &Upload) -> Result<(), Failure> {
-        let query = [("uploadId", &*upload.id)];
-        self.call("AbortMultipartUpload", Method::DELETE, Some(&upload.key), &query, |request| {
-            request
-        })
-        .await
-        .map(drop)
+    /// Ends an upload, and discards its parts.
+    pub(crate) async fn abort_upload(&self, upload: &Upload) -> Result<(), Failure> {
+        let url = self.object_url(&upload.key, &[("uploadId", &upload.id)])?;
+        self.send("AbortMultipartUpload", Method::DELETE, url, identity).await?;
+        Ok(())
     }
 
-    async fn get(
-        &self,
-        operation: &str,
-        key: Option<&str>,
-        query: &[(&str, &str)],
-    ) -> Result<Reply, Failure> {
-        self.call(operation, Method::GET, key, query, |request| request).await
+    /// Returns the URL of the bucket itself.
+    fn url(&self, query: &[(&str, &str)]) -> Result<Url, Error> {
+        self.storage_url(&[&self.name], query)
     }
 
-    async fn call(
-        &self,
-        operation: &str,
-        method: Method,
-        key: Option<&str>,
-        query: &[(&str, &str)],
-        finish: impl Fn(RequestBuilder) -> RequestBuilder,
-    ) -> Result<Reply, Failure> {
-        let Session { http, endpoints, region, .. } = self.session;
-        let mut url = joined(
-            endpoints.base(Service::Storage, region)?,
-            [&*self.name].into_iter().chain(key),
-        )?;
+    fn object_url(&self, key: &str, query: &[(&str, &str)]) -> Result<Url, Error> {
+        self.storage_url(&[&self.name, key], query)
+    }
+
+    fn storage_url(&self, path: &[&str], query: &[(&str, &str)]) -> Result<Url, Error> {
+        let base = self.session.endpoints.base_url(Service::Storage, self.session.region)?;
+        let mut url = append_path(base, path)?;
         if !query.is_empty() {
             url.query_pairs_mut().extend_pairs(query);
         }
-        self.session
-            .authorized(operation, Vec::new(), || finish(http.request(method.clone(), url.clone())))
-            .await
+        Ok(url)
+    }
+
+    /// Sends a request. `add_body` adds its body and headers, and is `identity` if it has none.
+    async fn send(
+        &self,
+        operation: &str,
+        method: Method,
+        url: Url,
+        add_body: impl Fn(RequestBuilder) -> RequestBuilder,
+    ) -> Result<Reply, Failure> {
+        let build_request = || add_body(self.session.http.request(method.clone(), url.clone()));
+        self.session.send_with_token(operation, Vec::new(), build_request).await
     }
 }
 
-fn xml(request: RequestBuilder, body: &str) -> RequestBuilder {
+fn with_xml(request: RequestBuilder, body: &str) -> RequestBuilder {
     request.header(CONTENT_TYPE, "application/xml").body(body.to_owned())
 }
 
-fn binary(request: RequestBuilder, bytes: &[u8]) -> RequestBuilder {
-    let request = request.header(CONTENT_TYPE, "application/octet-stream").timeout(UPLOAD_TIMEOUT);
-    request.header("content-length", bytes.len()).body(bytes.to_vec())
+fn with_bytes(request: RequestBuilder, bytes: &[u8]) -> RequestBuilder {
+    request
+        .header(CONTENT_TYPE, "application/octet-stream")
+        .header("content-length", bytes.len())
+        .timeout(UPLOAD_TIMEOUT)
+        .body(bytes.to_vec())
 }
 
-/// An MD5 has 32 digits. A longer tag is cut, since those of all pages are kept.
-fn unquoted(tag: &str) -> String {
-    tag.trim_matches('"').chars().take(64).collect()
+/// Returns a part's ETag without its quotes.
+///
+/// An MD5 has 32 digits. A much longer ETag is cut, since those of all parts are kept in memory.
+fn md5_in_etag(etag: &str) -> String {
+    etag.trim_matches('"').chars().take(64).collect()
 }
 
+/// Returns whether a list has another page.
 fn is_truncated(reply: &Reply) -> bool {
-    text_in(&reply.body, "IsTruncated").is_some_and(|text| text == "true")
-}
-
-fn parse(body: &[u8]) -> Option<roxmltree::Document<'_>> {
-    roxmltree::Document::parse(str::from_utf8(body).ok()?.trim_start()).ok()
-}
-
-fn text_under(node: roxmltree::Node<'_, '_>, element: &str) -> Option<String> {
-    node.descendants().find(|node| node.tag_name().name() == element)?.text().map(str::to_owned)
-}
-
-/// The text of the first such element, if `body` is XML.
-pub(super) fn text_in(body: &[u8], element: &str) -> Option<String> {
-    text_under(parse(body)?.root(), element)
-}
-
-fn rows<const N: usize>(
-    operation: &str,
-    reply: &Reply,
-    row: &str,
-    columns: [&str; N],
-) -> Result<Vec<[String; N]>, Error> {
-    let document = parse(&reply.body).ok_or_else(|| unreadable(operation, "is not XML"))?;
-    let all = document.descendants().filter(|node| node.tag_name().name() == row);
-    Ok(all.map(|node| columns.map(|column| text_under(node, column).unwrap_or_default())).collect())
+    xml::element_text(&reply.body, "IsTruncated").is_some_and(|text| text == "true")
 }

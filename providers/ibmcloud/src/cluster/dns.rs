@@ -1,64 +1,89 @@
-//! The requests for a cluster's records, in Internet Services or in DNS Services.
+//! Builds the requests for a cluster's DNS records.
+//!
+//! IBM Cloud has two DNS services with different APIs. Internet Services has the public zones, and
+//! DNS Services has the private ones.
 
 use serde_json::json;
 
 use crate::call::Call;
+use crate::names::Visibility;
 use crate::operations::{self as op, Operation};
 
-/// The catalogue's IDs of the two services.
-const PUBLIC_SERVICE: &str = "75874a60-cb12-11e7-948e-37ac098eb1b9";
-const PRIVATE_SERVICE: &str = "b4ed8a30-936f-11e9-b289-1d079699cbe5";
+/// The ID of Internet Services in IBM's catalogue.
+const INTERNET_SERVICES_ID: &str = "75874a60-cb12-11e7-948e-37ac098eb1b9";
+/// The ID of DNS Services in IBM's catalogue.
+const DNS_SERVICES_ID: &str = "b4ed8a30-936f-11e9-b289-1d079699cbe5";
 const TTL_SECONDS: u32 = 60;
 
-/// The zone of the base domain.
+/// Identifies the DNS zone of the base domain.
 #[derive(Clone)]
 pub(crate) struct DnsZone {
-    pub(crate) is_public: bool,
-    /// The CRN of the service's instance for a public zone, and its GUID for a private one.
+    pub(crate) visibility: Visibility,
+    /// The service instance that has the zone: its CRN if public, and its GUID if private.
     pub(crate) instance: String,
     pub(crate) id: String,
 }
 
-pub(crate) fn list_instances(is_public: bool) -> Call {
-    op::LIST_SERVICES.with("resource_id", if is_public { PUBLIC_SERVICE } else { PRIVATE_SERVICE })
+/// Returns the call that lists the account's instances of one of the two services.
+pub(crate) fn list_instances(visibility: Visibility) -> Call {
+    let service_id = match visibility {
+        Visibility::Public => INTERNET_SERVICES_ID,
+        Visibility::Private => DNS_SERVICES_ID,
+    };
+    op::LIST_SERVICE_INSTANCES.with("resource_id", service_id)
 }
 
-pub(crate) fn list_zones(is_public: bool, instance: &str) -> Call {
-    if is_public {
-        op::LIST_PUBLIC_ZONES.with("crn", instance)
-    } else {
-        op::LIST_PRIVATE_ZONES.with("instance_id", instance)
+/// Returns the call that lists the zones of a service instance.
+pub(crate) fn list_zones(visibility: Visibility, instance: &str) -> Call {
+    match visibility {
+        Visibility::Public => op::LIST_PUBLIC_ZONES.with("crn", instance),
+        Visibility::Private => op::LIST_PRIVATE_ZONES.with("instance_id", instance),
     }
 }
 
 impl DnsZone {
+    /// Starts a call of `operation` on this zone.
     pub(crate) fn call(&self, operation: &'static Operation) -> Call {
-        let [instance, zone] =
-            if self.is_public { ["crn", "zone_identifier"] } else { ["instance_id", "dnszone_id"] };
-        operation.with(instance, &*self.instance).with(zone, &*self.id)
+        let instance = self.instance.as_str();
+        let id = self.id.as_str();
+        match self.visibility {
+            Visibility::Public => operation.with("crn", instance).with("zone_identifier", id),
+            Visibility::Private => operation.with("instance_id", instance).with("dnszone_id", id),
+        }
     }
 
     pub(crate) fn list_records(&self) -> Call {
-        self.call(if self.is_public { op::LIST_PUBLIC_RECORDS } else { op::LIST_PRIVATE_RECORDS })
+        match self.visibility {
+            Visibility::Public => self.call(op::LIST_PUBLIC_RECORDS),
+            Visibility::Private => self.call(op::LIST_PRIVATE_RECORDS),
+        }
     }
 
+    /// Returns the call that creates a CNAME record. `target` is `None` while it is not known.
     pub(crate) fn create_record(&self, name: &str, target: Option<&str>) -> Call {
         let mut body = json!({"type": "CNAME", "name": name, "ttl": TTL_SECONDS});
-        if self.is_public {
-            body["content"] = target.into();
-            return self.call(op::CREATE_PUBLIC_RECORD).body(body);
+        match self.visibility {
+            Visibility::Public => {
+                body["content"] = target.into();
+                self.call(op::CREATE_PUBLIC_RECORD).body(body)
+            }
+            Visibility::Private => {
+                body["rdata"] = json!({"cname": target});
+                self.call(op::CREATE_PRIVATE_RECORD).body(body)
+            }
         }
-        body["rdata"] = json!({"cname": target});
-        self.call(op::CREATE_PRIVATE_RECORD).body(body)
     }
 
     pub(crate) fn delete_record(&self, id: &str) -> Call {
-        self.call(if self.is_public { op::DELETE_PUBLIC_RECORD } else { op::DELETE_PRIVATE_RECORD })
-            .with("id", id)
+        match self.visibility {
+            Visibility::Public => self.call(op::DELETE_PUBLIC_RECORD).with("id", id),
+            Visibility::Private => self.call(op::DELETE_PRIVATE_RECORD).with("id", id),
+        }
     }
 
-    pub(crate) fn permit(&self, vpc_crn: Option<&str>) -> Call {
+    /// Returns the call that lets a VPC resolve this private zone.
+    pub(crate) fn permit_network(&self, vpc_crn: Option<&str>) -> Call {
         let body = json!({"type": "vpc", "permitted_network": {"vpc_crn": vpc_crn}});
-        self.call(op::CREATE_PERMISSION).body(body)
+        self.call(op::CREATE_PERMITTED_NETWORK).body(body)
     }
 }

@@ -1,4 +1,4 @@
-//! A local image, checked once and then read a part at a time.
+//! Checks a local image file once, and then reads it one part at a time.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -11,11 +11,12 @@ use sha2::{Digest, Sha256};
 
 use crate::client::storage::MAX_PARTS;
 
+/// The size of each part of an upload but the last.
 pub(super) const PART_BYTES: u64 = 16 << 20;
-/// Object Storage joins up to 10,000 parts.
-const MAX_BYTES: u64 = MAX_PARTS as u64 * PART_BYTES;
+/// The largest file that fits in one upload.
+const MAX_FILE_BYTES: u64 = MAX_PARTS as u64 * PART_BYTES;
 
-/// An uncompressed qcow2 file of RHCOS, with its checksums.
+/// Holds the path and the checksums of an uncompressed qcow2 file of RHCOS.
 #[derive(Clone, Debug)]
 pub struct ImageFile {
     path: PathBuf,
@@ -25,100 +26,112 @@ pub struct ImageFile {
 }
 
 impl ImageFile {
-    /// Reads the file through once, which blocks for a few seconds for each GB. `sha256` is what its
-    /// publisher states for the uncompressed file.
+    /// Opens an image file, and computes its checksums.
+    ///
+    /// It reads the whole file, which blocks for a few seconds for each GB. `sha256` is the
+    /// checksum that the publisher states for the uncompressed file.
     ///
     /// # Errors
     ///
-    /// When it cannot be read, is no qcow2 image, is larger than 156 GiB, or has another checksum.
+    /// Fails when the file cannot be read, is no qcow2 image, is larger than 156 GiB, or has
+    /// another checksum.
     pub fn open(path: impl Into<PathBuf>, sha256: Option<&str>) -> Result<Self, Error> {
         let path = path.into();
-        let expected = sha256.map(|text| text.trim().trim_start_matches("sha256:").to_lowercase());
-        if expected
-            .as_ref()
-            .is_some_and(|text| text.len() != 64 || !text.chars().all(|c| c.is_ascii_hexdigit()))
-        {
-            return Err(fault(
-                &path,
-                "cannot be checked; give its SHA-256 as 64 hexadecimal digits",
-            ));
+        let expected = sha256.map(|text| parse_sha256(text, &path)).transpose()?;
+        let metadata = path.metadata().map_err(|source| read_error(&path, source))?;
+        if !metadata.is_file() || metadata.len() > MAX_FILE_BYTES {
+            return Err(file_error(&path, "must be a plain file of up to 156 GiB"));
         }
-        let metadata = path.metadata().map_err(|error| unreadable(&path, error))?;
-        if !metadata.is_file() || metadata.len() > MAX_BYTES {
-            return Err(fault(&path, "must be a plain file of up to 156 GiB"));
-        }
-        let mut file =
-            Self { path, size: metadata.len(), sha256: String::new(), part_md5s: Vec::new() };
+
+        let size = metadata.len();
         let mut digest = Sha256::new();
-        for index in 0..file.size.div_ceil(PART_BYTES).max(1) {
-            let part = file.read_part(index)?;
+        let mut part_md5s = Vec::new();
+        // An empty file is read too, so that its format is refused.
+        let part_count = size.div_ceil(PART_BYTES).max(1);
+        for index in 0..part_count {
+            let part = read_part(&path, size, index)?;
             if index == 0 {
-                check_format(&part).map_err(|why| fault(&file.path, why))?;
+                check_format(&part, &path)?;
             }
             digest.update(&part);
-            file.part_md5s.push(Md5::digest(&part).into());
+            part_md5s.push(Md5::digest(&part).into());
         }
-        file.sha256 = hex::encode(digest.finalize());
-        match expected {
-            Some(expected) if expected != file.sha256 => Err(fault(
-                &file.path,
-                &format!(
-                    "has the SHA-256 {}, not {expected}; download it again, or give the sum of the uncompressed file",
-                    file.sha256
-                ),
-            )),
-            _ => Ok(file),
+
+        let sha256 = hex::encode(digest.finalize());
+        if let Some(expected) = expected
+            && expected != sha256
+        {
+            let problem = format!(
+                "has the SHA-256 {sha256}, not {expected}; download it again, or give the sum of \
+                 the uncompressed file"
+            );
+            return Err(file_error(&path, &problem));
         }
+        Ok(Self { path, size, sha256, part_md5s })
     }
 
-    /// Its SHA-256, in hexadecimal.
+    /// Returns the file's SHA-256, in hexadecimal.
     pub fn sha256(&self) -> &str {
         &self.sha256
     }
 
-    /// Its size in bytes.
+    /// Returns the file's size in bytes.
     pub fn size(&self) -> u64 {
         self.size
     }
 
-    /// Named for its content, so that what was uploaded under the name is this file.
-    pub(super) fn key(&self) -> String {
+    /// Returns the file's key in Object Storage.
+    ///
+    /// The key comes from the content, so an object that has it is this file.
+    pub(super) fn object_key(&self) -> String {
         format!("{}.qcow2", self.sha256)
     }
 
-    /// A part as it was when the file was opened.
-    pub(super) fn unchanged_part(&self, index: usize) -> Result<Vec<u8>, Error> {
-        let part = self.read_part(index as u64)?;
-        if self.part_md5s.get(index) == Some(&Md5::digest(&part).into()) {
-            return Ok(part);
+    /// Reads one part, and fails if it has changed since the file was opened.
+    pub(super) fn read_verified_part(&self, index: usize) -> Result<Vec<u8>, Error> {
+        let part = read_part(&self.path, self.size, index as u64)?;
+        if self.part_md5s.get(index) != Some(&Md5::digest(&part).into()) {
+            return Err(file_error(&self.path, "has changed since it was checked; open it again"));
         }
-        Err(fault(&self.path, "has changed since it was checked; open it again"))
-    }
-
-    fn read_part(&self, index: u64) -> Result<Vec<u8>, Error> {
-        let mut part = Vec::with_capacity(self.size.min(PART_BYTES) as usize);
-        let read = File::open(&self.path).and_then(|mut file| {
-            file.seek(SeekFrom::Start(index * PART_BYTES))?;
-            file.take(PART_BYTES).read_to_end(&mut part)
-        });
-        read.map(|_| part).map_err(|error| unreadable(&self.path, error))
+        Ok(part)
     }
 }
 
-fn check_format(start: &[u8]) -> Result<(), &'static str> {
-    match start {
-        [b'Q', b'F', b'I', 0xfb, ..] => Ok(()),
-        [0x1f, 0x8b, ..] => Err("is compressed; run gunzip on it"),
-        [0xfd, b'7', b'z', b'X', b'Z', ..] => Err("is compressed; run unxz on it"),
-        _ => Err("is not in the qcow2 format; use the RHCOS image for IBM Cloud"),
+/// Returns a checksum that the user gave for `path` in lower case, without a `sha256:` prefix.
+fn parse_sha256(text: &str, path: &Path) -> Result<String, Error> {
+    let digits = text.trim().trim_start_matches("sha256:").to_lowercase();
+    if digits.len() != 64 || !digits.chars().all(|c| c.is_ascii_hexdigit()) {
+        let problem = "cannot be checked; give its SHA-256 as 64 hexadecimal digits";
+        return Err(file_error(path, problem));
     }
+    Ok(digits)
 }
 
-fn fault(path: &Path, what: &str) -> Error {
+fn read_part(path: &Path, file_size: u64, index: u64) -> Result<Vec<u8>, Error> {
+    let to_error = |source| read_error(path, source);
+    let mut file = File::open(path).map_err(to_error)?;
+    file.seek(SeekFrom::Start(index * PART_BYTES)).map_err(to_error)?;
+    let mut part = Vec::with_capacity(file_size.min(PART_BYTES) as usize);
+    file.take(PART_BYTES).read_to_end(&mut part).map_err(to_error)?;
+    Ok(part)
+}
+
+/// Fails unless the file begins with the magic number of qcow2.
+fn check_format(first_part: &[u8], path: &Path) -> Result<(), Error> {
+    let problem = match first_part {
+        [b'Q', b'F', b'I', 0xfb, ..] => return Ok(()),
+        [0x1f, 0x8b, ..] => "is compressed; run gunzip on it",
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => "is compressed; run unxz on it",
+        _ => "is not in the qcow2 format; use the RHCOS image for IBM Cloud",
+    };
+    Err(file_error(path, problem))
+}
+
+fn file_error(path: &Path, problem: &str) -> Error {
     let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-    Error::new(ErrorKind::Configuration, format!("the image file {} {what}", quote(&name)))
+    Error::new(ErrorKind::Configuration, format!("the image file {} {problem}", quote(&name)))
 }
 
-fn unreadable(path: &Path, error: io::Error) -> Error {
-    fault(path, &format!("cannot be read: {error}")).with_source(error)
+fn read_error(path: &Path, source: io::Error) -> Error {
+    file_error(path, &format!("cannot be read: {source}")).with_source(source)
 }

@@ -1,18 +1,20 @@
-//! A control-plane machine's place behind the cluster's API load balancers.
+//! Adds a control-plane Machine to the pools of the API load balancers, and removes it again.
+//!
+//! A load balancer takes one change at a time, so each call makes at most one change to each.
 
 use machine_api_provider::Error;
-use machine_api_support::text::quote;
-use machine_api_types::core::v1::NodeAddressType;
 
-use super::machines::Scope;
-use super::status::failure_of;
+use super::progress::{Readiness, failed_state_error};
+use super::scope::MachineScope;
 use crate::call::Call;
-use crate::client::failure::{Failure, unless_missing};
-use crate::cluster::layout::POOLS;
-use crate::machine::join_pool;
-use crate::operations::{self as op, Operation};
-use crate::resource::{Balancer, Instance, Member, Phase, Resource};
+use crate::client::failure::{Failure, ignore_not_found};
+use crate::cluster::kind::Kind;
+use crate::cluster::load_balancers::port_of_pool;
+use crate::machine::add_pool_member;
+use crate::operations as op;
+use crate::resource::{Instance, LoadBalancer, Member, Phase, Resource};
 
+/// Holds an existing pool of an API load balancer.
 struct Pool {
     id: String,
     port: u16,
@@ -20,164 +22,177 @@ struct Pool {
 }
 
 impl Pool {
-    fn has(&self, address: &str) -> bool {
+    fn contains(&self, address: &str) -> bool {
         self.members.iter().any(|member| member.details.target.address == address)
     }
 }
 
-/// An address in a pool of an API load balancer.
-pub(super) struct PoolEntry {
-    pub(super) balancer: Resource<Balancer>,
+/// Holds a member of a pool, with the pool and the load balancer that it is in.
+pub(super) struct PoolMember {
+    pub(super) balancer: Resource<LoadBalancer>,
     pool_id: String,
     member: Resource<Member>,
 }
 
-impl PoolEntry {
+impl PoolMember {
+    /// Returns the member's address. It is empty for a member that names an instance instead,
+    /// which is none of our making.
     pub(super) fn address(&self) -> &str {
         &self.member.details.target.address
     }
 }
 
-impl Scope<'_> {
-    /// Returns the reason to come back, if there is one.
+impl MachineScope<'_> {
+    /// Takes one step towards the instance being in every pool. It is pending until it is.
     pub(super) async fn join_pools(
         &self,
         instance: &Resource<Instance>,
-    ) -> Result<Option<String>, Error> {
-        let Some(address) = instance.details.primary_network_interface.address() else {
-            return Ok(None);
-        };
-        let mut busy = None;
-        for balancer in self.api_balancers().await? {
+    ) -> Result<Readiness<()>, Error> {
+        let mut readiness = Readiness::Ready(());
+        let Some(address) = instance.address() else { return Ok(readiness) };
+        for balancer in self.api_load_balancers().await? {
             let pools = self.pools(&balancer).await?;
-            let Some(pool) = pools.iter().find(|pool| !pool.has(address)) else { continue };
-            if balancer.phase() == Phase::Failed {
-                let subject = format!("the load balancer {}", quote(&balancer.name));
-                return Err(failure_of(
-                    &balancer,
-                    &subject,
-                    "delete it, and have the cluster make it again",
-                ));
+            if let Some(pool) = pools.iter().find(|pool| !pool.contains(address)) {
+                self.join_pool(&balancer, pool, address).await?;
+                readiness = Readiness::Pending(format!("{address} is joining {}", balancer.name));
             }
-            let call = join_pool(&balancer.id, &pool.id, address, pool.port);
-            if let Err(failure) = self.change(&balancer, call).await {
-                // Another caller may have been quicker.
-                let has_joined = |other: &Pool| other.id == pool.id && other.has(address);
-                if !failure.may_be_duplicate()
-                    || !self.pools(&balancer).await?.iter().any(has_joined)
-                {
-                    return Err(failure.into());
-                }
-            }
-            busy = Some(format!("{address} is joining {}", balancer.name));
         }
-        Ok(busy)
+        Ok(readiness)
     }
 
+    async fn join_pool(
+        &self,
+        balancer: &Resource<LoadBalancer>,
+        pool: &Pool,
+        address: &str,
+    ) -> Result<(), Error> {
+        if balancer.phase() == Phase::Failed {
+            let subject = Kind::LoadBalancer.describe(&balancer.name);
+            let advice = "delete it, and have the cluster make it again";
+            return Err(failed_state_error(balancer, &subject, advice));
+        }
+        let call = add_pool_member(&balancer.id, &pool.id, address, pool.port);
+        let Err(failure) = self.send_unless_busy(balancer, &call).await else { return Ok(()) };
+        if failure.may_be_duplicate() {
+            // Another caller may have added the address first.
+            let pools = self.pools(balancer).await?;
+            if pools.iter().any(|current| current.id == pool.id && current.contains(address)) {
+                return Ok(());
+            }
+        }
+        Err(failure.into_error())
+    }
+
+    /// Takes one step towards the Machine being in no pool. It is pending until it is in none.
     pub(super) async fn leave_pools(
         &self,
         instance: Option<&Resource<Instance>>,
-    ) -> Result<Option<String>, Error> {
-        let mut entries = self.pool_entries(instance).await?;
-        entries.dedup_by_key(|entry| entry.balancer.id.clone());
-        let mut busy = None;
-        for entry in &entries {
-            let PoolEntry { balancer, pool_id, member } = entry;
-            if member.phase() != Phase::Leaving {
-                let call = in_pool(op::DELETE_MEMBER, balancer, pool_id).with("id", &*member.id);
-                self.change(balancer, call).await?;
+    ) -> Result<Readiness<()>, Error> {
+        let mut members = self.own_pool_members(instance).await?;
+        members.dedup_by_key(|member| member.balancer.id.clone());
+
+        let mut readiness = Readiness::Ready(());
+        for pool_member in &members {
+            let PoolMember { balancer, pool_id, member } = pool_member;
+            if member.phase() != Phase::Deleting {
+                let call = op::DELETE_MEMBER
+                    .with("load_balancer_id", balancer.id.as_str())
+                    .with("pool_id", pool_id.as_str())
+                    .with("id", member.id.as_str());
+                self.send_unless_busy(balancer, &call).await.map_err(Failure::into_error)?;
             }
-            busy = Some(format!("{} is leaving {}", entry.address(), balancer.name));
+            let reason = format!("{} is leaving {}", pool_member.address(), balancer.name);
+            readiness = Readiness::Pending(reason);
         }
-        Ok(busy)
+        Ok(readiness)
     }
 
-    /// The entries that go with the machine, whose instance may be gone already.
-    pub(super) async fn pool_entries(
+    /// Returns the pool members that belong to the Machine. Its instance may be gone already.
+    pub(super) async fn own_pool_members(
         &self,
         instance: Option<&Resource<Instance>>,
-    ) -> Result<Vec<PoolEntry>, Error> {
+    ) -> Result<Vec<PoolMember>, Error> {
         let address = match instance {
-            Some(instance) => instance.details.primary_network_interface.address(),
-            None => self.recorded_ip(),
+            Some(instance) => instance.address(),
+            None => self.recorded_internal_ip(),
         };
-        // Only its address shows that a member is this machine's.
+        // Only its address shows that a member is this Machine's.
         let Some(address) = address else { return Ok(Vec::new()) };
-        let mut entries = self.all_entries().await?;
-        entries.retain(|entry| entry.address() == address);
-        if instance.is_none() && !entries.is_empty() {
-            // Another instance may have got the address since.
-            let list_instances = op::LIST_INSTANCES.with("vpc.name", self.blueprint.vpc());
-            for other in self.session.list::<Instance>(list_instances).await? {
-                let taken = other.details.primary_network_interface.address();
-                entries.retain(|entry| Some(entry.address()) != taken);
-            }
+        let mut members = self.all_pool_members().await?;
+        members.retain(|member| !member.address().is_empty() && member.address() == address);
+
+        // If the instance is gone, another may have been given its address since.
+        if instance.is_none() && !members.is_empty() && self.is_address_in_use(address).await? {
+            return Ok(Vec::new());
         }
-        Ok(entries)
+        Ok(members)
     }
 
-    async fn all_entries(&self) -> Result<Vec<PoolEntry>, Error> {
-        let mut entries = Vec::new();
-        for balancer in self.api_balancers().await? {
-            // A broken load balancer must not keep a machine from going.
+    /// Returns whether any instance in the Machine's VPC has this address.
+    async fn is_address_in_use(&self, address: &str) -> Result<bool, Error> {
+        let call = op::LIST_INSTANCES.with("vpc.name", self.config.vpc());
+        let instances = self.session.list::<Instance>(call).await?;
+        Ok(instances.iter().any(|instance| instance.address() == Some(address)))
+    }
+
+    async fn all_pool_members(&self) -> Result<Vec<PoolMember>, Error> {
+        let mut members = Vec::new();
+        for balancer in self.api_load_balancers().await? {
+            // A broken load balancer must not keep a Machine from being deleted.
             if balancer.phase() == Phase::Failed {
                 continue;
             }
             for pool in self.pools(&balancer).await? {
                 for member in pool.members {
-                    let (balancer, pool_id) = (balancer.clone(), pool.id.clone());
-                    entries.push(PoolEntry { balancer, pool_id, member });
+                    let pool_id = pool.id.clone();
+                    members.push(PoolMember { balancer: balancer.clone(), pool_id, member });
                 }
             }
         }
-        // A member that names an instance, and not an address, is none of our making.
-        entries.retain(|entry| !entry.address().is_empty());
-        Ok(entries)
+        Ok(members)
     }
 
-    fn recorded_ip(&self) -> Option<&str> {
-        let mut all = self.recorded_addresses().iter();
-        all.find(|one| one.type_ == Some(NodeAddressType::InternalIp))?.address.as_deref()
-    }
-
-    async fn api_balancers(&self) -> Result<Vec<Resource<Balancer>>, Error> {
-        if !self.blueprint.is_master {
+    /// Returns the load balancers that the Machine belongs behind. A worker has none.
+    async fn api_load_balancers(&self) -> Result<Vec<Resource<LoadBalancer>>, Error> {
+        if !self.config.is_master {
             return Ok(Vec::new());
         }
-        let mut all = self.session.list(op::LIST_BALANCERS.call()).await?;
-        all.retain(|one| {
-            self.blueprint.names.is_api_balancer(&one.name) && one.phase() != Phase::Leaving
+        let mut balancers = self.session.list(op::LIST_LOAD_BALANCERS.call()).await?;
+        balancers.retain(|balancer| {
+            self.config.names.is_api_load_balancer(&balancer.name)
+                && balancer.phase() != Phase::Deleting
         });
-        Ok(all)
+        Ok(balancers)
     }
 
-    async fn pools(&self, balancer: &Resource<Balancer>) -> Result<Vec<Pool>, Error> {
+    /// Returns a load balancer's pools for the API and for machine configs, with their members.
+    async fn pools(&self, balancer: &Resource<LoadBalancer>) -> Result<Vec<Pool>, Error> {
         let mut pools = Vec::new();
         for pool in &balancer.details.pools {
-            // From the last, since the installer may begin every pool's name with the balancer's.
-            let Some((_, port, _)) = POOLS.iter().rfind(|(name, ..)| pool.name.contains(name))
-            else {
-                continue;
-            };
-            let members =
-                self.session.list::<Member>(in_pool(op::LIST_MEMBERS, balancer, &pool.id)).await?;
-            pools.push(Pool { id: pool.id.clone(), port: *port, members });
+            let Some(port) = port_of_pool(&pool.name) else { continue };
+            let call = op::LIST_MEMBERS
+                .with("load_balancer_id", balancer.id.as_str())
+                .with("pool_id", pool.id.as_str());
+            let members = self.session.list(call).await?;
+            pools.push(Pool { id: pool.id.clone(), port, members });
         }
         Ok(pools)
     }
 
-    /// A load balancer takes one change at a time, and another machine may have been quicker.
-    async fn change(&self, balancer: &Resource<Balancer>, call: Call) -> Result<(), Failure> {
+    /// Sends a change to a load balancer, unless it is busy with another. The caller tries again.
+    async fn send_unless_busy(
+        &self,
+        balancer: &Resource<LoadBalancer>,
+        call: &Call,
+    ) -> Result<(), Failure> {
         if balancer.phase() != Phase::Usable {
             return Ok(());
         }
-        match unless_missing(self.session.send(&call).await) {
-            Err(failure) if failure.status != Some(409) => Err(failure),
-            _ => Ok(()),
+        match ignore_not_found(self.session.send(call).await) {
+            Ok(_) => Ok(()),
+            // Another Machine's change has arrived first.
+            Err(failure) if failure.is_conflict() => Ok(()),
+            Err(failure) => Err(failure),
         }
     }
-}
-
-fn in_pool(operation: &'static Operation, balancer: &Resource<Balancer>, pool: &str) -> Call {
-    operation.with("load_balancer_id", &*balancer.id).with("pool_id", pool)
 }

@@ -1,138 +1,122 @@
-//! What IBM Cloud says of an instance, as progress.
+//! Turns what IBM Cloud says of an instance into progress, and into the Machine's status.
 
 use std::time::Duration;
 
-use machine_api_provider::{Error, ErrorKind, Observed, Progress};
+use machine_api_provider::{Error, Observed, Progress};
 use machine_api_support::names::is_label_value;
-use machine_api_support::text::shortened;
 use machine_api_support::time::now;
-use machine_api_types::core::v1::NodeAddress;
-use machine_api_types::core::v1::NodeAddressType::{InternalDns, InternalIp};
-use machine_api_types::machine::v1beta1::ibmcloud::{
-    IbmCloudMachineProviderStatus, ProviderCondition,
-};
-use machine_api_types::machine::v1beta1::{MachinePhase, ProviderStatus, labels};
+use machine_api_types::core::v1::{NodeAddress, NodeAddressType};
+use machine_api_types::machine::v1beta1::ibmcloud::ProviderCondition;
+use machine_api_types::machine::v1beta1::labels;
 use machine_api_types::meta::v1::ConditionStatus;
 
-use super::POLL;
-use super::machines::Scope;
-use crate::client::failure::is_about_capacity;
+use super::progress::{POLL_INTERVAL, failed_state_error};
+use super::scope::MachineScope;
 use crate::resource::{Instance, Phase, Resource};
 
-const CREATED: &str = "MachineCreated";
+const MACHINE_CREATED: &str = "MachineCreated";
 /// How soon to look again at an instance that waits for someone to repair it.
-const POLL_FAILED: Duration = Duration::from_secs(60);
+const FAILED_POLL_INTERVAL: Duration = Duration::from_secs(60);
 
-impl Scope<'_> {
-    pub(super) fn recorded_status(&self) -> IbmCloudMachineProviderStatus {
-        let status =
-            self.machine.status.as_ref().and_then(|status| status.provider_status.as_ref());
-        status.map(ProviderStatus::to_ibmcloud).unwrap_or_default()
-    }
-
-    pub(super) fn recorded_addresses(&self) -> &[NodeAddress] {
-        let status = self.machine.status.as_ref();
-        status.and_then(|status| status.addresses.as_deref()).unwrap_or_default()
-    }
-
-    /// Whether the object records that its instance has run, under us or upstream's controller.
-    fn was_ready(&self) -> bool {
-        let Some(status) = &self.machine.status else { return false };
-        status.node_ref.is_some()
-            || !self.recorded_addresses().is_empty()
-            || matches!(status.phase, Some(MachinePhase::Provisioned | MachinePhase::Running))
-    }
-
-    fn addresses(&self, instance: &Resource<Instance>) -> Vec<NodeAddress> {
-        // Recorded addresses say that it has run, so they wait until it does.
-        if matches!(instance.state(), "pending" | "starting" | "failed") && !self.was_ready() {
-            return Vec::new();
-        }
-        match instance.details.primary_network_interface.address() {
-            Some(address) => vec![
-                NodeAddress::new(InternalDns, self.blueprint.name),
-                NodeAddress::new(InternalIp, address),
-            ],
-            None => self.recorded_addresses().to_vec(),
-        }
-    }
-
-    pub(super) async fn progress(&self, instance: &Resource<Instance>) -> Result<Progress, Error> {
-        let (id, state) = (&instance.id, instance.state());
+impl MachineScope<'_> {
+    /// Returns the progress of an instance. It is ready once it runs and has an address.
+    pub(super) async fn instance_progress(
+        &self,
+        instance: &Resource<Instance>,
+    ) -> Result<Progress, Error> {
+        let id = &instance.id;
+        let state = instance.state();
         let mut observed = self.observed(instance, state).await?;
-        let has_address = instance.details.primary_network_interface.address().is_some();
         let reason = match instance.phase() {
-            Phase::Usable if has_address => {
-                observed.warnings = self.drift(instance).await;
+            Phase::Usable if instance.address().is_some() => {
+                observed.warnings = self.drift_warnings(instance).await;
                 return Ok(Progress::Ready(observed));
             }
             Phase::Usable => format!("{id} has no address yet"),
-            // A health check deletes a failed machine at once, and this one may be repaired.
-            Phase::Failed if self.was_ready() => {
-                let failure = failure_of(instance, id, "start it again, or delete the machine");
-                return Ok(Progress::pending(POLL_FAILED, failure.to_string(), Some(observed)));
-            }
-            Phase::Failed => {
-                let advice = "it is not replaced, so delete the machine to try again";
-                return Err(failure_of(instance, &format!("the instance {id}"), advice)
-                    .with_observed(observed));
-            }
+            Phase::Failed => return self.failed_progress(instance, observed),
             _ if state == "stopped" => format!("{id} is stopped, and stays so until you start it"),
-            _ => format!("{id} is {state}"),
+            Phase::Changing | Phase::Deleting => format!("{id} is {state}"),
         };
-        Ok(Progress::pending(POLL, reason, Some(observed)))
+        Ok(Progress::pending(POLL_INTERVAL, reason, Some(observed)))
     }
 
+    /// Reports a failed instance: as an error if it has never run, and otherwise as pending.
+    fn failed_progress(
+        &self,
+        instance: &Resource<Instance>,
+        observed: Observed,
+    ) -> Result<Progress, Error> {
+        // A health check deletes a failed Machine at once, and one that has run may be repaired.
+        if self.has_run() {
+            let advice = "start it again, or delete the machine";
+            let reason = failed_state_error(instance, &instance.id, advice).to_string();
+            return Ok(Progress::pending(FAILED_POLL_INTERVAL, reason, Some(observed)));
+        }
+        let subject = format!("the instance {}", instance.id);
+        let advice = "it is not replaced, so delete the machine to try again";
+        Err(failed_state_error(instance, &subject, advice).with_observed(observed))
+    }
+
+    /// Returns what the Machine should record of an instance in this state.
     pub(super) async fn observed(
         &self,
         instance: &Resource<Instance>,
         state: &str,
     ) -> Result<Observed, Error> {
-        let (account, cluster) = (self.session.account().await?, self.blueprint.names.0);
+        let account_id = self.session.account_id().await?;
+        let cluster_id = self.config.names.cluster_id;
         let mut observed = Observed::new(&instance.id, state);
-        observed.provider_id = Some(format!("ibm://{account}///{cluster}/{}", instance.id));
+        observed.provider_id = Some(format!("ibm://{account_id}///{cluster_id}/{}", instance.id));
         observed.addresses = self.addresses(instance);
-        let all_labels = [
-            (labels::REGION, self.blueprint.region),
+
+        for (key, value) in [
+            (labels::REGION, self.config.region),
             (labels::ZONE, &instance.zone.name),
             (labels::INSTANCE_TYPE, &instance.details.profile.name),
-        ];
-        let usable =
-            all_labels.into_iter().filter(|(_, value)| !value.is_empty() && is_label_value(value));
-        observed.labels = usable.map(|(key, value)| (key.to_owned(), value.to_owned())).collect();
+        ] {
+            if !value.is_empty() && is_label_value(value) {
+                observed.labels.insert(key.to_owned(), value.to_owned());
+            }
+        }
 
         let mut status =
             self.recorded_status().with_instance_id(&instance.id).with_instance_state(state);
-        mark_created(status.conditions.get_or_insert_default());
+        set_created_condition(status.conditions.get_or_insert_default());
         observed.provider_status = Some(status.into());
         Ok(observed)
     }
-}
 
-fn mark_created(conditions: &mut Vec<ProviderCondition>) {
-    let is_ours = |condition: &ProviderCondition| condition.type_.as_deref() == Some(CREATED);
-    conditions
-        .retain(|condition| !is_ours(condition) || condition.status == Some(ConditionStatus::True));
-    if !conditions.iter().any(is_ours) {
-        conditions.push(
-            ProviderCondition::default()
-                .with_type(CREATED)
-                .with_status(ConditionStatus::True)
-                .with_reason("MachineCreationSucceeded")
-                .with_message("The instance was created")
-                .with_last_probe_time(now())
-                .with_last_transition_time(now()),
-        );
+    fn addresses(&self, instance: &Resource<Instance>) -> Vec<NodeAddress> {
+        // Recorded addresses are taken to mean that the instance has run, so none is given before.
+        if matches!(instance.state(), "pending" | "starting" | "failed") && !self.has_run() {
+            return Vec::new();
+        }
+        match instance.address() {
+            Some(address) => vec![
+                NodeAddress::new(NodeAddressType::InternalDns, self.config.name),
+                NodeAddress::new(NodeAddressType::InternalIp, address),
+            ],
+            None => self.recorded_addresses().to_vec(),
+        }
     }
 }
 
-/// The error for a resource that has failed for good, with the cloud's reason if it gives one.
-pub(super) fn failure_of<T>(resource: &Resource<T>, subject: &str, advice: &str) -> Error {
-    let reason = resource.status_reasons.first();
-    let said = reason.map(|reason| format!(": {}", shortened(&reason.message))).unwrap_or_default();
-    let is_full = reason.is_some_and(|reason| is_about_capacity(&reason.code));
-    let kind = if is_full { ErrorKind::Capacity } else { ErrorKind::Configuration };
-    let error =
-        Error::new(kind, format!("{subject} is in the state {}{said}; {advice}", resource.state()));
-    reason.into_iter().fold(error, |error, reason| error.with_code(&shortened(&reason.code)))
+/// Sets the condition `MachineCreated` to true. One that is true already keeps its times.
+fn set_created_condition(conditions: &mut Vec<ProviderCondition>) {
+    let is_created_type =
+        |condition: &ProviderCondition| condition.type_.as_deref() == Some(MACHINE_CREATED);
+    conditions.retain(|condition| {
+        !is_created_type(condition) || condition.status == Some(ConditionStatus::True)
+    });
+    if conditions.iter().any(is_created_type) {
+        return;
+    }
+    let created = ProviderCondition::default()
+        .with_type(MACHINE_CREATED)
+        .with_status(ConditionStatus::True)
+        .with_reason("MachineCreationSucceeded")
+        .with_message("The instance was created")
+        .with_last_probe_time(now())
+        .with_last_transition_time(now());
+    conditions.push(created);
 }
