@@ -42,10 +42,20 @@ fn replicas_are_spread_over_the_regions_three_zones() {
         assert_eq!(
             each(&sets, "value")[1],
             json!({
-                "apiVersion": "ibmcloudproviderconfig.openshift.io/v1beta1", "kind": "IBMCloudMachineProviderSpec",
-                "vpc": "x-vpc", "image": "x-rhcos", "profile": "bx2-4x16", "region": "eu-de", "zone": "eu-de-2", "resourceGroup": "x",
-                "primaryNetworkInterface": {"subnet": "x-subnet-compute-eu-de-2", "securityGroups": ["x-sg-cluster-wide", "x-sg-openshift-net"]},
-                "userDataSecret": {"name": "worker-user-data"}, "credentialsSecret": {"name": "ibmcloud-credentials"},
+                "apiVersion": "ibmcloudproviderconfig.openshift.io/v1beta1",
+                "kind": "IBMCloudMachineProviderSpec",
+                "vpc": "x-vpc",
+                "image": "x-rhcos",
+                "profile": "bx2-4x16",
+                "region": "eu-de",
+                "zone": "eu-de-2",
+                "resourceGroup": "x",
+                "primaryNetworkInterface": {
+                    "subnet": "x-subnet-compute-eu-de-2",
+                    "securityGroups": ["x-sg-cluster-wide", "x-sg-openshift-net"],
+                },
+                "userDataSecret": {"name": "worker-user-data"},
+                "credentialsSecret": {"name": "ibmcloud-credentials"},
             })
         );
     }
@@ -56,10 +66,27 @@ fn a_pool_overrides_the_default_and_existing_subnets_go_by_their_zones() {
     let config = |zones| {
         json!({
             "platform": {"ibmcloud": {
-                "vpcName": "shared", "networkResourceGroupName": "network", "computeSubnets": ["a", "b"], "controlPlaneSubnets": ["c"],
-                "defaultMachinePlatform": {"type": "mx2-4x32", "zones": ["eu-de-2"], "bootVolume": {"sizeGiB": 120}},
+                "vpcName": "shared",
+                "networkResourceGroupName": "network",
+                "computeSubnets": ["a", "b"],
+                "controlPlaneSubnets": ["c"],
+                "defaultMachinePlatform": {
+                    "type": "mx2-4x32",
+                    "zones": ["eu-de-2"],
+                    "bootVolume": {"sizeGiB": 120},
+                },
             }},
-            "compute": [{"platform": {"ibmcloud": {"type": "cx2-8x16", "zones": zones, "dedicatedHosts": [{"name": "own"}, {"profile": "cx2-host-152x304"}]}}}],
+            "compute": [
+                {
+                    "platform": {
+                        "ibmcloud": {
+                            "type": "cx2-8x16",
+                            "zones": zones,
+                            "dedicatedHosts": [{"name": "own"}, {"profile": "cx2-host-152x304"}],
+                        },
+                    },
+                },
+            ],
         })
     };
     let found = sets("x", config(["eu-de-1", "eu-de-3"])).unwrap();

@@ -13,9 +13,17 @@ use testkit::fields::{leaves, set};
 
 fn plan_with(pointer: &str, value: &Value) -> Value {
     let mut spec = json!({
-        "apiVersion": IbmCloudMachineProviderSpec::API_VERSION, "kind": IbmCloudMachineProviderSpec::KIND,
-        "region": "eu-de", "zone": "eu-de-1", "profile": "bx2-4x16", "image": "a", "resourceGroup": "a", "vpc": "a",
-        "primaryNetworkInterface": {"subnet": "a"}, "bootVolume": {"profile": "sdp"}, "tags": [{"name": "a"}],
+        "apiVersion": IbmCloudMachineProviderSpec::API_VERSION,
+        "kind": IbmCloudMachineProviderSpec::KIND,
+        "region": "eu-de",
+        "zone": "eu-de-1",
+        "profile": "bx2-4x16",
+        "image": "a",
+        "resourceGroup": "a",
+        "vpc": "a",
+        "primaryNetworkInterface": {"subnet": "a"},
+        "bootVolume": {"profile": "sdp"},
+        "tags": [{"name": "a"}],
     });
     set(&mut spec, pointer, value);
     let machine = json!({"metadata": {"name": "a"}, "spec": {"providerSpec": {"value": spec}}});
@@ -27,8 +35,15 @@ fn plan_with(pointer: &str, value: &Value) -> Value {
 #[test]
 fn each_field_changes_the_plan_or_is_listed_as_having_no_effect() {
     let effective = json!({
-        "/vpc": "b", "/image": "b", "/profile": "bx2-8x32", "/zone": "eu-de-2", "/resourceGroup": "b",
-        "/networkResourceGroup": "b", "/dedicatedHost": "b", "/tags/0/name": "b", "/tags/0/value": "b",
+        "/vpc": "b",
+        "/image": "b",
+        "/profile": "bx2-8x32",
+        "/zone": "eu-de-2",
+        "/resourceGroup": "b",
+        "/networkResourceGroup": "b",
+        "/dedicatedHost": "b",
+        "/tags/0/name": "b",
+        "/tags/0/value": "b",
         "/primaryNetworkInterface/subnet": "b", "/primaryNetworkInterface/securityGroups/0": "b",
         "/bootVolume/encryptionKey": "crn:v1:bluemix:public:kms:eu-de:a/1:2:key:3",
         "/bootVolume/profile": "10iops-tier", "/bootVolume/sizeGiB": 120, "/bootVolume/iops": 3000,

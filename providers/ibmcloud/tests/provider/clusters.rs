@@ -71,7 +71,10 @@ async fn create_then_destroy_leaves_the_account_as_it_began() {
 #[tokio::test]
 async fn the_network_follows_the_pools_and_only_a_published_cluster_is_public() {
     let zones = |zones: &[&str]| json!({"ibmcloud": {"zones": zones}});
-    let pools = json!({"controlPlane": {"platform": zones(&["eu-de-1", "eu-de-2"])}, "compute": [{"platform": zones(&["eu-de-2"])}]});
+    let pools = json!({
+        "controlPlane": {"platform": zones(&["eu-de-1", "eu-de-2"])},
+        "compute": [{"platform": zones(&["eu-de-2"])}],
+    });
     for is_public in [true, false] {
         let fake = Fake::start();
         let (provider, config) = (
@@ -201,7 +204,9 @@ async fn destroy_takes_what_the_cluster_made_later_and_spares_its_neighbours() {
         &fake.item("instances", "mill-upstream"),
         json!({"boot_volume_attachment": {"name": "made-up-words"}}),
     );
-    fake.add("load_balancers", "", json!({"name": format!("kube-mill-{}", "b".repeat(32)), "hostname": "apps.lb", "resource_group": team}));
+    let name = format!("kube-mill-{}", "b".repeat(32));
+    let balancer = json!({"name": name, "hostname": "apps.lb", "resource_group": team});
+    fake.add("load_balancers", "", balancer);
     fake.add(
         "dns_records",
         fake.item("zones", "example.com").id(),
@@ -210,7 +215,11 @@ async fn destroy_takes_what_the_cluster_made_later_and_spares_its_neighbours() {
     fake.add(
         "volumes",
         "",
-        json!({"name": "pvc", "resource_group": team, "user_tags": ["kubernetes-io-cluster-mill:owned"]}),
+        json!({
+            "name": "pvc",
+            "resource_group": team,
+            "user_tags": ["kubernetes-io-cluster-mill:owned"],
+        }),
     );
 
     // The config has been edited since, and is no longer valid.
@@ -229,7 +238,11 @@ async fn a_strangers_instance_stops_destroy_until_it_is_gone() {
     ready(async || provider.ensure_cluster(&config, ID).await).await;
     let interface =
         json!({"subnet": format!("{ID}-subnet-compute-eu-de-1"), "securityGroups": null});
-    let spec = json!({"networkResourceGroup": ID, "vpc": format!("{ID}-vpc"), "primaryNetworkInterface": interface});
+    let spec = json!({
+        "networkResourceGroup": ID,
+        "vpc": format!("{ID}-vpc"),
+        "primaryNetworkInterface": interface,
+    });
     let stranger = serde_json::from_value(ibmcloud::machine("other", "guest", spec)).unwrap();
     ready(async || ensure(provider, &stranger, "{}").await).await;
 
@@ -264,7 +277,8 @@ async fn the_machine_sets_of_an_existing_vpc_get_the_subnet_of_their_zone() {
     let fake = Fake::start();
     let sets = provider(&fake).machine_sets(&config(existing_network()), ID).await.unwrap();
     let subnet = |set| {
-        json!(set)["spec"]["template"]["spec"]["providerSpec"]["value"]["primaryNetworkInterface"]["subnet"].clone()
+        let spec = &json!(set)["spec"]["template"]["spec"]["providerSpec"]["value"];
+        spec["primaryNetworkInterface"]["subnet"].clone()
     };
     assert_eq!(
         sets.iter().map(|set| subnet(&**set)).collect::<Vec<_>>(),

@@ -69,7 +69,9 @@ def machine():
     vpc_id = find(models.VpcsPager, "shared", resource_group_id=network)["id"]
     subnet = find(models.SubnetsPager, "workers-1", vpc_id=vpc_id)["id"]
     nodes = find(models.SecurityGroupsPager, "nodes", vpc_id=vpc_id)["id"]
-    image = find(models.ImagesPager, "rhcos", name="rhcos", visibility="private", resource_group_id=team)["id"]
+    image = find(
+        models.ImagesPager, "rhcos", name="rhcos", visibility="private", resource_group_id=team
+    )["id"]
     host = find(models.DedicatedHostsPager, "iron", name="iron", resource_group_id=team)["id"]
     volume = models.VolumePrototypeInstanceByImageContext(
         models.VolumeProfileIdentityByName("general-purpose"), capacity=120, user_tags=[tag]
@@ -81,10 +83,13 @@ def machine():
         profile=models.InstanceProfileIdentityByName("bx2-4x16"),
         vpc=models.VPCIdentityById(vpc_id),
         resource_group=models.ResourceGroupIdentityById(team),
-        placement_target=models.InstancePlacementTargetPrototypeDedicatedHostIdentityDedicatedHostIdentityById(host),
+        placement_target=(
+            models.InstancePlacementTargetPrototypeDedicatedHostIdentityDedicatedHostIdentityById
+        )(host),
         user_data="{}",
         primary_network_interface=models.NetworkInterfacePrototype(
-            models.SubnetIdentityById(subnet), security_groups=[models.SecurityGroupIdentityById(nodes)]
+            models.SubnetIdentityById(subnet),
+            security_groups=[models.SecurityGroupIdentityById(nodes)],
         ),
         boot_volume_attachment=models.VolumeAttachmentPrototypeInstanceByImageContext(
             volume, name="owned-by-mill-x7k2p", delete_volume_on_instance_delete=True
@@ -96,8 +101,11 @@ def machine():
     vpc.get_instance_network_interface(instance["id"], instance["primary_network_interface"]["id"])
     vpc.get_volume(instance["boot_volume_attachment"]["volume"]["id"])
     tagging = CLIENTS["tagging"]
-    assert not tagging.list_tags(attached_to=instance["crn"], tag_type="user", limit=100).get_result()["items"]
-    tagging.attach_tag(tag_names=[tag], resources=[{"resource_id": instance["crn"]}], tag_type="user")
+    attached = tagging.list_tags(attached_to=instance["crn"], tag_type="user", limit=100)
+    assert not attached.get_result()["items"]
+    tagging.attach_tag(
+        tag_names=[tag], resources=[{"resource_id": instance["crn"]}], tag_type="user"
+    )
 
     vpc.get_instance(instance["id"])
     vpc.delete_instance(instance["id"])
@@ -113,7 +121,11 @@ def parameters(function):
     """The type of each parameter, and whether it is required."""
     hints = typing.get_type_hints(function)
     signature = inspect.signature(function).parameters
-    return {name: (hints[name], one.default is one.empty) for name, one in signature.items() if name in hints}
+    return {
+        name: (hints[name], one.default is one.empty)
+        for name, one in signature.items()
+        if name in hints
+    }
 
 
 def typed(kind, value, is_request):
@@ -136,7 +148,11 @@ def typed(kind, value, is_request):
     fields = parameters(kind.__init__)
     if unknown := set(value) - set(fields):
         raise TypeError(f"{kind.__name__} has no {unknown}")
-    given = {key: typed(fields[key][0], item, is_request) for key, item in value.items() if item is not None}
+    given = {
+        key: typed(fields[key][0], item, is_request)
+        for key, item in value.items()
+        if item is not None
+    }
     for key, item in given.items():
         allowed = getattr(kind, key.title().replace("_", "") + "Enum", None)
         if allowed and isinstance(item, str) and item not in [one.value for one in allowed]:
@@ -154,7 +170,11 @@ def repeat(operation, path, query, body, reply):
     method = getattr(sdk, operation)
     fields = list(parameters(method).items())[len(ids) :]
     kinds = {name: kind for name, (kind, _) in fields}
-    given = {name.replace(".", "_"): text for name, text in query.items() if name not in ("version", "generation")}
+    given = {
+        name.replace(".", "_"): text
+        for name, text in query.items()
+        if name not in ("version", "generation")
+    }
     whole = next((name for name in kinds if name.endswith(("_prototype", "_patch"))), None)
     for name, value in ({whole: body} if whole else body or {}).items():
         given[name] = typed(kinds[name], value, True)

@@ -39,15 +39,29 @@ async fn a_machine_is_made_recorded_and_removed() {
     );
     let id_of = |collection, name| json!({"id": fake.item(collection, name).id()});
     let volume = json!({
-        "profile": {"name": "custom"}, "capacity": 120, "iops": 3000, "encryption_key": {"crn": KEY},
+        "profile": {"name": "custom"},
+        "capacity": 120,
+        "iops": 3000,
+        "encryption_key": {"crn": KEY},
         "user_tags": ["kubernetes-io-cluster-mill-x7k2p:owned"],
     });
     let expected = json!({
-        "name": NAME, "zone": {"name": "eu-de-1"}, "profile": {"name": "bx2-4x16"}, "user_data": "{}",
+        "name": NAME,
+        "zone": {"name": "eu-de-1"},
+        "profile": {"name": "bx2-4x16"},
+        "user_data": "{}",
         "image": id_of("images", "rhcos"), "vpc": id_of("vpcs", "shared"),
-        "resource_group": id_of("resource_groups", "team"), "placement_target": id_of("dedicated_hosts", "iron"),
-        "primary_network_interface": {"subnet": id_of("subnets", "workers-1"), "security_groups": [id_of("security_groups", "nodes")]},
-        "boot_volume_attachment": {"name": "owned-by-mill-x7k2p", "delete_volume_on_instance_delete": true, "volume": volume},
+        "resource_group": id_of("resource_groups", "team"),
+        "placement_target": id_of("dedicated_hosts", "iron"),
+        "primary_network_interface": {
+            "subnet": id_of("subnets", "workers-1"),
+            "security_groups": [id_of("security_groups", "nodes")],
+        },
+        "boot_volume_attachment": {
+            "name": "owned-by-mill-x7k2p",
+            "delete_volume_on_instance_delete": true,
+            "volume": volume,
+        },
     });
     assert_eq!(body_of(&fake, "create_instance"), expected);
 
@@ -60,7 +74,10 @@ async fn a_machine_is_made_recorded_and_removed() {
     let address = &instance.json["primary_network_interface"]["primary_ip"]["address"];
     assert_eq!(
         stored["status"]["addresses"],
-        json!([{"type": "InternalDNS", "address": NAME}, {"type": "InternalIP", "address": address}])
+        json!([
+            {"type": "InternalDNS", "address": NAME},
+            {"type": "InternalIP", "address": address},
+        ])
     );
     assert_eq!(stored["status"]["providerStatus"]["instanceState"], "running");
     assert_eq!(stored["metadata"]["labels"]["machine.openshift.io/zone"], "eu-de-1");
@@ -180,7 +197,14 @@ async fn only_the_clusters_instances_are_adopted_or_deleted() {
     for (name, mark, vpc, is_ours) in cases {
         let fake = Fake::start();
         let interface = json!({"primary_ip": {"address": "10.0.0.9"}});
-        let instance = json!({"name": name, "crn": "crn:1", "status": "running", "vpc": {"name": vpc}, "boot_volume_attachment": {"name": mark}, "primary_network_interface": interface});
+        let instance = json!({
+            "name": name,
+            "crn": "crn:1",
+            "status": "running",
+            "vpc": {"name": vpc},
+            "boot_volume_attachment": {"name": mark},
+            "primary_network_interface": interface,
+        });
         fake.add("instances", "", instance);
         let (provider, machine) = (
             &provider(&fake),

@@ -43,8 +43,15 @@ fn internal(changes: Value) -> Value {
 
 /// One zone, with a dedicated host to make in it.
 fn with_host() -> Value {
-    let pool = json!({"type": "bx2-4x16", "zones": ["eu-de-1"], "dedicatedHosts": [{"profile": "bx2-host-152x608"}]});
-    json!({"compute": [{"name": "worker", "platform": {"ibmcloud": pool}}], "platform": {"ibmcloud": {"defaultMachinePlatform": {"zones": ["eu-de-1"]}}}})
+    let pool = json!({
+        "type": "bx2-4x16",
+        "zones": ["eu-de-1"],
+        "dedicatedHosts": [{"profile": "bx2-host-152x608"}],
+    });
+    json!({
+        "compute": [{"name": "worker", "platform": {"ibmcloud": pool}}],
+        "platform": {"ibmcloud": {"defaultMachinePlatform": {"zones": ["eu-de-1"]}}},
+    })
 }
 
 /// A worker in the account's existing VPC.
@@ -54,8 +61,17 @@ fn worker(changes: Value) -> Machine {
 
 /// A control-plane machine in the VPC that the cluster with this ID makes.
 fn master_json(id: &str) -> Value {
-    let interface = json!({"subnet": format!("{id}-subnet-control-plane-eu-de-1"), "securityGroups": [format!("{id}-sg-cluster-wide")]});
-    let spec = json!({"resourceGroup": id, "networkResourceGroup": null, "vpc": format!("{id}-vpc"), "image": format!("{id}-rhcos"), "primaryNetworkInterface": interface});
+    let interface = json!({
+        "subnet": format!("{id}-subnet-control-plane-eu-de-1"),
+        "securityGroups": [format!("{id}-sg-cluster-wide")],
+    });
+    let spec = json!({
+        "resourceGroup": id,
+        "networkResourceGroup": null,
+        "vpc": format!("{id}-vpc"),
+        "image": format!("{id}-rhcos"),
+        "primaryNetworkInterface": interface,
+    });
     let spec = patched(spec, json!({"bootVolume": {"sizeGiB": 120}}));
     as_master(ibmcloud::machine(id, &format!("{id}-master-0"), spec))
 }
@@ -63,7 +79,9 @@ fn master_json(id: &str) -> Value {
 fn as_master(machine: Value) -> Value {
     patched(
         machine,
-        json!({"metadata": {"labels": {"machine.openshift.io/cluster-api-machine-role": "master"}}}),
+        json!({
+            "metadata": {"labels": {"machine.openshift.io/cluster-api-machine-role": "master"}},
+        }),
     )
 }
 

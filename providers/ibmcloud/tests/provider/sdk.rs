@@ -35,8 +35,9 @@ async fn live_through(fake: &Fake, id: &str) {
         let observed = ready(async || cluster.up().await).await;
         cluster.record(observed);
         let group = json!({"id": fake.item("resource_groups", id).id()});
-        fake.add("volumes", "", json!({"name": "pvc", "resource_group": group, "user_tags": [format!("kubernetes-io-cluster-{id}:owned")]}),
-        );
+        let tag = format!("kubernetes-io-cluster-{id}:owned");
+        let volume = json!({"name": "pvc", "resource_group": group, "user_tags": [tag]});
+        fake.add("volumes", "", volume);
         gone(async || cluster.down().await).await;
     }
 }
@@ -73,7 +74,10 @@ async fn the_sdks_can_say_every_request_and_know_every_field_of_the_replies() {
 
     let mut seen = BTreeSet::new();
     exchanges.retain(|exchange| seen.insert(format!("{exchange:?}")));
-    let as_json = |(Request { operation, path, query, body, .. }, reply): &(Request, Value)| json!({"operation": operation, "path": path, "query": query, "body": body, "reply": reply});
+    let as_json = |(request, reply): &(Request, Value)| {
+        let Request { operation, path, query, body, .. } = request;
+        json!({"operation": operation, "path": path, "query": query, "body": body, "reply": reply})
+    };
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, exchanges.iter().map(as_json).collect::<Value>().to_string()).unwrap();
     let other = Fake::start();
