@@ -1,322 +1,378 @@
-//! What the fake checks, and makes, for each creation.
+//! Checks a request that creates a resource, and adds the resource to the store.
 
 use serde_json::{Value, json};
 
-use super::store::{Change, Item, Refusal, Store};
-use super::{ACCOUNT, Request, State, storage};
+use super::account::ACCOUNT;
+use super::contract::Request;
+use super::refusal::Refusal;
+use super::state::State;
+use super::storage;
+use super::store::{Item, Store, Transition};
 use crate::fixtures::patched;
 
-pub(super) const STORAGE_SERVICE: &str = "dff97f5c-bc5e-4455-b470-411c3edbe49c";
-const MAX_USER_DATA: usize = 64 << 10;
+const STORAGE_SERVICE_ID: &str = "dff97f5c-bc5e-4455-b470-411c3edbe49c";
+const MAX_USER_DATA_BYTES: usize = 64 << 10;
+/// What stands for the random name that IBM Cloud gives a part that has none.
+const GENERATED_NAME: &str = "made-up-words";
 
-fn bad<T>(message: &str) -> Result<T, Refusal> {
-    Err((400, "bad_field", message.to_owned()))
+/// Creates a resource in `collection`, as a part of `parent` unless that is empty, and returns it.
+pub(super) fn create(
+    state: &mut State,
+    request: &Request,
+    collection: &str,
+    parent: &str,
+) -> Result<Value, Refusal> {
+    let body = &request.body;
+    let mut image_sha256 = None;
+    if collection == "images" {
+        image_sha256 = Some(storage::read_image(state, &body["file"]["href"])?);
+    }
+
+    let mut new = NewResource {
+        store: &mut state.store,
+        collection,
+        parent,
+        body,
+        json: json!({}),
+        uses: Vec::new(),
+        next: None,
+    };
+    if request.path[0] == "vpc" && parent.is_empty() {
+        new.set_vpc_service_fields()?;
+    }
+    match collection {
+        "instances" => new.instance(state.next_instance_failure.take())?,
+        "load_balancers" => new.load_balancer()?,
+        "members" => new.pool_member(&request.path[3])?,
+        "security_groups" => {}
+        "rules" => new.rule()?,
+        "vpcs" => new.set_states("status", "pending", "available"),
+        "public_gateways" => new.public_gateway()?,
+        "subnets" => new.subnet()?,
+        "images" => new.image(image_sha256),
+        "dedicated_hosts" => new.dedicated_host(),
+        "resource_instances" => new.storage_instance()?,
+        "resource_groups" => new.resource_group()?,
+        "policies" => new.policy()?,
+        "permitted_networks" => new.permitted_network()?,
+        _ => new.dns_record()?,
+    }
+    let item = new.save();
+
+    match collection {
+        "instances" => add_instance_parts(&mut state.store, &item, body),
+        "load_balancers" => add_pools(&mut state.store, &item, body),
+        _ => {}
+    }
+    Ok(state.store.get(item.id()).unwrap().json.clone())
 }
 
-fn reference(item: &Item) -> Value {
-    json!({"id": item.id(), "name": item.name()})
-}
-
-fn each(list: &Value) -> impl Iterator<Item = &Value> {
+/// Returns the items of a JSON array, or none if it is missing.
+fn items_of(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }
 
-/// A resource before it is stored.
-struct Draft<'a> {
+/// Builds a resource from the body of a request. It has a method for each kind.
+struct NewResource<'a> {
     store: &'a mut Store,
+    collection: &'a str,
+    parent: &'a str,
     body: &'a Value,
     json: Value,
     uses: Vec<String>,
-    later: Option<Value>,
+    /// The patch that gives the resource its second state.
+    next: Option<Value>,
 }
 
-impl Draft<'_> {
-    /// It must be ready, and in the draft's VPC if it is in one.
-    fn using(&mut self, collection: &str, id: &Value) -> Result<Item, Refusal> {
-        let item = self.store.usable(collection, id)?;
-        if !item.json["vpc"].is_null()
-            && !self.json["vpc"].is_null()
-            && item.json["vpc"] != self.json["vpc"]
-        {
-            return bad("the resources are in different VPCs");
-        }
-        if !item.json["zone"].is_null()
-            && !self.json["zone"].is_null()
-            && item.json["zone"] != self.json["zone"]
-        {
-            return bad("the resources are in different zones");
-        }
-        self.uses.push(item.id().to_owned());
-        Ok(item)
-    }
-
-    fn set(&mut self, patch: Value) {
-        self.json = patched(self.json.take(), patch);
-    }
-
-    fn moves(&mut self, field: &str, now: &str, later: &str) {
-        self.json[field] = now.into();
-        self.later = Some(json!({field: later}));
-    }
-
-    /// Refuses a second resource with the same values at these pointers. Use it only where IBM
-    /// Cloud is known to refuse one: it takes a rule, or a service instance's name, twice.
-    fn unique(
-        &self,
-        collection: &str,
-        parent: &str,
-        pointers: &[&str],
-        status: u16,
-    ) -> Result<(), Refusal> {
-        let is_twin = |other: &Item| {
-            other.parent == parent
-                && pointers.iter().all(|at| other.json.pointer(at) == self.json.pointer(at))
+impl NewResource<'_> {
+    /// Records that the new resource uses another, and returns that one.
+    ///
+    /// It must be ready, and in the same VPC and zone where both have one.
+    fn depend_on(&mut self, collection: &str, id: &Value) -> Result<Item, Refusal> {
+        let other = self.store.get_ready(collection, id)?;
+        let differs = |field: &str| {
+            !other.json[field].is_null()
+                && !self.json[field].is_null()
+                && other.json[field] != self.json[field]
         };
-        if self.store.all(collection).any(is_twin) {
-            return Err((
-                status,
-                "validation_unique_failed",
-                format!("such {collection} exist already"),
-            ));
+        if differs("vpc") {
+            return Err(Refusal::bad_field("the resources are in different VPCs"));
+        }
+        if differs("zone") {
+            return Err(Refusal::bad_field("the resources are in different zones"));
+        }
+        self.uses.push(other.id().to_owned());
+        Ok(other)
+    }
+
+    fn depend_on_each(&mut self, collection: &str, references: &Value) -> Result<(), Refusal> {
+        for reference in items_of(references) {
+            self.depend_on(collection, &reference["id"])?;
         }
         Ok(())
     }
 
-    /// What the VPC service's own resources share.
-    fn place(&mut self, collection: &str) -> Result<(), Refusal> {
-        let body = self.body;
-        let crn = format!(
-            "crn:v1:bluemix:public:is:eu-de:a/{ACCOUNT}::{collection}:{}",
-            self.store.next_serial()
-        );
-        self.set(json!({"name": body["name"], "crn": crn, "zone": body["zone"]}));
-        if body["zone"]["name"].as_str().is_some_and(|zone| !zone.ends_with(['1', '2', '3'])) {
-            return Err((404, "zone_not_found", "there is no such zone".into()));
-        }
-        // Without a group it would land in the account's default one, which is never wanted.
-        self.json["resource_group"] =
-            reference(&self.using("resource_groups", &body["resource_group"]["id"])?);
-        if !body["vpc"].is_null() {
-            self.json["vpc"] = reference(&self.using("vpcs", &body["vpc"]["id"])?);
-        }
-        // A load balancer's VPC shows only in its subnets.
-        if collection == "load_balancers" {
-            return Ok(());
-        }
-        let is_per_vpc = ["subnets", "public_gateways", "security_groups"].contains(&collection);
-        self.unique(collection, "", if is_per_vpc { &["/name", "/vpc"] } else { &["/name"] }, 400)
+    fn merge(&mut self, patch: Value) {
+        self.json = patched(self.json.take(), patch);
     }
 
-    fn instance(&mut self, failure: Option<&str>) -> Result<(), Refusal> {
-        let body = self.body;
-        let (interface, attachment) =
-            (&body["primary_network_interface"], &body["boot_volume_attachment"]);
-        if body["user_data"].as_str().is_some_and(|data| data.len() > MAX_USER_DATA) {
-            return bad("user_data is too long");
+    /// Sets the state that the resource is first shown in, and the one that it has after that.
+    fn set_states(&mut self, field: &str, first: &str, second: &str) {
+        self.json[field] = first.into();
+        self.next = Some(json!({field: second}));
+    }
+
+    /// Refuses, with `status`, a second resource that has the same values at these pointers.
+    ///
+    /// Use it only where IBM Cloud is known to refuse one. It takes the same rule twice, and the
+    /// same name for two service instances.
+    fn check_unique(&self, pointers: &[&str], status: u16) -> Result<(), Refusal> {
+        let is_duplicate = |other: &Item| {
+            other.parent == self.parent
+                && pointers.iter().all(|at| other.json.pointer(at) == self.json.pointer(at))
+        };
+        if self.store.all(self.collection).any(is_duplicate) {
+            let message = format!("such {} exist already", self.collection);
+            return Err(Refusal::new(status, "validation_unique_failed", message));
         }
-        let most = if attachment["volume"]["profile"]["name"] == "sdp" { 32_000 } else { 250 };
-        if attachment["volume"]["capacity"]
-            .as_u64()
-            .is_some_and(|size| !(10..=most).contains(&size))
-        {
-            return bad("the boot volume's capacity is out of range");
-        }
-        if !body["profile"]["name"].as_str().is_some_and(|name| name.contains("x2")) {
-            return Err((404, "instance_profile_not_found", "there is no such profile".into()));
-        }
-        let image = self.store.usable("images", &body["image"]["id"])?;
-        if image.json["status"] == "partially_available"
-            && each(&image.json["zones"]).all(|zone| *zone != body["zone"])
-        {
-            return bad("the image is not available in that zone");
-        }
-        let subnet = self.using("subnets", &interface["subnet"]["id"])?;
-        each(&interface["security_groups"])
-            .try_for_each(|group| self.using("security_groups", &group["id"]).map(drop))?;
-        if !body["placement_target"].is_null() {
-            let host = self.using("dedicated_hosts", &body["placement_target"]["id"])?;
-            self.json["dedicated_host"] = reference(&host);
-        }
+        Ok(())
+    }
+
+    fn save(self) -> Item {
+        let item = self.store.add(self.collection, self.parent, self.json);
+        item.uses = self.uses;
+        item.next = self.next.map(Transition::Patch);
+        item.clone()
+    }
+
+    /// Checks and sets the fields that all top-level resources of the VPC service have.
+    fn set_vpc_service_fields(&mut self) -> Result<(), Refusal> {
+        let Self { body, collection, .. } = *self;
         let serial = self.store.next_serial();
-        self.set(json!({
+        let crn = format!("crn:v1:bluemix:public:is:eu-de:a/{ACCOUNT}::{collection}:{serial}");
+        self.merge(json!({"name": body["name"], "crn": crn, "zone": body["zone"]}));
+        if body["zone"]["name"].as_str().is_some_and(|zone| !zone.ends_with(['1', '2', '3'])) {
+            return Err(Refusal::new(404, "zone_not_found", "there is no such zone"));
+        }
+        // Without a group it would land in the account's default one, which is never wanted.
+        let group = self.depend_on("resource_groups", &body["resource_group"]["id"])?;
+        self.json["resource_group"] = group.reference();
+        if !body["vpc"].is_null() {
+            self.json["vpc"] = self.depend_on("vpcs", &body["vpc"]["id"])?.reference();
+        }
+        match collection {
+            // A load balancer's VPC shows only in its subnets, so its name is checked with those.
+            "load_balancers" => Ok(()),
+            "subnets" | "public_gateways" | "security_groups" => {
+                self.check_unique(&["/name", "/vpc"], 400)
+            }
+            _ => self.check_unique(&["/name"], 400),
+        }
+    }
+
+    /// Builds an instance. With a `failure_code`, it fails instead of starting.
+    fn instance(&mut self, failure_code: Option<&str>) -> Result<(), Refusal> {
+        let body = self.body;
+        let interface = &body["primary_network_interface"];
+        check_instance_settings(body)?;
+        let image = self.store.get_ready("images", &body["image"]["id"])?;
+        let is_in_zone = items_of(&image.json["zones"]).any(|zone| *zone == body["zone"]);
+        if image.json["status"] == "partially_available" && !is_in_zone {
+            return Err(Refusal::bad_field("the image is not available in that zone"));
+        }
+        let subnet = self.depend_on("subnets", &interface["subnet"]["id"])?;
+        self.depend_on_each("security_groups", &interface["security_groups"])?;
+        if !body["placement_target"].is_null() {
+            let host = self.depend_on("dedicated_hosts", &body["placement_target"]["id"])?;
+            self.json["dedicated_host"] = host.reference();
+        }
+
+        let attachment_name = body["boot_volume_attachment"]["name"].as_str();
+        self.merge(json!({
             "status": "pending",
             "lifecycle_state": "stable",
             "profile": body["profile"],
-            "boot_volume_attachment": {"name": attachment["name"].as_str().unwrap_or("made-up-words")},
+            "boot_volume_attachment": {"name": attachment_name.unwrap_or(GENERATED_NAME)},
             "primary_network_interface": {
-                "name": interface["name"].as_str().unwrap_or("made-up-words"),
-                "subnet": reference(&subnet),
+                "name": interface["name"].as_str().unwrap_or(GENERATED_NAME),
+                "subnet": subnet.reference(),
                 "primary_ip": {"address": "0.0.0.0"},
             },
-            "image": reference(&image),
+            "image": image.reference(),
         }));
+        let serial = self.store.next_serial();
         let address = format!("10.243.{}.{}", serial / 200, 4 + serial % 200);
-        self.later = Some(match failure {
-            None => {
-                json!({"status": "running", "primary_network_interface": {"primary_ip": {"address": address}}})
-            }
-            Some(code) => {
-                json!({"status": "failed", "status_reasons": [{"code": code, "message": "It cannot start."}]})
-            }
+        self.next = Some(match failure_code {
+            None => json!({
+                "status": "running",
+                "primary_network_interface": {"primary_ip": {"address": address}},
+            }),
+            Some(code) => json!({
+                "status": "failed",
+                "status_reasons": [{"code": code, "message": "It cannot start."}],
+            }),
         });
         Ok(())
     }
 
-    fn balancer(&mut self) -> Result<(), Refusal> {
+    fn load_balancer(&mut self) -> Result<(), Refusal> {
         let body = self.body;
-        each(&body["subnets"])
-            .try_for_each(|subnet| self.using("subnets", &subnet["id"]).map(drop))?;
-        each(&body["security_groups"])
-            .try_for_each(|group| self.using("security_groups", &group["id"]).map(drop))?;
-        if each(&body["listeners"])
-            .any(|one| each(&body["pools"]).all(|pool| pool["name"] != one["default_pool"]["name"]))
-        {
-            return bad("a listener names no pool");
+        self.depend_on_each("subnets", &body["subnets"])?;
+        self.depend_on_each("security_groups", &body["security_groups"])?;
+        for listener in items_of(&body["listeners"]) {
+            let pool_name = &listener["default_pool"]["name"];
+            if !items_of(&body["pools"]).any(|pool| pool["name"] == *pool_name) {
+                return Err(Refusal::bad_field("a listener names no pool"));
+            }
         }
-        let vpc = self.store.usable("subnets", &body["subnets"][0]["id"])?.json["vpc"].take();
-        let is_in_vpc = |id: &String| {
-            self.store.all("subnets").any(|subnet| subnet.id() == id && subnet.json["vpc"] == vpc)
-        };
-        let is_twin =
-            |other: &Item| other.json["name"] == body["name"] && other.uses.iter().any(is_in_vpc);
-        if self.store.all("load_balancers").any(is_twin) {
-            return Err((400, "validation_unique_failed", "the name is in use".into()));
+
+        // The name must be unique within the VPC.
+        let vpc = self.store.get_ready("subnets", &body["subnets"][0]["id"])?.json["vpc"].take();
+        for other in self.store.all("load_balancers") {
+            let mut subnets = self.store.all("subnets");
+            let is_in_vpc = subnets.any(|net| other.is_using(net.id()) && net.json["vpc"] == vpc);
+            if is_in_vpc && other.json["name"] == body["name"] {
+                return Err(Refusal::new(400, "validation_unique_failed", "the name is in use"));
+            }
         }
         let hostname = format!("{:08x}-eu-de.lb.example.net", self.store.next_serial());
-        self.set(json!({"is_public": body["is_public"], "hostname": hostname}));
-        self.moves("provisioning_status", "create_pending", "active");
+        self.merge(json!({"is_public": body["is_public"], "hostname": hostname}));
+        self.set_states("provisioning_status", "create_pending", "active");
         Ok(())
     }
 
-    fn rule(&mut self, group: &str) -> Result<(), Refusal> {
+    fn pool_member(&mut self, load_balancer_id: &str) -> Result<(), Refusal> {
         self.json = self.body.clone();
-        if !self.body["remote"]["id"].is_null() {
-            self.json["remote"] =
-                reference(&self.using("security_groups", &self.body["remote"]["id"])?);
-        }
-        if self.body["name"].is_null() {
-            return Ok(());
-        }
-        self.unique("rules", group, &["/name"], 400)
+        self.check_unique(&["/port", "/target"], 400)?;
+        self.set_states("provisioning_status", "create_pending", "active");
+        self.store.start_load_balancer_update(load_balancer_id)
     }
 
-    fn storage(&mut self) -> Result<(), Refusal> {
-        let group = self.using("resource_groups", &self.body["resource_group"])?;
-        let guid = format!("guid-{}", self.store.next_serial());
-        self.set(json!({"name": self.body["name"], "guid": guid, "resource_group_id": group.id(), "resource_id": STORAGE_SERVICE}));
-        self.moves("state", "provisioning", "active");
+    fn rule(&mut self) -> Result<(), Refusal> {
+        self.json = self.body.clone();
+        let remote_id = &self.body["remote"]["id"];
+        if !remote_id.is_null() {
+            self.json["remote"] = self.depend_on("security_groups", remote_id)?.reference();
+        }
+        if !self.body["name"].is_null() {
+            self.check_unique(&["/name"], 400)?;
+        }
         Ok(())
+    }
+
+    fn public_gateway(&mut self) -> Result<(), Refusal> {
+        self.check_unique(&["/vpc", "/zone"], 400)?;
+        self.set_states("status", "pending", "available");
+        Ok(())
+    }
+
+    fn subnet(&mut self) -> Result<(), Refusal> {
+        let gateway = &self.body["public_gateway"];
+        if !gateway.is_null() {
+            self.depend_on("public_gateways", &gateway["id"])?;
+        }
+        let serial = self.store.next_serial();
+        self.json["ipv4_cidr_block"] = format!("10.{}.{}.0/24", serial / 256, serial % 256).into();
+        self.set_states("status", "pending", "available");
+        Ok(())
+    }
+
+    fn image(&mut self, sha256: Option<String>) {
+        self.merge(json!({"status": "pending", "visibility": "private", "file": {}}));
+        self.next = Some(json!({"status": "available", "file": {"checksums": {"sha256": sha256}}}));
+    }
+
+    /// Builds a dedicated host, and adds its host group.
+    fn dedicated_host(&mut self) {
+        let group = json!({
+            "name": self.body["group"]["name"],
+            "resource_group": self.json["resource_group"],
+        });
+        let group = self.store.add("groups", "", group);
+        group.uses = self.uses.clone();
+        self.uses.push(group.id().to_owned());
+        self.json["instance_placement_enabled"] = true.into();
+        self.set_states("lifecycle_state", "pending", "stable");
+    }
+
+    fn storage_instance(&mut self) -> Result<(), Refusal> {
+        let group = self.depend_on("resource_groups", &self.body["resource_group"])?;
+        let guid = format!("guid-{}", self.store.next_serial());
+        self.merge(json!({
+            "name": self.body["name"],
+            "guid": guid,
+            "resource_group_id": group.id(),
+            "resource_id": STORAGE_SERVICE_ID,
+        }));
+        self.set_states("state", "provisioning", "active");
+        Ok(())
+    }
+
+    fn resource_group(&mut self) -> Result<(), Refusal> {
+        self.merge(json!({
+            "name": self.body["name"],
+            "account_id": self.body["account_id"],
+            "state": "ACTIVE",
+        }));
+        self.check_unique(&["/name"], 400)
+    }
+
+    fn policy(&mut self) -> Result<(), Refusal> {
+        self.json = patched(self.body.clone(), json!({"state": "active"}));
+        self.check_unique(&["/subject", "/resource"], 409)
+    }
+
+    fn permitted_network(&mut self) -> Result<(), Refusal> {
+        self.depend_on("vpcs", &self.body["permitted_network"]["vpc_crn"])?;
+        self.json = patched(self.body.clone(), json!({"state": "ACTIVE"}));
+        self.check_unique(&["/permitted_network"], 409)
+    }
+
+    fn dns_record(&mut self) -> Result<(), Refusal> {
+        self.json = self.body.clone();
+        self.check_unique(&["/name"], 400)
     }
 }
 
-impl State {
-    pub(super) fn create(
-        &mut self,
-        request: &Request,
-        collection: &str,
-        parent: &str,
-    ) -> Result<Value, Refusal> {
-        let body = &request.body;
-        let imported = (collection == "images")
-            .then(|| storage::import(self, &body["file"]["href"]))
-            .transpose()?;
-        let mut draft =
-            Draft { store: &mut self.store, body, json: json!({}), uses: Vec::new(), later: None };
-        if request.path[0] == "vpc" && parent.is_empty() {
-            draft.place(collection)?;
-        }
-        match collection {
-            "instances" => draft.instance(self.next_instance_fails.take())?,
-            "load_balancers" => draft.balancer()?,
-            "rules" => draft.rule(parent)?,
-            "resource_instances" => draft.storage()?,
-            "security_groups" => {}
-            "vpcs" => draft.moves("status", "pending", "available"),
-            "public_gateways" => {
-                draft.unique(collection, "", &["/vpc", "/zone"], 400)?;
-                draft.moves("status", "pending", "available");
-            }
-            "subnets" => {
-                if !body["public_gateway"].is_null() {
-                    draft.using("public_gateways", &body["public_gateway"]["id"])?;
-                }
-                let serial = draft.store.next_serial();
-                draft.json["ipv4_cidr_block"] =
-                    format!("10.{}.{}.0/24", serial / 256, serial % 256).into();
-                draft.moves("status", "pending", "available");
-            }
-            "images" => {
-                draft.set(json!({"status": "pending", "visibility": "private", "file": {}}));
-                draft.later = Some(
-                    json!({"status": "available", "file": {"checksums": {"sha256": imported}}}),
-                );
-            }
-            "dedicated_hosts" => {
-                let group = json!({"name": body["group"]["name"], "resource_group": draft.json["resource_group"]});
-                let uses = draft.uses.clone();
-                let group = draft.store.add("groups", "", group);
-                group.uses = uses;
-                let id = group.id().to_owned();
-                draft.uses.push(id);
-                draft.json["instance_placement_enabled"] = true.into();
-                draft.moves("lifecycle_state", "pending", "stable");
-            }
-            "members" => {
-                draft.json = body.clone();
-                draft.unique(collection, parent, &["/port", "/target"], 400)?;
-                draft.moves("provisioning_status", "create_pending", "active");
-                super::operate::begin_update(draft.store, &request.path[3])?;
-            }
-            "resource_groups" => {
-                draft.set(json!({"name": body["name"], "account_id": body["account_id"], "state": "ACTIVE"}));
-                draft.unique(collection, "", &["/name"], 400)?;
-            }
-            "policies" => {
-                draft.json = patched(body.clone(), json!({"state": "active"}));
-                draft.unique(collection, "", &["/subject", "/resource"], 409)?;
-            }
-            "permitted_networks" => {
-                draft.using("vpcs", &body["permitted_network"]["vpc_crn"])?;
-                draft.json = patched(body.clone(), json!({"state": "ACTIVE"}));
-                draft.unique(collection, parent, &["/permitted_network"], 409)?;
-            }
-            _records => {
-                draft.json = body.clone();
-                draft.unique(collection, parent, &["/name"], 400)?;
-            }
-        }
-        let Draft { json, uses, later, .. } = draft;
-        let item = self.store.add(collection, parent, json);
-        (item.uses, item.next) = (uses, later.map(Change::Becomes));
-        let item = item.clone();
-        Ok(self.add_parts(&item, body))
+/// Checks the settings of a new instance that refer to no other resource.
+fn check_instance_settings(body: &Value) -> Result<(), Refusal> {
+    if body["user_data"].as_str().is_some_and(|data| data.len() > MAX_USER_DATA_BYTES) {
+        return Err(Refusal::bad_field("user_data is too long"));
     }
-
-    /// What comes and goes with a resource. Returns the resource as it then is.
-    fn add_parts(&mut self, item: &Item, body: &Value) -> Value {
-        if item.collection == "instances" {
-            let mut volume = body["boot_volume_attachment"]["volume"].clone();
-            volume["name"] = format!("{}-boot", item.name()).into();
-            volume["status"] = "available".into();
-            volume["resource_group"] = item.json["resource_group"].clone();
-            let volume = self.store.add("volumes", item.id(), volume).clone();
-            let groups = self.store.all("security_groups");
-            let groups = groups.filter(|group| item.uses.iter().any(|used| used == group.id()));
-            let interface = json!({"security_groups": groups.map(reference).collect::<Value>()});
-            let interface = self.store.add("network_interfaces", item.id(), interface).clone();
-
-            let instance = self.store.get(item.id()).unwrap();
-            instance.uses.push(volume.id().to_owned());
-            instance.json["boot_volume_attachment"]["volume"] = reference(&volume);
-            instance.json["primary_network_interface"]["id"] = interface.id().into();
-        }
-        if item.collection == "load_balancers" {
-            let add = |pool: &Value| {
-                self.store.add("pools", item.id(), json!({"name": pool["name"]})).json.clone()
-            };
-            let pools = each(&body["pools"]).map(add).collect();
-            self.store.get(item.id()).unwrap().json["pools"] = pools;
-        }
-        self.store.get(item.id()).unwrap().json.clone()
+    let volume = &body["boot_volume_attachment"]["volume"];
+    let max_size = if volume["profile"]["name"] == "sdp" { 32_000 } else { 250 };
+    if volume["capacity"].as_u64().is_some_and(|size| !(10..=max_size).contains(&size)) {
+        return Err(Refusal::bad_field("the boot volume's capacity is out of range"));
     }
+    if !body["profile"]["name"].as_str().is_some_and(|name| name.contains("x2")) {
+        return Err(Refusal::new(404, "instance_profile_not_found", "there is no such profile"));
+    }
+    Ok(())
+}
+
+/// Adds the boot volume and the network interface of a new instance.
+fn add_instance_parts(store: &mut Store, instance: &Item, body: &Value) {
+    let mut volume = body["boot_volume_attachment"]["volume"].clone();
+    volume["name"] = format!("{}-boot", instance.name()).into();
+    volume["status"] = "available".into();
+    volume["resource_group"] = instance.json["resource_group"].clone();
+    let volume = store.add("volumes", instance.id(), volume).clone();
+
+    let groups = store.all("security_groups").filter(|group| instance.is_using(group.id()));
+    let interface = json!({"security_groups": groups.map(Item::reference).collect::<Value>()});
+    let interface = store.add("network_interfaces", instance.id(), interface).clone();
+
+    let stored = store.get(instance.id()).unwrap();
+    stored.uses.push(volume.id().to_owned());
+    stored.json["boot_volume_attachment"]["volume"] = volume.reference();
+    stored.json["primary_network_interface"]["id"] = interface.id().into();
+}
+
+/// Adds the pools of a new load balancer.
+fn add_pools(store: &mut Store, balancer: &Item, body: &Value) {
+    let mut pools = Vec::new();
+    for pool in items_of(&body["pools"]) {
+        pools.push(store.add("pools", balancer.id(), json!({"name": pool["name"]})).json.clone());
+    }
+    store.get(balancer.id()).unwrap().json["pools"] = pools.into();
 }

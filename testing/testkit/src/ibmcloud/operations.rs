@@ -1,205 +1,146 @@
-//! Carries out a request on the fake's resources.
+//! Carries out a request on the fake's resources. Lists and creations have files of their own.
 
 use serde_json::{Value, json};
 
-use super::store::{Change, Item, Refusal, Store};
-use super::{Request, State};
+use super::contract::Request;
+use super::create::create;
+use super::list::list;
+use super::refusal::Refusal;
+use super::state::State;
+use super::store::{Item, Store, Transition};
 
-/// Fewer than any client asks for, so that every list has pages.
-const PAGE: usize = 3;
-
-impl State {
-    pub(super) fn operate(&mut self, request: &Request) -> Result<Value, Refusal> {
-        let path = &request.path;
-        let from_end = |back: usize| path[path.len() - 1 - back].as_str();
-        match request.operation {
-            "list_region_zones" => {
-                let zones =
-                    [1, 2, 3].map(|number| json!({"name": format!("{}-{number}", from_end(1))}));
-                Ok(json!({"zones": zones}))
-            }
-            "attach_tag" => self.attach_tags(&request.body),
-            "get_instance" | "get_instance_network_interface" | "get_volume" => {
-                self.store.get(from_end(0))?;
-                Ok(self.store.show(from_end(0)))
-            }
-            "update_dedicated_host" => {
-                let host = self.store.get(from_end(0))?;
-                host.json["instance_placement_enabled"] =
-                    request.body["instance_placement_enabled"].clone();
-                Ok(host.json.clone())
-            }
-            "run_reclamation_action" => {
-                let reclamation = self.store.get(from_end(2))?;
-                reclamation.json["state"] = "RECLAIMING".into();
-                let Item { json, parent, .. } = reclamation.clone();
-                self.store.get(&parent)?.next = Some(Change::Vanishes);
-                Ok(json)
-            }
-            _ if request.method == "DELETE" => self.delete(request, from_end(1), from_end(0)),
-            _ => {
-                let collection = from_end(0);
-                let parent = match request.query.get("attached_to") {
-                    Some(crn) => self.store.get(crn)?.id().to_owned(),
-                    None if path.len() > 4 || path[0] == "cis" => {
-                        self.store.get(from_end(1))?.id().to_owned()
-                    }
-                    None => String::new(),
-                };
-                if request.method == "GET" {
-                    return Ok(self.list(request, collection, &parent));
-                }
-                let created = self.create(request, collection, &parent)?;
-                Ok(match collection {
-                    "dns_records" => json!({"success": true, "result": created}),
-                    "resource_groups" => json!({"id": created["id"]}),
-                    _ => created,
-                })
-            }
+/// Carries out `request`, and returns the body of its reply, or `null` for none.
+pub(super) fn run(state: &mut State, request: &Request) -> Result<Value, Refusal> {
+    let store = &mut state.store;
+    let path: Vec<_> = request.path.iter().map(String::as_str).collect();
+    match (request.operation, path.as_slice()) {
+        ("list_region_zones", [.., region, _]) => {
+            let zones = [1, 2, 3].map(|number| json!({"name": format!("{region}-{number}")}));
+            Ok(json!({"zones": zones}))
         }
-    }
-
-    fn list(&mut self, request: &Request, collection: &str, parent: &str) -> Value {
-        let query = &request.query;
-        let passes = |item: &&Item| {
-            let is_hidden =
-                item.json["state"] == "pending_reclamation" && !query.contains_key("state");
-            let mut filters = query.iter().map(|(name, wanted)| (name.as_str(), wanted.as_str()));
-            !is_hidden
-                && (parent.is_empty() || item.parent == parent)
-                && filters.all(|filter| matches(item, filter))
-        };
-        let all: Vec<_> =
-            self.store.all(collection).filter(passes).map(|item| item.id().to_owned()).collect();
-        let number = |name: &str| query.get(name).and_then(|text| text.parse::<usize>().ok());
-        let is_paged = !["resource_groups", "reclamations", "members", "permitted_networks"]
-            .contains(&collection);
-        // A token is the ID of the next item, so that it outlives deletions.
-        let by_token =
-            query.get("start").map(|start| all.iter().take_while(|id| *id < start).count());
-        let first = by_token
-            .or(number("offset"))
-            .or(number("page").map(|page| (page - 1) * PAGE))
-            .unwrap_or(0);
-        let size = if is_paged { PAGE } else { all.len() };
-        let page: Vec<_> =
-            all.iter().skip(first).take(size).map(|id| self.store.show(id)).collect();
-        let link = all
-            .get(first + size)
-            .map(|next| format!("/{}?limit={PAGE}&start={next}", request.path[1..].join("/")));
-        let total = all.len();
-        match (request.path[0].as_str(), collection) {
-            (_, "resource_instances") => {
-                json!({"resources": page, "rows_count": page.len(), "next_url": link})
-            }
-            (_, "resource_groups" | "reclamations") => json!({"resources": page}),
-            (_, "members" | "permitted_networks") => json!({collection: page}),
-            ("cis", _) => {
-                json!({"success": true, "result": page, "result_info": {"total_count": total}})
-            }
-            ("tagging", _) => {
-                let names: Vec<_> = page.iter().map(|tag| json!({"name": tag["name"]})).collect();
-                json!({"items": names, "total_count": total})
-            }
-            ("dns", _) => json!({collection: page, "total_count": total}),
-            _ => link.iter().fold(json!({collection: page}), |mut reply, link| {
-                reply["next"] = json!({"href": format!("https://elsewhere.invalid{link}")});
-                reply
-            }),
+        ("attach_tag", _) => attach_tags(store, &request.body),
+        ("get_instance" | "get_instance_network_interface" | "get_volume", [.., id]) => {
+            store.get(id)?;
+            Ok(store.show(id))
         }
-    }
-
-    fn delete(&mut self, request: &Request, collection: &str, id: &str) -> Result<Value, Refusal> {
-        let item = self.store.get(id)?.clone();
-        let id = item.id();
-        let conflict = |message: &str| Err((409, "status_conflict", message.to_owned()));
-        if item.collection != collection {
-            return Err((404, "not_found", format!("{id} is not one of the {collection}")));
+        ("update_dedicated_host", [.., id]) => {
+            const FIELD: &str = "instance_placement_enabled";
+            let host = store.get(id)?;
+            host.json[FIELD] = request.body[FIELD].clone();
+            Ok(host.json.clone())
         }
-        if item.next == Some(Change::Vanishes) || (item.next.is_some() && collection != "instances")
-        {
-            return conflict("it cannot be deleted in its state");
+        ("run_reclamation_action", [.., id, _, _]) => {
+            let reclamation = store.get(id)?;
+            reclamation.json["state"] = "RECLAIMING".into();
+            let Item { json, parent, .. } = reclamation.clone();
+            store.get(&parent)?.next = Some(Transition::Remove);
+            Ok(json)
         }
-        if item.json["instance_placement_enabled"] == true {
-            return conflict("the host still takes instances");
+        (_, [.., collection, id]) if request.method == "DELETE" => {
+            delete(store, request, collection, id)?;
+            Ok(Value::Null)
         }
-        self.store.check_unused(id)?;
-        let (field, state) = match collection {
-            "instances" | "vpcs" | "subnets" | "public_gateways" | "images" => {
-                ("status", "deleting")
-            }
-            "volumes" => ("status", "pending_deletion"),
-            "dedicated_hosts" => ("lifecycle_state", "deleting"),
-            "permitted_networks" => ("state", "REMOVAL_IN_PROGRESS"),
-            "load_balancers" => ("provisioning_status", "delete_pending"),
-            "members" => {
-                begin_update(&mut self.store, &request.path[3])?;
-                ("provisioning_status", "delete_pending")
-            }
-            "resource_instances" => {
-                if item.json["state"] == "pending_reclamation" {
-                    return Err((410, "gone", "it is deleted already".into()));
-                }
-                let has_keys = self.store.all("resource_keys").any(|key| key.parent == id);
-                if has_keys && request.query.get("recursive").is_none_or(|flag| flag != "true") {
-                    return Err((400, "bad_request", "its keys must be deleted first".into()));
-                }
-                self.store.get(id)?.json["state"] = "pending_reclamation".into();
-                self.store.add(
-                    "reclamations",
-                    id,
-                    json!({"state": "SCHEDULED", "resource_instance_id": item.json["guid"]}),
-                );
-                return Ok(Value::Null);
-            }
-            _ => {
-                self.store.remove(id);
-                return Ok(Value::Null);
-            }
-        };
-        let item = self.store.get(id)?;
-        (item.json[field], item.next) = (state.into(), Some(Change::Vanishes));
-        Ok(Value::Null)
-    }
-
-    fn attach_tags(&mut self, body: &Value) -> Result<Value, Refusal> {
-        let crn = &body["resources"][0]["resource_id"];
-        let id = self.store.get(crn.as_str().unwrap_or_default())?.id().to_owned();
-        for tag in body["tag_names"].as_array().into_iter().flatten().filter_map(Value::as_str) {
-            let tag = tag.to_lowercase();
-            if !self.store.all("tags").any(|other| other.parent == id && other.name() == tag) {
-                self.store.add("tags", &id, json!({"name": tag}));
-            }
-        }
-        Ok(json!({"results": [{"resource_id": crn, "is_error": false}]}))
+        _ => list_or_create(state, request),
     }
 }
 
-fn matches(item: &Item, (name, wanted): (&str, &str)) -> bool {
-    match name {
-        "version" | "generation" | "limit" | "start" | "offset" | "page" | "per_page" => true,
-        "account_id" | "attached_to" | "tag_type" => true,
-        "tag" => {
-            item.json["user_tags"].as_array().is_some_and(|tags| tags.contains(&wanted.into()))
-        }
-        _ => item
-            .json
-            .pointer(&format!("/{}", name.replace('.', "/")))
-            .is_some_and(|value| value == wanted),
+/// Carries out a request whose path ends in a collection.
+fn list_or_create(state: &mut State, request: &Request) -> Result<Value, Refusal> {
+    let collection = request.path.last().unwrap().as_str();
+    let parent = parent_id(&mut state.store, request)?;
+    if request.method == "GET" {
+        return Ok(list(&mut state.store, request, collection, &parent));
     }
+    let created = create(state, request, collection, &parent)?;
+    Ok(match collection {
+        "dns_records" => json!({"success": true, "result": created}),
+        "resource_groups" => json!({"id": created["id"]}),
+        _ => created,
+    })
 }
 
-/// A load balancer takes one change at a time.
-pub(super) fn begin_update(store: &mut Store, balancer: &str) -> Result<(), Refusal> {
-    let balancer = store.get(balancer)?;
-    if balancer.next.is_some() {
-        return Err((
-            409,
-            "load_balancer_update_conflict",
-            "the load balancer is not active".into(),
-        ));
-    }
-    balancer.json["provisioning_status"] = "update_pending".into();
-    balancer.next = Some(Change::Becomes(json!({"provisioning_status": "active"})));
+/// Returns the ID of the resource whose parts the request is about. It is empty if there is none.
+fn parent_id(store: &mut Store, request: &Request) -> Result<String, Refusal> {
+    let path = &request.path;
+    let parent = match request.query.get("attached_to") {
+        Some(crn) => crn,
+        // A long path names the parent just before the collection, as all of Internet Services do.
+        None if path.len() > 4 || path[0] == "cis" => &path[path.len() - 2],
+        None => return Ok(String::new()),
+    };
+    Ok(store.get(parent)?.id().to_owned())
+}
+
+fn delete(store: &mut Store, request: &Request, collection: &str, id: &str) -> Result<(), Refusal> {
+    let item = store.get(id)?.clone();
+    check_deletable(store, &item, collection)?;
+    // Most kinds are shown once more, in this state, before they are gone.
+    let (field, state) = match collection {
+        "instances" | "vpcs" | "subnets" | "public_gateways" | "images" => ("status", "deleting"),
+        "volumes" => ("status", "pending_deletion"),
+        "dedicated_hosts" => ("lifecycle_state", "deleting"),
+        "permitted_networks" => ("state", "REMOVAL_IN_PROGRESS"),
+        "load_balancers" => ("provisioning_status", "delete_pending"),
+        "members" => {
+            store.start_load_balancer_update(&request.path[3])?;
+            ("provisioning_status", "delete_pending")
+        }
+        "resource_instances" => return delete_service_instance(store, request, &item),
+        _ => {
+            store.remove(item.id());
+            return Ok(());
+        }
+    };
+    let stored = store.get(item.id())?;
+    stored.json[field] = state.into();
+    stored.next = Some(Transition::Remove);
     Ok(())
+}
+
+fn check_deletable(store: &Store, item: &Item, collection: &str) -> Result<(), Refusal> {
+    if item.collection != collection {
+        let message = format!("{} is not one of the {collection}", item.id());
+        return Err(Refusal::new(404, "not_found", message));
+    }
+    // Only an instance can be deleted while it is being created.
+    let is_busy = item.next.is_some() && collection != "instances";
+    if is_busy || item.next == Some(Transition::Remove) {
+        return Err(Refusal::new(409, "status_conflict", "it cannot be deleted in its state"));
+    }
+    if item.json["instance_placement_enabled"] == true {
+        return Err(Refusal::new(409, "status_conflict", "the host still takes instances"));
+    }
+    store.check_unused(item.id())
+}
+
+/// Marks a service instance as deleted. It stays until its reclamation is run.
+fn delete_service_instance(
+    store: &mut Store,
+    request: &Request,
+    item: &Item,
+) -> Result<(), Refusal> {
+    if item.json["state"] == "pending_reclamation" {
+        return Err(Refusal::new(410, "gone", "it is deleted already"));
+    }
+    let has_keys = store.all("resource_keys").any(|key| key.parent == item.id());
+    let is_recursive = request.query.get("recursive").is_some_and(|flag| flag == "true");
+    if has_keys && !is_recursive {
+        return Err(Refusal::new(400, "bad_request", "its keys must be deleted first"));
+    }
+    store.get(item.id())?.json["state"] = "pending_reclamation".into();
+    let reclamation = json!({"state": "SCHEDULED", "resource_instance_id": item.json["guid"]});
+    store.add("reclamations", item.id(), reclamation);
+    Ok(())
+}
+
+fn attach_tags(store: &mut Store, body: &Value) -> Result<Value, Refusal> {
+    let crn = &body["resources"][0]["resource_id"];
+    let id = store.get(crn.as_str().unwrap_or_default())?.id().to_owned();
+    for tag in body["tag_names"].as_array().into_iter().flatten().filter_map(Value::as_str) {
+        let tag = tag.to_lowercase();
+        if !store.all("tags").any(|other| other.parent == id && other.name() == tag) {
+            store.add("tags", &id, json!({"name": tag}));
+        }
+    }
+    Ok(json!({"results": [{"resource_id": crn, "is_error": false}]}))
 }

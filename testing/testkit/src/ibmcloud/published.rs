@@ -1,94 +1,116 @@
-//! Holds each request to the contract extracted from IBM's SDKs, where `shared/` has it.
+//! Checks each request against the contract extracted from IBM's SDKs, where `shared/` has it.
 
 use std::path::Path;
 use std::sync::LazyLock;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::Request;
+use super::contract::Request;
 
+/// The contract of each service, or `null` if the file is missing.
 static SERVICES: LazyLock<Value> = LazyLock::new(|| {
     let path =
         Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/facts/ibm-vpc-contract.json");
-    let text = std::fs::read_to_string(path).unwrap_or("{}".into());
+    let Ok(text) = std::fs::read_to_string(path) else { return Value::Null };
     serde_json::from_str::<Value>(&text).unwrap()["services"].take()
 });
 
-/// `None` when that contract is missing, or does not have the operation.
+/// Checks a request against IBM's published contract.
+///
+/// Returns `None` when that contract is missing, or does not have the operation.
 pub fn check_published(request: &Request) -> Option<Result<(), String>> {
-    let mut services = SERVICES.as_object()?.values();
-    let (terms, schemas) = services.find_map(|service| {
-        Some((service["operations"].get(request.operation)?, &service["schemas"]))
-    })?;
-    let pattern: Vec<_> = terms["path"].as_str()?.split('/').skip(1).collect();
-    // The VPC service has its version in its base.
-    let path = &request.path[if request.path[0] == "vpc" { 2 } else { 1 }..];
-    let is_same_path = pattern.len() == path.len()
-        && pattern
-            .iter()
-            .zip(path)
-            .all(|(wanted, given)| wanted.starts_with('{') || wanted == given);
-    if terms["method"] != request.method || !is_same_path {
-        return Some(Err("the method or the path is not the published one".into()));
+    for service in SERVICES.as_object()?.values() {
+        if let Some(operation) = service["operations"].get(request.operation) {
+            let path_pattern = operation["path"].as_str()?;
+            if operation["method"] != request.method || !matches_path(path_pattern, request) {
+                return Some(Err("the method or the path is not the published one".into()));
+            }
+            return Some(check_query_and_body(&service["schemas"], operation, request));
+        }
     }
-    let as_typed = |(name, text): (&String, &String)| {
-        let typed = match type_of(&terms["query"], name) {
-            Some("integer" | "boolean") => serde_json::from_str(text).ok(),
-            _ => None,
-        };
-        (name.clone(), typed.unwrap_or(Value::from(text.as_str())))
-    };
-    let query = Value::Object(request.query.iter().map(as_typed).collect());
-    Some(fits(schemas, &terms["query"], &query).and_then(
-        |()| match terms["body"]["schema"].as_str() {
-            Some(name) => is_of_type(schemas, name, &request.body),
-            None if request.body.is_null() && terms["body"].is_null() => Ok(()),
-            None => fits(schemas, &terms["body"], &request.body),
-        },
-    ))
+    None
 }
 
-fn type_of<'a>(schema: &'a Value, field: &str) -> Option<&'a str> {
+fn matches_path(pattern: &str, request: &Request) -> bool {
+    let expected: Vec<_> = pattern.split('/').skip(1).collect();
+    // The pattern leaves out the fake's prefix. The VPC service has its version in that too.
+    let prefix_length = if request.path[0] == "vpc" { 2 } else { 1 };
+    let actual = &request.path[prefix_length..];
+    expected.len() == actual.len()
+        && expected.iter().zip(actual).all(|(part, given)| part.starts_with('{') || part == given)
+}
+
+fn check_query_and_body(
+    schemas: &Value,
+    operation: &Value,
+    request: &Request,
+) -> Result<(), String> {
+    let mut query = Map::new();
+    for (name, text) in &request.query {
+        let mut value = Value::from(text.as_str());
+        if matches!(field_type(&operation["query"], name), Some("integer" | "boolean"))
+            && let Ok(parsed) = serde_json::from_str(text)
+        {
+            value = parsed;
+        }
+        query.insert(name.clone(), value);
+    }
+    check_schema(schemas, &operation["query"], &query.into())?;
+
+    let body_schema = &operation["body"];
+    match body_schema["schema"].as_str() {
+        Some(type_name) => check_type(schemas, type_name, &request.body),
+        None if request.body.is_null() && body_schema.is_null() => Ok(()),
+        None => check_schema(schemas, body_schema, &request.body),
+    }
+}
+
+fn field_type<'a>(schema: &'a Value, field: &str) -> Option<&'a str> {
     schema["required"][field].as_str().or(schema["optional"][field].as_str())
 }
 
-fn is_of_type(schemas: &Value, name: &str, value: &Value) -> Result<(), String> {
-    let is_right = match (name, name.strip_suffix("[]"), value) {
-        (_, Some(item), Value::Array(items)) => {
-            return items.iter().try_for_each(|one| is_of_type(schemas, item, one));
-        }
-        ("string" | "date-time", ..) => value.is_string(),
-        ("integer", ..) => value.is_i64(),
-        ("boolean", ..) => value.is_boolean(),
-        ("any", ..) => true,
-        _ => {
-            return fits(schemas, schemas.get(name).ok_or(format!("{value} is no {name}"))?, value);
-        }
+/// Checks a value against a type: a scalar, a list such as `string[]`, or one of `schemas`.
+fn check_type(schemas: &Value, type_name: &str, value: &Value) -> Result<(), String> {
+    if let Some(item_type) = type_name.strip_suffix("[]")
+        && let Value::Array(items) = value
+    {
+        return items.iter().try_for_each(|item| check_type(schemas, item_type, item));
+    }
+    let is_valid = match type_name {
+        "string" | "date-time" => value.is_string(),
+        "integer" => value.is_i64(),
+        "boolean" => value.is_boolean(),
+        "any" => true,
+        _ => match schemas.get(type_name) {
+            Some(schema) => return check_schema(schemas, schema, value),
+            None => false,
+        },
     };
-    if is_right { Ok(()) } else { Err(format!("{value} is no {name}")) }
+    if is_valid { Ok(()) } else { Err(format!("{value} is no {type_name}")) }
 }
 
-fn fits(schemas: &Value, schema: &Value, value: &Value) -> Result<(), String> {
+/// Checks a value against the schema of an object, or of a choice of types.
+fn check_schema(schemas: &Value, schema: &Value, value: &Value) -> Result<(), String> {
     if let Some(choices) = schema["oneOf"].as_array() {
-        let mut results =
-            choices.iter().map(|name| is_of_type(schemas, name.as_str().unwrap(), value));
-        return results
-            .find(Result::is_ok)
-            .unwrap_or(Err(format!("{value} is none of {choices:?}")));
+        for type_name in choices {
+            if check_type(schemas, type_name.as_str().unwrap(), value).is_ok() {
+                return Ok(());
+            }
+        }
+        return Err(format!("{value} is none of {choices:?}"));
     }
-    let given = value.as_object().ok_or(format!("{value} is no object"))?;
-    for (field, value) in given {
-        is_of_type(
-            schemas,
-            type_of(schema, field).ok_or(format!("{field} is not published"))?,
-            value,
-        )?;
+    let fields = value.as_object().ok_or(format!("{value} is no object"))?;
+    for (field, value) in fields {
+        let type_name = field_type(schema, field).ok_or(format!("{field} is not published"))?;
+        check_type(schemas, type_name, value)?;
         if schema["enum"][field].as_array().is_some_and(|allowed| !allowed.contains(value)) {
             return Err(format!("{field} cannot be {value}"));
         }
     }
-    let mut required = schema["required"].as_object().into_iter().flatten();
-    required
-        .find(|(field, _)| !given.contains_key(*field))
-        .map_or(Ok(()), |(field, _)| Err(format!("{field} is missing")))
+    if let Some(required) = schema["required"].as_object()
+        && let Some(field) = required.keys().find(|field| !fields.contains_key(*field))
+    {
+        return Err(format!("{field} is missing"));
+    }
+    Ok(())
 }
