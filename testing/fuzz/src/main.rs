@@ -1,4 +1,4 @@
-//! The entry of libFuzzer. Build and start it with `testing/fuzz/run`.
+//! Runs the target that `FUZZ_TARGET` names under libFuzzer. Start it with `testing/fuzz/run`.
 
 #![cfg_attr(fuzzing, no_main)]
 #![allow(clippy::unwrap_used, reason = "a panic is how a finding is reported")]
@@ -13,9 +13,10 @@ static TARGET: std::sync::LazyLock<&targets::Target> =
 #[cfg(fuzzing)]
 libfuzzer_sys::fuzz_target!(
     init: {
-        let inputs = std::env::args().nth(1).unwrap();
+        // libFuzzer starts from the files in its corpus directory.
+        let corpus = std::env::args().nth(1).unwrap();
         for (number, seed) in (TARGET.seeds)().iter().enumerate() {
-            std::fs::write(format!("{inputs}/seed-{number}"), seed).unwrap();
+            std::fs::write(format!("{corpus}/seed-{number}"), seed).unwrap();
         }
     },
     |input: &[u8]| (TARGET.check)(input)

@@ -3,27 +3,41 @@
 use machine_api_types::internal::wire::Shape;
 use serde_json::{Value, json};
 
-/// The JSON pointer and shape of each value inside `shape`, with one item for each list.
+/// Returns the JSON pointer and the shape of each value inside `shape`. A list counts as one item.
 pub fn leaves(shape: &'static Shape) -> Vec<(String, &'static Shape)> {
-    let under = |step: &'static str, shape| {
-        leaves(shape).into_iter().map(move |(rest, leaf)| (format!("/{step}{rest}"), leaf))
-    };
+    let mut leaves = Vec::new();
+    collect_leaves(shape, String::new(), &mut leaves);
+    leaves
+}
+
+fn collect_leaves(
+    shape: &'static Shape,
+    pointer: String,
+    leaves: &mut Vec<(String, &'static Shape)>,
+) {
     match shape {
-        Shape::Struct(fields) => fields.iter().flat_map(|it| under(it.name, &it.shape)).collect(),
-        Shape::List(item) => under("0", item).collect(),
-        _ => vec![(String::new(), shape)],
+        Shape::Struct(fields) => {
+            for field in fields.iter() {
+                collect_leaves(&field.shape, format!("{pointer}/{}", field.name), leaves);
+            }
+        }
+        Shape::List(item) => collect_leaves(item, format!("{pointer}/0"), leaves),
+        _ => leaves.push((pointer, shape)),
     }
 }
 
-/// Puts `value` at such a pointer, and makes what leads there.
+/// Puts `value` at a pointer from [`leaves`], and creates the objects and lists on the way there.
 pub fn set(spec: &mut Value, pointer: &str, value: &Value) {
-    let slot = pointer.split('/').skip(1).fold(spec, |slot, step| match step {
-        "0" if slot.is_null() => {
-            *slot = json!([null]);
-            &mut slot[0]
+    let mut slot = spec;
+    for segment in pointer.split('/').skip(1) {
+        if segment == "0" {
+            if slot.is_null() {
+                *slot = json!([null]);
+            }
+            slot = &mut slot[0];
+        } else {
+            slot = &mut slot[segment];
         }
-        "0" => &mut slot[0],
-        name => &mut slot[name],
-    });
+    }
     *slot = value.clone();
 }

@@ -1,10 +1,10 @@
-//! Objects to build test cases from.
+//! Builds the objects that test cases start from.
 
 use serde_json::{Value, json};
 
-/// The cluster of every fixture.
+/// The cluster ID of every fixture.
 pub const CLUSTER: &str = "forge-5m8dz";
-/// Its region.
+/// The region of that cluster.
 pub const REGION: &str = "us-east-2";
 
 /// Applies a JSON merge patch: `null` removes a key.
@@ -23,7 +23,7 @@ pub fn patched(mut target: Value, patch: Value) -> Value {
     target
 }
 
-/// A Machine with no findings, with `changes` merged into its AWS provider spec.
+/// Returns a Machine with no findings, with `changes` merged into its AWS provider spec.
 pub fn machine(changes: Value) -> Value {
     let value = json!({
         "apiVersion": "machine.openshift.io/v1beta1",
@@ -49,7 +49,7 @@ pub fn machine(changes: Value) -> Value {
     })
 }
 
-/// A MachineSet with no findings, whose template is the spec of `machine`.
+/// Returns a MachineSet with no findings, whose template is the spec of `machine`.
 pub fn machine_set(machine: &Value) -> Value {
     json!({
         "apiVersion": "machine.openshift.io/v1beta1",
@@ -63,29 +63,39 @@ pub fn machine_set(machine: &Value) -> Value {
     })
 }
 
-/// A valid Machine that sets as many fields as can go together, as an API server would return it.
+/// Returns a valid Machine that sets as many fields as can go together, as an API server would
+/// return it.
 pub fn full_machine() -> Value {
     serde_json::from_str(include_str!("full-machine.json")).unwrap()
 }
 
-/// The same for a MachineSet.
+/// Returns a valid MachineSet whose template is [`full_machine`], and that sets its own fields too.
 pub fn full_machine_set() -> Value {
     let more = json!({
         "spec": {
             "minReadySeconds": 30,
             "deletePolicy": "Oldest",
-            "selector": {"matchExpressions": [{"key": "pool", "operator": "In", "values": ["efa"]}]},
+            "selector": {
+                "matchExpressions": [{"key": "pool", "operator": "In", "values": ["efa"]}],
+            },
         },
-        "status": {"replicas": 2, "readyReplicas": 1, "observedGeneration": 4, "labelSelector": "pool=efa"},
+        "status": {
+            "replicas": 2,
+            "readyReplicas": 1,
+            "observedGeneration": 4,
+            "labelSelector": "pool=efa",
+        },
     });
     patched(machine_set(&full_machine()), more)
 }
 
-/// A valid install-config on IBM Cloud, with `changes`.
+/// Returns a valid install-config for IBM Cloud, with `changes` merged into it.
 pub fn ibm_install_config(changes: Value) -> Value {
-    let platform = json!({"ibmcloud": {"region": "eu-de"}});
-    patched(
-        json!({"apiVersion": "v1", "baseDomain": "example.com", "metadata": {"name": "mill"}, "platform": platform}),
-        changes,
-    )
+    let config = json!({
+        "apiVersion": "v1",
+        "baseDomain": "example.com",
+        "metadata": {"name": "mill"},
+        "platform": {"ibmcloud": {"region": "eu-de"}},
+    });
+    patched(config, changes)
 }

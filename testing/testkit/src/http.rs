@@ -1,14 +1,14 @@
-//! A loopback HTTP server that records calls, and answers as a test tells it to.
+//! Runs a loopback HTTP server that records calls, and answers as a test tells it to.
 
 use std::collections::BTreeMap;
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 
-/// One request.
+/// Holds one HTTP request.
 #[derive(Clone, Debug, Default)]
 pub struct Call {
-    /// Such as `GET`.
+    /// The method, such as `GET`.
     pub method: String,
     /// The path and the query.
     pub target: String,
@@ -16,31 +16,34 @@ pub struct Call {
     pub headers: BTreeMap<String, String>,
     /// The body, if it is text.
     pub body: String,
-    /// The body, if it is not.
+    /// The body, if it is not text.
     pub binary: Vec<u8>,
 }
 
 impl Call {
-    /// Whether it changes anything. AWS posts its reads too, and a login changes nothing.
+    /// Returns whether the request changes anything in a cloud.
     pub fn is_write(&self) -> bool {
-        !["GET", "HEAD"].contains(&&*self.method)
-            && !self.body.contains("Action=Describe")
-            && !["/auth/tokens", "/identity/token"].iter().any(|login| self.target.contains(login))
+        // AWS posts its reads too.
+        let is_read =
+            matches!(self.method.as_str(), "GET" | "HEAD") || self.body.contains("Action=Describe");
+        let is_login =
+            self.target.contains("/auth/tokens") || self.target.contains("/identity/token");
+        !is_read && !is_login
     }
 }
 
-/// What to answer.
+/// Says how a server answers a request.
 #[derive(Clone, Debug)]
 pub enum Reply {
     /// A status and a body.
     With(u16, String),
     /// A status, header lines and a body.
     WithHeaders(u16, Vec<String>, String),
-    /// Nothing: the connection closes.
+    /// No answer at all: the connection is closed.
     Lost,
 }
 
-/// A server that runs until the test process ends.
+/// Serves HTTP on loopback until the test process ends.
 pub struct Server {
     url: String,
     calls: Arc<Mutex<Vec<Call>>>,
@@ -57,11 +60,11 @@ impl Server {
         let listener = TcpListener::bind(("127.0.0.1", port)).unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         let calls = Arc::<Mutex<Vec<_>>>::default();
-        let record = calls.clone();
+        let recorded = calls.clone();
         std::thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
                 serve(&mut stream, |call| {
-                    record.lock().unwrap().push(Call { binary: Vec::new(), ..call.clone() });
+                    recorded.lock().unwrap().push(Call { binary: Vec::new(), ..call.clone() });
                     answer(call)
                 });
             }
@@ -69,12 +72,12 @@ impl Server {
         Self { url, calls }
     }
 
-    /// Where it listens.
+    /// Returns the URL at which it listens.
     pub fn url(&self) -> &str {
         &self.url
     }
 
-    /// The calls since this was last asked, without their binary bodies.
+    /// Returns the calls since this was last asked, without their binary bodies.
     pub fn take_calls(&self) -> Vec<Call> {
         std::mem::take(&mut self.calls.lock().unwrap())
     }
@@ -82,8 +85,8 @@ impl Server {
 
 /// Answers the one request of a connection.
 pub(crate) fn serve(stream: &mut (impl Read + Write), answer: impl FnOnce(&Call) -> Reply) {
-    let (status, headers, body) = match read_call(stream).map_or(Reply::Lost, |call| answer(&call))
-    {
+    let Some(call) = read_call(stream) else { return };
+    let (status, headers, body) = match answer(&call) {
         Reply::With(status, body) => (status, Vec::new(), body),
         Reply::WithHeaders(status, headers, body) => (status, headers, body),
         Reply::Lost => return,
@@ -93,11 +96,14 @@ pub(crate) fn serve(stream: &mut (impl Read + Write), answer: impl FnOnce(&Call)
         "HTTP/1.1 {status} X\r\n{headers}Content-Length: {}\r\nConnection: close",
         body.len()
     );
-    let _ =
-        stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes()).and_then(|()| stream.flush());
+    // The client may have given up already.
+    let _ = stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes());
+    let _ = stream.flush();
 }
 
-/// Sends `call` to the server at `url`, which must be on loopback. Of the reply's headers, `ETag`
+/// Sends `call` to the server at `url`, which must be on loopback.
+///
+/// Returns the reply's status, header lines and body. Of the headers, only `ETag`
 /// and those that begin with `x-` are kept.
 pub fn forward(url: &str, call: &Call) -> (u16, Vec<String>, String) {
     let address = url.trim_start_matches("http://");
@@ -108,7 +114,7 @@ pub fn forward(url: &str, call: &Call) -> (u16, Vec<String>, String) {
         body.len() + binary.len()
     );
     for (name, value) in headers {
-        if !["host", "content-length", "connection", "accept-encoding"].contains(&&**name) {
+        if !["host", "content-length", "connection", "accept-encoding"].contains(&name.as_str()) {
             request += &format!("{name}: {value}\r\n");
         }
     }
@@ -118,10 +124,15 @@ pub fn forward(url: &str, call: &Call) -> (u16, Vec<String>, String) {
     let mut response = String::new();
     stream.read_to_string(&mut response).unwrap();
     let (head, body) = response.split_once("\r\n\r\n").unwrap();
-    let is_kept =
-        |line: &&str| ["x-", "etag:"].iter().any(|start| line.to_lowercase().starts_with(start));
-    let kept = head.lines().filter(is_kept).map(str::to_owned);
-    (head.split(' ').nth(1).unwrap().parse().unwrap(), kept.collect(), body.to_owned())
+    let status = head.split(' ').nth(1).unwrap().parse().unwrap();
+    let mut kept_headers = Vec::new();
+    for line in head.lines() {
+        let lower_case = line.to_lowercase();
+        if lower_case.starts_with("x-") || lower_case.starts_with("etag:") {
+            kept_headers.push(line.to_owned());
+        }
+    }
+    (status, kept_headers, body.to_owned())
 }
 
 impl From<(u16, Vec<String>, String)> for Reply {
@@ -130,33 +141,40 @@ impl From<(u16, Vec<String>, String)> for Reply {
     }
 }
 
+/// Reads one request. Returns `None` if the connection ends first, or the request is not HTTP.
 fn read_call(stream: &mut impl Read) -> Option<Call> {
     let mut bytes = Vec::new();
     loop {
         let mut block = [0; 1 << 16];
-        let read = stream.read(&mut block).ok().filter(|read| *read > 0)?;
-        bytes.extend(&block[..read]);
-        let mut slots = [httparse::EMPTY_HEADER; 32];
-        let mut request = httparse::Request::new(&mut slots);
-        let httparse::Status::Complete(head) = request.parse(&bytes).ok()? else { continue };
-        let headers: BTreeMap<_, _> = (request.headers.iter())
-            .map(|header| {
-                (header.name.to_lowercase(), String::from_utf8_lossy(header.value).into_owned())
-            })
-            .collect();
-        let length = headers.get("content-length").map_or(Some(0), |length| length.parse().ok())?;
-        if bytes.len() >= head + length {
-            let (body, binary) = match String::from_utf8(bytes[head..].to_vec()) {
-                Ok(text) => (text, Vec::new()),
-                Err(other) => (String::new(), other.into_bytes()),
-            };
-            return Some(Call {
-                method: request.method?.to_owned(),
-                target: request.path?.to_owned(),
-                headers,
-                body,
-                binary,
-            });
+        let count = stream.read(&mut block).ok()?;
+        if count == 0 {
+            return None;
         }
+        bytes.extend(&block[..count]);
+
+        let mut header_slots = [httparse::EMPTY_HEADER; 32];
+        let mut request = httparse::Request::new(&mut header_slots);
+        let httparse::Status::Complete(head_length) = request.parse(&bytes).ok()? else { continue };
+        let mut call = Call {
+            method: request.method?.to_owned(),
+            target: request.path?.to_owned(),
+            ..Call::default()
+        };
+        for header in request.headers.iter() {
+            let value = String::from_utf8_lossy(header.value).into_owned();
+            call.headers.insert(header.name.to_lowercase(), value);
+        }
+        let body_length: usize = match call.headers.get("content-length") {
+            Some(length) => length.parse().ok()?,
+            None => 0,
+        };
+        if bytes.len() < head_length + body_length {
+            continue;
+        }
+        match String::from_utf8(bytes[head_length..].to_vec()) {
+            Ok(text) => call.body = text,
+            Err(not_text) => call.binary = not_text.into_bytes(),
+        }
+        return Some(call);
     }
 }

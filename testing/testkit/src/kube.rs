@@ -1,4 +1,4 @@
-//! kubectl on `testing/labs/kube-lab`, and programs that run beside it.
+//! Runs kubectl against `testing/labs/kube-lab`, and other programs beside that lab.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
@@ -7,7 +7,14 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-/// The lab's kubeconfig. Any other is refused, so that no test reaches a real cluster.
+use crate::fixtures::patched;
+
+/// How long any wait may take.
+const TIMEOUT: Duration = Duration::from_secs(150);
+
+/// Returns the path of the lab's kubeconfig.
+///
+/// It panics on any other, so that no test reaches a real cluster.
 pub fn kubeconfig() -> String {
     let path = crate::lab("KUBECONFIG");
     let is_lab = std::path::Path::new(&path).with_file_name(".kube-lab").exists();
@@ -15,10 +22,10 @@ pub fn kubeconfig() -> String {
     path
 }
 
-/// How kubectl ended.
+/// Holds the result of one run of kubectl.
 #[derive(Debug)]
 pub struct Ran {
-    /// Whether its status was 0.
+    /// Whether its exit status was 0.
     pub is_ok: bool,
     /// Its standard output.
     pub out: String,
@@ -26,12 +33,12 @@ pub struct Ran {
     pub err: String,
 }
 
-/// Runs kubectl with these words, and `input` on its standard input.
-pub fn kubectl(words: &str, input: &str) -> Ran {
+/// Runs kubectl with `arguments`, which are split at spaces, and `input` on its standard input.
+pub fn kubectl(arguments: &str, input: &str) -> Ran {
     let mut command = Command::new("kubectl");
     // Else kubectl would go on taking a short name for a CRD that an earlier test has removed.
     command.arg(format!("--cache-dir={}.cache-{}", kubeconfig(), std::process::id()));
-    command.arg("--kubeconfig").arg(kubeconfig()).args(words.split(' '));
+    command.arg("--kubeconfig").arg(kubeconfig()).args(arguments.split(' '));
     let mut child = command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -44,10 +51,10 @@ pub fn kubectl(words: &str, input: &str) -> Ran {
     Ran { is_ok: output.status.success(), out, err }
 }
 
-/// The output of a kubectl that must succeed.
-pub fn must(words: &str, input: &str) -> String {
-    let ran = kubectl(words, input);
-    assert!(ran.is_ok, "kubectl {words}: {}", ran.err);
+/// Runs kubectl, and returns its output. It panics if kubectl fails.
+pub fn must(arguments: &str, input: &str) -> String {
+    let ran = kubectl(arguments, input);
+    assert!(ran.is_ok, "kubectl {arguments}: {}", ran.err);
     ran.out
 }
 
@@ -57,75 +64,73 @@ pub fn install(crds: &str) {
     eventually("the CRDs", || kubectl("wait --for=condition=Established -f -", crds).is_ok);
 }
 
-/// A namespace that no other test uses.
+/// Holds the name of a namespace that no other test uses.
 pub struct Namespace(pub String);
 
 impl Namespace {
-    /// Makes one.
+    /// Creates a namespace with a new name.
     pub fn create() -> Self {
         let name = format!("test-{:x}", std::time::UNIX_EPOCH.elapsed().unwrap().as_nanos());
         must(&format!("create namespace {name}"), "");
         Self(name)
     }
 
-    /// `kubectl apply` of objects, which are moved into this namespace.
+    /// Runs `kubectl apply` on `objects`, after moving them into this namespace.
     pub fn try_apply(&self, objects: &[Value]) -> Ran {
-        let moved = |object: &Value| {
-            crate::fixtures::patched(object.clone(), json!({"metadata": {"namespace": self.0}}))
-        };
-        kubectl(
-            "apply -f -",
-            &objects.iter().map(|object| format!("{}\n", moved(object))).collect::<String>(),
-        )
+        let mut input = String::new();
+        for object in objects {
+            let moved = patched(object.clone(), json!({"metadata": {"namespace": self.0}}));
+            input += &format!("{moved}\n");
+        }
+        kubectl("apply -f -", &input)
     }
 
-    /// The same, where it must succeed.
+    /// Applies `objects` in this namespace. It panics if kubectl fails.
     pub fn apply(&self, objects: &[Value]) {
         let ran = self.try_apply(objects);
         assert!(ran.is_ok, "{}", ran.err);
     }
 
-    /// The output of a kubectl in this namespace that must succeed.
-    pub fn must(&self, words: &str) -> String {
-        must(&format!("-n {} {words}", self.0), "")
+    /// Runs kubectl in this namespace, and returns its output. It panics if kubectl fails.
+    pub fn must(&self, arguments: &str) -> String {
+        must(&format!("-n {} {arguments}", self.0), "")
     }
 
-    /// `kubectl get`, as JSON.
+    /// Runs `kubectl get` in this namespace, and returns its output as JSON.
     pub fn get(&self, what: &str) -> Value {
         serde_json::from_str(&self.must(&format!("get {what} -o json"))).unwrap()
     }
 
-    /// The object, once it has `expected` at `pointer`.
+    /// Waits until an object has `expected` at `pointer`, and returns the object.
     pub fn until(&self, what: &str, pointer: &str, expected: impl Into<Value>) -> Value {
-        let (expected, start) = (expected.into(), Instant::now());
+        let expected = expected.into();
+        let start = Instant::now();
         loop {
             let object = self.get(what);
             if object.pointer(pointer) == Some(&expected) {
                 return object;
             }
-            assert!(start.elapsed() < PATIENCE, "{pointer} never became {expected}: {object:#}");
+            assert!(start.elapsed() < TIMEOUT, "{pointer} never became {expected}: {object:#}");
             std::thread::sleep(Duration::from_millis(300));
         }
     }
 }
 
-const PATIENCE: Duration = Duration::from_secs(150);
-
-/// Waits until `is_done`.
+/// Waits until `is_done` returns true. `what` names the event, for the panic on a timeout.
 pub fn eventually(what: &str, mut is_done: impl FnMut() -> bool) {
     let start = Instant::now();
     while !is_done() {
-        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
+        assert!(start.elapsed() < TIMEOUT, "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(100));
     }
 }
 
-/// A Secret with this text.
+/// Returns a Secret with `data` as its `stringData`.
 pub fn secret(name: &str, data: Value) -> Value {
     json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}, "stringData": data})
 }
 
-/// The Secrets that [`fixtures::machine`](crate::fixtures::machine) names.
+/// Returns the Secrets that [`fixtures::machine`](crate::fixtures::machine) names.
 pub fn aws_secrets(user_data: &str) -> [Value; 2] {
     let keys = json!({"aws_access_key_id": "testing", "aws_secret_access_key": "testing"});
     [
@@ -134,34 +139,38 @@ pub fn aws_secrets(user_data: &str) -> [Value; 2] {
     ]
 }
 
-/// A program whose standard error is kept. Dropping it kills it.
+/// Holds a running program, and collects its standard error. Dropping it kills the program.
 pub struct Program {
     child: Child,
     log: Arc<Mutex<String>>,
 }
 
 impl Program {
-    /// Starts it.
+    /// Starts the program.
     pub fn start(command: &mut Command) -> Self {
         let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-        let (lines, log) =
-            (BufReader::new(child.stderr.take().unwrap()).lines(), Arc::<Mutex<String>>::default());
-        let kept = log.clone();
+        let stderr = BufReader::new(child.stderr.take().unwrap());
+        let log = Arc::<Mutex<String>>::default();
+        let thread_log = log.clone();
         std::thread::spawn(move || {
-            lines.map_while(Result::ok).for_each(|line| *kept.lock().unwrap() += &(line + "\n"))
+            for line in stderr.lines().map_while(Result::ok) {
+                thread_log.lock().unwrap().push_str(&format!("{line}\n"));
+            }
         });
         Self { child, log }
     }
 
-    /// Its standard error so far.
+    /// Returns its standard error so far.
     pub fn log(&self) -> String {
         self.log.lock().unwrap().clone()
     }
 
-    /// Waits for `text` in that, and returns the rest of its line.
+    /// Waits for `text` in its standard error, and returns the rest of its line.
     pub fn wait_for(&self, text: &str) -> String {
         eventually(text, || self.log().contains(text));
-        self.log().split_once(text).unwrap().1.lines().next().unwrap_or_default().to_owned()
+        let log = self.log();
+        let (_, after_text) = log.split_once(text).unwrap();
+        after_text.lines().next().unwrap_or_default().to_owned()
     }
 
     /// Sends it SIGTERM.
@@ -169,7 +178,7 @@ impl Program {
         assert!(Command::new("kill").arg(self.child.id().to_string()).status().unwrap().success());
     }
 
-    /// Waits for its end, and says whether its status was 0.
+    /// Waits for it to exit, and returns whether its status was 0.
     pub fn ends_well(&mut self) -> bool {
         eventually("the program's end", || self.child.try_wait().unwrap().is_some());
         self.child.wait().unwrap().success()

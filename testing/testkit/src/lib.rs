@@ -1,4 +1,4 @@
-//! Fixtures and loopback servers that the workspace's tests share.
+//! Provides the fixtures and loopback servers that the workspace's tests share.
 
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "it runs only in tests")]
 
@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 
 include!(concat!(env!("OUT_DIR"), "/wire_types.rs"));
 
-/// A path within the conformance material, which lies in `shared/` beside the checkout.
+/// Returns a path within the conformance material, which lies in `shared/` beside the checkout.
 ///
 /// A test that calls this is `#[ignore]`d and has `corpus` in its name, so that it is reported as
 /// skipped where the material is missing.
@@ -30,7 +30,7 @@ pub fn shared(path: &str) -> PathBuf {
     path
 }
 
-/// The variable with which a script in `testing/labs/` says where its program is.
+/// Returns the value of a variable with which a script in `testing/labs/` says where its lab is.
 ///
 /// A test that calls this is `#[ignore]`d. When it is run all the same, a missing lab fails it.
 pub fn lab(variable: &str) -> String {

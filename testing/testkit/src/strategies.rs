@@ -1,10 +1,11 @@
-//! Generated JSON, for property tests.
+//! Generates JSON for property tests.
 
 use proptest::prelude::*;
+use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-/// The same cases on every run.
+/// Returns a configuration that generates the same cases on every run.
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
@@ -14,7 +15,7 @@ pub fn seeded(cases: u32) -> ProptestConfig {
     }
 }
 
-/// Strings that YAML makes awkward, and any others.
+/// Generates strings that YAML makes awkward, and any others.
 pub fn text() -> BoxedStrategy<String> {
     const AWKWARD: &[&str] = &[
         "",
@@ -74,7 +75,9 @@ pub fn text() -> BoxedStrategy<String> {
     .boxed()
 }
 
-/// Any JSON value. Its floats are not whole, since YAML and kubectl read a whole one as an integer.
+/// Generates any JSON value.
+///
+/// Its floats are not whole, since YAML and kubectl read a whole one as an integer.
 pub fn json() -> BoxedStrategy<Value> {
     let scalar = prop_oneof![
         1 => Just(Value::Null),
@@ -94,61 +97,84 @@ pub fn json() -> BoxedStrategy<Value> {
         .boxed()
 }
 
-/// `object` with some changes at any depth: values replaced by any others, keys dropped, added or
-/// spelt in another case. Its own `apiVersion` and `kind` stay.
-pub fn damaged(object: Value, most_changes: usize) -> BoxedStrategy<Value> {
-    let change = (any::<proptest::sample::Index>(), 0..8_u8, text(), json());
-    let changed = move |changes: Vec<(proptest::sample::Index, u8, String, Value)>| {
+/// Generates copies of `object` with up to `max_changes` changes at any depth.
+///
+/// A value is replaced by any other, or a key is dropped, added or spelt in another case. The
+/// object's own `apiVersion` and `kind` stay.
+pub fn damaged(object: Value, max_changes: usize) -> BoxedStrategy<Value> {
+    let change = (any::<Index>(), 0..8_u8, text(), json())
+        .prop_map(|(target, action, text, value)| Change { target, action, text, value });
+    let apply_all = move |changes: Vec<Change>| {
         let mut damaged = object.clone();
-        for (place, how, key, value) in changes {
-            let mut places = Vec::new();
-            list_places(&damaged, "", &mut places);
-            if places.is_empty() {
-                break;
-            }
-            let (parent, child) = place.get(&places);
-            apply(damaged.pointer_mut(parent).unwrap(), child, how, key, value);
+        for change in changes {
+            change.apply(&mut damaged);
         }
         for key in ["apiVersion", "kind"] {
             damaged[key] = object[key].clone();
         }
         damaged
     };
-    proptest::collection::vec(change, 0..=most_changes).prop_map(changed).boxed()
+    proptest::collection::vec(change, 0..=max_changes).prop_map(apply_all).boxed()
 }
 
-/// The pointer to each value's parent, and the value's key or index there.
-fn list_places(value: &Value, pointer: &str, places: &mut Vec<(String, String)>) {
+/// Describes one random change to a JSON document.
+#[derive(Debug)]
+struct Change {
+    /// Which of the document's values is changed.
+    target: Index,
+    /// What is done to it, if it is in an object. The numbers are those in `apply`.
+    action: u8,
+    text: String,
+    value: Value,
+}
+
+impl Change {
+    fn apply(self, document: &mut Value) {
+        let mut locations = Vec::new();
+        collect_locations(document, "", &mut locations);
+        if locations.is_empty() {
+            return;
+        }
+        let Location { parent_pointer, key } = self.target.get(&locations);
+        let parent = document.pointer_mut(parent_pointer).unwrap();
+        let Some(entries) = parent.as_object_mut() else {
+            parent[key.parse::<usize>().unwrap()] = self.value;
+            return;
+        };
+        match self.action {
+            0 => entries.remove(key),
+            1 => entries.insert(key.clone(), Value::Null),
+            2 => entries.insert(self.text, self.value),
+            3 => {
+                let value = entries.remove(key).unwrap();
+                entries.insert(key.to_uppercase(), value)
+            }
+            4 => entries.insert(key.to_lowercase(), self.value),
+            5 => entries.insert(key.clone(), self.text.into()),
+            _ => entries.insert(key.clone(), self.value),
+        };
+    }
+}
+
+/// Says where a value is in a JSON document.
+struct Location {
+    parent_pointer: String,
+    /// The value's key or index in its parent.
+    key: String,
+}
+
+/// Adds the location of each value inside `value`, which is at `pointer`.
+fn collect_locations(value: &Value, pointer: &str, locations: &mut Vec<Location>) {
     let children: Vec<(String, &Value)> = match value {
         Value::Object(entries) => entries.iter().map(|(key, child)| (key.clone(), child)).collect(),
         Value::Array(items) => {
-            items.iter().enumerate().map(|(at, item)| (at.to_string(), item)).collect()
+            items.iter().enumerate().map(|(index, item)| (index.to_string(), item)).collect()
         }
         _ => Vec::new(),
     };
     for (key, child) in children {
-        list_places(
-            child,
-            &format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1")),
-            places,
-        );
-        places.push((pointer.to_owned(), key));
+        let escaped_key = key.replace('~', "~0").replace('/', "~1");
+        collect_locations(child, &format!("{pointer}/{escaped_key}"), locations);
+        locations.push(Location { parent_pointer: pointer.to_owned(), key });
     }
-}
-
-fn apply(parent: &mut Value, child: &str, how: u8, new_key: String, value: Value) {
-    let Some(entries): Option<&mut Map<_, _>> = parent.as_object_mut() else {
-        parent[child.parse::<usize>().unwrap()] = value;
-        return;
-    };
-    let (key, value) = match how {
-        0 => return drop(entries.remove(child)),
-        1 => (child.to_owned(), Value::Null),
-        2 => (new_key, value),
-        3 => (child.to_uppercase(), entries.remove(child).unwrap()),
-        4 => (child.to_lowercase(), value),
-        5 => (child.to_owned(), new_key.into()),
-        _ => (child.to_owned(), value),
-    };
-    entries.insert(key, value);
 }

@@ -1,4 +1,4 @@
-//! A loopback HTTPS server with a certificate that nobody trusts.
+//! Runs a loopback HTTPS server with a certificate that nobody trusts.
 
 use std::io::{Read, Write};
 use std::net::TcpListener;
@@ -13,7 +13,7 @@ use rustls::{RootCertStore, ServerConfig, ServerConnection, StreamOwned};
 
 use crate::http::{Call, Reply, serve};
 
-/// A certificate and its key, both in PEM.
+/// Holds a certificate and its key, both in PEM.
 #[derive(Clone)]
 pub struct Identity {
     /// The certificate.
@@ -23,13 +23,13 @@ pub struct Identity {
 }
 
 impl Identity {
-    /// For `127.0.0.1`. It signs itself, and is no CA.
+    /// Returns a self-signed identity for `127.0.0.1` that is no CA.
     pub fn plain() -> Self {
         let (certificate, key) = self_signed();
         Self { certificate, key }
     }
 
-    /// As `openssl req -x509` makes it: it signs itself, and is marked as a CA.
+    /// Returns a self-signed identity that is marked as a CA, as `openssl req -x509` makes it.
     pub fn marked_as_ca(host: &str, valid_years: std::ops::Range<i32>) -> Self {
         let mut params = CertificateParams::new([host.to_owned()]).unwrap();
         params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
@@ -39,12 +39,13 @@ impl Identity {
         Self { certificate: params.self_signed(&key).unwrap().pem(), key: key.serialize_pem() }
     }
 
-    /// For `127.0.0.1`, signed by a new CA. Also returns that CA's certificate.
+    /// Returns an identity for `127.0.0.1` that a new CA has signed, and that CA's certificate.
     pub fn signed_by_new_ca() -> (Self, String) {
         let mut ca = CertificateParams::default();
         ca.distinguished_name.push(DnType::CommonName, "A test's CA");
         ca.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-        let (ca_key, key) = (KeyPair::generate().unwrap(), KeyPair::generate().unwrap());
+        let ca_key = KeyPair::generate().unwrap();
+        let key = KeyPair::generate().unwrap();
         let ca_pem = ca.self_signed(&ca_key).unwrap().pem();
         let params = CertificateParams::new(["127.0.0.1".to_owned()]).unwrap();
         let certificate = params.signed_by(&key, &Issuer::new(ca, ca_key)).unwrap().pem();
@@ -52,18 +53,33 @@ impl Identity {
     }
 }
 
-/// Listens until the test process ends. Returns its URL, and its certificate in PEM.
+/// Starts a server that runs until the test process ends. Returns its URL and its PEM certificate.
 pub fn start(answer: impl Fn(&Call) -> Reply + Send + 'static) -> (String, String) {
-    let own = Identity::plain();
-    (start_as(&own, None, answer), own.certificate)
+    let identity = Identity::plain();
+    (start_as(&identity, None, answer), identity.certificate)
 }
 
-/// Listens as `own`, and returns its URL. With `client_ca`, a client needs a certificate from it.
+/// Starts a server with this identity, and returns its URL.
+///
+/// With `client_ca`, a client needs a certificate from that CA.
 pub fn start_as(
-    own: &Identity,
+    identity: &Identity,
     client_ca: Option<&str>,
     answer: impl Fn(&Call) -> Reply + Send + 'static,
 ) -> String {
+    let config = Arc::new(server_config(identity, client_ca));
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("https://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for stream in listener.incoming().flatten() {
+            let connection = ServerConnection::new(config.clone()).unwrap();
+            serve(&mut StreamOwned::new(connection, stream), &answer);
+        }
+    });
+    url
+}
+
+fn server_config(identity: &Identity, client_ca: Option<&str>) -> ServerConfig {
     let certificate_in = |pem: &str| CertificateDer::from_pem_slice(pem.as_bytes()).unwrap();
     let crypto = Arc::new(aws_lc_rs::default_provider());
     let config = ServerConfig::builder_with_provider(crypto.clone());
@@ -77,21 +93,12 @@ pub fn start_as(
         }
         None => config.with_no_client_auth(),
     };
-    let key = PrivateKeyDer::from_pem_slice(own.key.as_bytes()).unwrap();
-    let chain = vec![certificate_in(&own.certificate)];
-    let config = Arc::new(config.with_single_cert(chain, key).unwrap());
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("https://{}", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for stream in listener.incoming().flatten() {
-            let connection = ServerConnection::new(config.clone()).unwrap();
-            serve(&mut StreamOwned::new(connection, stream), &answer);
-        }
-    });
-    url
+    let key = PrivateKeyDer::from_pem_slice(identity.key.as_bytes()).unwrap();
+    let chain = vec![certificate_in(&identity.certificate)];
+    config.with_single_cert(chain, key).unwrap()
 }
 
-/// Listens as a server that shares no cipher suite with its clients, and returns its URL.
+/// Starts a server that shares no cipher suite with its clients, and returns its URL.
 pub fn start_without_common_cipher() -> String {
     const FATAL_HANDSHAKE_FAILURE: [u8; 7] = [21, 3, 3, 0, 2, 2, 40];
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -107,8 +114,8 @@ pub fn start_without_common_cipher() -> String {
     url
 }
 
-/// A new certificate for `127.0.0.1` that signs itself, and its key, both in PEM.
+/// Returns a new self-signed certificate for `127.0.0.1`, and its key, both in PEM.
 pub fn self_signed() -> (String, String) {
-    let own = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
-    (own.cert.pem(), own.signing_key.serialize_pem())
+    let identity = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+    (identity.cert.pem(), identity.signing_key.serialize_pem())
 }
