@@ -61,7 +61,9 @@ enum Health {
 }
 
 impl ClusterDiff {
-    /// Lists what exists, and compares it with the config. It fails if a needed resource has.
+    /// Lists what exists, and compares it with the config.
+    ///
+    /// It is an error if a resource that the cluster needs is in a failed state.
     pub(super) async fn fetch(session: &Session<'_>, cluster: Cluster<'_>) -> Result<Self, Error> {
         let mut inventory = Inventory::fetch(session, cluster).await?;
         let Some(dns) = dns::find_zone(session, cluster).await? else {
