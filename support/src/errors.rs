@@ -9,8 +9,9 @@ pub fn causes<'a>(
     std::iter::successors(Some(error), |error| (*error).source())
 }
 
-/// Returns the message of an error's deepest source. Those above it say little more than "it
-/// failed".
+/// Returns the message of an error's deepest source.
+///
+/// The errors above that one usually say little more than "it failed".
 pub fn root_cause(error: &(dyn Error + 'static)) -> String {
     causes(error).last().unwrap_or(error).to_string()
 }

@@ -3,10 +3,10 @@
 use bytes::Bytes;
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 
-/// Why the body of a reply could not be read.
+/// The reason why the body of a reply could not be read.
 #[derive(Debug, thiserror::Error)]
 pub enum ReplyError {
-    /// The body is longer than the limit.
+    /// The body is longer than the limit, which this gives in bytes.
     #[error("the reply is larger than {0} bytes")]
     TooLarge(usize),
     /// The connection failed or timed out before the body's end.

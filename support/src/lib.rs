@@ -1,6 +1,8 @@
 //! The few helpers that several crates of machine-api share, and that no library has.
 //!
-//! This crate is no part of the public API, and may change in any release. Use `machine-api`.
+//! This crate is not part of the public API, and may change in any release. Use `machine-api`.
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 pub mod errors;
 #[cfg(feature = "http")]

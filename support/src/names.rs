@@ -1,4 +1,4 @@
-//! The forms of Kubernetes names, labels and provider IDs.
+//! Checks the syntax of Kubernetes names and labels, and parses provider IDs.
 
 /// The most bytes that an API server takes in the keys and values of one object's annotations.
 pub const MAX_ALL_ANNOTATIONS_BYTES: usize = 256 << 10;
@@ -6,23 +6,23 @@ pub const MAX_ALL_ANNOTATIONS_BYTES: usize = 256 << 10;
 const MAX_LABEL_CHARS: usize = 63;
 const MAX_SUBDOMAIN_CHARS: usize = 253;
 
-/// Whether `text` can name a namespace.
+/// Returns whether `text` is an RFC 1123 label, as the name of a namespace must be.
 pub fn is_dns_label(text: &str) -> bool {
-    text.len() <= MAX_LABEL_CHARS && has_dns_label_form(text.as_bytes())
+    text.len() <= MAX_LABEL_CHARS && has_dns_label_syntax(text.as_bytes())
 }
 
-/// Whether `text` can name a Kubernetes object.
+/// Returns whether `text` is an RFC 1123 subdomain, as the name of most objects must be.
 pub fn is_dns_subdomain(text: &str) -> bool {
     text.len() <= MAX_SUBDOMAIN_CHARS
-        && text.as_bytes().split(|byte| *byte == b'.').all(has_dns_label_form)
+        && text.as_bytes().split(|byte| *byte == b'.').all(has_dns_label_syntax)
 }
 
-/// Whether an API server takes this as the value of a label.
+/// Returns whether an API server accepts `text` as the value of a label.
 pub fn is_label_value(text: &str) -> bool {
-    text.is_empty() || (text.len() <= MAX_LABEL_CHARS && has_name_form(text))
+    text.is_empty() || (text.len() <= MAX_LABEL_CHARS && has_label_name_syntax(text))
 }
 
-/// Whether an API server takes this as the key of a label or an annotation.
+/// Returns whether an API server accepts `text` as the key of a label or an annotation.
 pub fn is_label_key(text: &str) -> bool {
     name_after_prefix(text).is_some_and(|name| !name.is_empty() && is_label_value(name))
 }
@@ -30,39 +30,50 @@ pub fn is_label_key(text: &str) -> bool {
 /// Returns the instance's ID in a `providerID` of this scheme, such as `aws:///us-east-2a/i-0a`.
 pub fn id_in_provider_id<'a>(provider_id: &'a Option<String>, scheme: &str) -> Option<&'a str> {
     let path = provider_id.as_deref()?.strip_prefix(scheme)?.strip_prefix("://")?;
-    path.rsplit('/').next().filter(|id| !["", ".", ".."].contains(id))
+    let id = path.rsplit('/').next()?;
+    // In the URL of a request, each of these would name something other than one instance.
+    if matches!(id, "" | "." | "..") { None } else { Some(id) }
 }
 
+/// Returns a label key without its prefix, or `None` if the prefix is not a DNS subdomain.
 fn name_after_prefix(text: &str) -> Option<&str> {
-    // Nearly every label of a Machine has this one.
+    // Nearly every label of a Machine has this prefix, so it is not checked again.
     if let Some(name) = text.strip_prefix("machine.openshift.io/") {
         return Some(name);
     }
-    match memchr::memchr(b'/', text.as_bytes()) {
-        Some(slash) => is_dns_subdomain(&text[..slash]).then_some(&text[slash + 1..]),
-        None => Some(text),
-    }
+    let Some(slash) = memchr::memchr(b'/', text.as_bytes()) else { return Some(text) };
+    if is_dns_subdomain(&text[..slash]) { Some(&text[slash + 1..]) } else { None }
 }
 
-fn has_dns_label_form(text: &[u8]) -> bool {
-    is_word(text, &IN_DNS_LABEL)
+fn has_dns_label_syntax(text: &[u8]) -> bool {
+    is_word(text, &DNS_LABEL_BYTES)
 }
 
-fn has_name_form(text: &str) -> bool {
-    is_word(text.as_bytes(), &IN_NAME)
+fn has_label_name_syntax(text: &str) -> bool {
+    is_word(text.as_bytes(), &LABEL_NAME_BYTES)
 }
 
-/// Whether `text` has only `allowed` bytes, and a letter or digit at each end.
+/// Returns whether `text` has only `allowed` bytes, and a letter or digit at each end.
 fn is_word(text: &[u8], allowed: &ByteSet) -> bool {
-    [text.first(), text.last()].iter().all(|end| end.is_some_and(u8::is_ascii_alphanumeric))
-        && text.iter().fold(true, |all, byte| all & allowed[usize::from(*byte)])
+    let (Some(first), Some(last)) = (text.first(), text.last()) else { return false };
+    if !first.is_ascii_alphanumeric() || !last.is_ascii_alphanumeric() {
+        return false;
+    }
+    // The loop has no early exit, so that it needs no branch for each byte.
+    let mut all_allowed = true;
+    for byte in text {
+        all_allowed &= allowed[usize::from(*byte)];
+    }
+    all_allowed
 }
 
+/// Says for each byte whether it is in the set.
+///
 /// A table is several times as fast as comparing ranges, and labels are much of a Machine.
 type ByteSet = [bool; 256];
 
-static IN_DNS_LABEL: ByteSet = byte_set(b"abcdefghijklmnopqrstuvwxyz0123456789-");
-static IN_NAME: ByteSet =
+static DNS_LABEL_BYTES: ByteSet = byte_set(b"abcdefghijklmnopqrstuvwxyz0123456789-");
+static LABEL_NAME_BYTES: ByteSet =
     byte_set(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.");
 
 const fn byte_set(mut members: &[u8]) -> ByteSet {

@@ -15,7 +15,7 @@ pub fn tidy_pem(file: &[u8]) -> Option<String> {
     DecodeReaderBytes::new(file).read_to_end(&mut bytes).ok()?;
     // Only the text between the blocks may be in another encoding, and nothing reads that.
     let text = String::from_utf8_lossy(&bytes);
-    // People retire a certificate by commenting it out.
+    // People retire a certificate by commenting it out. The parser needs no line ends.
     let lines = text.split(['\r', '\n']).map(str::trim);
     let text: String = lines.filter(|line| !line.starts_with('#')).collect();
 
@@ -41,11 +41,11 @@ mod tests {
 
     #[test]
     fn a_file_as_people_save_it_reads_like_a_clean_one() {
-        let marked = format!("\u{feff}{}", clean());
+        let with_bom = format!("\u{feff}{}", clean());
         let saved = [
-            marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            marked.into_bytes(),
+            with_bom.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            with_bom.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            with_bom.into_bytes(),
             clean().replace('\n', "\r\n    ").into_bytes(),
             clean().replace('\n', " ").into_bytes(),
             format!("# {}\n{}", clean().replace('\n', "\n# "), clean()).into_bytes(),

@@ -1,37 +1,41 @@
-//! Reads text as Go does, and makes it safe to show.
+//! Reads text as Go does, makes it safe to show in a message, and suggests spellings.
 
 use std::borrow::Cow;
 
-/// More of a value than this does not help to recognise it.
+/// The length at which a quoted value is cut. More does not help to recognise it.
 const MAX_QUOTED_CHARS: usize = 80;
-/// A cloud can repeat a whole request in its message.
+/// The length at which a cloud's message is cut, since it can repeat a whole request.
 const MAX_MESSAGE_CHARS: usize = 600;
-/// An event holds 1,024 bytes.
+/// The length at which a status message is cut, since an event holds only 1,024 bytes.
 const MAX_STATUS_BYTES: usize = 1000;
 
-/// A string or enum field as Go reads it: an empty one is unset.
+/// Returns the value of a string or enum field, unless it is empty. To Go, an empty one is unset.
 pub fn non_empty(field: &Option<impl AsRef<str>>) -> Option<&str> {
     field.as_ref().map(AsRef::as_ref).filter(|text| !text.is_empty())
 }
 
-/// Whether this is a control character, or one of the marks that break or reorder text.
+/// Returns whether `c` is a control character, or a Unicode mark that breaks or reorders text.
 pub fn acts_on_terminal(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Escapes what a terminal or log would act on.
+/// Returns `text` with the characters escaped that a terminal or a log would act on.
 pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(acts_on_terminal) {
         return Cow::Borrowed(text);
     }
     let mut escaped = String::new();
     for c in text.chars() {
-        if acts_on_terminal(c) { escaped.extend(c.escape_default()) } else { escaped.push(c) }
+        if acts_on_terminal(c) {
+            escaped.extend(c.escape_default());
+        } else {
+            escaped.push(c);
+        }
     }
     Cow::Owned(escaped)
 }
 
-/// A user's value in backticks, printable and of bounded length.
+/// Returns a user's value in backticks, printable and of bounded length.
 pub fn quote(text: &str) -> String {
     match text.char_indices().nth(MAX_QUOTED_CHARS) {
         Some((cut, _)) => format!("`{}…`", printable(&text[..cut])),
@@ -39,48 +43,57 @@ pub fn quote(text: &str) -> String {
     }
 }
 
-/// A cloud's message as a clause: on one line, without its full stop, and of bounded length.
+/// Returns a cloud's message as a clause: on one line, without its full stop, and cut to length.
 pub fn shortened(message: &str) -> String {
     let words: Vec<_> = message.split_whitespace().collect();
     words.join(" ").trim_end_matches('.').chars().take(MAX_MESSAGE_CHARS).collect()
 }
 
-/// A message as a condition or an event holds it: printable, and of bounded length.
+/// Returns a message fit for a condition or an event: printable, and of bounded length.
 pub fn status_message(message: &str) -> String {
     let message = printable(message);
     message[..message.floor_char_boundary(MAX_STATUS_BYTES)].to_owned()
 }
 
-/// The candidate that `typed` is most likely a misspelling of.
+/// Returns the candidate that `typed` is most likely a misspelling of, if any is close enough.
 pub fn suggest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.trim().to_lowercase();
     if typed.is_empty() || typed.len() > MAX_QUOTED_CHARS {
         return None;
     }
-    let distance = |candidate: &str| {
-        let candidate = candidate.to_lowercase();
-        let edits = strsim::osa_distance(&typed, &candidate);
-        let (short, long) =
-            if typed.len() < candidate.len() { (&typed, &candidate) } else { (&candidate, &typed) };
-        let is_stem = short.len() >= 3 && 3 * short.len() >= long.len() && long.starts_with(short);
-        (edits <= (long.len() / 3).min(3) || is_stem).then_some(edits)
-    };
-    let near = candidates.into_iter().filter_map(|name| Some((distance(name)?, name)));
-    near.min_by_key(|(edits, _)| *edits).map(|(_, name)| name)
+    let close_candidates = candidates.into_iter().filter_map(|candidate| {
+        let edits = edits_if_close(&typed, &candidate.to_lowercase())?;
+        Some((edits, candidate))
+    });
+    let (_, closest) = close_candidates.min_by_key(|(edits, _)| *edits)?;
+    Some(closest)
 }
 
-/// A float as Kubernetes' YAML library writes it where it needs a string: at 32-bit precision,
-/// and with an exponent when it is very small or large.
+/// Returns the edit distance between two words, if one could be a mistake for the other.
+///
+/// That is so if they differ in at most three letters and a third of their length, or if one is
+/// the stem of the other, as `throughput` is of `throughputmib`.
+fn edits_if_close(one: &str, other: &str) -> Option<usize> {
+    let edits = strsim::osa_distance(one, other);
+    let (short, long) = if one.len() < other.len() { (one, other) } else { (other, one) };
+    let is_typo = edits <= (long.len() / 3).min(3);
+    let is_stem = short.len() >= 3 && 3 * short.len() >= long.len() && long.starts_with(short);
+    if is_typo || is_stem { Some(edits) } else { None }
+}
+
+/// Returns a float as Kubernetes' YAML library writes it where it needs a string.
+///
+/// That is at 32-bit precision, and with an exponent when the number is very small or very large.
 pub fn go_float(float: f64) -> String {
     let float = float as f32;
     let scientific = format!("{float:e}");
-    let parts = scientific.split_once('e');
-    match parts.and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
-        Some((digits, exponent)) if !(-4..6).contains(&exponent) => {
-            format!("{digits}e{exponent:+03}")
-        }
-        _ => float.to_string(),
+    if let Some((digits, exponent)) = scientific.split_once('e')
+        && let Ok(exponent) = exponent.parse::<i32>()
+        && !(-4..6).contains(&exponent)
+    {
+        return format!("{digits}e{exponent:+03}");
     }
+    float.to_string()
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Reads the clock. The pure crates never call this.
+//! Reads the clock. The crates that decode, validate and plan never call this.
 
 use std::time::SystemTime;
 

@@ -1,4 +1,4 @@
-//! TLS for the providers that take a CA bundle: whom to trust, and why a handshake failed.
+//! Sets up TLS for the providers that take a CA bundle, and explains a failed handshake.
 
 use std::error::Error as StdError;
 use std::io;
@@ -20,7 +20,7 @@ use rustls::{
 use crate::errors::causes;
 use crate::pem::tidy_pem;
 
-/// Whose signatures a client trusts.
+/// The certificate authorities that a client trusts.
 #[derive(Clone, Copy, Debug)]
 pub enum Roots {
     /// Only those of the CA bundle.
@@ -29,7 +29,7 @@ pub enum Roots {
     BundleAndSystem,
 }
 
-/// Why TLS cannot be set up.
+/// The reason why TLS cannot be set up.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SetupError {
@@ -58,23 +58,27 @@ pub fn client_config(
         Some(installed) => installed.clone(),
         None => Arc::new(aws_lc_rs::default_provider()),
     };
-    let chains = chain_verifier(&bundle, roots, crypto.clone())?;
+    let chain_verifier = chain_verifier(&bundle, roots, crypto.clone())?;
+    let verifier = BundleVerifier { bundle, chain_verifier };
     let builder = ClientConfig::builder_with_provider(crypto)
         .with_safe_default_protocol_versions()?
         .dangerous()
-        .with_custom_certificate_verifier(Arc::new(BundleVerifier { bundle, chains }));
+        .with_custom_certificate_verifier(Arc::new(verifier));
+
     let Some(pem) = client_pem else { return Ok(builder.with_no_client_auth()) };
-    // A parser's own message could quote the key.
+    // The sources of these errors are dropped, because a parser's message could quote the key.
     let chain = certificates_in(pem).ok_or(SetupError::ClientCertificate)?;
     let key = PrivateKeyDer::from_pem_slice(pem).map_err(|_| SetupError::ClientCertificate)?;
     builder.with_client_auth_cert(chain, key).map_err(|_| SetupError::ClientCertificate)
 }
 
+/// Returns the certificates in `pem`, or `None` if there is none or one is damaged.
 fn certificates_in(pem: &[u8]) -> Option<Vec<CertificateDer<'static>>> {
     let certificates: Result<Vec<_>, _> = CertificateDer::pem_slice_iter(pem).collect();
     certificates.ok().filter(|certificates| !certificates.is_empty())
 }
 
+/// Returns the standard verifier, which accepts a chain that ends in one of the trusted roots.
 fn chain_verifier(
     bundle: &[CertificateDer<'static>],
     roots: Roots,
@@ -90,18 +94,19 @@ fn chain_verifier(
         store.add(certificate.clone())?;
     }
     let verifier = WebPkiServerVerifier::builder_with_provider(Arc::new(store), crypto).build();
+    // With no revocation lists, the only possible error is that the bundle is empty.
     let verifier = verifier.map_err(|_| SetupError::Bundle)?;
     Ok(verifier)
 }
 
-/// Trusts a server whose own certificate is in the bundle, as Go does, and else checks its chain.
+/// Trusts a server whose own certificate is in the bundle, as Go does. Any other needs a chain.
 ///
 /// webpki alone refuses a server's certificate that is marked as a CA, and `openssl req -x509`
 /// makes such certificates by default.
 #[derive(Debug)]
 struct BundleVerifier {
     bundle: Vec<CertificateDer<'static>>,
-    chains: Arc<dyn ServerCertVerifier>,
+    chain_verifier: Arc<dyn ServerCertVerifier>,
 }
 
 impl ServerCertVerifier for BundleVerifier {
@@ -113,8 +118,15 @@ impl ServerCertVerifier for BundleVerifier {
         ocsp_response: &[u8],
         now: UnixTime,
     ) -> Result<ServerCertVerified, rustls::Error> {
-        if !self.bundle.iter().any(|trusted| trusted.as_ref() == leaf.as_ref()) {
-            return self.chains.verify_server_cert(leaf, intermediates, name, ocsp_response, now);
+        let is_in_bundle = self.bundle.iter().any(|trusted| trusted.as_ref() == leaf.as_ref());
+        if !is_in_bundle {
+            return self.chain_verifier.verify_server_cert(
+                leaf,
+                intermediates,
+                name,
+                ocsp_response,
+                now,
+            );
         }
         let leaf = ParsedCertificate::try_from(leaf)?;
         check_dates(&leaf, now)?;
@@ -128,7 +140,7 @@ impl ServerCertVerifier for BundleVerifier {
         certificate: &CertificateDer<'_>,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        self.chains.verify_tls12_signature(message, certificate, signature)
+        self.chain_verifier.verify_tls12_signature(message, certificate, signature)
     }
 
     fn verify_tls13_signature(
@@ -137,16 +149,18 @@ impl ServerCertVerifier for BundleVerifier {
         certificate: &CertificateDer<'_>,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        self.chains.verify_tls13_signature(message, certificate, signature)
+        self.chain_verifier.verify_tls13_signature(message, certificate, signature)
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        self.chains.supported_verify_schemes()
+        self.chain_verifier.supported_verify_schemes()
     }
 }
 
-/// webpki has no call for the dates alone. It checks them first, so a complaint about the CA mark
-/// or the issuer means that they are good.
+/// Checks that a certificate is valid at the time `now`.
+///
+/// webpki has no call for the dates alone. Its full check starts with them, so a complaint about
+/// the CA mark or the issuer means that they are good.
 fn check_dates(leaf: &ParsedCertificate<'_>, now: UnixTime) -> Result<(), rustls::Error> {
     match verify_server_cert_signed_by_trust_anchor(leaf, &RootCertStore::empty(), &[], now, &[]) {
         Err(rustls::Error::InvalidCertificate(CertificateError::UnknownIssuer)) => Ok(()),
@@ -160,14 +174,14 @@ fn is_marked_as_ca(error: &CertificateError) -> bool {
     matches!(other.0.downcast_ref(), Some(webpki::Error::CaUsedAsEndEntity))
 }
 
-/// Why a TLS handshake failed.
+/// The reason why a TLS handshake failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HandshakeFailure {
     /// Nobody whom the client trusts has signed the server's certificate.
     Untrusted,
-    /// The certificate has a fault that a CA does not mend. This says what to do.
+    /// The certificate has a fault that trusting its CA would not fix. The string says what to do.
     BadCertificate(&'static str),
-    /// The two sides did not agree on how to talk. This says what to do.
+    /// The two sides did not agree on a protocol. The string says what to do.
     NoAgreement(&'static str),
 }
 
@@ -212,7 +226,9 @@ impl HandshakeFailure {
     }
 }
 
-/// rustls's error comes inside `io::Error`s, which do not give it as their source.
+/// Returns the rustls error that `error` is or wraps.
+///
+/// It comes inside one or more `io::Error`s, which do not give it as their source.
 fn as_rustls_error<'a>(mut error: &'a (dyn StdError + 'static)) -> Option<&'a rustls::Error> {
     while let Some(wrapper) = error.downcast_ref::<io::Error>() {
         error = wrapper.get_ref()?;
