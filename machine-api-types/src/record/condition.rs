@@ -1,4 +1,4 @@
-//! The conditions in a status.
+//! Sets a condition in an object's status.
 
 use machine_api_support::text::status_message;
 
@@ -8,13 +8,22 @@ use crate::meta::v1::{ConditionStatus, Time};
 
 /// A kind whose conditions we write.
 pub trait HasConditions {
-    /// The condition that says what the cloud last showed.
+    /// The type of the condition that says what the cloud last showed.
     const READY: &str;
 
-    /// Adds or updates one. Its time changes only with its status.
-    fn set_condition(&mut self, type_: &str, holds: bool, reason: &str, message: &str, now: &Time);
+    /// Adds or updates a condition. Its `lastTransitionTime` changes only when its status does.
+    fn set_condition(
+        &mut self,
+        type_: &str,
+        is_true: bool,
+        reason: &str,
+        message: &str,
+        now: &Time,
+    );
 }
 
+/// Implements `HasConditions` for a kind. It is a macro because the kinds' conditions are different
+/// structs. The last argument names the condition's field for the generation, if it has one.
 macro_rules! has_conditions {
     ($kind:ty, $ready:literal $(, $generation:ident)?) => {
         impl HasConditions for $kind {
@@ -23,18 +32,20 @@ macro_rules! has_conditions {
             fn set_condition(
                 &mut self,
                 type_: &str,
-                holds: bool,
+                is_true: bool,
                 reason: &str,
                 message: &str,
                 now: &Time,
             ) {
-                let all = self.status.get_or_insert_default().conditions.get_or_insert_default();
-                let known = all.iter_mut().find(|one| one.type_.as_deref() == Some(type_));
-                let condition = match known {
+                let object_status = self.status.get_or_insert_default();
+                let conditions = object_status.conditions.get_or_insert_default();
+                let existing = conditions.iter_mut().find(|c| c.type_.as_deref() == Some(type_));
+                let condition = match existing {
                     Some(condition) => condition,
-                    None => all.push_mut(Default::default()),
+                    None => conditions.push_mut(Default::default()),
                 };
-                let status = if holds { ConditionStatus::True } else { ConditionStatus::False };
+
+                let status = if is_true { ConditionStatus::True } else { ConditionStatus::False };
                 if condition.status.as_ref() != Some(&status) {
                     condition.last_transition_time = Some(now.clone());
                 }

@@ -1,14 +1,17 @@
-//! Cluster API's OpenStackMachine, and OpenStackServerGroup.
+//! Records a provider's outcome in Cluster API's OpenStackMachine, and in OpenStackServerGroup.
+//!
+//! Each version is a struct of its own, so what the versions share is written as a macro.
 
 use machine_api_support::text::non_empty;
 
+use super::outcome::{Outcome, RecordStatus, State};
 use crate::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
 
-use super::{Outcome, RecordStatus, State};
-
-/// What every version has, and then the `instanceID`, which is in the `spec` or the `status`.
+/// Records the server's IDs, addresses and state, which every version has.
+///
+/// `$id_holder` is `spec` or `status`, whichever has the `instanceID` in that version.
 macro_rules! record_server {
-    ($machine:ident, $outcome:ident, $id_holder:ident) => {
+    ($machine:ident, $outcome:ident, instance_id in $id_holder:ident) => {
         if let Some(seen) = &$outcome.seen {
             $machine.spec.get_or_insert_default().provider_id.clone_from(seen.provider_id);
             $machine.$id_holder.get_or_insert_default().instance_id = Some(seen.id.to_owned());
@@ -19,11 +22,12 @@ macro_rules! record_server {
     };
 }
 
-macro_rules! with_ready_flag {
-    ($($version:ident: $id_holder:ident),+) => {$(
+/// Implements `RecordStatus` for a version that has `status.ready` and `status.failureReason`.
+macro_rules! record_machine_with_ready_flag {
+    ($version:ident, instance_id in $id_holder:ident) => {
         impl RecordStatus for $version::OpenStackMachine {
             fn record_status(&mut self, outcome: &Outcome<'_>) {
-                record_server!(self, outcome, $id_holder);
+                record_server!(self, outcome, instance_id in $id_holder);
                 let status = self.status.get_or_insert_default();
                 status.ready = Some(outcome.is_ready());
                 if outcome.is_ready() {
@@ -40,13 +44,16 @@ macro_rules! with_ready_flag {
                 self.spec.as_ref().is_some_and(|spec| non_empty(&spec.provider_id).is_some())
             }
         }
-    )+};
+    };
 }
-with_ready_flag!(v1alpha6: spec, v1alpha7: spec, v1beta1: status);
+record_machine_with_ready_flag!(v1alpha6, instance_id in spec);
+record_machine_with_ready_flag!(v1alpha7, instance_id in spec);
+record_machine_with_ready_flag!(v1beta1, instance_id in status);
 
+/// This version has a `Ready` condition and `status.initialization` in place of those fields.
 impl RecordStatus for v1beta2::OpenStackMachine {
     fn record_status(&mut self, outcome: &Outcome<'_>) {
-        record_server!(self, outcome, status);
+        record_server!(self, outcome, instance_id in status);
         let status = self.status.get_or_insert_default();
         if outcome.is_ready() {
             status.initialization.get_or_insert_default().provisioned = Some(true);
@@ -59,8 +66,9 @@ impl RecordStatus for v1beta2::OpenStackMachine {
     }
 }
 
-macro_rules! server_group {
-    ($($version:ident),+) => {$(
+/// Implements `RecordStatus` for one version of OpenStackServerGroup.
+macro_rules! record_server_group {
+    ($version:ident) => {
         impl RecordStatus for $version::OpenStackServerGroup {
             fn record_status(&mut self, outcome: &Outcome<'_>) {
                 let status = self.status.get_or_insert_default();
@@ -75,6 +83,7 @@ macro_rules! server_group {
                 self.status.as_ref().is_some_and(|status| non_empty(&status.id).is_some())
             }
         }
-    )+};
+    };
 }
-server_group!(v1beta1, v1beta2);
+record_server_group!(v1beta1);
+record_server_group!(v1beta2);
