@@ -1,7 +1,11 @@
-//! The place of a field within an object.
+//! Names the place of a field within an object.
+//!
+//! A `FieldPath` owns its steps, and goes into findings and errors. A `Cursor` borrows them, and is
+//! what code carries while it walks an object.
 
 use std::fmt;
 
+use machine_api_support::text::printable;
 use serde::{Serialize, Serializer};
 
 /// The place of a field, in wire names: `spec.providerSpec.value.blockDevices[0].ebs.iops`.
@@ -20,12 +24,12 @@ pub enum PathStep {
 }
 
 impl FieldPath {
-    /// The steps from the object's root. There are none for the object itself.
+    /// Returns the steps from the object's root. There are none for the object itself.
     pub fn steps(&self) -> &[PathStep] {
         &self.0
     }
 
-    /// Whether this is `ancestor`, or lies inside it.
+    /// Returns whether this is `ancestor`, or lies inside it.
     pub fn starts_with(&self, ancestor: &Self) -> bool {
         self.0.starts_with(&ancestor.0)
     }
@@ -48,10 +52,8 @@ impl fmt::Display for FieldPath {
         for (position, step) in self.0.iter().enumerate() {
             let dot = if position == 0 { "" } else { "." };
             match step {
-                PathStep::Field(name) => {
-                    write!(f, "{dot}{}", machine_api_support::text::printable(name))?
-                }
-                PathStep::Key(key) => write!(f, "[{}]", machine_api_support::text::printable(key))?,
+                PathStep::Field(name) => write!(f, "{dot}{}", printable(name))?,
+                PathStep::Key(key) => write!(f, "[{}]", printable(key))?,
                 PathStep::Index(index) => write!(f, "[{index}]")?,
             }
         }
@@ -65,10 +67,21 @@ impl Serialize for FieldPath {
     }
 }
 
-/// A path on the stack, which costs nothing until there is something to report.
+/// The path of the value that a walk has reached, as a linked list on the stack.
+///
+/// Going one level down allocates nothing. A [`FieldPath`] is built only when there is something to
+/// report.
 #[derive(Clone, Copy)]
-pub struct Cursor<'a>(Option<(&'a Cursor<'a>, Step<'a>)>);
+pub struct Cursor<'a>(Option<Link<'a>>);
 
+/// The last step of a path, and the path that leads up to it.
+#[derive(Clone, Copy)]
+struct Link<'a> {
+    parent: &'a Cursor<'a>,
+    step: Step<'a>,
+}
+
+/// A [`PathStep`] that borrows its name.
 #[derive(Clone, Copy)]
 enum Step<'a> {
     Field(&'a str),
@@ -77,27 +90,27 @@ enum Step<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    /// The object itself.
+    /// The path of the object itself.
     pub const ROOT: Cursor<'static> = Cursor(None);
 
-    /// A field of the struct here.
+    /// Returns the path of a field of the struct at this path.
     pub const fn field(&'a self, name: &'a str) -> Self {
-        Self(Some((self, Step::Field(name))))
+        Self(Some(Link { parent: self, step: Step::Field(name) }))
     }
 
-    /// An entry of the map here.
+    /// Returns the path of an entry of the map at this path.
     pub const fn key(&'a self, key: &'a str) -> Self {
-        Self(Some((self, Step::Key(key))))
+        Self(Some(Link { parent: self, step: Step::Key(key) }))
     }
 
-    /// An item of the list here.
+    /// Returns the path of an item of the list at this path.
     pub const fn index(&'a self, index: usize) -> Self {
-        Self(Some((self, Step::Index(index))))
+        Self(Some(Link { parent: self, step: Step::Index(index) }))
     }
 
-    /// The same path, to keep.
+    /// Returns an owned copy of the path.
     pub fn to_path(&self) -> FieldPath {
-        let Some((parent, step)) = self.0 else { return FieldPath::default() };
+        let Some(Link { parent, step }) = self.0 else { return FieldPath::default() };
         let mut path = parent.to_path();
         path.0.push(match step {
             Step::Field(name) => PathStep::Field(name.to_owned()),

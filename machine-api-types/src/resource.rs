@@ -1,6 +1,8 @@
-//! What every root kind implements for kube and k8s-openapi.
+//! The macros that give a root kind its k8s-openapi traits, and a template its `replica` method.
 
-/// Makes a root kind usable with `kube::Api`. It is namespaced, unless it names another scope.
+/// Implements the traits that `kube::Api` needs of a root kind.
+///
+/// The kind is namespaced, unless a last argument names another of k8s-openapi's scopes.
 macro_rules! resource {
     ($kind:ident, $group:literal, $version:literal, $plural:literal) => {
         $crate::resource::resource!($kind, $group, $version, $plural, NamespaceResourceScope);
@@ -34,12 +36,11 @@ macro_rules! resource {
 }
 pub(crate) use resource;
 
-/// Gives a Cluster API template its `replica`.
+/// Gives a Cluster API template the method `replica`, which makes a `$machine` from it.
 macro_rules! replica {
     ($template:ident, $machine:ident) => {
         impl $template {
-            /// One machine from this template: its spec and labels under the given name, in its
-            /// namespace.
+            /// Returns a machine called `name`, with this template's spec, labels and namespace.
             pub fn replica(&self, name: impl Into<String>) -> $machine {
                 let ObjectMeta { namespace, labels, .. } = self.metadata.clone();
                 let metadata =
