@@ -1,4 +1,4 @@
-//! What decoding reads, and what encoding gives back.
+//! Tests what decoding reads, and that encoding gives the input back.
 
 #![cfg(test)]
 
@@ -10,19 +10,20 @@ use machine_api_types::{Platform, merge_patch};
 use serde_json::{Value, json};
 use testkit::fixtures::{full_machine, full_machine_set, machine};
 
-/// Decodes `input`, having checked that it comes back the same.
+/// Decodes `input`, and asserts that it encodes back to the same JSON.
 fn decode(input: &Value) -> Machine {
     let decoded: Machine = serde_json::from_str(&input.to_string()).unwrap();
     assert_eq!(&json!(decoded), input);
     decoded
 }
 
+/// Decodes an AWS Machine whose provider spec has `changes`, and returns that spec.
 fn config(changes: Value) -> AwsMachineProviderConfig {
     decode(&machine(changes)).aws().unwrap().clone()
 }
 
-/// The merge patch of one edit to the provider spec.
-fn edit(changes: Value, change: impl FnOnce(&mut AwsMachineProviderConfig)) -> Value {
+/// Makes one edit to a provider spec that has `changes`, and returns the patch for that spec.
+fn patch_of_edit(changes: Value, change: impl FnOnce(&mut AwsMachineProviderConfig)) -> Value {
     let old = decode(&machine(changes));
     let mut new = old.clone();
     change(new.aws_mut().unwrap());
@@ -44,9 +45,9 @@ fn full_objects_are_typed_and_come_back_the_same() {
 
 #[test]
 fn absent_null_empty_and_false_stay_apart() {
-    for metadata in
-        [json!(null), json!({}), json!({"creationTimestamp": null}), json!({"labels": {}})]
-    {
+    let nearly_empty =
+        [json!(null), json!({}), json!({"creationTimestamp": null}), json!({"labels": {}})];
+    for metadata in nearly_empty {
         let mut input =
             machine(json!({"publicIp": false, "spotMarketOptions": {}, "tags": [], "keyName": ""}));
         input["metadata"] = metadata;
@@ -119,21 +120,27 @@ fn of_two_equal_json_keys_the_last_counts() {
 
 #[test]
 fn an_edit_changes_only_what_was_edited() {
-    let odd =
+    let untidy =
         json!({"future": {"a": 1}, "publicIP": true, "keyName": 5, "placement": {"zoneId": 1}});
-    assert_eq!(edit(odd.clone(), |_| {}), Value::Null);
-    assert_eq!(edit(odd.clone(), |c| c.public_ip = Some(false)), json!({"publicIP": false}));
-    assert_eq!(edit(odd.clone(), |c| c.key_name = None), json!({"keyName": null}));
+    assert_eq!(patch_of_edit(untidy.clone(), |_| {}), Value::Null);
+    assert_eq!(
+        patch_of_edit(untidy.clone(), |c| c.public_ip = Some(false)),
+        json!({"publicIP": false})
+    );
+    assert_eq!(patch_of_edit(untidy.clone(), |c| c.key_name = None), json!({"keyName": null}));
     let move_zone = |c: &mut AwsMachineProviderConfig| {
         c.placement.as_mut().unwrap().availability_zone = Some("us-east-2b".into());
     };
-    assert_eq!(edit(odd, move_zone), json!({"placement": {"availabilityZone": "us-east-2b"}}));
+    assert_eq!(
+        patch_of_edit(untidy, move_zone),
+        json!({"placement": {"availabilityZone": "us-east-2b"}})
+    );
 }
 
 #[test]
 fn a_list_item_keeps_its_spelling_when_the_list_is_edited() {
     let groups = json!({"securityGroups": ["sg-1", {"id": "sg-2", "future": 1}]});
-    let patch = edit(groups, |config| {
+    let patch = patch_of_edit(groups, |config| {
         let groups = config.security_groups.as_mut().unwrap();
         groups.reverse();
         groups.insert(0, ResourceReference::by_id("sg-0"));
@@ -145,13 +152,14 @@ fn a_list_item_keeps_its_spelling_when_the_list_is_edited() {
 }
 
 #[test]
-fn clearing_a_field_does_not_wake_its_other_spelling() {
-    let patch = edit(json!({"InstanceType": "loses"}), |config| config.instance_type = None);
+fn clearing_a_field_also_removes_its_other_spelling() {
+    let patch =
+        patch_of_edit(json!({"InstanceType": "loses"}), |config| config.instance_type = None);
     assert_eq!(patch, json!({"instanceType": null, "InstanceType": null}));
 }
 
 #[test]
-fn a_patch_is_guarded_by_the_resource_version_and_keeps_odd_metadata() {
+fn a_patch_is_guarded_by_the_resource_version_and_keeps_untidy_metadata() {
     let mut input = full_machine();
     input["metadata"]["future"] = json!(1);
     input["metadata"]["labels"]["count"] = json!(2);
