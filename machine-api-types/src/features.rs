@@ -1,10 +1,10 @@
-//! OpenShift's feature gates, which switch fields on and off.
+//! Lists OpenShift's feature gates, which switch fields on and off, and the presets of them.
 
 use std::collections::BTreeSet;
 
-use crate::named::named;
+use crate::name_enum::name_enum;
 
-named! {
+name_enum! {
     /// A switch for fields that not every cluster has.
     FeatureGate, "feature gate" {
         /// The `authoritativeAPI` and `synchronized…` fields, which hand a machine over to Cluster
@@ -19,7 +19,8 @@ named! {
         BgpBasedVipManagement = "BGPBasedVIPManagement",
         /// Two-node clusters: the `DualReplica` topology, fencing and PacemakerCluster.
         DualReplica = "DualReplica",
-        /// IBM Cloud's `serviceEndpoints` in an Infrastructure's spec. The misspelling is upstream's.
+        /// IBM Cloud's `serviceEndpoints` in an Infrastructure's spec. The misspelling is
+        /// upstream's.
         DynamicServiceEndpointIbmCloud = "DyanmicServiceEndpointIBMCloud",
         /// An Infrastructure's `spec.controlPlaneTopology`.
         MutableTopology = "MutableTopology",
@@ -28,7 +29,7 @@ named! {
     }
 }
 
-named! {
+name_enum! {
     /// A preset of feature gates, as `openshift/api` had them in August 2026.
     FeatureSet, "feature set" {
         /// What a supported cluster has.
@@ -60,7 +61,7 @@ impl FeatureGates {
         self
     }
 
-    /// Whether `gate` is on.
+    /// Returns whether `gate` is on.
     pub fn is_enabled(&self, gate: FeatureGate) -> bool {
         self.0.contains(&gate)
     }
@@ -68,18 +69,17 @@ impl FeatureGates {
 
 impl From<FeatureSet> for FeatureGates {
     fn from(set: FeatureSet) -> Self {
-        let has_previews = !matches!(set, FeatureSet::Default | FeatureSet::Okd);
-        let enabled = |gate: &FeatureGate| match gate {
+        let has_tech_previews = !matches!(set, FeatureSet::Default | FeatureSet::Okd);
+        let has_dev_previews = has_tech_previews && set != FeatureSet::TechPreviewNoUpgrade;
+        let is_enabled = |gate: &FeatureGate| match gate {
             FeatureGate::AwsDualStackInstall | FeatureGate::DualReplica => true,
             FeatureGate::MachineApiMigration
             | FeatureGate::AwsDedicatedHosts
             | FeatureGate::DynamicServiceEndpointIbmCloud
-            | FeatureGate::OnPremDnsRecords => has_previews,
-            FeatureGate::BgpBasedVipManagement | FeatureGate::MutableTopology => {
-                has_previews && set != FeatureSet::TechPreviewNoUpgrade
-            }
+            | FeatureGate::OnPremDnsRecords => has_tech_previews,
+            FeatureGate::BgpBasedVipManagement | FeatureGate::MutableTopology => has_dev_previews,
         };
-        Self(FeatureGate::ALL.iter().copied().filter(enabled).collect())
+        Self(FeatureGate::ALL.iter().copied().filter(is_enabled).collect())
     }
 }
 
@@ -89,7 +89,9 @@ impl Default for FeatureGates {
     }
 }
 
-/// Parses an item of `featureGates`, such as `Example=true`, with Go's spellings of a boolean.
+/// Parses an item of `featureGates`, such as `Example=true`, into the gate's name and its value.
+///
+/// It accepts each of Go's spellings of a boolean.
 pub fn gate_setting(setting: &str) -> Option<(&str, bool)> {
     match setting.split_once('=')? {
         (name, "1" | "t" | "T" | "true" | "True" | "TRUE") => Some((name, true)),

@@ -1,4 +1,6 @@
-//! What the other crates of machine-api use, and users do not. It may change in any release.
+//! Exports what the other crates of machine-api need and users do not.
+//!
+//! Nothing here is part of the public API, and it may change in any release.
 
 pub use crate::conversion::openstack::ToHubSpec;
 pub use crate::conversion::trace::Origins;
@@ -6,8 +8,8 @@ pub use crate::features::gate_setting;
 pub use crate::kind::{Column, KindInfo, Version};
 pub use crate::kinds::{object_as_dyn, object_as_dyn_mut};
 pub use crate::machine::v1beta1::provider_spec::{TypedPlatform, spec_as_dyn, spec_as_dyn_mut};
-pub use crate::object::Upcast;
 pub use crate::path::Cursor;
+pub use crate::upcast::Upcast;
 
 /// Checks what is declared on a struct's fields.
 pub mod check {

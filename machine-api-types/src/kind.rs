@@ -1,4 +1,6 @@
-//! A kind of custom resource, and what is known of it beside its schema.
+//! Describes a kind of custom resource: its names, its versions and what its CRD needs.
+//!
+//! `kinds.rs` has the values for each kind.
 
 use std::fmt;
 
@@ -8,28 +10,41 @@ use crate::conversion::Step;
 use crate::wire::{Shape, TypeInfo};
 
 /// A kind of custom resource, in all of its versions.
+///
+/// Use a constant such as [`Kind::MACHINE`], or look a kind up by a name that a user typed:
+///
+/// ```
+/// use machine_api::types::Kind;
+///
+/// assert_eq!(Kind::named("osm"), Some(Kind::OPENSTACK_MACHINE));
+/// assert_eq!(Kind::MACHINE_SET.crd_name(), "machinesets.machine.openshift.io");
+/// assert_eq!(Kind::MACHINE_SET.api_versions(), ["machine.openshift.io/v1beta1"]);
+/// ```
 #[derive(Clone, Copy)]
 pub struct Kind {
     pub(crate) info: &'static KindInfo,
 }
 
 impl Kind {
-    /// The kind that kubectl would take `name` for: its name, plural, short name or CRD's name, in
-    /// any case.
+    /// Returns the kind that kubectl would take `name` for.
+    ///
+    /// That can be its name, its plural, its short name or the name of its CRD, in any case.
     pub fn named(name: &str) -> Option<Self> {
+        let is_name = |candidate: &str| candidate.eq_ignore_ascii_case(name);
         Self::ALL.iter().copied().find(|kind| {
-            let crd_name = kind.crd_name();
-            let names = [kind.name(), kind.info.plural, &crd_name];
-            names.into_iter().chain(kind.info.short_name).any(|own| own.eq_ignore_ascii_case(name))
+            is_name(kind.name())
+                || is_name(kind.info.plural)
+                || kind.info.short_name.is_some_and(is_name)
+                || is_name(&kind.crd_name())
         })
     }
 
-    /// The kind that an object's `kind` field names.
+    /// Returns the kind that an object's `kind` field names.
     pub(crate) fn of(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|kind| kind.name() == name)
     }
 
-    /// As an object's `kind` spells it.
+    /// Returns the name as an object's `kind` spells it, such as `MachineSet`.
     pub fn name(self) -> &'static str {
         self.info.name
     }
@@ -39,7 +54,7 @@ impl Kind {
         self.info.api_versions
     }
 
-    /// Such as `machines.machine.openshift.io`.
+    /// Returns the name of its CRD, such as `machines.machine.openshift.io`.
     pub fn crd_name(self) -> String {
         format!("{}.{}", self.info.plural, self.info.group)
     }
@@ -47,7 +62,7 @@ impl Kind {
 
 impl PartialEq for Kind {
     fn eq(&self, other: &Self) -> bool {
-        (self.info.group, self.info.name) == (other.info.group, other.info.name)
+        self.info.group == other.info.group && self.info.name == other.info.name
     }
 }
 
@@ -71,13 +86,13 @@ pub struct KindInfo {
     pub name: &'static str,
     /// The API group.
     pub group: &'static str,
-    /// The name in a URL.
+    /// The plural name, as a URL has it.
     pub plural: &'static str,
     /// Whether its objects are in a namespace.
     pub is_namespaced: bool,
-    /// Its versions, oldest first.
+    /// The kind's versions, oldest first.
     pub versions: &'static [Version],
-    /// The `apiVersion` of each of those.
+    /// The `apiVersion` of each version, oldest first.
     pub(crate) api_versions: &'static [&'static str],
     /// The version that an API server stores, such as `v1beta2`.
     pub stored_version: &'static str,
@@ -89,9 +104,9 @@ pub struct KindInfo {
     pub status_is_checked: bool,
     /// Whether `kubectl scale` works on it.
     pub is_scalable: bool,
-    /// Its short name in kubectl.
+    /// The short name in kubectl, such as `osm`.
     pub short_name: Option<&'static str>,
-    /// What `kubectl get` shows beside the name and the age.
+    /// The columns that `kubectl get` shows beside the name and the age.
     pub columns: &'static [Column],
 }
 
@@ -113,22 +128,25 @@ pub struct Version {
     pub api_version: &'static str,
     /// The `kind`.
     pub kind: &'static str,
-    /// Its fields.
+    /// The shape of the version's struct, which has its field table.
     pub shape: &'static Shape,
-    /// What else its schema says.
+    /// What the schema says of that struct, beyond its shape.
     pub about: &'static TypeInfo,
 }
 
 impl Version {
-    /// The `apiVersion` without its group, such as `v1beta1`.
+    /// Returns the `apiVersion` without its group, such as `v1beta1`.
     pub fn name(&self) -> &'static str {
-        self.api_version.split_once('/').map_or(self.api_version, |(_, version)| version)
+        match self.api_version.split_once('/') {
+            Some((_group, version)) => version,
+            None => self.api_version,
+        }
     }
 }
 
 /// A column of `kubectl get`.
 pub struct Column {
-    /// Its heading.
+    /// The heading.
     pub heading: &'static str,
     /// The OpenAPI type of its values.
     pub type_: &'static str,
@@ -144,10 +162,12 @@ impl Column {
         Self { heading, type_, path, is_wide: false }
     }
 
+    /// Makes a column of strings that is always shown.
     pub(crate) const fn text(heading: &'static str, path: &'static str) -> Self {
         Self::new(heading, "string", path)
     }
 
+    /// Makes a column of strings that only `-o wide` shows.
     pub(crate) const fn wide(heading: &'static str, path: &'static str) -> Self {
         Self { is_wide: true, ..Self::text(heading, path) }
     }

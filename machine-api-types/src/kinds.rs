@@ -3,14 +3,15 @@
 
 use crate::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
 use crate::kind::Column;
-use crate::object::kinds;
+use crate::kinds_macro::kinds;
 use crate::{config, etcd, install, machine, operator};
 
+/// The column that names the Cluster API cluster of an object.
 const CLUSTER: Column =
     Column::text("Cluster", r".metadata.labels['cluster\.x-k8s\.io/cluster-name']");
 
-// A row lists its versions from the oldest, each with its variant of `Object`. What follows
-// `stored` are the fields of `KindInfo`, which says what they mean.
+// A row lists a kind's versions from the oldest, each with its variant of `Object`. `stored` is the
+// version that an API server stores. `KindInfo` explains the other entries, which are its fields.
 kinds! {
     /// OpenShift's Machine.
     MACHINE {
@@ -27,7 +28,10 @@ kinds! {
             Column::text("Zone", r".metadata.labels['machine\.openshift\.io/zone']"),
             Column::wide("Node", ".status.nodeRef.name"),
             Column::wide("ProviderID", ".spec.providerID"),
-            Column::wide("State", r".metadata.annotations['machine\.openshift\.io/instance-state']"),
+            Column::wide(
+                "State",
+                r".metadata.annotations['machine\.openshift\.io/instance-state']",
+            ),
         ],
     }
 

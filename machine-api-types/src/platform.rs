@@ -1,8 +1,8 @@
-//! The infrastructure that a cluster runs on.
+//! Lists the platforms that a cluster can run on, by the names that OpenShift gives them.
 
-use crate::named::named;
+use crate::name_enum::name_enum;
 
-named! {
+name_enum! {
     /// The infrastructure that a cluster runs on. It decides how a provider spec is read.
     Platform, "platform" {
         /// Amazon Web Services.

@@ -1,108 +1,148 @@
-//! The code that the derive writes.
+//! Writes the code for a parsed struct.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
-use crate::model::{Field, Record, argument_of};
+use crate::model::{WireField, WireStruct, last_type_argument};
 
-pub(crate) fn record(record: &Record) -> TokenStream {
-    let Record { ident, parameters, partial, doc, .. } = record;
-    let marks = marks(record.schema.as_ref());
-    let bounded = quote!(#(#parameters: wire::Struct),*);
-    let ty = quote!(#ident<#(#parameters),*>);
-    let dialect = if record.lenient { quote!(Lenient) } else { quote!(Strict) };
-    let type_meta = optional(record.root.then(|| {
-        quote! {(
-            <Self as k8s_openapi::Resource>::API_VERSION,
-            <Self as k8s_openapi::Resource>::KIND,
-        )}
-    }));
-    let indexes: Vec<_> = (0..record.fields.len()).collect();
-    let idents: Vec<_> = record.fields.iter().map(|field| &field.ident).collect();
-    let names = record.fields.iter().map(|field| &field.wire_name);
-    let rows = record.fields.iter().map(table_row);
-    let setters = record.fields.iter().filter(|field| field.public).map(setter);
+/// Returns everything that the derive adds for one struct.
+pub(crate) fn all_impls(input: &WireStruct) -> TokenStream {
+    let WireStruct { ident, type_parameters, fields, .. } = input;
+    let generics = quote!(#(#type_parameters: wire::Struct),*);
+    let self_type = quote!(#ident<#(#type_parameters),*>);
+    let constants = struct_constants(input);
+    let methods = struct_methods(fields);
+    let setters = fields.iter().filter(|field| field.is_public).map(setter);
 
-    quote! { const _: () = {
-        use crate::wire::{self, Slot as _};
+    quote! {
+        // The unnamed constant keeps the imports out of the struct's own module.
+        const _: () = {
+            use crate::wire::{self, Slot as _};
 
-        impl<#bounded> wire::Struct for #ty {
-            const FIELDS: &'static [wire::Field] = &[#(#rows),*];
-            const DIALECT: wire::Dialect = wire::Dialect::#dialect;
-            const PARTIAL: bool = #partial;
-            const DOC: &'static str = #doc;
-            const MARKS: &'static [wire::Mark] = #marks;
-            const TYPE_META: Option<(&'static str, &'static str)> = #type_meta;
-
-            #[inline]
-            fn index_of(key: &str) -> Option<usize> {
-                match key { #(#names => Some(#indexes),)* _ => None }
+            impl<#generics> wire::Struct for #self_type {
+                #constants
+                #methods
             }
 
-            fn encode_field(&self, index: usize) -> Option<serde_json::Value> {
-                match index { #(#indexes => self.#idents.value().map(wire::to_json),)* _ => None }
-            }
-
-            fn inspect_fields(&self, at: &crate::Cursor<'_>, inspector: &mut impl wire::Inspector) {
-                #(
-                    let field = &Self::FIELDS[#indexes];
-                    inspector.field(field, Self::DIALECT, self.#idents.value(), &at.field(field.name));
-                )*
-            }
-
-            fn read_field<'de, D: serde::Deserializer<'de>>(
-                &mut self,
-                index: usize,
-                input: D,
-            ) -> Result<wire::Inexact, D::Error> {
-                match index {
-                    #(#indexes => self.#idents.read(input, Self::DIALECT),)*
-                    _ => Ok(None),
+            impl<#generics> serde::Serialize for #self_type {
+                fn serialize<O: serde::Serializer>(&self, out: O) -> Result<O::Ok, O::Error> {
+                    wire::write_struct(self, out)
                 }
             }
 
-            fn write_fields<M: serde::ser::SerializeMap>(&self, out: &mut M) -> Result<(), M::Error> {
-                #(wire::write_field(self, #indexes, self.#idents.value(), out)?;)*
-                Ok(())
+            impl<'de, #generics> serde::Deserialize<'de> for #self_type {
+                fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+                    wire::deserialize(input)
+                }
             }
 
-            fn kept(&self) -> &wire::Rest { &self.rest }
+            // `Eq` cannot be derived, since some of k8s-openapi's types lack it. It holds all the
+            // same: every field is JSON, which has no NaN.
+            impl<#(#type_parameters: Eq),*> Eq for #self_type {}
 
-            fn kept_mut(&mut self) -> &mut wire::Rest { &mut self.rest }
-        }
+            wire::schema_and_validate!([#(#type_parameters),*] #ident);
 
-        impl<#bounded> serde::Serialize for #ty {
-            fn serialize<O: serde::Serializer>(&self, out: O) -> Result<O::Ok, O::Error> {
-                wire::write_struct(self, out)
+            impl<#generics> #self_type {
+                #(#setters)*
             }
-        }
-
-        impl<'de, #bounded> serde::Deserialize<'de> for #ty {
-            fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-                wire::deserialize(input)
-            }
-        }
-
-        // Every field holds JSON, which has no NaN, though some of k8s-openapi's types lack `Eq`.
-        impl<#(#parameters: Eq),*> Eq for #ty {}
-
-        wire::schema_and_validate!([#(#parameters),*] #ident);
-
-        impl<#bounded> #ty { #(#setters)* }
-    }; }
+        };
+    }
 }
 
-fn table_row(field: &Field) -> TokenStream {
-    let Field { wire_name, value, required, ignored, doc, .. } = field;
-    let marks = marks(field.schema.as_ref());
-    let range = optional(field.range.as_ref());
-    let length = optional(field.length.as_ref());
-    let one_of = optional(field.one_of.as_ref().map(|values| quote!(&#values)));
-    let gate = optional(field.gate.as_ref().map(|gate| quote!(crate::FeatureGate::#gate)));
+/// Returns the constants of `wire::Struct`.
+fn struct_constants(input: &WireStruct) -> TokenStream {
+    let WireStruct { partial, doc, .. } = input;
+    let rows = input.fields.iter().map(table_row);
+    let dialect = if input.lenient { quote!(Lenient) } else { quote!(Strict) };
+    let markers = marker_slice(input.markers.as_ref());
+    let type_meta = if input.root {
+        quote! {
+            Some((
+                <Self as k8s_openapi::Resource>::API_VERSION,
+                <Self as k8s_openapi::Resource>::KIND,
+            ))
+        }
+    } else {
+        quote!(None)
+    };
+
+    quote! {
+        const FIELDS: &'static [wire::Field] = &[#(#rows),*];
+        const DIALECT: wire::Dialect = wire::Dialect::#dialect;
+        const PARTIAL: bool = #partial;
+        const DOC: &'static str = #doc;
+        const MARKERS: &'static [wire::SchemaMarker] = #markers;
+        const TYPE_META: Option<(&'static str, &'static str)> = #type_meta;
+    }
+}
+
+/// Returns the methods of `wire::Struct`, which reach each field by its index.
+fn struct_methods(fields: &[WireField]) -> TokenStream {
+    let indexes: Vec<_> = (0..fields.len()).collect();
+    let idents: Vec<_> = fields.iter().map(|field| &field.ident).collect();
+    let wire_names = fields.iter().map(|field| &field.wire_name);
+
+    quote! {
+        #[inline]
+        fn index_of(key: &str) -> Option<usize> {
+            match key {
+                #(#wire_names => Some(#indexes),)*
+                _ => None,
+            }
+        }
+
+        fn encode_field(&self, index: usize) -> Option<serde_json::Value> {
+            match index {
+                #(#indexes => self.#idents.value().map(wire::to_json),)*
+                _ => None,
+            }
+        }
+
+        fn inspect_fields(&self, at: &crate::Cursor<'_>, inspector: &mut impl wire::Inspector) {
+            #(
+                let field = &Self::FIELDS[#indexes];
+                inspector.field(field, Self::DIALECT, self.#idents.value(), &at.field(field.name));
+            )*
+        }
+
+        fn read_field<'de, D: serde::Deserializer<'de>>(
+            &mut self,
+            index: usize,
+            input: D,
+        ) -> Result<wire::Inexact, D::Error> {
+            match index {
+                #(#indexes => self.#idents.read(input, Self::DIALECT),)*
+                _ => Ok(None),
+            }
+        }
+
+        fn write_fields<M: serde::ser::SerializeMap>(&self, out: &mut M) -> Result<(), M::Error> {
+            #(wire::write_field(self, #indexes, self.#idents.value(), out)?;)*
+            Ok(())
+        }
+
+        fn rest_ref(&self) -> &wire::Rest {
+            &self.rest
+        }
+
+        fn rest_mut(&mut self) -> &mut wire::Rest {
+            &mut self.rest
+        }
+    }
+}
+
+/// Returns a field's row of the field table.
+fn table_row(field: &WireField) -> TokenStream {
+    let WireField { wire_name, value_type, required, ignored, doc, .. } = field;
+    let markers = marker_slice(field.markers.as_ref());
+    let range = option_expression(field.range.as_ref());
+    let length = option_expression(field.length.as_ref());
+    let one_of = option_expression(field.one_of.as_ref().map(|values| quote!(&#values)));
+    let gate = option_expression(field.gate.as_ref().map(|gate| quote!(crate::FeatureGate::#gate)));
     quote! {
         wire::Field {
             name: #wire_name,
-            shape: <#value as wire::Wire>::SHAPE,
+            shape: <#value_type as wire::Wire>::SHAPE,
             required: #required,
             ignored: #ignored,
             range: #range,
@@ -110,52 +150,56 @@ fn table_row(field: &Field) -> TokenStream {
             one_of: #one_of,
             gate: #gate,
             doc: #doc,
-            marks: #marks,
-            about: <#value as wire::Wire>::TYPE_INFO,
+            markers: #markers,
+            type_info: <#value_type as wire::Wire>::TYPE_INFO,
         }
     }
 }
 
-fn marks(list: Option<&syn::Expr>) -> TokenStream {
-    list.map_or_else(
-        || quote!(&[]),
-        |list| {
-            quote!({
-                #[allow(unused_imports)]
-                use wire::{Mark::*, marks::*};
-                &#list
-            })
-        },
-    )
+/// Returns the value of `schema = …` as a slice, with every marker's name in scope.
+fn marker_slice(markers: Option<&syn::Expr>) -> TokenStream {
+    let Some(markers) = markers else { return quote!(&[]) };
+    quote!({
+        #[allow(unused_imports)]
+        use crate::{check::patterns::*, schema::named_markers::*, wire::SchemaMarker::*};
+        &#markers
+    })
 }
 
-fn setter(field: &Field) -> TokenStream {
-    let Field { ident, value, .. } = field;
-    let setter = format_ident!("with_{}", ident.to_string().trim_end_matches('_'));
+/// Returns a field's `with_*` method. The setter of a list or a map takes any iterator.
+fn setter(field: &WireField) -> TokenStream {
+    let WireField { ident, value_type, .. } = field;
+    let name = format_ident!("with_{}", ident.to_string().trim_end_matches('_'));
     let doc = format!("Sets [`{ident}`](Self#structfield.{ident}).");
-    let (argument, converted) = if let Some(item) = argument_of("Vec", value) {
-        (
-            quote!(impl IntoIterator<Item = impl Into<#item>>),
-            quote!(value.into_iter().map(Into::into).collect()),
-        )
-    } else if let Some(item) = argument_of("BTreeMap", value) {
-        (
-            quote!(impl IntoIterator<Item = (impl Into<String>, impl Into<#item>)>),
-            quote!(value.into_iter().map(|(key, item)| (key.into(), item.into())).collect()),
-        )
+
+    let argument_type;
+    let converted;
+    if let Some(item) = last_type_argument("Vec", value_type) {
+        argument_type = quote!(impl IntoIterator<Item = impl Into<#item>>);
+        converted = quote!(value.into_iter().map(Into::into).collect());
+    } else if let Some(item) = last_type_argument("BTreeMap", value_type) {
+        argument_type = quote!(impl IntoIterator<Item = (impl Into<String>, impl Into<#item>)>);
+        converted =
+            quote!(value.into_iter().map(|(key, item)| (key.into(), item.into())).collect());
     } else {
-        (quote!(impl Into<#value>), quote!(value.into()))
-    };
+        argument_type = quote!(impl Into<#value_type>);
+        converted = quote!(value.into());
+    }
+
     quote! {
         #[doc = #doc]
         #[must_use]
-        pub fn #setter(mut self, value: #argument) -> Self {
+        pub fn #name(mut self, value: #argument_type) -> Self {
             self.#ident.set(Some(#converted));
             self
         }
     }
 }
 
-fn optional(value: Option<impl ToTokens>) -> TokenStream {
-    value.map_or_else(|| quote!(None), |value| quote!(Some(#value)))
+/// Returns the code `Some(value)` or `None`. `quote!` itself writes nothing for a `None`.
+fn option_expression(value: Option<impl ToTokens>) -> TokenStream {
+    match value {
+        Some(value) => quote!(Some(#value)),
+        None => quote!(None),
+    }
 }

@@ -1,32 +1,36 @@
-//! A struct and its `#[wire]` attributes, as the derive sees them.
+//! Parses a struct and its `#[wire(…)]` attributes. The derive's own doc says what those mean.
 
 use syn::meta::ParseNestedMeta;
 use syn::{
-    Attribute, Data, DeriveInput, Error, Expr, ExprLit, GenericArgument, Ident, Lit, LitStr,
+    Attribute, Data, DeriveInput, Error, Expr, ExprLit, GenericArgument, Ident, Lit, LitStr, Meta,
     PathArguments, Result, Type, Visibility,
 };
 
 /// The decoder notes the fields that it has seen in one `u64`.
 const MAX_FIELDS: usize = u64::BITS as usize;
 
-pub(crate) struct Record {
+/// A struct that derives `Wire`.
+pub(crate) struct WireStruct {
     pub(crate) ident: Ident,
-    /// Each stands for another wire struct.
-    pub(crate) parameters: Vec<Ident>,
+    /// The type parameters, each of which stands for another wire struct.
+    pub(crate) type_parameters: Vec<Ident>,
     pub(crate) root: bool,
     pub(crate) lenient: bool,
     pub(crate) partial: bool,
     pub(crate) doc: String,
-    pub(crate) schema: Option<Expr>,
-    pub(crate) fields: Vec<Field>,
+    /// The value of `schema = …`.
+    pub(crate) markers: Option<Expr>,
+    pub(crate) fields: Vec<WireField>,
 }
 
-pub(crate) struct Field {
+/// One field of such a struct, other than `rest`.
+pub(crate) struct WireField {
     pub(crate) ident: Ident,
-    pub(crate) public: bool,
+    /// Whether the field is `pub`, and so gets a setter.
+    pub(crate) is_public: bool,
     pub(crate) wire_name: String,
     /// The field's type without its `Option`.
-    pub(crate) value: Type,
+    pub(crate) value_type: Type,
     pub(crate) required: bool,
     pub(crate) ignored: bool,
     pub(crate) range: Option<Expr>,
@@ -34,50 +38,53 @@ pub(crate) struct Field {
     pub(crate) one_of: Option<Expr>,
     pub(crate) gate: Option<Ident>,
     pub(crate) doc: String,
-    pub(crate) schema: Option<Expr>,
+    /// The value of `schema = …`.
+    pub(crate) markers: Option<Expr>,
 }
 
-impl Record {
+impl WireStruct {
     pub(crate) fn parse(input: DeriveInput) -> Result<Self> {
         let Data::Struct(data) = input.data else {
             return Err(Error::new_spanned(input.ident, "only a struct can derive Wire"));
         };
-        let fields = data
-            .fields
-            .into_iter()
-            .filter(|field| field.ident.as_ref().is_none_or(|ident| ident != "rest"))
-            .map(Field::parse)
-            .collect::<Result<Vec<_>>>()?;
+        let mut fields = Vec::new();
+        for field in data.fields {
+            let is_rest = field.ident.as_ref().is_some_and(|ident| ident == "rest");
+            if !is_rest {
+                fields.push(WireField::parse(field)?);
+            }
+        }
         if fields.len() > MAX_FIELDS {
             let message = format!("a wire struct has at most {MAX_FIELDS} fields");
             return Err(Error::new_spanned(input.ident, message));
         }
-        let parameters = input.generics.type_params().map(|param| param.ident.clone()).collect();
-        let mut record = Self {
+        let type_parameters =
+            input.generics.type_params().map(|param| param.ident.clone()).collect();
+        let mut parsed = Self {
             ident: input.ident,
-            parameters,
+            type_parameters,
             root: false,
             lenient: false,
             partial: false,
-            doc: doc_of(&input.attrs),
-            schema: None,
+            doc: doc_comment(&input.attrs),
+            markers: None,
             fields,
         };
         for_each_option(&input.attrs, |name, option| {
             match name {
-                "root" => record.root = true,
-                "lenient" => record.lenient = true,
-                "partial" => record.partial = true,
-                "schema" => record.schema = Some(option.value()?.parse()?),
+                "root" => parsed.root = true,
+                "lenient" => parsed.lenient = true,
+                "partial" => parsed.partial = true,
+                "schema" => parsed.markers = Some(option.value()?.parse()?),
                 _ => return Err(option.error("expected root, lenient, partial or schema")),
             }
             Ok(())
         })?;
-        Ok(record)
+        Ok(parsed)
     }
 }
 
-impl Field {
+impl WireField {
     fn parse(input: syn::Field) -> Result<Self> {
         let Some(ident) = input.ident else {
             return Err(Error::new_spanned(input.ty, "a wire field needs a name"));
@@ -85,16 +92,16 @@ impl Field {
         let mut field = Self {
             wire_name: camel_case(&ident.to_string()),
             ident,
-            public: matches!(input.vis, Visibility::Public(_)),
-            value: argument_of("Option", &input.ty).unwrap_or(&input.ty).clone(),
+            is_public: matches!(input.vis, Visibility::Public(_)),
+            value_type: last_type_argument("Option", &input.ty).unwrap_or(&input.ty).clone(),
             required: false,
             ignored: false,
             range: None,
             length: None,
             one_of: None,
             gate: None,
-            doc: doc_of(&input.attrs),
-            schema: None,
+            doc: doc_comment(&input.attrs),
+            markers: None,
         };
         for_each_option(&input.attrs, |name, option| {
             match name {
@@ -104,7 +111,7 @@ impl Field {
                 "range" => field.range = Some(option.value()?.parse()?),
                 "length" => field.length = Some(option.value()?.parse()?),
                 "one_of" => field.one_of = Some(option.value()?.parse()?),
-                "schema" => field.schema = Some(option.value()?.parse()?),
+                "schema" => field.markers = Some(option.value()?.parse()?),
                 "gate" => field.gate = Some(option.value()?.parse()?),
                 _ => {
                     return Err(option.error(
@@ -118,29 +125,48 @@ impl Field {
     }
 }
 
+/// Calls `read` with the name of each option in every `#[wire(…)]` among `attributes`.
 fn for_each_option(
     attributes: &[Attribute],
     mut read: impl FnMut(&str, &ParseNestedMeta) -> Result<()>,
 ) -> Result<()> {
-    attributes.iter().filter(|attribute| attribute.path().is_ident("wire")).try_for_each(|wire| {
-        wire.parse_nested_meta(|option| read(&option.path.require_ident()?.to_string(), &option))
-    })
+    for attribute in attributes {
+        if attribute.path().is_ident("wire") {
+            attribute.parse_nested_meta(|option| {
+                let name = option.path.require_ident()?.to_string();
+                read(&name, &option)
+            })?;
+        }
+    }
+    Ok(())
 }
 
-/// The doc comment on one line.
-fn doc_of(attributes: &[Attribute]) -> String {
-    let lines = attributes.iter().filter(|attribute| attribute.path().is_ident("doc"));
-    let text = |line: &Attribute| match &line.meta.require_name_value().ok()?.value {
-        Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => Some(text.value().trim().to_owned()),
-        _ => None,
-    };
-    lines.filter_map(text).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+/// Returns the doc comment among `attributes`, joined into one line.
+///
+/// It skips `#[doc = include_str!(…)]`, so an example in such a file stays out of the schemas.
+fn doc_comment(attributes: &[Attribute]) -> String {
+    let mut lines = Vec::new();
+    for attribute in attributes {
+        if let Meta::NameValue(pair) = &attribute.meta
+            && pair.path.is_ident("doc")
+            && let Expr::Lit(ExprLit { lit: Lit::Str(line), .. }) = &pair.value
+        {
+            lines.push(line.value().trim().to_owned());
+        }
+    }
+    lines.retain(|line| !line.is_empty());
+    lines.join(" ")
 }
 
-/// The last type argument of `ty`, when `ty` is a `container<…>`.
-pub(crate) fn argument_of<'a>(container: &str, ty: &'a Type) -> Option<&'a Type> {
+/// Returns the last type argument of `ty`, if `ty` is a `container<…>`.
+///
+/// For the container `BTreeMap` and the type `BTreeMap<String, Value>`, that is `Value`.
+pub(crate) fn last_type_argument<'a>(container: &str, ty: &'a Type) -> Option<&'a Type> {
     let Type::Path(path) = ty else { return None };
-    let segment = path.path.segments.last().filter(|segment| segment.ident == container)?;
+    let segment = path.path.segments.last()?;
+    if segment.ident != container {
+        return None;
+    }
     let PathArguments::AngleBracketed(generics) = &segment.arguments else { return None };
     match generics.args.last()? {
         GenericArgument::Type(argument) => Some(argument),
@@ -148,14 +174,19 @@ pub(crate) fn argument_of<'a>(container: &str, ty: &'a Type) -> Option<&'a Type>
     }
 }
 
-/// `device_index` is `deviceIndex`, and `type_` is `type`.
-fn camel_case(snake: &str) -> String {
-    let mut words = snake.split('_');
-    let mut camel = words.next().unwrap_or_default().to_owned();
-    for word in words {
-        let mut letters = word.chars();
-        camel.extend(letters.next().map(|first| first.to_ascii_uppercase()));
-        camel.extend(letters);
+/// Returns a field's name in camel case: `device_index` is `deviceIndex`, and `type_` is `type`.
+fn camel_case(snake_case: &str) -> String {
+    let mut camel_case = String::new();
+    let mut starts_word = false;
+    for letter in snake_case.chars() {
+        if letter == '_' {
+            starts_word = true;
+        } else if starts_word {
+            camel_case.push(letter.to_ascii_uppercase());
+            starts_word = false;
+        } else {
+            camel_case.push(letter);
+        }
     }
-    camel
+    camel_case
 }

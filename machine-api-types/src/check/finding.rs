@@ -1,4 +1,4 @@
-//! One thing that is wrong with an object.
+//! Defines a finding, which is one thing that is wrong with an object, and the rule that makes one.
 
 use std::fmt;
 
@@ -11,9 +11,9 @@ use crate::{Cursor, FieldPath};
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Severity {
-    /// It works, but is probably a mistake.
+    /// The object works, but this is probably a mistake.
     Warning,
-    /// Upstream refuses it, or the cloud is certain to.
+    /// Upstream refuses the object, or the cloud is certain to.
     Error,
 }
 
@@ -27,7 +27,7 @@ pub enum Reason {
     Invalid,
     /// The value has the wrong JSON type.
     TypeInvalid,
-    /// The value or field is none of those that exist.
+    /// The value or the field is not one that exists.
     NotSupported,
     /// The field cannot be used here, or cannot change.
     Forbidden,
@@ -39,7 +39,7 @@ pub enum Reason {
     TooMany,
 }
 
-/// One mistake, on the field to change.
+/// One mistake in an object, with the field to change and what to do about it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Finding {
     severity: Severity,
@@ -52,32 +52,34 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// Whether it is an error or a warning.
+    /// Returns whether this is an error or a warning.
     pub fn severity(&self) -> Severity {
         self.severity
     }
 
-    /// The rule's name, such as `zone-outside-region`. It stays the same between releases.
+    /// Returns the rule's name, such as `zone-outside-region`. It stays the same between releases.
     pub fn code(&self) -> &'static str {
         self.code
     }
 
-    /// Its class, as Kubernetes names it.
+    /// Returns the class of the mistake, as Kubernetes names it.
     pub fn reason(&self) -> Reason {
         self.reason
     }
 
-    /// The field to change.
+    /// Returns the path of the field to change.
     pub fn field(&self) -> &FieldPath {
         &self.field
     }
 
-    /// What is wrong and what to do, worded to follow the field's name. The wording may change.
+    /// Returns what is wrong and what to do, worded to follow the field's name.
+    ///
+    /// The wording may change between releases, so match on the [`code`](Self::code) instead.
     pub fn message(&self) -> &str {
         &self.message
     }
 
-    /// Whether the mistake is in the field's key, rather than in its value.
+    /// Returns whether the mistake is in the field's key, rather than in its value.
     pub fn concerns_key(&self) -> bool {
         self.concerns_key
     }
@@ -104,7 +106,7 @@ impl fmt::Display for Reason {
     }
 }
 
-/// The fixed part of a finding.
+/// What all findings of one rule share. [`Rule::at`] adds a field and a message to make one.
 #[derive(Clone, Copy, Debug)]
 pub struct Rule {
     severity: Severity,
@@ -126,9 +128,14 @@ impl Rule {
     /// Makes a finding about the value of `field`.
     #[cold]
     pub fn at(self, field: &Cursor<'_>, message: impl Into<String>) -> Finding {
-        let Self { severity, reason, code } = self;
-        let (field, message) = (field.to_path(), message.into());
-        Finding { severity, code, reason, field, message, concerns_key: false }
+        Finding {
+            severity: self.severity,
+            code: self.code,
+            reason: self.reason,
+            field: field.to_path(),
+            message: message.into(),
+            concerns_key: false,
+        }
     }
 
     /// Makes a finding about the key of `field`.
@@ -143,7 +150,7 @@ pub fn make_warning(finding: &mut Finding) {
     finding.severity = Severity::Warning;
 }
 
-/// Returns the same finding about another field.
+/// Returns `finding` with its path replaced by `field`.
 pub fn move_to(finding: Finding, field: FieldPath) -> Finding {
     Finding { field, ..finding }
 }

@@ -1,18 +1,22 @@
-//! Gives findings to garde.
+//! Turns findings into the errors of a `garde::Report`.
 
 use machine_api_support::text::printable;
 
-use super::{CheckFields, Checker, Finding, Severity, drop_consequences, is_in_unchecked_status};
+use super::check_fields::{CheckFields, is_in_unchecked_status};
+use super::checker::Checker;
+use super::finding::{Finding, Severity};
+use super::redundant::drop_consequences;
 use crate::{FeatureGates, PathStep};
 
-/// The body of `garde::Validate` for each of our types.
+/// Implements `garde::Validate` for each of our types. It reports errors, and no warnings.
 pub(crate) fn validate_fields(
     value: &impl CheckFields,
     parent: &mut dyn FnMut() -> garde::Path,
     report: &mut garde::Report,
 ) {
+    let gates = FeatureGates::default();
     let mut findings = Vec::new();
-    value.check_fields(&mut Checker::before_defaulting(&FeatureGates::default(), &mut findings));
+    value.check_fields(&mut Checker::before_defaulting(&gates, &mut findings));
     drop_consequences(&mut findings);
     for finding in &findings {
         // garde's context does not say which gates the cluster has on.
@@ -26,8 +30,9 @@ pub(crate) fn validate_fields(
     }
 }
 
-/// Adds `finding` to a report of garde's, under `parent`. garde's errors have no code of their
-/// own, so ours ends the message.
+/// Adds `finding` to a garde report, under the path `parent`.
+///
+/// garde's errors have no code of their own, so the message ends with ours.
 pub fn append_to_garde(finding: &Finding, parent: garde::Path, report: &mut garde::Report) {
     let mut path = parent;
     for step in finding.field().steps() {
@@ -37,7 +42,8 @@ pub fn append_to_garde(finding: &Finding, parent: garde::Path, report: &mut gard
             PathStep::Index(index) => path.join(index),
         };
     }
-    report.append(path, garde::Error::new(format!("{} [{}]", finding.message(), finding.code())));
+    let message = format!("{} [{}]", finding.message(), finding.code());
+    report.append(path, garde::Error::new(message));
 }
 
 /// A map's key, which garde then shows in brackets, as a `FieldPath` does.

@@ -1,4 +1,6 @@
-//! The wording of findings on a field's type, bounds and values.
+//! Words the findings on a field's type, range and value.
+//!
+//! A message follows the field's path, so it begins with a verb or with the value.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -8,73 +10,89 @@ use serde_json::Value;
 
 use crate::wire::Shape;
 
-/// Words a range, such as "from 1 to 7".
+/// Returns a range in words, such as "from 1 to 7".
 pub fn between(range: &RangeInclusive<impl Display>) -> String {
     format!("from {} to {}", range.start(), range.end())
 }
 
-/// The message for a string that is none of `values`.
+/// Returns the message for a string that is not one of `values`.
 pub fn unknown_value(text: &str, values: &[&'static str]) -> String {
-    let named: Vec<_> = values.iter().copied().filter(|value| !value.is_empty()).collect();
-    let (found, all) = (quote(text), named.join(", "));
-    match suggest(text, values.iter().copied()).filter(|_| !text.contains(':')) {
-        Some(meant) => format!("{found} is not one of {all}; did you mean `{meant}`?"),
-        None if is_placeholder(text) => unfilled(text),
-        // The next line has run into it, and that may be a password.
-        None if text.contains(':') && text.contains(' ') => {
-            format!("must be one of {all}; check the indentation of the next line")
-        }
-        None => format!("{found} is not supported; use one of {all}"),
+    let non_empty: Vec<_> = values.iter().copied().filter(|value| !value.is_empty()).collect();
+    let allowed = non_empty.join(", ");
+
+    if !text.contains(':')
+        && let Some(meant) = suggest(text, values.iter().copied())
+    {
+        return format!("{} is not one of {allowed}; did you mean `{meant}`?", quote(text));
     }
+    if is_placeholder(text) {
+        return unfilled_placeholder(text);
+    }
+    if text.contains(':') && text.contains(' ') {
+        // The next line of YAML has run into the value. It may be a password, so it is not shown.
+        return format!("must be one of {allowed}; check the indentation of the next line");
+    }
+    format!("{} is not supported; use one of {allowed}", quote(text))
 }
 
+/// Returns the message for a value that does not have the `expected` shape.
 pub(super) fn wrong_type(expected: &Shape, found: &Value) -> String {
-    let unquoted = found.as_str().and_then(|text| serde_json::from_str(text).ok());
-    match (expected, found, unquoted) {
-        (_, Value::String(text), _) if is_placeholder(text) => {
-            format!("must be {expected}, but {}", unfilled(text))
+    match (expected, found) {
+        (_, Value::String(text)) => unexpected_string(expected, text),
+        (Shape::Integer(range), Value::Number(number)) if !number.is_f64() => {
+            format!("must be {}, not {number}", between(range))
         }
-        (Shape::Integer(_), _, Some(value @ Value::Number(_)))
-        | (Shape::Boolean, _, Some(value @ Value::Bool(_))) => {
-            format!("must be {expected}, not the string \"{value}\"; remove the quotes")
-        }
-        (Shape::Integer(fits), Value::Number(number), _) if !number.is_f64() => {
-            format!("must be {}, not {number}", between(fits))
-        }
-        (Shape::Text | Shape::Enum { .. }, Value::Bool(_) | Value::Number(_), _) => {
+        (Shape::Text | Shape::Enum { .. }, Value::Bool(_) | Value::Number(_)) => {
             format!("must be a string, but is read as {found}; put it in quotes")
         }
-        // What stands for a whole mapping may be all that was meant to be in it, a password too.
-        (Shape::Struct(_) | Shape::List(Shape::Struct(_)), Value::String(text), _)
-            if text.contains([':', '@', '=']) =>
-        {
-            format!("must be {expected}, not a string")
-        }
-        (_, Value::String(text), _) => format!("must be {expected}, not {}", quote(text)),
-        (_, Value::Array(_), _) => format!("must be {expected}, not a list"),
-        (_, Value::Object(_), _) => format!("must be {expected}, not a mapping"),
+        (_, Value::Array(_)) => format!("must be {expected}, not a list"),
+        (_, Value::Object(_)) => format!("must be {expected}, not a mapping"),
         _ => format!("must be {expected}, not {found}"),
     }
 }
 
-/// Whether `text` holds a `${NAME}`, or a `<name>` as OpenShift's documentation writes it.
+/// Returns the message for a string in a place where something else belongs.
+fn unexpected_string(expected: &Shape, text: &str) -> String {
+    if is_placeholder(text) {
+        return format!("must be {expected}, but {}", unfilled_placeholder(text));
+    }
+    match (expected, serde_json::from_str(text)) {
+        (Shape::Integer(_), Ok(unquoted @ Value::Number(_)))
+        | (Shape::Boolean, Ok(unquoted @ Value::Bool(_))) => {
+            format!("must be {expected}, not the string \"{unquoted}\"; remove the quotes")
+        }
+        // A string in place of a mapping may hold all that was meant to be in it, a password too.
+        (Shape::Struct(_) | Shape::List(Shape::Struct(_)), _) if text.contains([':', '@', '=']) => {
+            format!("must be {expected}, not a string")
+        }
+        _ => format!("must be {expected}, not {}", quote(text)),
+    }
+}
+
+/// Returns whether `text` has a `${NAME}`, or a `<name>` as OpenShift's documentation writes it.
 #[inline]
 pub fn is_placeholder(text: &str) -> bool {
-    memchr::memchr2(b'$', b'<', text.as_bytes()).is_some() && has_placeholder_form(text)
+    // Every string of an object comes here, and nearly all fail this quick test.
+    memchr::memchr2(b'$', b'<', text.as_bytes()).is_some() && has_placeholder_syntax(text)
 }
 
 #[cold]
-fn has_placeholder_form(text: &str) -> bool {
-    let name_between = |open, close| {
-        let name = text.split_once(open).and_then(|(_, rest): (_, &str)| rest.split_once(close));
-        name.map(|(name, _)| name)
-    };
-    let is_word = |name: &str| {
-        !name.is_empty() && name.bytes().all(|b| matches!(b, b'a'..=b'z' | b'_' | b'-'))
-    };
-    name_between("${", '}').is_some() || name_between("<", '>').is_some_and(is_word)
+fn has_placeholder_syntax(text: &str) -> bool {
+    if text_between(text, "${", "}").is_some() {
+        return true;
+    }
+    let Some(name) = text_between(text, "<", ">") else { return false };
+    !name.is_empty() && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'_' | b'-'))
 }
 
-pub(super) fn unfilled(text: &str) -> String {
+/// Returns the text between the first `open` and the next `close`.
+fn text_between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
+    let (_, after_open) = text.split_once(open)?;
+    let (inside, _) = after_open.split_once(close)?;
+    Some(inside)
+}
+
+/// Returns the message for a string that still has a placeholder.
+pub(super) fn unfilled_placeholder(text: &str) -> String {
     format!("{} has an unfilled placeholder; substitute it first", quote(text))
 }

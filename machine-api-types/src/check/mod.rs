@@ -1,58 +1,37 @@
-//! Checks what is declared on a struct's fields. Both `garde::Validate` and the validation crate
-//! go through here, so they cannot disagree.
+//! Checks a value against what its field tables declare: types, required fields, bounds, patterns,
+//! enum values and feature gates.
+//!
+//! Both `garde::Validate` and the validation crate go through here, so they cannot disagree. The
+//! rules that look at several fields at once are in the validation crate.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `finding.rs` | Defines a [`Finding`], which is one mistake, and the [`Rule`] that makes one |
+//! | `checker.rs` | Walks a value and collects its findings |
+//! | `check_fields.rs` | Starts that walk on a wire type or an `Object` |
+//! | `rules.rs`, `patterns.rs` | Declare the shared rules, and the patterns for strings |
+//! | `messages.rs` | Words the findings on types, ranges and enum values |
+//! | `unknown_key.rs`, `misplaced_key.rs` | Guess what an unknown key was meant to be |
+//! | `redundant.rs` | Removes the findings that only follow from another one |
+//! | `garde_report.rs` | Turns findings into garde's errors |
 //!
 //! This module serves the other crates of machine-api, and may change in any release.
 
-mod consequences;
-mod fields;
+mod check_fields;
+mod checker;
 mod finding;
 mod garde_report;
 mod messages;
-mod misplaced;
+mod misplaced_key;
+pub(crate) mod patterns;
+mod redundant;
 pub mod rules;
 mod unknown_key;
 
-pub use consequences::drop_consequences;
-pub use fields::Checker;
+pub use check_fields::{CheckFields, is_in_unchecked_status};
+pub use checker::Checker;
 pub use finding::{Finding, Reason, Rule, Severity, error, make_warning, move_to, warning};
 pub use garde_report::append_to_garde;
 pub(crate) use garde_report::validate_fields;
 pub use messages::{between, is_placeholder, unknown_value};
-
-use crate::wire::{Inspector, Wire};
-use crate::{Cursor, Kind, Object, PathStep};
-
-/// A value whose fields can be checked: any of our wire types, or an [`Object`].
-pub trait CheckFields {
-    /// Shows `checker` every field.
-    fn check_fields(&self, checker: &mut Checker<'_>);
-
-    /// Returns its kind, if it is a whole custom resource.
-    fn resource_kind(&self) -> Option<Kind>;
-}
-
-impl<T: Wire> CheckFields for T {
-    fn check_fields(&self, checker: &mut Checker<'_>) {
-        checker.item(self, &Cursor::ROOT);
-    }
-
-    fn resource_kind(&self) -> Option<Kind> {
-        Kind::of(T::TYPE_INFO.type_meta?.1)
-    }
-}
-
-impl CheckFields for Object {
-    fn check_fields(&self, checker: &mut Checker<'_>) {
-        self.inspect(checker);
-    }
-
-    fn resource_kind(&self) -> Option<Kind> {
-        Kind::of(self.kind())
-    }
-}
-
-/// Whether `finding` is in a status from which nothing is created. It is then only a warning.
-pub fn is_in_unchecked_status(finding: &Finding, object: &impl CheckFields) -> bool {
-    matches!(finding.field().steps(), [PathStep::Field(top), ..] if top == "status")
-        && object.resource_kind().is_some_and(|kind| !kind.info.status_is_checked)
-}
+pub use redundant::drop_consequences;

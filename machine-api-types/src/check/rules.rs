@@ -1,6 +1,6 @@
-//! The rules that both the field tables and the validation crate report.
+//! Declares the rules that both this module and the validation crate make findings from.
 
-use super::{Reason, Rule, error, warning};
+use super::finding::{Reason, Rule, error, warning};
 
 /// A field is missing.
 pub const REQUIRED: Rule = error(Reason::Required, "required");

@@ -1,25 +1,32 @@
 //! Turns doc comments into the descriptions in a schema.
 
 use schemars::Schema;
+use serde_json::Value;
 
-use super::set;
+use super::keywords::set;
 use crate::wire::{Shape, TypeInfo};
 
-/// Describes `schema` with `doc`, and for an enum with a line for each value that it takes.
-pub(super) fn describe(schema: &mut Schema, doc: &str, shape: &Shape, about: &TypeInfo) {
+/// Sets the description of `schema` to `doc`. For an enum it adds a line for each value.
+pub(super) fn add_description(schema: &mut Schema, doc: &str, shape: &Shape, type_info: &TypeInfo) {
     let mut lines = vec![without_links(doc)];
     if let Shape::Enum { values, .. } = shape {
-        let allowed = schema.get("enum").and_then(|allowed| allowed.as_array());
-        for (value, doc) in values.iter().zip(about.value_docs) {
-            let is_allowed = allowed.is_none_or(|allowed| allowed.iter().any(|one| one == value));
-            if is_allowed && !value.is_empty() {
-                lines.push(format!("- {value}: {}", without_links(doc)));
+        for (value, value_doc) in values.iter().zip(type_info.value_docs) {
+            if !value.is_empty() && allows(schema, value) {
+                lines.push(format!("- {value}: {}", without_links(value_doc)));
             }
         }
     }
     let description = lines.join("\n");
     if !description.is_empty() {
         set(schema, "description", description);
+    }
+}
+
+/// Returns whether `schema` allows `value`. A feature gate or `one_of` may have left it out.
+fn allows(schema: &Schema, value: &str) -> bool {
+    match schema.get("enum") {
+        Some(Value::Array(allowed)) => allowed.iter().any(|allowed| allowed == value),
+        _ => true,
     }
 }
 

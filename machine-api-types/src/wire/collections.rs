@@ -1,15 +1,19 @@
-//! Lists and maps as fields.
+//! Makes lists and maps wire types.
 //!
-//! An item that cannot be read becomes an empty one, as `null` does in Go. That keeps the others
-//! at their index, and the parent struct keeps the collection as it was written.
+//! An item that cannot be read becomes an empty one, as `null` does in Go, so that the other items
+//! stay at their index. A collection has no `rest` of its own: if any item is not decoded exactly,
+//! the enclosing struct keeps the whole collection as it was written.
 
 use std::collections::BTreeMap;
 
 use serde::de::{MapAccess, SeqAccess};
 use serde_json::Value;
+use serde_json::value::Index;
 
-use super::decode::AnyValue;
-use super::{Dialect, Inexact, Inspector, Shape, TypeInfo, View, Wire, to_json};
+use super::decode::ValueReader;
+use super::encode::to_json;
+use super::table::{Dialect, Shape, TypeInfo};
+use super::traits::{Inexact, Inspector, View, Wire, keep};
 use crate::Cursor;
 
 impl<T: Wire + Default> Wire for Vec<T> {
@@ -35,13 +39,19 @@ impl<T: Wire + Default> Wire for Vec<T> {
         mut list: A,
         dialect: Dialect,
     ) -> Result<Inexact, A::Error> {
-        let (items, mut item) = (slot.get_or_insert_default(), None);
-        let mut inexact = Vec::new();
-        while let Some(raw) = list.next_element_seed(AnyValue(&mut item, dialect))? {
-            inexact.extend(raw.map(|raw| (items.len(), raw)));
+        let items = slot.get_or_insert_default();
+        let mut raw_items = Vec::new();
+        let mut item = None;
+        while let Some(raw) = list.next_element_seed(ValueReader { slot: &mut item, dialect })? {
+            if let Some(raw) = raw {
+                raw_items.push((items.len(), raw));
+            }
             items.push(item.take().unwrap_or_default());
         }
-        Ok(if inexact.is_empty() { None } else { rebuild_input(items, inexact) })
+        if raw_items.is_empty() {
+            return Ok(None);
+        }
+        Ok(rebuild_input(items, raw_items))
     }
 }
 
@@ -53,30 +63,38 @@ impl<T: Wire + Default> Wire for BTreeMap<String, T> {
         mut map: A,
         dialect: Dialect,
     ) -> Result<Inexact, A::Error> {
-        let (items, mut item) = (slot.get_or_insert_default(), None);
-        let mut inexact = BTreeMap::new();
+        let items = slot.get_or_insert_default();
+        let mut raw_items = BTreeMap::new();
+        let mut item = None;
         while let Some(key) = map.next_key::<String>()? {
-            match map.next_value_seed(AnyValue(&mut item, dialect))? {
-                Some(raw) => inexact.insert(key.clone(), raw),
-                None => inexact.remove(&key),
-            };
+            if let Some(raw) = map.next_value_seed(ValueReader { slot: &mut item, dialect })? {
+                raw_items.insert(key.clone(), raw);
+            } else {
+                // The key may have come before, and of two equal keys the last counts.
+                raw_items.remove(&key);
+            }
             items.insert(key, item.take().unwrap_or_default());
         }
-        Ok(if inexact.is_empty() { None } else { rebuild_input(items, inexact) })
+        if raw_items.is_empty() {
+            return Ok(None);
+        }
+        Ok(rebuild_input(items, raw_items))
     }
 }
 
-/// The collection as it was written, from its items and the input of the inexact ones.
+/// Returns a collection as it was written.
+///
+/// It encodes the decoded `items`, and puts each raw item back at its index or key.
 #[cold]
 fn rebuild_input(
     items: &impl Wire,
-    inexact: impl IntoIterator<Item = (impl serde_json::value::Index, Box<Value>)>,
+    raw_items: impl IntoIterator<Item = (impl Index, Box<Value>)>,
 ) -> Inexact {
     let mut input = to_json(items);
-    for (place, raw) in inexact {
-        if let Some(item) = input.get_mut(place) {
+    for (index_or_key, raw) in raw_items {
+        if let Some(item) = input.get_mut(index_or_key) {
             *item = *raw;
         }
     }
-    Some(Box::new(input))
+    keep(input)
 }

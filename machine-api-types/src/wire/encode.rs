@@ -1,10 +1,13 @@
-//! Encoding of a struct together with what its `Rest` kept.
+//! Encodes a struct's typed fields together with the input that its `Rest` kept.
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value};
 
-use super::{Struct, Wire};
+use super::traits::{Struct, Wire};
 
+/// Implements `Serialize` for a wire struct.
+///
+/// It writes the `apiVersion` and `kind` of a root kind, then the fields, then the unknown keys.
 pub(crate) fn write_struct<T: Struct, S: Serializer>(
     record: &T,
     out: S,
@@ -15,33 +18,49 @@ pub(crate) fn write_struct<T: Struct, S: Serializer>(
         map.serialize_entry("kind", kind)?;
     }
     record.write_fields(&mut map)?;
-    for (key, value) in record.kept().unknown() {
+    for (key, value) in record.rest_ref().unknown_entries() {
         map.serialize_entry(key, value)?;
     }
     map.end()
 }
 
+/// Writes the field of `record` at `index`, which now holds `value`.
+///
+/// The derive's `write_fields` calls this once for each field.
 pub(crate) fn write_field<T: Struct, M: SerializeMap>(
     record: &T,
     index: usize,
     value: Option<&impl Wire>,
     out: &mut M,
 ) -> Result<(), M::Error> {
-    let Some(kept) = record.kept().field(index) else {
-        return value.map_or(Ok(()), |value| out.serialize_entry(T::FIELDS[index].name, value));
+    let Some(raw_field) = record.rest_ref().raw_field(index) else {
+        // This is the usual case: the typed field is all that there is.
+        if let Some(value) = value {
+            out.serialize_entry(T::FIELDS[index].name, value)?;
+        }
+        return Ok(());
     };
-    // A cleared field takes its other spellings along, or one of them would come into effect.
-    let Some(value) = kept.on_the_wire(value.map(to_json)) else { return Ok(()) };
-    out.serialize_entry(&kept.key, &value)?;
-    kept.shadowed.iter().try_for_each(|(key, value)| out.serialize_entry(key, value))
+
+    let Some(value) = raw_field.value_to_write(value.map(to_json)) else {
+        // The field was cleared. Its other spellings go too, or one of them would take effect.
+        return Ok(());
+    };
+    out.serialize_entry(&raw_field.key, &value)?;
+    for (key, value) in &raw_field.shadowed {
+        out.serialize_entry(key, value)?;
+    }
+    Ok(())
 }
 
-/// Encodes one of our own types. That cannot fail: all their keys are strings.
+/// Encodes `value` as JSON.
+///
+/// That cannot fail for a wire type, because all of its keys are strings. Any other type that fails
+/// to encode gives `null`.
 pub(crate) fn to_json(value: &impl Serialize) -> Value {
-    serde_json::to_value(value).unwrap_or_default()
+    serde_json::to_value(value).unwrap_or(Value::Null)
 }
 
-/// Encodes one of our own structs.
+/// Encodes a wire struct, and returns the entries of the JSON object.
 pub(crate) fn fields_of(record: &impl Serialize) -> Map<String, Value> {
     match to_json(record) {
         Value::Object(fields) => fields,

@@ -1,4 +1,4 @@
-//! String enums that keep the values that they do not know.
+//! Defines string enums that keep a value which this release does not know.
 
 use std::fmt;
 
@@ -7,7 +7,7 @@ use std::fmt;
 pub struct UnknownValue(pub(crate) String);
 
 impl UnknownValue {
-    /// The value as it was written.
+    /// Returns the value as it was written.
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -19,24 +19,46 @@ impl fmt::Display for UnknownValue {
     }
 }
 
-/// Defines a string enum. Validation refuses an unknown value of a `closed` one; an `open` one is
-/// a free string upstream, of which we name the usual values. `if Gate` marks a gated value.
+/// Defines a string enum that is a wire type, with an extra variant `Unknown` for any other value.
+///
+/// ```text
+/// wire_enum! {
+///     /// How the control plane is laid out.
+///     closed enum Topology {
+///         /// Three nodes or more.
+///         HighlyAvailable = "HighlyAvailable",
+///         /// Two nodes.
+///         DualReplica = "DualReplica" if DualReplica,
+///     }
+/// }
+/// ```
+///
+/// Validation refuses an unknown value of a `closed` enum. An `open` enum is a free string
+/// upstream, of which we name the usual values. A value with `if` exists only when that
+/// `FeatureGate` is on. To give the enum a default, add `#[derive(Default)]` and `#[default]`.
 macro_rules! wire_enum {
-    (@closed closed) => { true };
-    (@closed open) => { false };
+    (@is_closed closed) => { true };
+    (@is_closed open) => { false };
     (
-        $(#[doc = $about:literal])*
+        $(#[doc = $type_doc:literal])*
         $(#[derive($derive:ident)])?
         $openness:ident enum $name:ident {
-            $($(#[$key:ident $(= $doc:literal)?])* $variant:ident = $text:literal $(if $gate:ident)?,)+
+            $(
+                $(#[$attribute:ident $(= $doc:literal)?])*
+                $variant:ident = $text:literal $(if $gate:ident)?,
+            )+
         }
     ) => {
-        $(#[doc = $about])*
+        $(#[doc = $type_doc])*
         $(#[derive($derive)])?
         #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         pub enum $name {
-            $($(#[$key $(= $doc)?])* #[doc = concat!("\n\nWritten `", $text, "`.")] $variant,)+
+            $(
+                $(#[$attribute $(= $doc)?])*
+                #[doc = concat!("\n\nWritten `", $text, "`.")]
+                $variant,
+            )+
             /// Any other value.
             Unknown($crate::UnknownValue),
         }
@@ -45,7 +67,7 @@ macro_rules! wire_enum {
             /// Every value that this release knows, in the order in which they sort.
             pub const ALL: &[Self] = &[$(Self::$variant),+];
 
-            /// The value as it is written on the wire.
+            /// Returns the value as it is written on the wire.
             pub fn as_str(&self) -> &str {
                 match self {
                     $(Self::$variant => $text,)+
@@ -53,7 +75,7 @@ macro_rules! wire_enum {
                 }
             }
 
-            /// Whether this release knows the value.
+            /// Returns whether this release knows the value.
             pub fn is_known(&self) -> bool {
                 !matches!(self, Self::Unknown(_))
             }
@@ -80,7 +102,8 @@ macro_rules! wire_enum {
 
             fn from_str(text: &str) -> Result<Self, Self::Err> {
                 let value = Self::from(text);
-                if $crate::wire::wire_enum!(@closed $openness) && !value.is_known() {
+                let is_closed = $crate::wire::wire_enum!(@is_closed $openness);
+                if is_closed && !value.is_known() {
                     return Err($crate::UnknownName::new(stringify!($name), text, &[$($text),+]));
                 }
                 Ok(value)
@@ -116,11 +139,11 @@ macro_rules! wire_enum {
         impl $crate::wire::Wire for $name {
             const SHAPE: $crate::wire::Shape = $crate::wire::Shape::Enum {
                 values: &[$($text),+],
-                closed: $crate::wire::wire_enum!(@closed $openness),
+                closed: $crate::wire::wire_enum!(@is_closed $openness),
                 gated: &[$($(($text, $crate::FeatureGate::$gate),)?)+],
             };
             const TYPE_INFO: &'static $crate::wire::TypeInfo = &$crate::wire::TypeInfo {
-                doc: concat!($($about),*),
+                doc: concat!($($type_doc),*),
                 value_docs: &[$(concat!($($($doc,)?)*)),+],
                 ..$crate::wire::TypeInfo::NOTHING
             };

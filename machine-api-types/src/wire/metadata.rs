@@ -1,19 +1,27 @@
-//! k8s-openapi's `ObjectMeta` as a field.
+//! Makes k8s-openapi's `ObjectMeta` a wire type.
 //!
-//! kube needs that very type, and its own decoder drops unknown keys and fails on a wrong type.
-//! So we decode a twin of it, and move the values over.
+//! kube needs that very type, but its own decoder drops unknown keys and fails on a wrong type. So
+//! we decode a wire struct with the same fields, and move the values over. `ObjectMeta` has no
+//! `rest`, so if the move would lose anything, the enclosing struct keeps all of the input.
 
 use std::collections::BTreeMap;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{self as k8s, ObjectMeta, Time};
+use machine_api_derive::Wire;
 use serde::de::{Deserializer, MapAccess};
 use serde_json::Value;
 
-use super::{Dialect, Inexact, Rest, Shape, Slot, Struct, Wire, keep, read_struct, to_json};
+use super::decode::read_struct;
+use super::encode::to_json;
+use super::rest::Rest;
+use super::structs::Slot;
+use super::table::{Dialect, Shape};
+use super::traits::{Inexact, Struct, Wire, keep};
 use crate::meta::v1::OwnerReference;
 
+/// The fields of `ObjectMeta`, as a wire struct.
 #[derive(Default, PartialEq, Wire)]
-struct Twin {
+struct WireObjectMeta {
     name: Option<String>,
     generate_name: Option<String>,
     namespace: Option<String>,
@@ -28,12 +36,13 @@ struct Twin {
     annotations: Option<BTreeMap<String, String>>,
     owner_references: Option<Vec<OwnerReference>>,
     finalizers: Option<Vec<String>>,
-    managed_fields: Option<Vec<ManagedFields>>,
+    managed_fields: Option<Vec<WireManagedFieldsEntry>>,
     rest: Rest,
 }
 
+/// The fields of `ManagedFieldsEntry`, as a wire struct.
 #[derive(Default, PartialEq, Wire)]
-struct ManagedFields {
+struct WireManagedFieldsEntry {
     manager: Option<String>,
     operation: Option<String>,
     api_version: Option<String>,
@@ -45,22 +54,22 @@ struct ManagedFields {
 }
 
 impl Wire for ObjectMeta {
-    const SHAPE: Shape = Shape::Foreign(Twin::FIELDS);
+    const SHAPE: Shape = Shape::Foreign(WireObjectMeta::FIELDS);
 
     fn read_map<'de, A: MapAccess<'de>>(
         slot: &mut Option<Self>,
         map: A,
         _: Dialect,
     ) -> Result<Inexact, A::Error> {
-        let mut twin = Twin::default();
-        read_struct(&mut twin, map)?;
-        let input = if twin.moves_without_loss() { None } else { keep(to_json(&twin)) };
-        *slot = Some(twin.into_object_meta());
-        Ok(input)
+        let mut metadata = WireObjectMeta::default();
+        read_struct(&mut metadata, map)?;
+        let raw = if metadata.converts_exactly() { None } else { keep(to_json(&metadata)) };
+        *slot = Some(metadata.into_object_meta());
+        Ok(raw)
     }
 }
 
-/// For where it is rarely set: it is large.
+/// `ObjectMeta` is large, so a struct in which it is rarely set holds it in a box.
 impl Wire for Box<ObjectMeta> {
     const SHAPE: Shape = ObjectMeta::SHAPE;
 
@@ -70,18 +79,20 @@ impl Wire for Box<ObjectMeta> {
         dialect: Dialect,
     ) -> Result<Inexact, A::Error> {
         let mut unboxed = None;
-        let inexact = ObjectMeta::read_map(&mut unboxed, map, dialect)?;
+        let raw = ObjectMeta::read_map(&mut unboxed, map, dialect)?;
         *slot = unboxed.map(Box::new);
-        Ok(inexact)
+        Ok(raw)
     }
 }
 
-/// A root kind always has its `metadata`; an empty one stands for an absent one.
+/// A root kind's `metadata` is not an `Option`, so an empty one stands for an absent one.
 impl Slot for ObjectMeta {
     type Value = Self;
 
     fn value(&self) -> Option<&Self> {
-        (self.name.is_some() || *self != Self::default()).then_some(self)
+        // Nearly every object has a name, which spares the comparison of every field.
+        let is_empty = self.name.is_none() && *self == Self::default();
+        if is_empty { None } else { Some(self) }
     }
 
     fn set(&mut self, value: Option<Self>) {
@@ -94,42 +105,29 @@ impl Slot for ObjectMeta {
         dialect: Dialect,
     ) -> Result<Inexact, D::Error> {
         let mut value = None;
-        let inexact = value.read(input, dialect)?;
+        let raw = value.read(input, dialect)?;
         self.set(value);
-        Ok(inexact)
+        Ok(raw)
     }
 }
 
-impl Twin {
-    fn moves_without_loss(&self) -> bool {
-        let owner_is_whole = |owner: &OwnerReference| {
-            let required = [&owner.api_version, &owner.kind, &owner.name, &owner.uid];
-            owner.rest.is_empty() && required.iter().all(|field| field.is_some())
-        };
+impl WireObjectMeta {
+    /// Returns whether the `ObjectMeta` made from this would encode to the same input.
+    fn converts_exactly(&self) -> bool {
+        // An empty `metadata: {}` would be encoded as an absent one.
+        let is_empty = self.name.is_none() && *self == Self::default();
         self.rest.is_empty()
-            && (self.name.is_some() || *self != Self::default())
-            && self.owner_references.iter().flatten().all(owner_is_whole)
+            && !is_empty
+            && self.owner_references.iter().flatten().all(owner_converts_exactly)
             && self.managed_fields.iter().flatten().all(|entry| entry.rest.is_empty())
     }
 
     fn into_object_meta(self) -> ObjectMeta {
-        let owner = |owner: OwnerReference| k8s::OwnerReference {
-            api_version: owner.api_version.unwrap_or_default(),
-            kind: owner.kind.unwrap_or_default(),
-            name: owner.name.unwrap_or_default(),
-            uid: owner.uid.unwrap_or_default(),
-            controller: owner.controller,
-            block_owner_deletion: owner.block_owner_deletion,
-        };
-        let managed = |entry: ManagedFields| k8s::ManagedFieldsEntry {
-            manager: entry.manager,
-            operation: entry.operation,
-            api_version: entry.api_version,
-            time: entry.time,
-            fields_type: entry.fields_type,
-            fields_v1: entry.fields_v1.map(k8s::FieldsV1),
-            subresource: entry.subresource,
-        };
+        let owner_references =
+            self.owner_references.map(|owners| owners.into_iter().map(Into::into).collect());
+        let managed_fields = self
+            .managed_fields
+            .map(|entries| entries.into_iter().map(into_k8s_managed_fields).collect());
         ObjectMeta {
             name: self.name,
             generate_name: self.generate_name,
@@ -143,9 +141,27 @@ impl Twin {
             deletion_grace_period_seconds: self.deletion_grace_period_seconds,
             labels: self.labels,
             annotations: self.annotations,
-            owner_references: self.owner_references.map(|all| all.into_iter().map(owner).collect()),
+            owner_references,
             finalizers: self.finalizers,
-            managed_fields: self.managed_fields.map(|all| all.into_iter().map(managed).collect()),
+            managed_fields,
         }
+    }
+}
+
+/// Returns whether `owner` has no unknown key, and every field that k8s-openapi always writes.
+fn owner_converts_exactly(owner: &OwnerReference) -> bool {
+    let required = [&owner.api_version, &owner.kind, &owner.name, &owner.uid];
+    owner.rest.is_empty() && required.iter().all(|field| field.is_some())
+}
+
+fn into_k8s_managed_fields(entry: WireManagedFieldsEntry) -> k8s::ManagedFieldsEntry {
+    k8s::ManagedFieldsEntry {
+        manager: entry.manager,
+        operation: entry.operation,
+        api_version: entry.api_version,
+        time: entry.time,
+        fields_type: entry.fields_type,
+        fields_v1: entry.fields_v1.map(k8s::FieldsV1),
+        subresource: entry.subresource,
     }
 }

@@ -1,8 +1,122 @@
-//! Lossless decoding and encoding, and the field tables that validation reads.
+//! Decodes and encodes API objects without losing anything.
 //!
-//! A struct is decoded in one pass. Whatever its typed fields cannot hold exactly (an unknown key,
-//! a `null`, a wrong type, another spelling) goes into its [`Rest`], and is written back from
-//! there. So decoding fails only on broken syntax, and validation finds the mistakes afterwards.
+//! "The wire" is an object as JSON or YAML, the way an API server or a file has it. A plain serde
+//! derive drops the keys that it does not know, and fails at the first value of the wrong type.
+//! A controller can afford neither: it would erase the fields of a newer API when it writes an
+//! object back, and one bad object would stop its watch. So our structs derive `Wire` instead.
+//!
+//! # One struct, from start to end
+//!
+//! This is the `placement` of an AWS machine, shortened:
+//!
+//! ```text
+//! #[derive(Default, PartialEq, Wire)]
+//! #[wire(lenient)]
+//! pub struct Placement {
+//!     pub region: Option<String>,
+//!     pub availability_zone: Option<String>,
+//!     pub tenancy: Option<Tenancy>,
+//!     rest: Rest,
+//! }
+//! ```
+//!
+//! We decode it from untidy input, edit one field, and encode it again:
+//!
+//! ```
+//! use machine_api::types::machine::v1beta1::aws::Placement;
+//! use serde_json::json;
+//!
+//! // 1. Decode.
+//! let mut placement: Placement = serde_json::from_value(json!({
+//!     "region": "us-east-2",            // Just as we would write it.
+//!     "AvailabilityZone": "us-east-2a", // The key is in another case.
+//!     "tenancy": ["default"],           // The value has the wrong type.
+//!     "rack": 7,                        // The struct has no such field.
+//! }))?;
+//! assert_eq!(placement.region.as_deref(), Some("us-east-2"));
+//! assert_eq!(placement.availability_zone.as_deref(), Some("us-east-2a"));
+//! assert_eq!(placement.tenancy, None);
+//!
+//! // 2. Edit.
+//! placement.availability_zone = Some("us-east-2b".to_owned());
+//!
+//! // 3. Encode. Only the edit shows.
+//! let expected = json!({
+//!     "region": "us-east-2",
+//!     "AvailabilityZone": "us-east-2b",
+//!     "tenancy": ["default"],
+//!     "rack": 7,
+//! });
+//! assert_eq!(serde_json::to_value(&placement)?, expected);
+//! # Ok::<(), serde_json::Error>(())
+//! ```
+//!
+//! **Decoding** is one pass over the input. Each value goes into its typed field if it can.
+//! Whenever the field alone would not encode back to the same input, the private `rest` keeps the
+//! *raw* input, and a copy of what was *decoded* from it:
+//!
+//! | Key in the input | The typed field holds | `rest` keeps |
+//! |---|---|---|
+//! | `region` | `"us-east-2"` | nothing |
+//! | `AvailabilityZone` | `"us-east-2a"` | the key as spelt; raw and decoded `"us-east-2a"` |
+//! | `tenancy` | `None` | raw `["default"]`, of which nothing was decoded |
+//! | `rack` | (there is none) | the key and its value |
+//!
+//! Tidy input leaves `rest` empty, and an empty `rest` allocates nothing.
+//!
+//! **Editing** is plain assignment. Nothing tracks it, and `rest` does not change.
+//!
+//! **Encoding** compares each field that `rest` knows with what was decoded. `tenancy` is still
+//! `None`, so its raw input is written. `availability_zone` differs, so its new value is written,
+//! under the key as it was spelt. Unknown keys follow the fields.
+//!
+//! Decoding therefore fails only on broken syntax, or on another `apiVersion` or `kind`. The
+//! mistakes are found later: validation asks [`for_each_oddity`] what `rest` holds, and would
+//! report three issues here.
+//!
+//! # Terms
+//!
+//! - A **wire type** implements [`Wire`], and so can be the type of a field.
+//! - A **wire struct** has `#[derive(Wire)]`, which implements [`Struct`]. A **record** is a wire
+//!   struct seen through `dyn` [`Record`], by code that serves all structs alike.
+//! - A **root kind** is a whole object, such as a Machine. It has `apiVersion`, `kind` and
+//!   `metadata`.
+//! - A struct's **field table** has a [`Field`] for each field, with its wire name, bounds and doc
+//!   comment. The derive writes it; validation and the schema writer read it.
+//! - A [`Shape`] says which JSON belongs in a place: a string, a list of integers, and so on.
+//! - A [`SchemaMarker`] is one more statement about a field, like a kubebuilder marker in Go.
+//! - A [`Dialect`] says how a real cluster reads a struct: strictly, as an API server does, or
+//!   leniently, as Go code reads a provider spec.
+//! - A value is decoded **exactly** if it encodes back to its input. If not, the decoder returns
+//!   the input as a [`Inexact`], for the enclosing struct to keep in its [`Rest`].
+//! - A [`DecodeIssue`] is something in a `Rest` that a user should hear of.
+//!
+//! # Files
+//!
+//! The first group is the mechanism, in the order in which to read it.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `traits.rs` | Declares `Wire`, `Struct` and the traits for walking a value |
+//! | `rest.rs` | Stores raw input, and applies an edit to it |
+//! | `decode.rs` | Fills a struct's fields and its `rest` from any serde format |
+//! | `encode.rs` | Writes them back |
+//! | `issues.rs` | Tells validation what a `rest` holds |
+//! | `table.rs`, `markers.rs` | Describe fields and types |
+//!
+//! The second group makes each sort of Rust type a wire type.
+//!
+//! | File | Types |
+//! |---|---|
+//! | `scalars.rs` | Strings, numbers, booleans, times and free-form JSON |
+//! | `collections.rs` | Lists and maps |
+//! | `enums.rs` | String enums, through `wire_enum!` |
+//! | `structs.rs` | Every struct with the derive, and the `Option` around each of its fields |
+//! | `metadata.rs` | k8s-openapi's `ObjectMeta` |
+//!
+//! Beside those, `lookahead.rs` lets a provider spec see its first keys before it picks a type, and
+//! `schemars_and_garde.rs` implements the traits of those two libraries. The derive itself, with
+//! the list of `#[wire(…)]` attributes, is the crate in `derive/`.
 //!
 //! This module serves the other crates of machine-api, and may change in any release.
 
@@ -10,196 +124,29 @@ mod collections;
 mod decode;
 mod encode;
 mod enums;
-pub(crate) mod marks;
+mod issues;
+mod lookahead;
+mod markers;
 mod metadata;
-mod oddity;
-mod patterns;
-mod peek;
 mod rest;
 mod scalars;
+mod schemars_and_garde;
+mod structs;
 mod table;
 mod traits;
-
-use std::borrow::Cow;
 
 pub(crate) use decode::{deserialize, read_struct};
 pub(crate) use encode::{fields_of, to_json, write_field, write_struct};
 pub use enums::UnknownValue;
 pub(crate) use enums::wire_enum;
+pub use issues::{DecodeIssue, for_each_oddity, is_malformed};
+pub(crate) use lookahead::Lookahead;
 pub(crate) use machine_api_derive::Wire;
-pub use marks::{Mark, TypeInfo};
-pub use oddity::{DecodeIssue, for_each_oddity, is_malformed};
-pub(crate) use peek::Peeked;
+pub use markers::{Pattern, SchemaMarker};
 pub use rest::Rest;
 pub(crate) use scalars::scalar_as_text;
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{MapAccess, SeqAccess};
-use serde::ser::SerializeMap;
-use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::Value;
-pub use table::{Dialect, Field, Inspector, Record, Shape, View};
-pub(crate) use traits::schema_and_validate;
-
-use crate::Cursor;
-
-/// The input, when what was read from it would not encode to the same.
-pub type Inexact = Option<Box<Value>>;
-
-/// A type that a field can have. It overrides the `read_*` methods for the JSON types that it
-/// takes; the others leave the value unread.
-///
-/// They read into an empty slot, since returning large structs up through serde is slow.
-pub trait Wire: Serialize + Sized {
-    /// What belongs on the wire.
-    const SHAPE: Shape;
-    /// What else a schema needs.
-    const TYPE_INFO: &'static TypeInfo = &TypeInfo::NOTHING;
-
-    /// What a field's bounds apply to.
-    fn as_view(&self) -> View<'_> {
-        View::Opaque
-    }
-
-    /// The same for one item of a list.
-    fn item_view(&self, _index: usize) -> View<'_> {
-        View::Opaque
-    }
-
-    /// Shows `inspector` the fields or items inside this value.
-    fn inspect(&self, _: &Cursor<'_>, _: &mut impl Inspector) {}
-
-    /// Reads a string.
-    fn read_text(_: &mut Option<Self>, text: Cow<'_, str>) -> Inexact {
-        keep(text)
-    }
-
-    /// Reads a boolean or a number.
-    fn read_scalar(_: &mut Option<Self>, scalar: Value, _: Dialect) -> Inexact {
-        keep(scalar)
-    }
-
-    /// Reads a list.
-    fn read_list<'de, A: SeqAccess<'de>>(
-        _: &mut Option<Self>,
-        list: A,
-        _: Dialect,
-    ) -> Result<Inexact, A::Error> {
-        Value::deserialize(SeqAccessDeserializer::new(list)).map(keep)
-    }
-
-    /// Reads a mapping.
-    fn read_map<'de, A: MapAccess<'de>>(
-        _: &mut Option<Self>,
-        map: A,
-        _: Dialect,
-    ) -> Result<Inexact, A::Error> {
-        Value::deserialize(MapAccessDeserializer::new(map)).map(keep)
-    }
-}
-
-#[cold]
-pub(crate) fn keep(input: impl Into<Value>) -> Inexact {
-    Some(Box::new(input.into()))
-}
-
-/// Stores a value that encodes to just what it was read from.
-pub(crate) fn exact<T>(slot: &mut Option<T>, value: T) -> Inexact {
-    *slot = Some(value);
-    None
-}
-
-/// What `#[derive(Wire)]` implements. A field is named by its index in [`Self::FIELDS`].
-pub trait Struct: Serialize + Default {
-    /// The field table.
-    const FIELDS: &'static [Field];
-    /// How keys and scalars are read.
-    const DIALECT: Dialect;
-    /// Whether upstream has more fields, which pass through.
-    const PARTIAL: bool;
-    /// The struct's doc comment.
-    const DOC: &'static str;
-    /// What else a schema says of it.
-    const MARKS: &'static [Mark];
-    /// The `apiVersion` and `kind` of a root kind.
-    const TYPE_META: Option<(&'static str, &'static str)>;
-
-    /// The field with exactly this wire name.
-    fn index_of(key: &str) -> Option<usize>;
-    /// What a typed field encodes to, if it is set.
-    fn encode_field(&self, index: usize) -> Option<Value>;
-    /// Shows `inspector` every field.
-    fn inspect_fields(&self, at: &Cursor<'_>, inspector: &mut impl Inspector);
-    /// Decodes one field.
-    fn read_field<'de, D: Deserializer<'de>>(
-        &mut self,
-        index: usize,
-        input: D,
-    ) -> Result<Inexact, D::Error>;
-    /// Encodes every field.
-    fn write_fields<M: SerializeMap>(&self, out: &mut M) -> Result<(), M::Error>;
-    /// What the fields do not hold.
-    fn kept(&self) -> &Rest;
-    /// What the fields do not hold, for the decoder.
-    fn kept_mut(&mut self) -> &mut Rest;
-}
-
-impl<T: Struct> Wire for T {
-    const SHAPE: Shape = Shape::Struct(T::FIELDS);
-    const TYPE_INFO: &'static TypeInfo = &TypeInfo {
-        doc: T::DOC,
-        marks: T::MARKS,
-        dialect: T::DIALECT,
-        partial: T::PARTIAL,
-        type_meta: T::TYPE_META,
-        ..TypeInfo::NOTHING
-    };
-
-    fn inspect(&self, at: &Cursor<'_>, inspector: &mut impl Inspector) {
-        inspector.record(self, at);
-        self.inspect_fields(at, inspector);
-    }
-
-    fn read_map<'de, A: MapAccess<'de>>(
-        slot: &mut Option<Self>,
-        map: A,
-        _: Dialect,
-    ) -> Result<Inexact, A::Error> {
-        read_struct(slot.get_or_insert_default(), map).map(|()| None)
-    }
-}
-
-/// Where a struct stores a field that may be absent.
-pub(crate) trait Slot {
-    type Value: Wire;
-
-    fn value(&self) -> Option<&Self::Value>;
-
-    fn set(&mut self, value: Option<Self::Value>);
-
-    fn read<'de, D: Deserializer<'de>>(
-        &mut self,
-        input: D,
-        dialect: Dialect,
-    ) -> Result<Inexact, D::Error>;
-}
-
-impl<T: Wire> Slot for Option<T> {
-    type Value = T;
-
-    fn value(&self) -> Option<&T> {
-        self.as_ref()
-    }
-
-    fn set(&mut self, value: Option<T>) {
-        *self = value;
-    }
-
-    fn read<'de, D: Deserializer<'de>>(
-        &mut self,
-        input: D,
-        dialect: Dialect,
-    ) -> Result<Inexact, D::Error> {
-        *self = None;
-        input.deserialize_any(decode::AnyValue(self, dialect))
-    }
-}
+pub(crate) use schemars_and_garde::schema_and_validate;
+pub(crate) use structs::Slot;
+pub use table::{Dialect, Field, Shape, TypeInfo};
+pub use traits::{Inexact, Inspector, Record, Struct, View, Wire};
+pub(crate) use traits::{exact, keep};

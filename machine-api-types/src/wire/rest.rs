@@ -1,116 +1,152 @@
-//! What a struct's typed fields cannot hold.
+//! Stores the input that a struct's typed fields cannot hold, and applies later edits to it.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
 use serde_json::{Map, Value};
 
-/// The part of a decoded struct that its fields do not hold. Usually empty, and then free.
+/// The part of a struct's input that its typed fields do not hold exactly.
+///
+/// It is usually empty, and then it is one null pointer and allocates nothing.
 #[derive(Clone, Default, PartialEq, Eq)]
-pub struct Rest(Option<Box<Kept>>);
+pub struct Rest(Option<Box<Contents>>);
 
 #[derive(Clone, Default, PartialEq, Eq)]
-struct Kept {
+struct Contents {
+    /// The entries whose key is not a field of the struct.
     unknown: BTreeMap<String, Value>,
-    fields: BTreeMap<usize, KeptField>,
+    /// The fields that were not decoded exactly, by their index in the field table.
+    fields: BTreeMap<usize, RawField>,
 }
 
-/// A known field that was not written the way that we would write it.
+/// The input of a known field that was not written the way we would write it.
 #[derive(Clone, PartialEq, Eq)]
-pub(super) struct KeptField {
+pub(super) struct RawField {
     /// The key as it was spelt.
     pub(super) key: String,
     /// The value as it was written.
     pub(super) raw: Value,
-    /// What the typed field took from it. Comparing with this shows a later edit.
-    pub(super) read: Option<Value>,
-    /// Other spellings of the key, which have no effect.
+    /// What the typed field held just after decoding. If it differs later, it has been edited.
+    pub(super) decoded: Option<Value>,
+    /// The entries under other spellings of the key, which have no effect.
     pub(super) shadowed: BTreeMap<String, Value>,
 }
 
 impl Rest {
-    /// Whether the typed fields hold everything.
+    /// Returns whether the typed fields hold all of the input.
     pub fn is_empty(&self) -> bool {
         self.0.is_none()
     }
 
-    pub(super) fn unknown(&self) -> impl Iterator<Item = (&String, &Value)> {
-        self.0.iter().flat_map(|kept| &kept.unknown)
+    /// Returns the entries whose key is not a field of the struct.
+    pub(super) fn unknown_entries(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.0.iter().flat_map(|contents| &contents.unknown)
     }
 
-    pub(super) fn field(&self, index: usize) -> Option<&KeptField> {
+    /// Returns the input of the field at `index`, if it was not decoded exactly.
+    pub(super) fn raw_field(&self, index: usize) -> Option<&RawField> {
         self.0.as_ref()?.fields.get(&index)
     }
 
-    pub(super) fn keep_unknown(&mut self, key: String, value: Value) {
+    pub(super) fn insert_unknown(&mut self, key: String, value: Value) {
         self.0.get_or_insert_default().unknown.insert(key, value);
     }
 
-    pub(super) fn keep_field(&mut self, index: usize, field: KeptField) {
+    pub(super) fn insert_raw_field(&mut self, index: usize, field: RawField) {
         self.0.get_or_insert_default().fields.insert(index, field);
     }
 
-    pub(super) fn take_field(&mut self, index: usize) -> Option<KeptField> {
+    pub(super) fn remove_raw_field(&mut self, index: usize) -> Option<RawField> {
         self.0.as_mut()?.fields.remove(&index)
     }
 
-    pub(super) fn take_other_spellings(&mut self, name: &str) -> BTreeMap<String, Value> {
-        let Some(kept) = &mut self.0 else { return BTreeMap::new() };
-        kept.unknown.extract_if(.., |key, _| key.eq_ignore_ascii_case(name)).collect()
+    /// Removes and returns the unknown entries whose key is `name` in another case.
+    pub(super) fn remove_other_spellings(&mut self, name: &str) -> BTreeMap<String, Value> {
+        let Some(contents) = &mut self.0 else { return BTreeMap::new() };
+        contents.unknown.extract_if(.., |key, _| key.eq_ignore_ascii_case(name)).collect()
     }
 }
 
-/// Shows keys alone: nothing says that an unknown field is not a secret.
+/// Shows only the keys, because the value of an unknown field may be a secret.
 impl fmt::Debug for Rest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let fields = self.0.iter().flat_map(|kept| kept.fields.values()).map(|field| &field.key);
-        f.debug_set().entries(fields).entries(self.unknown().map(|(key, _)| key)).finish()
+        let mut keys = f.debug_set();
+        if let Some(contents) = &self.0 {
+            keys.entries(contents.fields.values().map(|field| &field.key));
+            keys.entries(contents.unknown.keys());
+        }
+        keys.finish()
     }
 }
 
-impl KeptField {
-    /// What to write, given the typed field's value `now`: the input, changed only where the field
-    /// was edited.
-    pub(super) fn on_the_wire(&self, now: Option<Value>) -> Option<Value> {
-        if now == self.read {
+impl RawField {
+    /// Returns the value to encode, given what the typed field holds now.
+    ///
+    /// That is the raw input, changed only where the field was edited. It is `None` if the edit
+    /// cleared the field.
+    pub(super) fn value_to_write(&self, current: Option<Value>) -> Option<Value> {
+        if current == self.decoded {
             return Some(self.raw.clone());
         }
-        Some(match &self.read {
-            Some(read) => replay_edit(&self.raw, read, now?),
-            // Metadata that holds nothing but nulls and unknown keys reads as absent.
-            None if self.raw.is_object() => replay_edit(&self.raw, &Map::new().into(), now?),
-            None => now?,
+        let current = current?;
+        Some(match &self.decoded {
+            Some(decoded) => apply_edit(&self.raw, decoded, current),
+            // Metadata that holds nothing but nulls and unknown keys decodes as absent.
+            None if self.raw.is_object() => apply_edit(&self.raw, &Map::new().into(), current),
+            None => current,
         })
     }
 }
 
-/// Makes the change from `read` to `now` in `raw`.
-fn replay_edit(raw: &Value, read: &Value, now: Value) -> Value {
-    if *read == now {
+/// Returns `raw` with the change from `decoded` to `current` made in it.
+///
+/// Say that the labels `{"a": 1}` were decoded as `{"a": ""}`, since a label must be a string, and
+/// are now `{"a": "", "b": "x"}`. The result is `{"a": 1, "b": "x"}`.
+fn apply_edit(raw: &Value, decoded: &Value, current: Value) -> Value {
+    if *decoded == current {
         return raw.clone();
     }
-    match (raw, read, now) {
-        (Value::Object(raw), Value::Object(read), Value::Object(now)) => {
-            let mut edited = raw.clone();
-            edited.retain(|key, _| now.contains_key(key) || !read.contains_key(key));
-            for (key, value) in now {
-                let value = match raw.get(&key).zip(read.get(&key)) {
-                    Some((raw, read)) => replay_edit(raw, read, value),
-                    None => value,
-                };
-                edited.insert(key, value);
-            }
-            Value::Object(edited)
+    match (raw, decoded, current) {
+        (Value::Object(raw), Value::Object(decoded), Value::Object(current)) => {
+            Value::Object(apply_edit_to_mapping(raw, decoded, current))
         }
-        // Items are matched by content, so that a moved item keeps its own spelling.
-        (Value::Array(raw), Value::Array(read), Value::Array(now)) => {
-            let mut respelt: Vec<_> = raw.iter().zip(read).filter(|(a, b)| a != b).collect();
-            let as_written = |item| match respelt.iter().position(|(_, read)| **read == item) {
-                Some(found) => respelt.remove(found).0.clone(),
-                None => item,
-            };
-            now.into_iter().map(as_written).collect()
+        (Value::Array(raw), Value::Array(decoded), Value::Array(current)) => {
+            Value::Array(apply_edit_to_list(raw, decoded, current))
         }
-        (.., now) => now,
+        (_, _, current) => current,
     }
+}
+
+fn apply_edit_to_mapping(
+    raw: &Map<String, Value>,
+    decoded: &Map<String, Value>,
+    current: Map<String, Value>,
+) -> Map<String, Value> {
+    let was_removed = |key: &String| decoded.contains_key(key) && !current.contains_key(key);
+    let mut edited = raw.clone();
+    edited.retain(|key, _| !was_removed(key));
+
+    for (key, value) in current {
+        let value = match (raw.get(&key), decoded.get(&key)) {
+            (Some(raw), Some(decoded)) => apply_edit(raw, decoded, value),
+            _ => value,
+        };
+        edited.insert(key, value);
+    }
+    edited
+}
+
+/// Matches items by content rather than by index, so that a moved item keeps its raw input.
+fn apply_edit_to_list(raw: &[Value], decoded: &[Value], mut current: Vec<Value>) -> Vec<Value> {
+    let mut inexact_indexes: Vec<usize> =
+        (0..raw.len().min(decoded.len())).filter(|&index| raw[index] != decoded[index]).collect();
+
+    for item in &mut current {
+        if let Some(found) = inexact_indexes.iter().position(|&index| decoded[index] == *item) {
+            // Each raw item is used once, even if several items decoded to the same value.
+            let index = inexact_indexes.remove(found);
+            *item = raw[index].clone();
+        }
+    }
+    current
 }

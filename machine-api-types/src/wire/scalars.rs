@@ -1,16 +1,18 @@
-//! Strings, numbers, booleans, times and free JSON as fields.
+//! Makes strings, numbers, booleans, times and free-form JSON wire types.
 
 use std::borrow::Cow;
 
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
+use machine_api_support::text::go_float;
 use serde::Deserialize;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{MapAccess, SeqAccess};
 use serde_json::Value;
 
-use super::{Dialect, Inexact, Shape, View, Wire, exact, keep};
+use super::table::{Dialect, Shape};
+use super::traits::{Inexact, View, Wire, exact, keep};
 
 impl Wire for String {
     const SHAPE: Shape = Shape::Text;
@@ -26,6 +28,7 @@ impl Wire for String {
 
     fn read_scalar(slot: &mut Option<Self>, scalar: Value, dialect: Dialect) -> Inexact {
         *slot = scalar_as_text(&scalar, dialect);
+        // Even if it was read, `5` would be encoded as `"5"`.
         keep(scalar)
     }
 }
@@ -34,10 +37,14 @@ impl Wire for bool {
     const SHAPE: Shape = Shape::Boolean;
 
     fn read_scalar(slot: &mut Option<Self>, scalar: Value, _: Dialect) -> Inexact {
-        scalar.as_bool().map_or_else(|| keep(scalar), |value| exact(slot, value))
+        match scalar {
+            Value::Bool(value) => exact(slot, value),
+            number => keep(number),
+        }
     }
 }
 
+/// Implements `Wire` for integer types. A number that does not fit the type is not read.
 macro_rules! wire_integer {
     ($($integer:ty),*) => {$(
         impl Wire for $integer {
@@ -49,7 +56,9 @@ macro_rules! wire_integer {
 
             fn read_scalar(slot: &mut Option<Self>, scalar: Value, _: Dialect) -> Inexact {
                 *slot = whole_number(&scalar).and_then(|number| number.try_into().ok());
-                if slot.is_none() || scalar.is_f64() { keep(scalar) } else { None }
+                // `3.0` is read, but would be encoded as `3`.
+                let is_exact = slot.is_some() && !scalar.is_f64();
+                if is_exact { None } else { keep(scalar) }
             }
         }
     )*};
@@ -73,12 +82,11 @@ impl Wire for Time {
     const SHAPE: Shape = Shape::Time;
 
     fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> Inexact {
-        *slot = timestamp(&text).map(Time);
-        match slot {
-            // A time is written back in whole seconds and in UTC.
-            Some(Time(time)) if time.subsec_nanosecond() == 0 && time.to_string() == text => None,
-            _ => keep(text),
-        }
+        let Some(time) = parse_timestamp(&text) else { return keep(text) };
+        *slot = Some(Time(time));
+        // A time is encoded in whole seconds and in UTC, which may not be how it was written.
+        let is_exact = time.subsec_nanosecond() == 0 && time.to_string() == text;
+        if is_exact { None } else { keep(text) }
     }
 }
 
@@ -98,7 +106,8 @@ impl Wire for Value {
         list: A,
         _: Dialect,
     ) -> Result<Inexact, A::Error> {
-        Value::deserialize(SeqAccessDeserializer::new(list)).map(|value| exact(slot, value))
+        let value = Value::deserialize(SeqAccessDeserializer::new(list))?;
+        Ok(exact(slot, value))
     }
 
     fn read_map<'de, A: MapAccess<'de>>(
@@ -106,30 +115,40 @@ impl Wire for Value {
         map: A,
         _: Dialect,
     ) -> Result<Inexact, A::Error> {
-        Value::deserialize(MapAccessDeserializer::new(map)).map(|value| exact(slot, value))
+        let value = Value::deserialize(MapAccessDeserializer::new(map))?;
+        Ok(exact(slot, value))
     }
 }
 
-/// `3` and `3.0` are the same number to Kubernetes.
+/// Returns `value` as an integer, if it is one. `3` and `3.0` are the same number to Kubernetes.
 pub(super) fn whole_number(value: &Value) -> Option<i64> {
-    value.as_i64().or_else(|| {
-        let float = value.as_f64()?;
-        (float.fract() == 0.0 && float.abs() < i64::MAX as f64).then_some(float as i64)
-    })
+    if let Some(integer) = value.as_i64() {
+        return Some(integer);
+    }
+    let float = value.as_f64()?;
+    let is_whole = float.fract() == 0.0 && float.abs() < i64::MAX as f64;
+    if is_whole { Some(float as i64) } else { None }
 }
 
-/// Only a time with four digits of year can be written back.
-pub(super) fn timestamp(text: &str) -> Option<Timestamp> {
-    text.parse().ok().filter(|_| text.starts_with(|first: char| first.is_ascii_digit()))
+/// Parses an RFC 3339 time.
+pub(super) fn parse_timestamp(text: &str) -> Option<Timestamp> {
+    // jiff also parses a year with a sign, but only one of four digits can be written back.
+    if !text.starts_with(|first: char| first.is_ascii_digit()) {
+        return None;
+    }
+    text.parse().ok()
 }
 
-/// The string that upstream makes of a number or boolean in a provider spec.
+/// Returns the string that upstream makes of a number or boolean where it expects a string.
+///
+/// Only the lenient dialect does that, so in the strict one this returns `None`.
 pub(crate) fn scalar_as_text(scalar: &Value, dialect: Dialect) -> Option<String> {
-    match (dialect, scalar) {
-        (Dialect::Lenient, Value::Number(number)) if number.is_f64() => {
-            number.as_f64().map(machine_api_support::text::go_float)
-        }
-        (Dialect::Lenient, Value::Number(_) | Value::Bool(_)) => Some(scalar.to_string()),
+    if dialect == Dialect::Strict {
+        return None;
+    }
+    match scalar {
+        Value::Number(number) if number.is_f64() => number.as_f64().map(go_float),
+        Value::Number(_) | Value::Bool(_) => Some(scalar.to_string()),
         _ => None,
     }
 }

@@ -1,61 +1,68 @@
-//! The description of a struct's fields, and a view of their values by that description.
+//! The constant descriptions of fields and types, which validation and the schema writer read.
+//!
+//! The derive writes a [`Field`] for each field of a struct, from its type, its doc comment and its
+//! `#[wire(…)]` attributes. Together those rows are the struct's field table.
 
+use std::fmt;
 use std::ops::RangeInclusive;
 
-use serde_json::Value;
-
-use super::{Mark, Rest, Struct, TypeInfo, Wire};
-use crate::{Cursor, FeatureGate};
+use super::markers::SchemaMarker;
+use crate::FeatureGate;
 
 /// One row of a field table.
 #[derive(Debug)]
 pub struct Field {
-    /// The name on the wire.
+    /// The key on the wire, such as `availabilityZone`.
     pub name: &'static str,
-    /// What the field holds.
+    /// The JSON that belongs in the field.
     pub shape: Shape,
-    /// Whether it must be set.
+    /// Whether the field must be set.
     pub required: bool,
-    /// Whether upstream takes it and does not read it.
+    /// Whether upstream accepts the field and never reads it.
     pub ignored: bool,
     /// The bounds of a number.
     pub range: Option<RangeInclusive<i64>>,
-    /// The bounds on a string's characters or a list's items.
+    /// The bounds on the number of a string's characters or of a list's items.
     pub length: Option<RangeInclusive<usize>>,
-    /// The values of its enum that the field takes, where it does not take all.
+    /// The values that the field accepts, if those are only some of its enum's.
     pub one_of: Option<&'static [&'static str]>,
-    /// The gate without which the field does not exist.
+    /// The feature gate without which the field does not exist.
     pub gate: Option<FeatureGate>,
-    /// Its doc comment.
+    /// The field's doc comment.
     pub doc: &'static str,
-    /// What else a schema says of it.
-    pub marks: &'static [Mark],
-    /// The same for its type, or for that of its items.
-    pub about: &'static TypeInfo,
+    /// The schema markers on the field.
+    pub markers: &'static [SchemaMarker],
+    /// The description of the field's type or, for a list, of the type of its items.
+    pub type_info: &'static TypeInfo,
 }
 
 impl Field {
-    /// The spelling of its key that is as usual as its name.
+    /// Returns a second spelling of the key that is as usual as its name, if there is one.
     pub fn other_spelling(&self) -> Option<&'static str> {
-        self.marks
-            .iter()
-            .find_map(|mark| if let Mark::AlsoSpelt(key) = mark { Some(*key) } else { None })
-    }
-
-    /// Whether defaulting may fill it in.
-    pub fn has_default(&self) -> bool {
-        self.marks.iter().any(|mark| {
-            matches!(mark, Mark::DefaultText(_) | Mark::DefaultJson(_) | Mark::DefaultedByWebhook)
+        self.markers.iter().find_map(|marker| match marker {
+            SchemaMarker::AlsoSpelt(key) => Some(*key),
+            _ => None,
         })
     }
 
-    /// Whether it holds one of our structs that has a field of this name.
-    pub fn holds(&self, name: &str) -> bool {
-        matches!(self.shape, Shape::Struct(inner) if inner.iter().any(|field| field.name == name))
+    /// Returns whether an API server or a webhook may fill the field in.
+    pub fn has_default(&self) -> bool {
+        use SchemaMarker::{DefaultJson, DefaultText, DefaultedByWebhook};
+        self.markers
+            .iter()
+            .any(|marker| matches!(marker, DefaultText(_) | DefaultJson(_) | DefaultedByWebhook))
+    }
+
+    /// Returns whether the field's type is a wire struct that has a field called `name`.
+    pub fn has_child(&self, name: &str) -> bool {
+        match self.shape {
+            Shape::Struct(children) => children.iter().any(|child| child.name == name),
+            _ => false,
+        }
     }
 }
 
-/// What belongs in a place on the wire.
+/// The JSON that belongs in one place of an object.
 #[derive(Debug)]
 pub enum Shape {
     /// A string.
@@ -64,14 +71,14 @@ pub enum Shape {
     Secret,
     /// A string with well-known values.
     Enum {
-        /// Those values.
+        /// The well-known values.
         values: &'static [&'static str],
         /// Whether any other value is a mistake.
         closed: bool,
-        /// The values that exist only with a gate on.
+        /// Each value that exists only with a feature gate on, and that gate.
         gated: &'static [(&'static str, FeatureGate)],
     },
-    /// A whole number that fits the field's type.
+    /// A whole number in this range, which is that of the field's Rust type.
     Integer(RangeInclusive<i64>),
     /// A whole number or a string.
     IntegerOrText,
@@ -79,99 +86,74 @@ pub enum Shape {
     Boolean,
     /// An RFC 3339 time.
     Time,
-    /// A list of one shape.
+    /// A list whose items have this shape.
     List(&'static Shape),
-    /// Free keys, with values of one shape.
+    /// A mapping with any keys, whose values have this shape. A path shows a key as `labels[key]`.
     Map(&'static Shape),
-    /// The same, where the keys are settings and so are shown as fields.
+    /// A mapping like [`Self::Map`] whose keys are settings. A path shows a key as `profile.key`.
     FreeFields(&'static Shape),
-    /// One of our structs.
+    /// A wire struct with these fields.
     Struct(&'static [Field]),
-    /// Another crate's struct. It has no `Rest`, so its parent keeps what it cannot hold.
+    /// Another crate's struct with these fields. It has no `Rest`, so its parent keeps its input.
     Foreign(&'static [Field]),
     /// Any JSON value.
     Any,
 }
 
-/// Who reads a struct in a real cluster, and so what it may hold.
+/// Writes the shape in words that can follow "expected" or "must be".
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Text | Self::Secret | Self::Enum { .. } => "a string",
+            Self::Integer(_) => "a whole number",
+            Self::IntegerOrText => "a whole number or a string",
+            Self::Boolean => "true or false",
+            Self::Time => "a time such as 2026-01-31T12:00:00Z",
+            Self::List(_) => "a list",
+            Self::Map(_) | Self::FreeFields(_) | Self::Struct(_) | Self::Foreign(_) => "a mapping",
+            Self::Any => "any value",
+        })
+    }
+}
+
+/// How a real cluster reads a struct. We read it in the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
-    /// The API server, by a CRD's schema.
+    /// The API server reads it by a CRD's schema, so keys and types must match exactly.
     Strict,
-    /// Go code, from a provider spec: keys match in any case, a number or boolean may stand for a
-    /// string, and an empty string is unset.
+    /// Go code reads it from a provider spec. Keys match in any case, a number or boolean may stand
+    /// for a string, and an empty string is unset.
     Lenient,
 }
 
-/// What the bounds in a field table apply to.
-#[derive(Clone, Copy)]
-pub enum View<'a> {
-    /// A string or an enum's value.
-    Text(&'a str),
-    /// A whole number.
-    Integer(i64),
-    /// The length of a list.
-    List(usize),
-    /// Anything else.
-    Opaque,
+/// What a schema says of a struct or an enum, beyond its [`Shape`].
+#[derive(Debug)]
+pub struct TypeInfo {
+    /// The type's doc comment.
+    pub doc: &'static str,
+    /// The doc comment of each value of an enum, in the order of the values.
+    pub value_docs: &'static [&'static str],
+    /// The schema markers that apply wherever the type is used.
+    pub markers: &'static [SchemaMarker],
+    /// How strictly the type is read.
+    pub dialect: Dialect,
+    /// Whether upstream's struct has more fields than ours, which a schema must let through.
+    pub partial: bool,
+    /// Whether the type is `providerSpec.value`, whose fields depend on its `kind`.
+    pub is_provider_spec: bool,
+    /// The `apiVersion` and `kind`, in that order, if the type is a root kind.
+    pub type_meta: Option<(&'static str, &'static str)>,
 }
 
-impl View<'_> {
-    /// Whether Go holds the same for this value as for none.
-    pub fn is_zero(self) -> bool {
-        matches!(self, Self::Text("") | Self::Integer(0) | Self::List(0))
-    }
-}
-
-/// Walks a value by way of [`Wire::inspect`]. It is generic so that, once inlined, a field costs
-/// only the checks that its row asks for.
-pub trait Inspector {
-    /// A struct, before its fields.
-    fn record(&mut self, record: &dyn Record, at: &Cursor<'_>);
-    /// One field of a struct, set or not.
-    fn field<T: Wire>(
-        &mut self,
-        field: &Field,
-        dialect: Dialect,
-        value: Option<&T>,
-        at: &Cursor<'_>,
-    );
-    /// One item of a list.
-    fn item<T: Wire>(&mut self, item: &T, at: &Cursor<'_>);
-}
-
-/// Any of our structs.
-pub trait Record {
-    /// Its field table.
-    fn fields(&self) -> &'static [Field];
-    /// How it is read.
-    fn dialect(&self) -> Dialect;
-    /// Whether upstream has more fields, which pass through.
-    fn is_partial(&self) -> bool;
-    /// What a typed field encodes to, by its index in the table.
-    fn field(&self, index: usize) -> Option<Value>;
-    /// What the fields do not hold.
-    fn rest(&self) -> &Rest;
-}
-
-impl<T: Struct> Record for T {
-    fn fields(&self) -> &'static [Field] {
-        T::FIELDS
-    }
-
-    fn dialect(&self) -> Dialect {
-        T::DIALECT
-    }
-
-    fn is_partial(&self) -> bool {
-        T::PARTIAL
-    }
-
-    fn field(&self, index: usize) -> Option<Value> {
-        self.encode_field(index)
-    }
-
-    fn rest(&self) -> &Rest {
-        self.kept()
-    }
+impl TypeInfo {
+    /// The description of a type whose shape says everything, such as `String`.
+    pub const NOTHING: Self = Self {
+        doc: "",
+        value_docs: &[],
+        markers: &[],
+        dialect: Dialect::Strict,
+        partial: false,
+        is_provider_spec: false,
+        type_meta: None,
+    };
 }

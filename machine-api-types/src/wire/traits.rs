@@ -1,48 +1,192 @@
-//! The traits of schemars and garde, for every wire type.
+//! The traits that the rest of this module is written against.
+//!
+//! [`Wire`] is any type that a field can have, and [`Struct`] is what the derive implements. An
+//! [`Inspector`] walks a decoded value, and sees each struct as a [`Record`] and each scalar as a
+//! [`View`].
 
-/// Implements `JsonSchema` and `garde::Validate` from a type's field table. Type parameters, which
-/// stand for wire structs, come first in brackets.
-macro_rules! schema_and_validate {
-    ([$($parameter:ident),*] $name:ident) => {
-        /// The schema for use in a CRD of your own. It has the docs, bounds, patterns and enums,
-        /// and keeps the unknown fields of a provider spec. It has no defaults and no CEL rules.
-        impl<$($parameter: $crate::wire::Struct),*> schemars::JsonSchema for $name<$($parameter),*> {
-            fn schema_name() -> std::borrow::Cow<'static, str> {
-                stringify!($name).into()
-            }
+use std::borrow::Cow;
 
-            fn schema_id() -> std::borrow::Cow<'static, str> {
-                std::any::type_name::<Self>().into()
-            }
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{MapAccess, SeqAccess};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 
-            // A CRD cannot hold a `$ref`.
-            fn inline_schema() -> bool {
-                true
-            }
+use super::markers::SchemaMarker;
+use super::rest::Rest;
+use super::table::{Dialect, Field, Shape, TypeInfo};
+use crate::Cursor;
 
-            fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-                use $crate::wire::Wire;
-                $crate::schema::embedded(&Self::SHAPE, Self::TYPE_INFO)
-            }
-        }
+/// The input of one value, if the enclosing struct has to keep it.
+///
+/// It is `None` when the decoded value encodes back to the same input, which is the usual case.
+pub type Inexact = Option<Box<Value>>;
 
-        /// Reports what is declared on each field: required, type, bounds, pattern and enum values.
-        /// For the rules across fields too, wrap the value in `validation::AllRules`.
-        impl<$($parameter: $crate::wire::Struct),*> garde::Validate for $name<$($parameter),*> {
-            type Context = ();
-
-            fn validate_into(
-                &self,
-                (): &(),
-                parent: &mut dyn FnMut() -> garde::Path,
-                report: &mut garde::Report,
-            ) {
-                $crate::check::validate_fields(self, parent, report);
-            }
-        }
-    };
-    ($name:ident) => {
-        $crate::wire::schema_and_validate!([] $name);
-    };
+/// Stores a value that encodes to just what it was read from, so that there is no input to keep.
+pub(crate) fn exact<T>(slot: &mut Option<T>, value: T) -> Inexact {
+    *slot = Some(value);
+    None
 }
-pub(crate) use schema_and_validate;
+
+/// Returns `input` for the enclosing struct to keep, because it was not decoded exactly.
+#[cold]
+pub(crate) fn keep(input: impl Into<Value>) -> Inexact {
+    Some(Box::new(input.into()))
+}
+
+/// A type that a field can have.
+///
+/// The decoder calls the `read_*` method for the JSON type that it finds. A type overrides the
+/// methods for the JSON types that it accepts. The default methods decode nothing and return the
+/// input, which is why a value of the wrong type is no error.
+///
+/// Each of these methods writes into an empty `slot`, since returning large structs up through
+/// serde is slow. Its last argument, if any, is the dialect of the enclosing struct.
+pub trait Wire: Serialize + Sized {
+    /// The JSON that belongs in a field of this type.
+    const SHAPE: Shape;
+    /// What a schema says of this type, beyond its shape.
+    const TYPE_INFO: &'static TypeInfo = &TypeInfo::NOTHING;
+
+    /// Returns the part of this value that bounds and patterns are checked against.
+    fn as_view(&self) -> View<'_> {
+        View::Opaque
+    }
+
+    /// Returns the view of one item, if this value is a list.
+    fn item_view(&self, _index: usize) -> View<'_> {
+        View::Opaque
+    }
+
+    /// Shows an inspector the fields or items inside this value.
+    fn inspect(&self, _at: &Cursor<'_>, _inspector: &mut impl Inspector) {}
+
+    /// Reads a string.
+    fn read_text(_slot: &mut Option<Self>, text: Cow<'_, str>) -> Inexact {
+        keep(text)
+    }
+
+    /// Reads a boolean or a number.
+    fn read_scalar(_slot: &mut Option<Self>, scalar: Value, _dialect: Dialect) -> Inexact {
+        keep(scalar)
+    }
+
+    /// Reads a list.
+    fn read_list<'de, A: SeqAccess<'de>>(
+        _slot: &mut Option<Self>,
+        list: A,
+        _dialect: Dialect,
+    ) -> Result<Inexact, A::Error> {
+        let input = Value::deserialize(SeqAccessDeserializer::new(list))?;
+        Ok(keep(input))
+    }
+
+    /// Reads a mapping.
+    fn read_map<'de, A: MapAccess<'de>>(
+        _slot: &mut Option<Self>,
+        map: A,
+        _dialect: Dialect,
+    ) -> Result<Inexact, A::Error> {
+        let input = Value::deserialize(MapAccessDeserializer::new(map))?;
+        Ok(keep(input))
+    }
+}
+
+/// A struct with `#[derive(Wire)]`. Only the derive implements this.
+///
+/// It gives access to the fields by their index in [`Self::FIELDS`], so that decoding and encoding
+/// can be ordinary generic functions rather than generated code.
+pub trait Struct: Serialize + Default {
+    /// The field table, in the order of the struct's fields.
+    const FIELDS: &'static [Field];
+    /// How strictly keys and scalars are read.
+    const DIALECT: Dialect;
+    /// Whether upstream's struct has more fields than ours, so that an unknown key is expected.
+    const PARTIAL: bool;
+    /// The struct's doc comment.
+    const DOC: &'static str;
+    /// The schema markers on the struct itself.
+    const MARKERS: &'static [SchemaMarker];
+    /// The `apiVersion` and `kind`, in that order, if the struct is a root kind.
+    const TYPE_META: Option<(&'static str, &'static str)>;
+
+    /// Returns the index of the field that has exactly this wire name.
+    fn index_of(key: &str) -> Option<usize>;
+
+    /// Returns a typed field as JSON, or `None` if it is unset. This ignores the struct's `rest`.
+    fn encode_field(&self, index: usize) -> Option<Value>;
+
+    /// Shows `inspector` every field.
+    fn inspect_fields(&self, at: &Cursor<'_>, inspector: &mut impl Inspector);
+
+    /// Decodes `input` into one field.
+    fn read_field<'de, D: Deserializer<'de>>(
+        &mut self,
+        index: usize,
+        input: D,
+    ) -> Result<Inexact, D::Error>;
+
+    /// Encodes every field into `out`.
+    fn write_fields<M: SerializeMap>(&self, out: &mut M) -> Result<(), M::Error>;
+
+    /// Returns the struct's `rest`.
+    fn rest_ref(&self) -> &Rest;
+
+    /// Returns the struct's `rest`, for the decoder to fill.
+    fn rest_mut(&mut self) -> &mut Rest;
+}
+
+/// Any wire struct, as a trait object. [`Struct`] cannot be one, since it has constants.
+pub trait Record {
+    /// Returns the field table.
+    fn fields(&self) -> &'static [Field];
+    /// Returns how strictly the struct is read.
+    fn dialect(&self) -> Dialect;
+    /// Returns whether upstream's struct has more fields than ours.
+    fn is_partial(&self) -> bool;
+    /// Returns the typed field at `index` of the table as JSON, or `None` if it is unset.
+    fn field(&self, index: usize) -> Option<Value>;
+    /// Returns the input that the typed fields do not hold.
+    fn rest(&self) -> &Rest;
+}
+
+/// A visitor of decoded values, which [`Wire::inspect`] calls. `at` is the path of the value.
+///
+/// To go deeper, an inspector calls `inspect` on a field's or an item's value. The methods are
+/// generic so that, once inlined, a field costs only the checks that its table row asks for.
+pub trait Inspector {
+    /// Visits a struct, before its fields.
+    fn record(&mut self, record: &dyn Record, at: &Cursor<'_>);
+
+    /// Visits one field of a struct, whether it is set or not.
+    fn field<T: Wire>(
+        &mut self,
+        field: &Field,
+        dialect: Dialect,
+        value: Option<&T>,
+        at: &Cursor<'_>,
+    );
+
+    /// Visits one item of a list.
+    fn item<T: Wire>(&mut self, item: &T, at: &Cursor<'_>);
+}
+
+/// As much of a value as is needed to check it against a field's bounds and patterns.
+#[derive(Clone, Copy)]
+pub enum View<'a> {
+    /// A string, or an enum's value.
+    Text(&'a str),
+    /// A whole number.
+    Integer(i64),
+    /// A list of this length.
+    List(usize),
+    /// Any other value. No bound applies to it.
+    Opaque,
+}
+
+impl View<'_> {
+    /// Returns whether this is a zero value in Go, which cannot tell it from an unset field.
+    pub fn is_zero(self) -> bool {
+        matches!(self, Self::Text("") | Self::Integer(0) | Self::List(0))
+    }
+}

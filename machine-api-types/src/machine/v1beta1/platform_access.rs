@@ -1,5 +1,8 @@
 //! Reads, edits and builds a provider spec or status as the type of any platform.
+//!
+//! These methods all go through JSON, so they work alike for our types and for a user's own.
 
+use machine_api_support::text::printable;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -9,7 +12,7 @@ use super::{
     ProviderSpecValue, ProviderStatus,
 };
 use crate::Cursor;
-use crate::edit::{Ambiguous, replay_on_fields};
+use crate::replay_edit::{AmbiguousEdit, replay_on_mapping};
 use crate::wire::fields_of;
 
 const SPEC_FIELD: &str = "providerSpec.value";
@@ -21,7 +24,7 @@ impl ProviderSpecValue {
     ///
     /// # Errors
     ///
-    /// When `P` does not encode as a JSON object.
+    /// Fails when `P` does not encode as a JSON object.
     pub fn from_config<P: PlatformConfig>(config: &P) -> Result<Self, Error> {
         let mut fields = encode::<P>(config)?;
         for (key, value) in [("apiVersion", P::API_VERSION), ("kind", P::KIND)] {
@@ -30,23 +33,24 @@ impl ProviderSpecValue {
             }
         }
         let mut spec = Self::Other(fields);
-        spec.read_as_claimed();
+        spec.read_as_stated_platform();
         Ok(spec)
     }
 
-    /// Whether this is a spec of the platform `P`.
+    /// Returns whether this is a spec of the platform `P`.
     pub fn is<P: PlatformConfig>(&self) -> bool {
-        if let Some(typed) = self.typed() {
+        if let Some(typed) = self.typed_platform() {
             return typed.kind == P::KIND;
         }
-        self.kind() == Some(P::KIND) || (self.group().is_some() && self.group() == P::LEGACY_GROUP)
+        let is_in_legacy_group = P::LEGACY_GROUP.is_some() && self.api_group() == P::LEGACY_GROUP;
+        self.kind() == Some(P::KIND) || is_in_legacy_group
     }
 
     /// Returns a copy of the spec as the type of the platform `P`.
     ///
     /// # Errors
     ///
-    /// When the spec is another platform's, or `P` refuses its data.
+    /// Fails when the spec is another platform's, or `P` refuses its data.
     pub fn to_config<P: PlatformConfig>(&self) -> Result<P, Error> {
         if !self.is::<P>() {
             let found = self.kind().map(str::to_owned);
@@ -60,7 +64,7 @@ impl ProviderSpecValue {
     ///
     /// # Errors
     ///
-    /// As for [`to_config`](Self::to_config) and [`from_config`](Self::from_config), and
+    /// Fails as [`to_config`](Self::to_config) and [`from_config`](Self::from_config) do, or with
     /// [`AmbiguousEdit`](Error::AmbiguousEdit). The spec is then unchanged.
     pub fn edit_config<P: PlatformConfig>(
         &mut self,
@@ -72,9 +76,11 @@ impl ProviderSpecValue {
         let after = encode::<P>(&config)?;
 
         let mut fields = fields_of(self);
-        let holder = Cursor::ROOT.field("providerSpec");
-        replay_on_fields(&mut fields, &before, &after, &holder.field("value"))
-            .map_err(|Ambiguous(field)| Error::AmbiguousEdit { kind: P::KIND, field })?;
+        let provider_spec = Cursor::ROOT.field("providerSpec");
+        replay_on_mapping(&mut fields, &before, &after, &provider_spec.field("value"))
+            .map_err(|AmbiguousEdit(field)| Error::AmbiguousEdit { kind: P::KIND, field })?;
+
+        // The spec keeps its variant, even if the edit changed its `kind`.
         let platform = self.platform();
         *self = Self::Other(fields);
         if let Some(platform) = platform {
@@ -84,17 +90,18 @@ impl ProviderSpecValue {
     }
 }
 
-/// Gives a kind the calls on its provider spec. It has `machine_spec_or_default`.
-macro_rules! platform_config_calls {
+/// Gives each kind the methods for its provider spec. The kind needs `machine_spec_or_default`.
+macro_rules! platform_config_methods {
     ($($kind:ident),+) => {$(
         impl $kind {
             /// Returns a copy of the provider spec as the type of the platform `P`.
             ///
             /// # Errors
             ///
-            /// When there is no spec, it is another platform's, or `P` refuses its data.
+            /// Fails when there is no spec, it is another platform's, or `P` refuses its data.
             pub fn platform_config<P: PlatformConfig>(&self) -> Result<P, Error> {
-                self.provider_spec().ok_or(Error::Missing { expected: P::KIND })?.to_config()
+                let spec = self.provider_spec().ok_or(Error::Missing { expected: P::KIND })?;
+                spec.to_config()
             }
 
             /// Edits the provider spec as the type of the platform `P`. The fields that `P` lacks
@@ -102,8 +109,8 @@ macro_rules! platform_config_calls {
             ///
             /// # Errors
             ///
-            /// When there is no spec, or as for [`ProviderSpecValue::edit_config`]. The object is
-            /// then unchanged.
+            /// Fails when there is no spec, or as [`ProviderSpecValue::edit_config`] does. The
+            /// object is then unchanged.
             pub fn edit_platform_config<P: PlatformConfig>(
                 &mut self,
                 edit: impl FnOnce(&mut P),
@@ -116,8 +123,11 @@ macro_rules! platform_config_calls {
             ///
             /// # Errors
             ///
-            /// When `P` does not encode as a JSON object.
-            pub fn set_platform_config<P: PlatformConfig>(&mut self, config: &P) -> Result<(), Error> {
+            /// Fails when `P` does not encode as a JSON object.
+            pub fn set_platform_config<P: PlatformConfig>(
+                &mut self,
+                config: &P,
+            ) -> Result<(), Error> {
                 let value = ProviderSpecValue::from_config(config)?;
                 let spec = self.machine_spec_or_default();
                 spec.provider_spec.get_or_insert_default().value = Some(value);
@@ -127,7 +137,7 @@ macro_rules! platform_config_calls {
     )+};
 }
 
-platform_config_calls!(Machine, MachineSet);
+platform_config_methods!(Machine, MachineSet);
 
 impl MachineSet {
     fn machine_spec_or_default(&mut self) -> &mut MachineSpec {
@@ -145,7 +155,7 @@ impl Machine {
     ///
     /// # Errors
     ///
-    /// When that type refuses the data.
+    /// Fails when that type refuses the data.
     pub fn platform_status<P: PlatformConfig>(&self) -> Result<Option<P::Status>, Error> {
         let status = self.status.as_ref().and_then(|status| status.provider_status.as_ref());
         status.map(ProviderStatus::to_status::<P>).transpose()
@@ -156,7 +166,7 @@ impl Machine {
     ///
     /// # Errors
     ///
-    /// When it does not encode as a JSON object.
+    /// Fails when it does not encode as a JSON object.
     pub fn set_platform_status<P: PlatformConfig>(
         &mut self,
         status: &P::Status,
@@ -172,7 +182,7 @@ impl ProviderStatus {
     ///
     /// # Errors
     ///
-    /// When it does not encode as a JSON object.
+    /// Fails when it does not encode as a JSON object.
     pub fn from_status<P: PlatformConfig>(status: &P::Status) -> Result<Self, Error> {
         encode::<P>(status).map(Self::from)
     }
@@ -181,30 +191,30 @@ impl ProviderStatus {
     ///
     /// # Errors
     ///
-    /// When that type refuses the data.
+    /// Fails when that type refuses the data.
     pub fn to_status<P: PlatformConfig>(&self) -> Result<P::Status, Error> {
         decode::<P, _>(self.as_json(), STATUS_FIELD)
     }
 }
 
+/// Encodes the spec or the status of the platform `P` as a JSON object.
 fn encode<P: PlatformConfig>(value: &impl Serialize) -> Result<Map<String, Value>, Error> {
     let fields = serde_json::to_value(value).and_then(serde_json::from_value);
     fields.map_err(|source| Error::Encode { kind: P::KIND, source })
 }
 
-/// `holder` is the field that `fields` stand in.
+/// Decodes the spec or the status of the platform `P`. `path` says where it is, for the error.
 fn decode<P: PlatformConfig, T: DeserializeOwned>(
     fields: &Map<String, Value>,
-    holder: &str,
+    path: &str,
 ) -> Result<T, Error> {
     serde_path_to_error::deserialize(fields).map_err(|error| {
-        let mut field = holder.to_owned();
-        if error.path().iter().len() > 0 {
-            field = format!(
-                "{holder}.{}",
-                machine_api_support::text::printable(&error.path().to_string())
-            );
-        }
+        let is_at_top_level = error.path().iter().next().is_none();
+        let field = if is_at_top_level {
+            path.to_owned()
+        } else {
+            format!("{path}.{}", printable(&error.path().to_string()))
+        };
         Error::Decode { kind: P::KIND, field, source: error.into_inner() }
     })
 }

@@ -1,4 +1,6 @@
-//! The trait that makes a type the provider spec of a platform.
+//! Declares the trait that makes a type the provider spec of a platform, and its errors.
+//!
+//! The methods that read and edit a spec through the trait are in `platform_access.rs`.
 
 use machine_api_support::text::{printable, quote, shortened};
 use serde::Serialize;
@@ -6,10 +8,11 @@ use serde::de::DeserializeOwned;
 
 use crate::{FieldPath, Platform, SecretName};
 
-/// The provider spec of one platform. Ours implement it, and so can a type of your own.
+/// A type that is the provider spec of one platform.
 ///
-/// With it, a spec is read, edited and built in the same way on every platform. Your type needs only
-/// the fields that you use: an edit keeps the others.
+/// Our specs implement it, and so can a type of your own. With it, a spec is read, edited and built
+/// in the same way on every platform. Your type needs only the fields that you use, because an edit
+/// keeps the others.
 ///
 /// ```
 /// use machine_api::types::machine::v1beta1::{Machine, PlatformConfig, ProviderStatus};
@@ -34,6 +37,7 @@ use crate::{FieldPath, Platform, SecretName};
 ///     fn user_data_secret(&self) -> Option<SecretName> { None }
 /// }
 ///
+/// // Build a provider spec, edit it, and read it back.
 /// let mut machine = Machine::default();
 /// machine.set_platform_config(&RackConfig { site: "oslo".into(), rack: "r1".into() })?;
 /// machine.edit_platform_config(|config: &mut RackConfig| config.rack = "r2".into())?;
@@ -51,7 +55,7 @@ pub trait PlatformConfig: Serialize + DeserializeOwned {
     /// in that group is recognised even without its `kind`.
     const LEGACY_GROUP: Option<&'static str> = None;
 
-    /// What a Machine's `status.providerStatus` holds. Use
+    /// The type of a Machine's `status.providerStatus`. Use
     /// [`ProviderStatus`](super::ProviderStatus) to leave it as JSON.
     type Status: Serialize + DeserializeOwned;
 
@@ -61,11 +65,12 @@ pub trait PlatformConfig: Serialize + DeserializeOwned {
     /// Returns the zone.
     fn zone(&self) -> Option<&str>;
 
-    /// Moves the spec to another zone of its region, along with what is named for the old zone.
+    /// Moves the spec to another zone of its region, and renames what is named after the old zone.
     fn set_zone(&mut self, zone: &str);
 
-    /// Returns a field that names something in the present zone, such as a subnet by its ID, and
-    /// that [`set_zone`](Self::set_zone) cannot move.
+    /// Returns the path of a field that ties the spec to its present zone, if there is one.
+    ///
+    /// That is a field which [`set_zone`](Self::set_zone) cannot move, such as a subnet's ID.
     fn field_tied_to_zone(&self) -> Option<&'static str> {
         None
     }
@@ -116,22 +121,27 @@ pub enum PlatformConfigError {
         kind: &'static str,
         /// The field that was refused, such as `providerSpec.value.disks[0].size`.
         field: String,
-        /// What serde said.
+        /// The error from serde.
         source: serde_json::Error,
     },
-    /// An edit could have moved or lost data that the type does not hold. That is so when items of a
-    /// list are both changed and added or removed, when an item changes in every field, when one of
-    /// two items that look alike is removed, or when a list or an object is stored under its key in
-    /// another case.
+    /// An edit could have moved or lost data that the type does not hold.
+    ///
+    /// That is so in four cases:
+    ///
+    /// - Some items of a list are changed, and others are added or removed.
+    /// - An item changes in every field.
+    /// - One of two items that look alike is removed.
+    /// - A list or an object is stored under its key in another case.
     #[error(
         "{field} has data that the type of {kind} does not hold, and this edit could lose it; \
-         change items and add or remove them in separate edits, or add the missing fields to the type"
+         change items and add or remove them in separate edits, \
+         or add the missing fields to the type"
     )]
     #[non_exhaustive]
     AmbiguousEdit {
         /// The platform's `kind`.
         kind: &'static str,
-        /// The list or the object.
+        /// The path of the list or the object.
         field: FieldPath,
     },
     /// The spec names something that lies in its present zone, so its machines would stay there.
@@ -150,17 +160,17 @@ pub enum PlatformConfigError {
     Encode {
         /// The platform's `kind`.
         kind: &'static str,
-        /// What serde said.
+        /// The error from serde.
         source: serde_json::Error,
     },
 }
 
-/// Whether `name` is `zone`, or ends in `-` and `zone`.
+/// Returns whether `name` is `zone`, or ends in `-` and `zone`.
 pub(crate) fn is_named_for_zone(name: &str, zone: &str) -> bool {
     name.strip_suffix(zone).is_some_and(|start| start.is_empty() || start.ends_with('-'))
 }
 
-/// Gives `name` the new zone, if it is named for the old one.
+/// Replaces the old zone at the end of `name` with the new one, if it is named for the old zone.
 pub(crate) fn rename_for_zone(name: &mut String, old_zone: &str, new_zone: &str) {
     if is_named_for_zone(name, old_zone) {
         name.replace_range(name.len() - old_zone.len().., new_zone);

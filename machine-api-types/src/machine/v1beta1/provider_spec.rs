@@ -1,18 +1,21 @@
-//! The part of a Machine's spec that belongs to one platform.
+//! Defines the provider spec: the part of a Machine's spec that belongs to one platform.
+//!
+//! The rows of `provider_specs!` are the *typed* platforms, which have a struct here. Any other
+//! platform's spec stays JSON. This file also decides, in decoding, which platform a spec is for.
 
 use serde::de::MapAccess;
 use serde::de::value::{MapAccessDeserializer, MapDeserializer};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
-use super::PlatformConfig;
 use super::aws::AwsMachineProviderConfig;
 use super::ibmcloud::IbmCloudMachineProviderSpec;
+use super::platform_config::PlatformConfig;
 use crate::machine::v1alpha1::openstack::OpenstackProviderSpec;
-use crate::object::Upcast;
+use crate::upcast::Upcast;
 use crate::wire::{
-    self, Dialect, Field, Inexact, Inspector, Peeked, Rest, Shape, Struct, TypeInfo, Wire, exact,
-    fields_of, read_struct,
+    self, Dialect, Field, Inexact, Inspector, Lookahead, Rest, Shape, Struct, TypeInfo, Wire,
+    exact, fields_of, read_struct,
 };
 use crate::{CloudAccess, Cursor, Platform, SecretName};
 
@@ -37,10 +40,37 @@ pub struct TypedPlatform {
     pub fields: &'static [Field],
 }
 
-/// Defines `ProviderSpecValue` from the rows below. All else comes from each type's `PlatformConfig`.
+/// Defines `ProviderSpecValue` and `TypedPlatform::ALL`, from a row for each typed platform.
+///
+/// A row has the variant, which is named as in `Platform`, and its struct; the platform's name for
+/// the docs; and the names of the two accessors. All else comes from the struct's `PlatformConfig`.
 macro_rules! provider_specs {
-    ($($(#[$doc:meta])* $platform:ident($spec:ty): $name:literal, $as_ref:ident, $as_mut:ident;)+) => {
-        /// One platform's configuration of a machine, told apart by its `kind`.
+    ($(
+        $(#[$doc:meta])*
+        $platform:ident($spec:ty): $name:literal, $as_ref:ident, $as_mut:ident;
+    )+) => {
+        /// The configuration of a machine on one platform, which is a Machine's
+        /// `spec.providerSpec.value`.
+        ///
+        /// Its `kind` decides the variant. A kind without a struct here is kept as JSON.
+        ///
+        /// ```
+        /// use machine_api::types::Platform;
+        /// use machine_api::types::machine::v1beta1::ProviderSpecValue;
+        /// use serde_json::json;
+        ///
+        /// let aws = json!({"kind": "AWSMachineProviderConfig", "instanceType": "m6i.large"});
+        /// let spec: ProviderSpecValue = serde_json::from_value(aws)?;
+        /// assert_eq!(spec.platform(), Some(Platform::Aws));
+        /// let instance_type = spec.as_aws().and_then(|config| config.instance_type.as_deref());
+        /// assert_eq!(instance_type, Some("m6i.large"));
+        ///
+        /// let gcp = json!({"kind": "GCPMachineProviderSpec", "machineType": "n2-standard-4"});
+        /// let spec: ProviderSpecValue = serde_json::from_value(gcp.clone())?;
+        /// assert!(matches!(spec, ProviderSpecValue::Other(_)));
+        /// assert_eq!(serde_json::to_value(&spec)?, gcp);
+        /// # Ok::<(), serde_json::Error>(())
+        /// ```
         #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
         #[serde(untagged)]
         #[non_exhaustive]
@@ -69,7 +99,7 @@ macro_rules! provider_specs {
             }
         }
 
-        /// Does the same as [`spec_as_dyn`], for a spec that is to be edited.
+        /// Returns a typed provider spec as the trait object `D`, for editing. See [`spec_as_dyn`].
         pub fn spec_as_dyn_mut<D: ?Sized $(+ Upcast<$spec>)+>(
             value: &mut ProviderSpecValue,
         ) -> Option<&mut D> {
@@ -81,18 +111,18 @@ macro_rules! provider_specs {
 
         impl ProviderSpecValue {
             $(
-                #[doc = concat!("The configuration, if it is for ", $name, ".")]
+                #[doc = concat!("Returns the configuration, if it is for ", $name, ".")]
                 pub fn $as_ref(&self) -> Option<&$spec> {
                     if let Self::$platform(spec) = self { Some(spec) } else { None }
                 }
 
-                #[doc = concat!("The configuration, if it is for ", $name, ", to edit in place.")]
+                #[doc = concat!("Returns the configuration for editing, if it is for ", $name, ".")]
                 pub fn $as_mut(&mut self) -> Option<&mut $spec> {
                     if let Self::$platform(spec) = self { Some(spec) } else { None }
                 }
             )+
 
-            /// The platform that the configuration is read as, if we type it.
+            /// Returns the platform that the configuration is read as, unless it is `Other`.
             pub fn platform(&self) -> Option<Platform> {
                 match self {
                     $(Self::$platform(_) => Some(Platform::$platform),)+
@@ -100,9 +130,12 @@ macro_rules! provider_specs {
                 }
             }
 
-            /// The `kind` that the configuration states.
+            /// Returns the `kind` that the configuration states.
             pub fn kind(&self) -> Option<&str> {
-                self.type_meta().1
+                match self {
+                    $(Self::$platform(spec) => spec.kind.as_deref(),)+
+                    Self::Other(fields) => text_in_any_case(fields, "kind"),
+                }
             }
 
             /// Returns the cloud and the Secrets that the configuration names. For a kind that we
@@ -118,15 +151,14 @@ macro_rules! provider_specs {
                 }
             }
 
-            fn type_meta(&self) -> (Option<&str>, Option<&str>) {
+            fn api_version(&self) -> Option<&str> {
                 match self {
-                    $(Self::$platform(spec) => (spec.api_version.as_deref(), spec.kind.as_deref()),)+
-                    Self::Other(fields) => {
-                        (text_in_any_case(fields, "apiVersion"), text_in_any_case(fields, "kind"))
-                    }
+                    $(Self::$platform(spec) => spec.api_version.as_deref(),)+
+                    Self::Other(fields) => text_in_any_case(fields, "apiVersion"),
                 }
             }
 
+            /// Decodes `map` as the spec of `platform`, or as `Other` if that is not a typed one.
             fn decode<'de, A: MapAccess<'de>>(
                 platform: Option<Platform>,
                 map: A,
@@ -134,7 +166,8 @@ macro_rules! provider_specs {
                 match platform {
                     $(Some(Platform::$platform) => {
                         let mut spec = Box::<$spec>::default();
-                        read_struct(&mut *spec, map).map(|()| Self::$platform(spec))
+                        read_struct(&mut *spec, map)?;
+                        Ok(Self::$platform(spec))
                     })+
                     _ => Map::deserialize(MapAccessDeserializer::new(map)).map(Self::Other),
                 }
@@ -177,12 +210,14 @@ provider_specs! {
 }
 
 impl ProviderSpecValue {
-    /// The spec as any type of your own, whatever its `kind` is. For a type that has
-    /// [`PlatformConfig`], use [`to_config`](Self::to_config), which checks the `kind`.
+    /// Returns a copy of the spec as any type of your own, whatever its `kind` is.
+    ///
+    /// For a type that has [`PlatformConfig`], use [`to_config`](Self::to_config), which checks the
+    /// `kind`.
     ///
     /// # Errors
     ///
-    /// When `T` refuses the data.
+    /// Fails when `T` refuses the data.
     pub fn to_custom<T: serde::de::DeserializeOwned>(&self) -> Result<T, serde_json::Error> {
         serde_json::from_value(fields_of(self).into())
     }
@@ -190,36 +225,44 @@ impl ProviderSpecValue {
     /// Reads the configuration as a cluster on `platform` does, whatever its `kind` says. What it
     /// encodes to stays the same.
     pub fn read_as(&mut self, platform: Platform) {
-        let typed = TypedPlatform::ALL.iter().find(|typed| typed.platform == platform);
-        self.reread(typed.map(|typed| typed.platform));
+        let is_typed = TypedPlatform::of(platform).is_some();
+        self.decode_again_as(if is_typed { Some(platform) } else { None });
     }
 
     /// Reads the configuration as the platform that its `kind`, or else its API group, points to.
-    pub(super) fn read_as_claimed(&mut self) {
-        let claimed = self.kind().and_then(platform_of_kind).or_else(|| {
-            let group = self.group()?;
-            let typed =
-                TypedPlatform::ALL.iter().find(|typed| typed.legacy_group == Some(group))?;
-            Some(typed.platform)
-        });
-        self.reread(claimed);
+    pub(super) fn read_as_stated_platform(&mut self) {
+        let by_kind = self.kind().and_then(platform_of_kind);
+        let platform = by_kind.or_else(|| self.api_group().and_then(platform_of_group));
+        self.decode_again_as(platform);
     }
 
-    fn reread(&mut self, platform: Option<Platform>) {
-        if self.platform() != platform {
-            let entries = MapDeserializer::<_, serde_json::Error>::new(fields_of(self).into_iter());
-            if let Ok(reread) = Self::decode(platform, entries) {
-                *self = reread;
-            }
+    /// Changes to the variant of `platform`, or to `Other` for `None`, by encoding and decoding.
+    fn decode_again_as(&mut self, platform: Option<Platform>) {
+        if self.platform() == platform {
+            return;
+        }
+        let entries = MapDeserializer::<_, serde_json::Error>::new(fields_of(self).into_iter());
+        // This always succeeds, since any JSON object decodes as any provider spec.
+        if let Ok(spec) = Self::decode(platform, entries) {
+            *self = spec;
         }
     }
 
-    pub(super) fn group(&self) -> Option<&str> {
-        Some(self.type_meta().0?.split_once('/')?.0)
+    /// Returns the group of the `apiVersion` that the configuration states.
+    pub(super) fn api_group(&self) -> Option<&str> {
+        let (group, _version) = self.api_version()?.split_once('/')?;
+        Some(group)
     }
 
-    pub(super) fn typed(&self) -> Option<&'static TypedPlatform> {
-        TypedPlatform::ALL.iter().find(|typed| Some(typed.platform) == self.platform())
+    /// Returns the row of the configuration's platform, unless it is `Other`.
+    pub(super) fn typed_platform(&self) -> Option<&'static TypedPlatform> {
+        TypedPlatform::of(self.platform()?)
+    }
+}
+
+impl TypedPlatform {
+    fn of(platform: Platform) -> Option<&'static Self> {
+        Self::ALL.iter().find(|typed| typed.platform == platform)
     }
 }
 
@@ -228,32 +271,52 @@ fn platform_of_kind(kind: &str) -> Option<Platform> {
     Some(typed.platform)
 }
 
-/// The platform that one entry points to: by naming its kind, or by a key that only it has.
-fn told_by(key: &str, value: Option<&Value>) -> Option<Option<Platform>> {
-    if let Some(value) = value {
-        return (key == "kind").then(|| value.as_str().and_then(platform_of_kind));
+fn platform_of_group(group: &str) -> Option<Platform> {
+    let typed = TypedPlatform::ALL.iter().find(|typed| typed.legacy_group == Some(group))?;
+    Some(typed.platform)
+}
+
+/// What the first entries of a provider spec suggest that it is.
+struct Guess {
+    /// The typed platform, or `None` if the `kind` is some other.
+    platform: Option<Platform>,
+}
+
+/// Guesses the platform from one entry, or returns `None` if that entry gives no hint.
+///
+/// A key is a hint if only one platform has it. A value is a hint if its key is `kind`.
+fn guess_platform(key: &str, value: Option<&Value>) -> Option<Guess> {
+    match value {
+        Some(kind) if key == "kind" => {
+            Some(Guess { platform: kind.as_str().and_then(platform_of_kind) })
+        }
+        Some(_) => None,
+        None => Some(Guess { platform: Some(only_platform_with_field(key)?) }),
     }
-    let mut owners = TypedPlatform::ALL
-        .iter()
-        .filter(|typed| typed.fields.iter().any(|field| field.name == key));
-    match (owners.next(), owners.next()) {
-        (Some(only), None) => Some(Some(only.platform)),
+}
+
+fn only_platform_with_field(name: &str) -> Option<Platform> {
+    let has_field = |typed: &&TypedPlatform| typed.fields.iter().any(|field| field.name == name);
+    let mut platforms = TypedPlatform::ALL.iter().filter(has_field);
+    match (platforms.next(), platforms.next()) {
+        (Some(only), None) => Some(only.platform),
         _ => None,
     }
 }
 
-/// Of several spellings the greatest counts, as in a typed spec.
-fn in_any_case<'a>(fields: &'a Map<String, Value>, name: &str) -> Option<&'a Value> {
+/// Looks a key up in any case. Of several spellings the last in order counts, as in a typed spec.
+fn value_in_any_case<'a>(fields: &'a Map<String, Value>, name: &str) -> Option<&'a Value> {
     let spellings = fields.iter().filter(|(key, _)| key.eq_ignore_ascii_case(name));
     spellings.max_by_key(|(key, _)| *key).map(|(_, value)| value)
 }
 
 fn text_in_any_case<'a>(fields: &'a Map<String, Value>, name: &str) -> Option<&'a str> {
-    in_any_case(fields, name)?.as_str()
+    value_in_any_case(fields, name)?.as_str()
 }
 
+/// Returns the Secret that `field` names in the spec of a platform that we do not type.
 fn secret_in(fields: &Map<String, Value>, field: &str) -> Option<SecretName> {
-    let reference = in_any_case(fields, field)?.as_object()?;
+    let reference = value_in_any_case(fields, field)?.as_object()?;
     let text = |key| text_in_any_case(reference, key).filter(|text| !text.is_empty());
     let mut secret = SecretName::new(field, text("name")?);
     secret.namespace = text("namespace").map(str::to_owned);
@@ -270,16 +333,17 @@ impl Wire for ProviderSpecValue {
         self.inspect_spec(at, inspector);
     }
 
-    // `kind` may stand anywhere. Rather than buffer all the keys before it, go by the first one
-    // that tells: decoding loses nothing, so a wrong guess can be undone.
+    // `kind` may come after any number of keys. Rather than buffer them all, we guess the platform
+    // from the first entry that gives a hint. Decoding loses nothing, so a wrong guess is undone
+    // once the `kind` is known.
     fn read_map<'de, A: MapAccess<'de>>(
         slot: &mut Option<Self>,
         map: A,
         _: Dialect,
     ) -> Result<Inexact, A::Error> {
-        let (guess, map) = Peeked::until(map, told_by)?;
-        let mut spec = Self::decode(guess.flatten(), map)?;
-        spec.read_as_claimed();
+        let (guess, map) = Lookahead::read_until(map, guess_platform)?;
+        let mut spec = Self::decode(guess.and_then(|guess| guess.platform), map)?;
+        spec.read_as_stated_platform();
         Ok(exact(slot, spec))
     }
 }

@@ -1,4 +1,4 @@
-//! The part of a Machine's status that belongs to one platform.
+//! Defines the provider status: the part of a Machine's status that belongs to one platform.
 
 use serde::de::MapAccess;
 use serde::de::value::MapAccessDeserializer;
@@ -9,7 +9,7 @@ use super::aws::AwsMachineProviderStatus;
 use super::ibmcloud::IbmCloudMachineProviderStatus;
 use crate::wire::{Dialect, Inexact, Shape, Wire, exact, fields_of, schema_and_validate};
 
-/// What a provider remembers about a machine.
+/// What a provider remembers about a machine, which is a Machine's `status.providerStatus`.
 ///
 /// Upstream's controllers often write it without a `kind`, so it cannot say whose it is: read it
 /// as the platform that the provider spec names.
@@ -18,17 +18,19 @@ use crate::wire::{Dialect, Inexact, Shape, Wire, exact, fields_of, schema_and_va
 pub struct ProviderStatus(Map<String, Value>);
 
 impl ProviderStatus {
-    /// The status as the AWS provider's. Converting that back loses nothing.
+    /// Returns the status as the AWS provider's. Converting that back loses nothing.
     pub fn to_aws(&self) -> AwsMachineProviderStatus {
+        // Any JSON object decodes as a wire struct, so the default is never used.
         AwsMachineProviderStatus::deserialize(&self.0).unwrap_or_default()
     }
 
-    /// The status as the IBM Cloud provider's. Converting that back loses nothing.
+    /// Returns the status as the IBM Cloud provider's. Converting that back loses nothing.
     pub fn to_ibmcloud(&self) -> IbmCloudMachineProviderStatus {
+        // Any JSON object decodes as a wire struct, so the default is never used.
         IbmCloudMachineProviderStatus::deserialize(&self.0).unwrap_or_default()
     }
 
-    /// The status as JSON, for any platform.
+    /// Returns the status as JSON, for any platform.
     pub fn as_json(&self) -> &Map<String, Value> {
         &self.0
     }
@@ -62,6 +64,7 @@ impl Wire for ProviderStatus {
         map: A,
         _: Dialect,
     ) -> Result<Inexact, A::Error> {
-        Self::deserialize(MapAccessDeserializer::new(map)).map(|value| exact(slot, value))
+        let status = Self::deserialize(MapAccessDeserializer::new(map))?;
+        Ok(exact(slot, status))
     }
 }

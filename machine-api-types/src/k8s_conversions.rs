@@ -1,6 +1,7 @@
 //! Converts our copies of Kubernetes' own structs to and from k8s-openapi's.
 //!
-//! Those cannot hold an unknown field, and have an empty string for a required one that is unset.
+//! k8s-openapi's structs cannot hold an unknown field, and have an empty string where a required
+//! field is unset.
 
 use k8s_openapi::api::core::v1 as core;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1 as meta;
@@ -25,7 +26,7 @@ impl From<core::Taint> for Taint {
 impl From<Taint> for core::Taint {
     fn from(taint: Taint) -> Self {
         let Taint { key, value, effect, time_added, rest: _ } = taint;
-        Self { key: text(key), value, effect: text(effect), time_added }
+        Self { key: key.unwrap_or_default(), value, effect: enum_text(effect), time_added }
     }
 }
 
@@ -47,10 +48,10 @@ impl From<meta::OwnerReference> for OwnerReference {
 impl From<OwnerReference> for meta::OwnerReference {
     fn from(owner: OwnerReference) -> Self {
         Self {
-            api_version: text(owner.api_version),
-            kind: text(owner.kind),
-            name: text(owner.name),
-            uid: text(owner.uid),
+            api_version: owner.api_version.unwrap_or_default(),
+            kind: owner.kind.unwrap_or_default(),
+            name: owner.name.unwrap_or_default(),
+            uid: owner.uid.unwrap_or_default(),
             controller: owner.controller,
             block_owner_deletion: owner.block_owner_deletion,
         }
@@ -87,12 +88,13 @@ impl From<meta::LabelSelectorRequirement> for LabelSelectorRequirement {
 impl From<LabelSelectorRequirement> for meta::LabelSelectorRequirement {
     fn from(requirement: LabelSelectorRequirement) -> Self {
         let LabelSelectorRequirement { key, operator, values, rest: _ } = requirement;
-        Self { key: text(key), operator: text(operator), values }
+        Self { key: key.unwrap_or_default(), operator: enum_text(operator), values }
     }
 }
 
-fn text(value: Option<impl ToString>) -> String {
-    value.map_or_else(String::new, |value| value.to_string())
+/// Returns an enum's value as a string, which is empty if the field is unset.
+fn enum_text(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
 }
 
 fn convert_each<T, U: From<T>>(items: Vec<T>) -> Vec<U> {

@@ -1,21 +1,28 @@
-//! Fixed sets of names that a user picks from, in a flag or a setting.
+//! Defines the enums whose names a user picks from in a flag or a setting, such as `Platform`.
 
-/// Defines a closed set of names that parse and print as OpenShift spells them.
-macro_rules! named {
+use machine_api_support::text::quote;
+
+/// Defines an enum of names that parse, in any case, and print as OpenShift spells them.
+///
+/// Unlike a `wire_enum!` it has no `Unknown` variant, so an unknown name is an error. `$what` is
+/// the noun for that error's message, such as "feature gate".
+macro_rules! name_enum {
     (
-        $(#[doc = $about:literal])*
-        $name:ident, $what:literal { $($(#[doc = $doc:literal])* $variant:ident = $text:literal,)+ }
+        $(#[doc = $type_doc:literal])*
+        $name:ident, $what:literal {
+            $($(#[doc = $doc:literal])* $variant:ident = $text:literal,)+
+        }
     ) => {
-        $(#[doc = $about])*
+        $(#[doc = $type_doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         pub enum $name { $($(#[doc = $doc])* $variant,)+ }
 
         impl $name {
-            /// Every one that this release knows.
+            /// Every value that this release knows.
             pub const ALL: &[Self] = &[$(Self::$variant),+];
 
-            /// The name in OpenShift.
+            /// Returns the name as OpenShift spells it.
             pub fn as_str(self) -> &'static str {
                 match self { $(Self::$variant => $text,)+ }
             }
@@ -31,8 +38,12 @@ macro_rules! named {
             type Err = $crate::UnknownName;
 
             fn from_str(name: &str) -> Result<Self, Self::Err> {
-                let found = Self::ALL.iter().find(|known| known.as_str().eq_ignore_ascii_case(name));
-                found.copied().ok_or_else(|| $crate::UnknownName::new($what, name, &[$($text),+]))
+                for known in Self::ALL {
+                    if known.as_str().eq_ignore_ascii_case(name) {
+                        return Ok(*known);
+                    }
+                }
+                Err($crate::UnknownName::new($what, name, &[$($text),+]))
             }
         }
 
@@ -48,11 +59,12 @@ macro_rules! named {
             }
         }
 
+        // No wire struct has such a field. This only gives the enum its schema.
         impl $crate::wire::Wire for $name {
             const SHAPE: $crate::wire::Shape =
                 $crate::wire::Shape::Enum { values: &[$($text),+], closed: true, gated: &[] };
             const TYPE_INFO: &'static $crate::wire::TypeInfo = &$crate::wire::TypeInfo {
-                doc: concat!($($about),*),
+                doc: concat!($($type_doc),*),
                 value_docs: &[$(concat!($($doc),*)),+],
                 ..$crate::wire::TypeInfo::NOTHING
             };
@@ -61,11 +73,9 @@ macro_rules! named {
         $crate::wire::schema_and_validate!($name);
     };
 }
-use machine_api_support::text::quote;
+pub(crate) use name_enum;
 
-pub(crate) use named;
-
-/// A name that is not one of a fixed set. The message lists the set.
+/// The error for a name that is not one of a fixed set. Its message lists the set.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("unknown {what} {}; use one of {}", quote(.name), .known.join(", "))]
 pub struct UnknownName {

@@ -1,0 +1,45 @@
+//! Lets one function check either a wire type or an `Object`, which holds one of several.
+
+use super::checker::Checker;
+use super::finding::Finding;
+use crate::wire::{Inspector, Wire};
+use crate::{Cursor, Kind, Object, PathStep};
+
+/// A value whose fields can be checked: any of our wire types, or an [`Object`].
+pub trait CheckFields {
+    /// Shows `checker` every field.
+    fn check_fields(&self, checker: &mut Checker<'_>);
+
+    /// Returns the value's kind, if it is a whole custom resource.
+    fn resource_kind(&self) -> Option<Kind>;
+}
+
+impl<T: Wire> CheckFields for T {
+    fn check_fields(&self, checker: &mut Checker<'_>) {
+        checker.item(self, &Cursor::ROOT);
+    }
+
+    fn resource_kind(&self) -> Option<Kind> {
+        let (_api_version, kind) = T::TYPE_INFO.type_meta?;
+        Kind::of(kind)
+    }
+}
+
+impl CheckFields for Object {
+    fn check_fields(&self, checker: &mut Checker<'_>) {
+        self.inspect(checker);
+    }
+
+    fn resource_kind(&self) -> Option<Kind> {
+        Kind::of(self.kind())
+    }
+}
+
+/// Returns whether `finding` is in the status of a kind whose status nothing is created from.
+///
+/// Such a finding is only a warning.
+pub fn is_in_unchecked_status(finding: &Finding, object: &impl CheckFields) -> bool {
+    let first_step = finding.field().steps().first();
+    let is_in_status = matches!(first_step, Some(PathStep::Field(name)) if name == "status");
+    is_in_status && object.resource_kind().is_some_and(|kind| !kind.info.status_is_checked)
+}
