@@ -131,7 +131,7 @@ fn crd_version(
 #[expect(clippy::expect_used, reason = "a test builds every CRD in every feature set")]
 fn openapi_schema(version: &Version, gates: &FeatureGates) -> JSONSchemaProps {
     let writer = Writer { reader: Reader::OurCrd, gates };
-    let schema = writer.standalone(version.shape, version.about);
+    let schema = writer.standalone(version.shape, version.type_info);
     serde_json::from_value(schema.into()).expect("the schema writer gives valid OpenAPI")
 }
 

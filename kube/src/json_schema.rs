@@ -59,7 +59,7 @@ pub fn json_schemas(gates: &FeatureGates, unknown_fields: UnknownFields) -> Vec<
 
     let mut schemas = Vec::new();
     for version in Version::ALL {
-        let mut schema = writer.standalone(version.shape, version.about);
+        let mut schema = writer.standalone(version.shape, version.type_info);
         schema.insert("$schema".to_owned(), DRAFT_7.into());
         schema.insert("title".to_owned(), version.kind.into());
         schemas.push(JsonSchema {

@@ -131,7 +131,7 @@ pub struct Version {
     /// The shape of the version's struct, which has its field table.
     pub shape: &'static Shape,
     /// What the schema says of that struct, beyond its shape.
-    pub about: &'static TypeInfo,
+    pub type_info: &'static TypeInfo,
 }
 
 impl Version {

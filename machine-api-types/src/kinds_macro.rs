@@ -48,7 +48,7 @@ macro_rules! version {
             api_version: <$kind>::API_VERSION,
             kind: <$kind>::KIND,
             shape: &<$kind>::SHAPE,
-            about: <$kind>::TYPE_INFO,
+            type_info: <$kind>::TYPE_INFO,
         }
     };
 }

@@ -66,7 +66,7 @@ macro_rules! name_enum {
             const TYPE_INFO: &'static $crate::wire::TypeInfo = &$crate::wire::TypeInfo {
                 doc: concat!($($type_doc),*),
                 value_docs: &[$(concat!($($doc),*)),+],
-                ..$crate::wire::TypeInfo::NOTHING
+                ..$crate::wire::TypeInfo::EMPTY
             };
         }
 

@@ -109,7 +109,7 @@ fn struct_methods(fields: &[WireField]) -> TokenStream {
             &mut self,
             index: usize,
             input: D,
-        ) -> Result<wire::Inexact, D::Error> {
+        ) -> Result<wire::RawInput, D::Error> {
             match index {
                 #(#indexes => self.#idents.read(input, Self::DIALECT),)*
                 _ => Ok(None),

@@ -11,7 +11,7 @@ use super::rules::{GATE_OFF, NO_EFFECT, OUT_OF_RANGE, REQUIRED, UNKNOWN_VALUE, W
 use super::unknown_key::advice_for_unknown_key;
 use crate::wire::{
     DecodeIssue, Dialect, Field, Inspector, Pattern, Record, SchemaMarker, Shape, View, Wire,
-    for_each_oddity,
+    for_each_decode_issue,
 };
 use crate::{Cursor, FeatureGate, FeatureGates};
 
@@ -105,7 +105,7 @@ impl Inspector for Checker<'_> {
         if record.rest().is_empty() {
             return;
         }
-        for_each_oddity(record, at, &mut |at, issue| {
+        for_each_decode_issue(record, at, &mut |at, issue| {
             if !is_accepted_spelling(&issue, record.fields()) {
                 self.findings.push(finding_for_issue(issue, root_fields, at));
             }

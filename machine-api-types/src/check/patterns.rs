@@ -134,12 +134,12 @@ mod tests {
 
     #[test]
     fn every_pattern_compiles() {
-        let mut schemas = vec![schema_for_users_crd(&InstallConfig::SHAPE, &TypeInfo::NOTHING)];
+        let mut schemas = vec![schema_for_users_crd(&InstallConfig::SHAPE, &TypeInfo::EMPTY)];
         for version in Kind::ALL.iter().flat_map(|kind| kind.info.versions) {
-            schemas.push(schema_for_users_crd(version.shape, version.about));
+            schemas.push(schema_for_users_crd(version.shape, version.type_info));
         }
         for typed in TypedPlatform::ALL {
-            schemas.push(schema_for_users_crd(&Shape::Struct(typed.fields), &TypeInfo::NOTHING));
+            schemas.push(schema_for_users_crd(&Shape::Struct(typed.fields), &TypeInfo::EMPTY));
         }
         let count: usize = schemas.iter().map(|schema| compile_all_in(schema.as_value())).sum();
         assert!(count > 0);

@@ -2,7 +2,7 @@
 //! fields that upstream ignores.
 
 use super::trace::Location;
-use crate::wire::{DecodeIssue, Dialect, Field, Inspector, Record, Shape, Wire, for_each_oddity};
+use crate::wire::{DecodeIssue, Dialect, Field, Inspector, Record, Shape, Wire, for_each_decode_issue};
 use crate::{Cursor, Object, PathStep};
 
 /// Reports each such part of `source` as dropped.
@@ -15,8 +15,8 @@ struct Unread<'a>(&'a Location<'a>);
 
 impl Inspector for Unread<'_> {
     fn record(&mut self, record: &dyn Record, at: &Cursor<'_>) {
-        for_each_oddity(record, at, &mut |at, oddity| {
-            let why = match (at.to_path().steps(), oddity) {
+        for_each_decode_issue(record, at, &mut |at, issue| {
+            let why = match (at.to_path().steps(), issue) {
                 ([PathStep::Field(top), ..], _) if top == "metadata" || top == "status" => return,
                 // A port's `profile` is read whatever its types, and its converter warns of it.
                 (

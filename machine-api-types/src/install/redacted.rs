@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use super::address::{AddressError, BmcAddress};
-use crate::wire::{self, Dialect, Inexact, Shape, View, Wire, exact, keep, scalar_as_text};
+use crate::wire::{self, Dialect, RawInput, Shape, View, Wire, store_exact, keep_raw, scalar_as_text};
 
 /// Defines a string type that is serialized as it is, and that validation never quotes.
 ///
@@ -54,13 +54,13 @@ macro_rules! redacted_string {
                 if self.0.is_empty() { View::Text("") } else { View::Opaque }
             }
 
-            fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> Inexact {
-                exact(slot, Self(text.into_owned()))
+            fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> RawInput {
+                store_exact(slot, Self(text.into_owned()))
             }
 
-            fn read_scalar(slot: &mut Option<Self>, scalar: Value, dialect: Dialect) -> Inexact {
+            fn read_scalar(slot: &mut Option<Self>, scalar: Value, dialect: Dialect) -> RawInput {
                 *slot = scalar_as_text(&scalar, dialect).map(Self);
-                keep(scalar)
+                keep_raw(scalar)
             }
         }
     };

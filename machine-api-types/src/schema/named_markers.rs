@@ -7,7 +7,8 @@ use crate::check::patterns::NEUTRON_TAG;
 use crate::wire::SchemaMarker::{self, Each, Longest, Rule, Set, With};
 
 /// The field cannot change once it is set.
-pub(crate) const UNCHANGING: SchemaMarker = Rule("self == oldSelf", "cannot change once it is set");
+pub(crate) const IMMUTABLE_ONCE_SET: SchemaMarker =
+    Rule("self == oldSelf", "cannot change once it is set");
 
 /// Each item of the list is an IP address.
 pub(crate) const IP_ADDRESSES: SchemaMarker =
@@ -43,7 +44,7 @@ pub(crate) const EXTERNAL_RECORDS_NEED_A_BALANCER: SchemaMarker = With(
 pub(crate) const NEUTRON_TAGS: [SchemaMarker; 2] = [Set, Each(&[NEUTRON_TAG])];
 
 /// The status of a Machine or a MachineSet records its migration to or from Cluster API in order.
-pub(crate) const HAND_OVER: SchemaMarker = With(
+pub(crate) const MIGRATION_STATUS_RULES: SchemaMarker = With(
     FeatureGate::MachineApiMigration,
     &[
         Rule(

@@ -240,7 +240,7 @@ impl Writer<'_> {
     ///
     /// It picks the fields by the `kind`. A spec of a kind that we do not type passes.
     fn provider_spec_schema(self) -> Schema {
-        const LENIENT: TypeInfo = TypeInfo { dialect: Dialect::Lenient, ..TypeInfo::NOTHING };
+        const LENIENT: TypeInfo = TypeInfo { dialect: Dialect::Lenient, ..TypeInfo::EMPTY };
         let mut branches = Vec::new();
         for platform in TypedPlatform::ALL {
             let has_kind = json!({

@@ -13,7 +13,7 @@ use serde_json::value::Index;
 use super::decode::ValueReader;
 use super::encode::to_json;
 use super::table::{Dialect, Shape, TypeInfo};
-use super::traits::{Inexact, Inspector, View, Wire, keep};
+use super::traits::{Inspector, RawInput, View, Wire, keep_raw};
 use crate::Cursor;
 
 impl<T: Wire + Default> Wire for Vec<T> {
@@ -38,7 +38,7 @@ impl<T: Wire + Default> Wire for Vec<T> {
         slot: &mut Option<Self>,
         mut list: A,
         dialect: Dialect,
-    ) -> Result<Inexact, A::Error> {
+    ) -> Result<RawInput, A::Error> {
         let items = slot.get_or_insert_default();
         let mut raw_items = Vec::new();
         let mut item = None;
@@ -62,7 +62,7 @@ impl<T: Wire + Default> Wire for BTreeMap<String, T> {
         slot: &mut Option<Self>,
         mut map: A,
         dialect: Dialect,
-    ) -> Result<Inexact, A::Error> {
+    ) -> Result<RawInput, A::Error> {
         let items = slot.get_or_insert_default();
         let mut raw_items = BTreeMap::new();
         let mut item = None;
@@ -89,12 +89,12 @@ impl<T: Wire + Default> Wire for BTreeMap<String, T> {
 fn rebuild_input(
     items: &impl Wire,
     raw_items: impl IntoIterator<Item = (impl Index, Box<Value>)>,
-) -> Inexact {
+) -> RawInput {
     let mut input = to_json(items);
     for (index_or_key, raw) in raw_items {
         if let Some(item) = input.get_mut(index_or_key) {
             *item = *raw;
         }
     }
-    keep(input)
+    keep_raw(input)
 }

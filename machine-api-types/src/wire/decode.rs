@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use super::rest::RawField;
 use super::table::Dialect;
-use super::traits::{Inexact, Struct, Wire, keep};
+use super::traits::{RawInput, Struct, Wire, keep_raw};
 
 /// Implements `Deserialize` for a wire type.
 ///
@@ -146,9 +146,9 @@ struct FieldReader<'a, T> {
 }
 
 impl<'de, T: Struct> DeserializeSeed<'de> for FieldReader<'_, T> {
-    type Value = Inexact;
+    type Value = RawInput;
 
-    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Inexact, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<RawInput, D::Error> {
         self.record.read_field(self.index, input)
     }
 }
@@ -161,58 +161,58 @@ pub(super) struct ValueReader<'a, T> {
 }
 
 impl<'de, T: Wire> DeserializeSeed<'de> for ValueReader<'_, T> {
-    type Value = Inexact;
+    type Value = RawInput;
 
-    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Inexact, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<RawInput, D::Error> {
         input.deserialize_any(self)
     }
 }
 
 impl<'de, T: Wire> Visitor<'de> for ValueReader<'_, T> {
-    type Value = Inexact;
+    type Value = RawInput;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a JSON value")
     }
 
     /// Leaves the slot empty, and keeps the `null` so that it is not encoded as an absent key.
-    fn visit_unit<E>(self) -> Result<Inexact, E> {
-        Ok(keep(Value::Null))
+    fn visit_unit<E>(self) -> Result<RawInput, E> {
+        Ok(keep_raw(Value::Null))
     }
 
-    fn visit_none<E: Error>(self) -> Result<Inexact, E> {
+    fn visit_none<E: Error>(self) -> Result<RawInput, E> {
         self.visit_unit()
     }
 
-    fn visit_bool<E>(self, value: bool) -> Result<Inexact, E> {
+    fn visit_bool<E>(self, value: bool) -> Result<RawInput, E> {
         Ok(T::read_scalar(self.slot, value.into(), self.dialect))
     }
 
-    fn visit_i64<E>(self, value: i64) -> Result<Inexact, E> {
+    fn visit_i64<E>(self, value: i64) -> Result<RawInput, E> {
         Ok(T::read_scalar(self.slot, value.into(), self.dialect))
     }
 
-    fn visit_u64<E>(self, value: u64) -> Result<Inexact, E> {
+    fn visit_u64<E>(self, value: u64) -> Result<RawInput, E> {
         Ok(T::read_scalar(self.slot, value.into(), self.dialect))
     }
 
-    fn visit_f64<E>(self, value: f64) -> Result<Inexact, E> {
+    fn visit_f64<E>(self, value: f64) -> Result<RawInput, E> {
         Ok(T::read_scalar(self.slot, value.into(), self.dialect))
     }
 
-    fn visit_str<E>(self, text: &str) -> Result<Inexact, E> {
+    fn visit_str<E>(self, text: &str) -> Result<RawInput, E> {
         Ok(T::read_text(self.slot, Cow::Borrowed(text)))
     }
 
-    fn visit_string<E>(self, text: String) -> Result<Inexact, E> {
+    fn visit_string<E>(self, text: String) -> Result<RawInput, E> {
         Ok(T::read_text(self.slot, Cow::Owned(text)))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Inexact, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<RawInput, A::Error> {
         T::read_list(self.slot, list, self.dialect)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Inexact, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<RawInput, A::Error> {
         T::read_map(self.slot, map, self.dialect)
     }
 }

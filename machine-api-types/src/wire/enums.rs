@@ -145,7 +145,7 @@ macro_rules! wire_enum {
             const TYPE_INFO: &'static $crate::wire::TypeInfo = &$crate::wire::TypeInfo {
                 doc: concat!($($type_doc),*),
                 value_docs: &[$(concat!($($($doc,)?)*)),+],
-                ..$crate::wire::TypeInfo::NOTHING
+                ..$crate::wire::TypeInfo::EMPTY
             };
 
             fn as_view(&self) -> $crate::wire::View<'_> {
@@ -155,17 +155,17 @@ macro_rules! wire_enum {
             fn read_text(
                 slot: &mut Option<Self>,
                 text: std::borrow::Cow<'_, str>,
-            ) -> $crate::wire::Inexact {
-                $crate::wire::exact(slot, Self::from(&*text))
+            ) -> $crate::wire::RawInput {
+                $crate::wire::store_exact(slot, Self::from(&*text))
             }
 
             fn read_scalar(
                 slot: &mut Option<Self>,
                 scalar: serde_json::Value,
                 dialect: $crate::wire::Dialect,
-            ) -> $crate::wire::Inexact {
+            ) -> $crate::wire::RawInput {
                 *slot = $crate::wire::scalar_as_text(&scalar, dialect).as_deref().map(Self::from);
-                $crate::wire::keep(scalar)
+                $crate::wire::keep_raw(scalar)
             }
         }
     };

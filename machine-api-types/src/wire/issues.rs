@@ -54,7 +54,7 @@ type OnIssue<'a> = &'a mut dyn FnMut(&Cursor<'_>, DecodeIssue<'_>);
 /// Calls `on_issue` for each issue in the `rest` of `record`, which is at the path `at`.
 ///
 /// It does not look into the wire structs inside `record`, since each has a `rest` of its own.
-pub fn for_each_oddity(record: &dyn Record, at: &Cursor<'_>, on_issue: OnIssue<'_>) {
+pub fn for_each_decode_issue(record: &dyn Record, at: &Cursor<'_>, on_issue: OnIssue<'_>) {
     report_raw_fields(record, at, on_issue);
     report_unknown_keys(record, at, on_issue);
 }
@@ -68,7 +68,7 @@ pub fn is_malformed(record: &dyn Record, path: &[&str]) -> bool {
     }
     let path: FieldPath = path.iter().copied().collect();
     let mut malformed = false;
-    for_each_oddity(record, &Cursor::ROOT, &mut |at, issue| {
+    for_each_decode_issue(record, &Cursor::ROOT, &mut |at, issue| {
         if matches!(issue, DecodeIssue::WrongType { .. }) && path.starts_with(&at.to_path()) {
             malformed = true;
         }

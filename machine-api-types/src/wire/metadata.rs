@@ -16,7 +16,7 @@ use super::encode::to_json;
 use super::rest::Rest;
 use super::structs::Slot;
 use super::table::{Dialect, Shape};
-use super::traits::{Inexact, Struct, Wire, keep};
+use super::traits::{RawInput, Struct, Wire, keep_raw};
 use crate::meta::v1::OwnerReference;
 
 /// The fields of `ObjectMeta`, as a wire struct.
@@ -60,10 +60,10 @@ impl Wire for ObjectMeta {
         slot: &mut Option<Self>,
         map: A,
         _: Dialect,
-    ) -> Result<Inexact, A::Error> {
+    ) -> Result<RawInput, A::Error> {
         let mut metadata = WireObjectMeta::default();
         read_struct(&mut metadata, map)?;
-        let raw = if metadata.converts_exactly() { None } else { keep(to_json(&metadata)) };
+        let raw = if metadata.converts_exactly() { None } else { keep_raw(to_json(&metadata)) };
         *slot = Some(metadata.into_object_meta());
         Ok(raw)
     }
@@ -77,7 +77,7 @@ impl Wire for Box<ObjectMeta> {
         slot: &mut Option<Self>,
         map: A,
         dialect: Dialect,
-    ) -> Result<Inexact, A::Error> {
+    ) -> Result<RawInput, A::Error> {
         let mut unboxed = None;
         let raw = ObjectMeta::read_map(&mut unboxed, map, dialect)?;
         *slot = unboxed.map(Box::new);
@@ -103,7 +103,7 @@ impl Slot for ObjectMeta {
         &mut self,
         input: D,
         dialect: Dialect,
-    ) -> Result<Inexact, D::Error> {
+    ) -> Result<RawInput, D::Error> {
         let mut value = None;
         let raw = value.read(input, dialect)?;
         self.set(value);

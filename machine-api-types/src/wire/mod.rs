@@ -71,7 +71,7 @@
 //! under the key as it was spelt. Unknown keys follow the fields.
 //!
 //! Decoding therefore fails only on broken syntax, or on another `apiVersion` or `kind`. The
-//! mistakes are found later: validation asks [`for_each_oddity`] what `rest` holds, and would
+//! mistakes are found later: validation asks [`for_each_decode_issue`] what `rest` holds, and would
 //! report three issues here.
 //!
 //! # Terms
@@ -88,7 +88,7 @@
 //! - A [`Dialect`] says how a real cluster reads a struct: strictly, as an API server does, or
 //!   leniently, as Go code reads a provider spec.
 //! - A value is decoded **exactly** if it encodes back to its input. If not, the decoder returns
-//!   the input as a [`Inexact`], for the enclosing struct to keep in its [`Rest`].
+//!   the input as a [`RawInput`], for the enclosing struct to keep in its [`Rest`].
 //! - A [`DecodeIssue`] is something in a `Rest` that a user should hear of.
 //!
 //! # Files
@@ -139,7 +139,7 @@ pub(crate) use decode::{deserialize, read_struct};
 pub(crate) use encode::{fields_of, to_json, write_field, write_struct};
 pub use enums::UnknownValue;
 pub(crate) use enums::wire_enum;
-pub use issues::{DecodeIssue, for_each_oddity, is_malformed};
+pub use issues::{DecodeIssue, for_each_decode_issue, is_malformed};
 pub(crate) use lookahead::Lookahead;
 pub(crate) use machine_api_derive::Wire;
 pub use markers::{Pattern, SchemaMarker};
@@ -148,5 +148,5 @@ pub(crate) use scalars::scalar_as_text;
 pub(crate) use schemars_and_garde::schema_and_validate;
 pub(crate) use structs::Slot;
 pub use table::{Dialect, Field, Shape, TypeInfo};
-pub use traits::{Inexact, Inspector, Record, Struct, View, Wire};
-pub(crate) use traits::{exact, keep};
+pub use traits::{Inspector, RawInput, Record, Struct, View, Wire};
+pub(crate) use traits::{keep_raw, store_exact};

@@ -12,7 +12,7 @@ use serde::de::{MapAccess, SeqAccess};
 use serde_json::Value;
 
 use super::table::{Dialect, Shape};
-use super::traits::{Inexact, View, Wire, exact, keep};
+use super::traits::{RawInput, View, Wire, keep_raw, store_exact};
 
 impl Wire for String {
     const SHAPE: Shape = Shape::Text;
@@ -22,24 +22,24 @@ impl Wire for String {
     }
 
     #[inline]
-    fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> Inexact {
-        exact(slot, text.into_owned())
+    fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> RawInput {
+        store_exact(slot, text.into_owned())
     }
 
-    fn read_scalar(slot: &mut Option<Self>, scalar: Value, dialect: Dialect) -> Inexact {
+    fn read_scalar(slot: &mut Option<Self>, scalar: Value, dialect: Dialect) -> RawInput {
         *slot = scalar_as_text(&scalar, dialect);
         // Even if it was read, `5` would be encoded as `"5"`.
-        keep(scalar)
+        keep_raw(scalar)
     }
 }
 
 impl Wire for bool {
     const SHAPE: Shape = Shape::Boolean;
 
-    fn read_scalar(slot: &mut Option<Self>, scalar: Value, _: Dialect) -> Inexact {
+    fn read_scalar(slot: &mut Option<Self>, scalar: Value, _: Dialect) -> RawInput {
         match scalar {
-            Value::Bool(value) => exact(slot, value),
-            number => keep(number),
+            Value::Bool(value) => store_exact(slot, value),
+            number => keep_raw(number),
         }
     }
 }
@@ -54,11 +54,11 @@ macro_rules! wire_integer {
                 View::Integer(i64::from(*self))
             }
 
-            fn read_scalar(slot: &mut Option<Self>, scalar: Value, _: Dialect) -> Inexact {
+            fn read_scalar(slot: &mut Option<Self>, scalar: Value, _: Dialect) -> RawInput {
                 *slot = whole_number(&scalar).and_then(|number| number.try_into().ok());
                 // `3.0` is read, but would be encoded as `3`.
                 let is_exact = slot.is_some() && !scalar.is_f64();
-                if is_exact { None } else { keep(scalar) }
+                if is_exact { None } else { keep_raw(scalar) }
             }
         }
     )*};
@@ -68,55 +68,55 @@ wire_integer!(i32, i64);
 impl Wire for Quantity {
     const SHAPE: Shape = Shape::IntegerOrText;
 
-    fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> Inexact {
-        exact(slot, Self(text.into_owned()))
+    fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> RawInput {
+        store_exact(slot, Self(text.into_owned()))
     }
 
-    fn read_scalar(slot: &mut Option<Self>, scalar: Value, _: Dialect) -> Inexact {
+    fn read_scalar(slot: &mut Option<Self>, scalar: Value, _: Dialect) -> RawInput {
         *slot = whole_number(&scalar).map(|number| Self(number.to_string()));
-        keep(scalar)
+        keep_raw(scalar)
     }
 }
 
 impl Wire for Time {
     const SHAPE: Shape = Shape::Time;
 
-    fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> Inexact {
-        let Some(time) = parse_timestamp(&text) else { return keep(text) };
+    fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> RawInput {
+        let Some(time) = parse_timestamp(&text) else { return keep_raw(text) };
         *slot = Some(Time(time));
         // A time is encoded in whole seconds and in UTC, which may not be how it was written.
         let is_exact = time.subsec_nanosecond() == 0 && time.to_string() == text;
-        if is_exact { None } else { keep(text) }
+        if is_exact { None } else { keep_raw(text) }
     }
 }
 
 impl Wire for Value {
     const SHAPE: Shape = Shape::Any;
 
-    fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> Inexact {
-        exact(slot, text.into())
+    fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> RawInput {
+        store_exact(slot, text.into())
     }
 
-    fn read_scalar(slot: &mut Option<Self>, scalar: Value, _: Dialect) -> Inexact {
-        exact(slot, scalar)
+    fn read_scalar(slot: &mut Option<Self>, scalar: Value, _: Dialect) -> RawInput {
+        store_exact(slot, scalar)
     }
 
     fn read_list<'de, A: SeqAccess<'de>>(
         slot: &mut Option<Self>,
         list: A,
         _: Dialect,
-    ) -> Result<Inexact, A::Error> {
+    ) -> Result<RawInput, A::Error> {
         let value = Value::deserialize(SeqAccessDeserializer::new(list))?;
-        Ok(exact(slot, value))
+        Ok(store_exact(slot, value))
     }
 
     fn read_map<'de, A: MapAccess<'de>>(
         slot: &mut Option<Self>,
         map: A,
         _: Dialect,
-    ) -> Result<Inexact, A::Error> {
+    ) -> Result<RawInput, A::Error> {
         let value = Value::deserialize(MapAccessDeserializer::new(map))?;
-        Ok(exact(slot, value))
+        Ok(store_exact(slot, value))
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::decode::{ValueReader, read_struct};
 use super::rest::Rest;
 use super::table::{Dialect, Field, Shape, TypeInfo};
-use super::traits::{Inexact, Inspector, Record, Struct, Wire};
+use super::traits::{Inspector, RawInput, Record, Struct, Wire};
 use crate::Cursor;
 
 impl<T: Struct> Wire for T {
@@ -18,7 +18,7 @@ impl<T: Struct> Wire for T {
         dialect: T::DIALECT,
         partial: T::PARTIAL,
         type_meta: T::TYPE_META,
-        ..TypeInfo::NOTHING
+        ..TypeInfo::EMPTY
     };
 
     fn inspect(&self, at: &Cursor<'_>, inspector: &mut impl Inspector) {
@@ -30,7 +30,7 @@ impl<T: Struct> Wire for T {
         slot: &mut Option<Self>,
         map: A,
         _: Dialect,
-    ) -> Result<Inexact, A::Error> {
+    ) -> Result<RawInput, A::Error> {
         read_struct(slot.get_or_insert_default(), map)?;
         // The struct has a `rest` of its own, so its parent has nothing to keep.
         Ok(None)
@@ -78,7 +78,7 @@ pub(crate) trait Slot {
         &mut self,
         input: D,
         dialect: Dialect,
-    ) -> Result<Inexact, D::Error>;
+    ) -> Result<RawInput, D::Error>;
 }
 
 impl<T: Wire> Slot for Option<T> {
@@ -96,7 +96,7 @@ impl<T: Wire> Slot for Option<T> {
         &mut self,
         input: D,
         dialect: Dialect,
-    ) -> Result<Inexact, D::Error> {
+    ) -> Result<RawInput, D::Error> {
         *self = None;
         input.deserialize_any(ValueReader { slot: self, dialect })
     }

@@ -147,7 +147,7 @@ pub struct TypeInfo {
 
 impl TypeInfo {
     /// The description of a type whose shape says everything, such as `String`.
-    pub const NOTHING: Self = Self {
+    pub const EMPTY: Self = Self {
         doc: "",
         value_docs: &[],
         markers: &[],

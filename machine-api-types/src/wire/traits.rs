@@ -20,17 +20,17 @@ use crate::Cursor;
 /// The input of one value, if the enclosing struct has to keep it.
 ///
 /// It is `None` when the decoded value encodes back to the same input, which is the usual case.
-pub type Inexact = Option<Box<Value>>;
+pub type RawInput = Option<Box<Value>>;
 
 /// Stores a value that encodes to just what it was read from, so that there is no input to keep.
-pub(crate) fn exact<T>(slot: &mut Option<T>, value: T) -> Inexact {
+pub(crate) fn store_exact<T>(slot: &mut Option<T>, value: T) -> RawInput {
     *slot = Some(value);
     None
 }
 
 /// Returns `input` for the enclosing struct to keep, because it was not decoded exactly.
 #[cold]
-pub(crate) fn keep(input: impl Into<Value>) -> Inexact {
+pub(crate) fn keep_raw(input: impl Into<Value>) -> RawInput {
     Some(Box::new(input.into()))
 }
 
@@ -46,7 +46,7 @@ pub trait Wire: Serialize + Sized {
     /// The JSON that belongs in a field of this type.
     const SHAPE: Shape;
     /// What a schema says of this type, beyond its shape.
-    const TYPE_INFO: &'static TypeInfo = &TypeInfo::NOTHING;
+    const TYPE_INFO: &'static TypeInfo = &TypeInfo::EMPTY;
 
     /// Returns the part of this value that bounds and patterns are checked against.
     fn as_view(&self) -> View<'_> {
@@ -62,13 +62,13 @@ pub trait Wire: Serialize + Sized {
     fn inspect(&self, _at: &Cursor<'_>, _inspector: &mut impl Inspector) {}
 
     /// Reads a string.
-    fn read_text(_slot: &mut Option<Self>, text: Cow<'_, str>) -> Inexact {
-        keep(text)
+    fn read_text(_slot: &mut Option<Self>, text: Cow<'_, str>) -> RawInput {
+        keep_raw(text)
     }
 
     /// Reads a boolean or a number.
-    fn read_scalar(_slot: &mut Option<Self>, scalar: Value, _dialect: Dialect) -> Inexact {
-        keep(scalar)
+    fn read_scalar(_slot: &mut Option<Self>, scalar: Value, _dialect: Dialect) -> RawInput {
+        keep_raw(scalar)
     }
 
     /// Reads a list.
@@ -76,9 +76,9 @@ pub trait Wire: Serialize + Sized {
         _slot: &mut Option<Self>,
         list: A,
         _dialect: Dialect,
-    ) -> Result<Inexact, A::Error> {
+    ) -> Result<RawInput, A::Error> {
         let input = Value::deserialize(SeqAccessDeserializer::new(list))?;
-        Ok(keep(input))
+        Ok(keep_raw(input))
     }
 
     /// Reads a mapping.
@@ -86,9 +86,9 @@ pub trait Wire: Serialize + Sized {
         _slot: &mut Option<Self>,
         map: A,
         _dialect: Dialect,
-    ) -> Result<Inexact, A::Error> {
+    ) -> Result<RawInput, A::Error> {
         let input = Value::deserialize(MapAccessDeserializer::new(map))?;
-        Ok(keep(input))
+        Ok(keep_raw(input))
     }
 }
 
@@ -124,7 +124,7 @@ pub trait Struct: Serialize + Default {
         &mut self,
         index: usize,
         input: D,
-    ) -> Result<Inexact, D::Error>;
+    ) -> Result<RawInput, D::Error>;
 
     /// Encodes every field into `out`.
     fn write_fields<M: SerializeMap>(&self, out: &mut M) -> Result<(), M::Error>;

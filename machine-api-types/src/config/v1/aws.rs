@@ -28,7 +28,7 @@ pub struct AwsPlatformStatus {
     #[wire(schema = [DefaultJson(|| json!({"dnsType": "PlatformDefault"})), Nullable])]
     pub cloud_load_balancer_config: Option<CloudLoadBalancerConfig>,
     /// The IP versions of the cluster's network; `IPv4` when unset. It cannot change.
-    #[wire(gate = AwsDualStackInstall, schema = [DefaultText("IPv4"), UNCHANGING])]
+    #[wire(gate = AwsDualStackInstall, schema = [DefaultText("IPv4"), IMMUTABLE_ONCE_SET])]
     pub ip_family: Option<IpFamily>,
     pub(crate) rest: Rest,
 }
@@ -70,7 +70,7 @@ pub struct AwsResourceTag {
 #[non_exhaustive]
 pub struct CloudLoadBalancerConfig {
     /// Who resolves the load balancers' names; `PlatformDefault` when unset. It cannot change.
-    #[wire(schema = [DefaultText("PlatformDefault"), UNCHANGING])]
+    #[wire(schema = [DefaultText("PlatformDefault"), IMMUTABLE_ONCE_SET])]
     pub dns_type: Option<DnsType>,
     /// The addresses with which the cluster answers DNS queries. Requires the `dnsType`
     /// `ClusterHosted`.

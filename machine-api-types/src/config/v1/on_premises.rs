@@ -65,7 +65,7 @@ pub struct BareMetalPlatformStatus {
     #[wire(length = 0..=32, schema = NETWORKS)]
     pub machine_networks: Option<Vec<String>>,
     /// How the virtual addresses are announced. It cannot change.
-    #[wire(gate = BgpBasedVipManagement, schema = [UNCHANGING])]
+    #[wire(gate = BgpBasedVipManagement, schema = [IMMUTABLE_ONCE_SET])]
     pub vip_management: Option<VipManagement>,
     pub(crate) rest: Rest,
 }
@@ -110,7 +110,7 @@ pub struct OpenStackPlatformStatus {
 #[non_exhaustive]
 pub struct PlatformLoadBalancer {
     /// Who runs the load balancers; `OpenShiftManagedDefault` when unset. It cannot change.
-    #[wire(schema = [DefaultText("OpenShiftManagedDefault"), UNCHANGING])]
+    #[wire(schema = [DefaultText("OpenShiftManagedDefault"), IMMUTABLE_ONCE_SET])]
     pub type_: Option<PlatformLoadBalancerType>,
     pub(crate) rest: Rest,
 }

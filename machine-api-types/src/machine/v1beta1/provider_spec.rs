@@ -14,8 +14,8 @@ use super::platform_config::PlatformConfig;
 use crate::machine::v1alpha1::openstack::OpenstackProviderSpec;
 use crate::upcast::Upcast;
 use crate::wire::{
-    self, Dialect, Field, Inexact, Inspector, Lookahead, Rest, Shape, Struct, TypeInfo, Wire,
-    exact, fields_of, read_struct,
+    self, Dialect, Field, Inspector, Lookahead, RawInput, Rest, Shape, Struct, TypeInfo, Wire,
+    fields_of, read_struct, store_exact,
 };
 use crate::{CloudAccess, Cursor, Platform, SecretName};
 
@@ -327,7 +327,7 @@ wire::schema_and_validate!(ProviderSpecValue);
 
 impl Wire for ProviderSpecValue {
     const SHAPE: Shape = Shape::Map(&Shape::Any);
-    const TYPE_INFO: &'static TypeInfo = &TypeInfo { is_provider_spec: true, ..TypeInfo::NOTHING };
+    const TYPE_INFO: &'static TypeInfo = &TypeInfo { is_provider_spec: true, ..TypeInfo::EMPTY };
 
     fn inspect(&self, at: &Cursor<'_>, inspector: &mut impl Inspector) {
         self.inspect_spec(at, inspector);
@@ -340,11 +340,11 @@ impl Wire for ProviderSpecValue {
         slot: &mut Option<Self>,
         map: A,
         _: Dialect,
-    ) -> Result<Inexact, A::Error> {
+    ) -> Result<RawInput, A::Error> {
         let (guess, map) = Lookahead::read_until(map, guess_platform)?;
         let mut spec = Self::decode(guess.and_then(|guess| guess.platform), map)?;
         spec.read_as_stated_platform();
-        Ok(exact(slot, spec))
+        Ok(store_exact(slot, spec))
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::aws::AwsMachineProviderStatus;
 use super::ibmcloud::IbmCloudMachineProviderStatus;
-use crate::wire::{Dialect, Inexact, Shape, Wire, exact, fields_of, schema_and_validate};
+use crate::wire::{Dialect, RawInput, Shape, Wire, fields_of, schema_and_validate, store_exact};
 
 /// What a provider remembers about a machine, which is a Machine's `status.providerStatus`.
 ///
@@ -63,8 +63,8 @@ impl Wire for ProviderStatus {
         slot: &mut Option<Self>,
         map: A,
         _: Dialect,
-    ) -> Result<Inexact, A::Error> {
+    ) -> Result<RawInput, A::Error> {
         let status = Self::deserialize(MapAccessDeserializer::new(map))?;
-        Ok(exact(slot, status))
+        Ok(store_exact(slot, status))
     }
 }

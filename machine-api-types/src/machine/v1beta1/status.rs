@@ -8,7 +8,7 @@ use crate::wire::{Rest, Wire, wire_enum};
 
 /// Holds the last observed state of a machine.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
-#[wire(schema = [HAND_OVER])]
+#[wire(schema = [MIGRATION_STATUS_RULES])]
 #[non_exhaustive]
 pub struct MachineStatus {
     /// The machine's node, once it has joined.
@@ -44,7 +44,7 @@ pub struct MachineStatus {
 
 /// Holds the last observed state of a MachineSet.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
-#[wire(schema = [HAND_OVER])]
+#[wire(schema = [MIGRATION_STATUS_RULES])]
 #[non_exhaustive]
 pub struct MachineSetStatus {
     /// How many machines the set has.

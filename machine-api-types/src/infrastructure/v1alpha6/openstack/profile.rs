@@ -7,7 +7,9 @@ use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::wire::{Dialect, Inexact, Shape, TypeInfo, Wire, keep, schema_and_validate, to_json};
+use crate::wire::{
+    Dialect, RawInput, Shape, TypeInfo, Wire, keep_raw, schema_and_validate, to_json,
+};
 
 const SWITCHDEV: &str = "switchdev";
 
@@ -175,17 +177,17 @@ impl Wire for PortProfile {
     const TYPE_INFO: &'static TypeInfo = &TypeInfo {
         doc: "Neutron's `binding:profile`, as a map of strings.",
         dialect: Dialect::Lenient,
-        ..TypeInfo::NOTHING
+        ..TypeInfo::EMPTY
     };
 
     fn read_map<'de, A: MapAccess<'de>>(
         slot: &mut Option<Self>,
         map: A,
         _: Dialect,
-    ) -> Result<Inexact, A::Error> {
+    ) -> Result<RawInput, A::Error> {
         let profile = slot.insert(Self::deserialize(MapAccessDeserializer::new(map))?);
         // Nothing is lost either way; validation looks for wrong types in what the parent kept.
-        Ok(if profile.0.values().all(Value::is_string) { None } else { keep(to_json(profile)) })
+        Ok(if profile.0.values().all(Value::is_string) { None } else { keep_raw(to_json(profile)) })
     }
 }
 

@@ -44,7 +44,7 @@ resource!(
 #[non_exhaustive]
 pub struct OpenStackServerGroupSpec {
     /// Where members may run. When no host fits, only a soft policy still boots the server.
-    #[wire(required, schema = [UNCHANGING])]
+    #[wire(required, schema = [IMMUTABLE_ONCE_SET])]
     pub policy: Option<ServerGroupPolicy>,
     /// Details of the policy.
     pub rules: Option<ServerGroupRules>,
