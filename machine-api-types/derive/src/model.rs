@@ -151,7 +151,12 @@ fn doc_comment(attributes: &[Attribute]) -> String {
             && pair.path.is_ident("doc")
             && let Expr::Lit(ExprLit { lit: Lit::Str(line), .. }) = &pair.value
         {
-            lines.push(line.value().trim().to_owned());
+            let line = line.value().trim().to_owned();
+            // The text becomes a description in a schema, where Rust examples have no place.
+            if line == "# Examples" {
+                break;
+            }
+            lines.push(line);
         }
     }
     lines.retain(|line| !line.is_empty());

@@ -17,8 +17,31 @@ const DEFAULT_REPLICAS: i64 = 3;
 
 /// Describes a cluster for OpenShift's installer. It is the file `install-config.yaml`, and not an
 /// object in an API server.
-// The example has its own file, since the doc comment above becomes the schema's description.
-#[doc = include_str!("config_example.md")]
+///
+/// # Examples
+///
+/// ```
+/// use machine_api::manifest;
+/// use machine_api::types::config::v1::TopologyMode;
+/// use machine_api::types::install::InstallConfig;
+///
+/// let yaml = "
+/// apiVersion: v1
+/// baseDomain: example.com
+/// metadata:
+///   name: edge
+/// controlPlane: {name: master, replicas: 2}
+/// compute:
+/// - {name: worker, replicas: 0}
+/// platform:
+///   none: {}
+/// ";
+/// let config: InstallConfig = manifest::from_str(yaml)?;
+///
+/// assert_eq!(config.control_plane_topology(), TopologyMode::DualReplica);
+/// assert!(config.control_plane_topology().needs_fencing());
+/// # Ok::<(), manifest::ReadError>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(lenient, partial)]
 #[non_exhaustive]

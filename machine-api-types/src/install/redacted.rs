@@ -7,7 +7,9 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use super::address::{AddressError, BmcAddress};
-use crate::wire::{self, Dialect, RawInput, Shape, View, Wire, store_exact, keep_raw, scalar_as_text};
+use crate::wire::{
+    self, Dialect, RawInput, Shape, View, Wire, keep_raw, scalar_as_text, store_exact,
+};
 
 /// Defines a string type that is serialized as it is, and that validation never quotes.
 ///

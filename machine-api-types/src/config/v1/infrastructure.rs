@@ -11,8 +11,31 @@ use crate::wire::{Rest, Wire, wire_enum};
 
 /// Describes the platform that a cluster runs on, and the cluster's topology. A cluster has one,
 /// named `cluster`.
-// The example has its own file, since the doc comment above becomes the schema's description.
-#[doc = include_str!("infrastructure_example.md")]
+///
+/// # Examples
+///
+/// ```
+/// use machine_api::prelude::*;
+/// use machine_api::types::config::v1::{Infrastructure, TopologyMode};
+///
+/// let yaml = "
+/// apiVersion: config.openshift.io/v1
+/// kind: Infrastructure
+/// metadata:
+///   name: cluster
+/// spec: {}
+/// status:
+///   platformStatus:
+///     type: AWS
+///     aws: {region: us-east-2}
+/// ";
+/// let cluster: Infrastructure = manifest::from_str(yaml)?;
+///
+/// assert_eq!(cluster.platform(), Some(Platform::Aws));
+/// assert_eq!(cluster.region(), Some("us-east-2"));
+/// assert_eq!(cluster.control_plane_topology(), Some(&TopologyMode::HighlyAvailable));
+/// # Ok::<(), manifest::ReadError>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(root)]
 #[wire(schema = [With(crate::FeatureGate::MutableTopology, &[Rule(

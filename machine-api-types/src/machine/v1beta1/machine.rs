@@ -14,8 +14,33 @@ use crate::resource::resource;
 use crate::wire::{Rest, Wire};
 
 /// Describes one host, such as a cloud instance, that is to become a node of the cluster.
-// The example has its own file, since the doc comment above becomes the schema's description.
-#[doc = include_str!("machine_example.md")]
+///
+/// # Examples
+///
+/// ```
+/// use machine_api::prelude::*;
+/// use machine_api::types::machine::v1beta1::aws::NetworkInterfaceType;
+///
+/// let yaml = "
+/// apiVersion: machine.openshift.io/v1beta1
+/// kind: Machine
+/// metadata:
+///   name: gpu-0
+/// spec:
+///   providerSpec:
+///     value:
+///       kind: AWSMachineProviderConfig
+///       instanceType: p5.48xlarge
+/// ";
+/// let mut machine: Machine = manifest::from_str(yaml)?;
+///
+/// // The provider spec, which is the part for one platform, is typed too.
+/// if let Some(aws) = machine.aws_mut() {
+///     aws.network_interface_type = Some(NetworkInterfaceType::Efa);
+/// }
+/// assert!(manifest::to_yaml(&machine)?.contains("networkInterfaceType: EFA"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(root)]
 #[non_exhaustive]

@@ -15,8 +15,38 @@ use crate::resource::resource;
 use crate::wire::{Rest, Wire, wire_enum};
 
 /// Keeps a given number of identical machines running.
-// The example has its own file, since the doc comment above becomes the schema's description.
-#[doc = include_str!("machine_set_example.md")]
+///
+/// # Examples
+///
+/// ```
+/// use machine_api::prelude::*;
+/// use machine_api::types::machine::v1beta1::aws::AwsMachineProviderConfig;
+///
+/// let yaml = "
+/// apiVersion: machine.openshift.io/v1beta1
+/// kind: MachineSet
+/// metadata:
+///   name: workers-a
+/// spec:
+///   replicas: 3
+///   template:
+///     spec:
+///       providerSpec:
+///         value:
+///           kind: AWSMachineProviderConfig
+///           placement: {region: us-east-2, availabilityZone: us-east-2a}
+/// ";
+/// let set: MachineSet = manifest::from_str(yaml)?;
+///
+/// // Copy the set to another zone.
+/// let copy = set.for_zone::<AwsMachineProviderConfig>("workers-b", "us-east-2b")?;
+/// assert_eq!(copy.replicas(), 3);
+///
+/// // Make one machine from the copy's template.
+/// let machine = copy.replica("workers-b-0");
+/// assert!(manifest::to_yaml(&machine)?.contains("availabilityZone: us-east-2b"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(root)]
 #[non_exhaustive]

@@ -12,8 +12,27 @@ use crate::resource::{replica, resource};
 use crate::wire::{Rest, Wire};
 
 /// Describes the OpenStack server behind one Cluster API Machine.
-// The example has its own file, since the doc comment above becomes the schema's description.
-#[doc = include_str!("machine_example.md")]
+///
+/// # Examples
+///
+/// ```
+/// use machine_api::prelude::*;
+/// use machine_api::types::infrastructure::v1beta2::openstack::*;
+///
+/// // An SR-IOV port with a trusted virtual function.
+/// let port = Port::default()
+///     .with_network(IdOrFilter::by_filter("radio"))
+///     .with_vnic_type(VnicType::Direct)
+///     .with_profile(BindingProfile::default().with_trusted_vf(true));
+/// let spec = OpenStackMachineSpec::default()
+///     .with_flavor(IdOrFilter::by_filter("nfv.large"))
+///     .with_image(Image::default().with_filter("node-1.33"))
+///     .with_ports([port]);
+/// let machine = OpenStackMachine::default().with_spec(spec);
+///
+/// assert!(manifest::to_yaml(&machine)?.contains("trustedVF: true"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(root)]
 #[non_exhaustive]

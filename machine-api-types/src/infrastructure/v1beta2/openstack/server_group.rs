@@ -9,8 +9,22 @@ use crate::wire::{Rest, Wire};
 
 /// Describes a group of servers that Nova keeps on the same host or on different hosts. A machine
 /// joins the group with `serverGroupRef`.
-// The example has its own file, since the doc comment above becomes the schema's description.
-#[doc = include_str!("server_group_example.md")]
+///
+/// # Examples
+///
+/// ```
+/// use machine_api::prelude::*;
+/// use machine_api::types::infrastructure::v1beta2::openstack::*;
+///
+/// let spec = OpenStackServerGroupSpec::recommended_for(MachineRole::ControlPlane);
+/// let mut group = OpenStackServerGroup::default().with_spec(spec);
+/// group.metadata.name = Some("control-plane".into());
+/// assert!(manifest::to_yaml(&group)?.contains("policy: anti-affinity"));
+///
+/// // A machine in the same namespace joins the group by its name.
+/// let member = OpenStackMachineSpec::default().with_server_group_ref("control-plane");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(root)]
 #[non_exhaustive]
