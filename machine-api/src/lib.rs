@@ -24,7 +24,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | none | Types with their schemars and garde traits, manifests, validation, the provider trait and the in-memory provider |
+//! | none | Types, manifests, validation, conversion, the provider trait, an in-memory provider |
 //! | `aws-plan` | `aws::plan`, with no SDK |
 //! | `aws` | That, and `aws::AwsProvider` |
 //! | `ibmcloud-plan` | `ibmcloud::plan`, `plan_cluster` and `machine_sets`, with no HTTP client |
