@@ -10,7 +10,7 @@ use aws_sdk_elasticloadbalancingv2::types::{
     TargetDescription, TargetGroup, TargetGroupIpAddressTypeEnum, TargetHealthDescription,
     TargetHealthStateEnum, TargetTypeEnum,
 };
-use machine_api_provider::Error;
+use machine_api_provider::{Error, ErrorKind};
 use machine_api_types::core::v1::NodeAddressType;
 use machine_api_types::machine::v1beta1::aws::LoadBalancerType::Network;
 
@@ -172,7 +172,9 @@ impl MachineScope<'_> {
         own_ids: &[&str],
     ) -> Result<bool, Error> {
         let is_ipv6 = address.contains(':');
-        let in_vpc = Filter::exact("vpc-id", group.vpc_id().unwrap_or_default());
+        // A filter on an empty ID would match nothing, and make any address look free.
+        let Some(vpc_id) = group.vpc_id() else { return Err(incomplete_group("VPC")) };
+        let in_vpc = Filter::exact("vpc-id", vpc_id);
 
         let filter_name =
             if is_ipv6 { "ipv6-addresses.ipv6-address" } else { "addresses.private-ip-address" };
@@ -204,7 +206,9 @@ impl MachineScope<'_> {
         &self,
         group: &TargetGroup,
     ) -> Result<Vec<TargetDescription>, Error> {
-        let request = self.clients.elbv2.describe_target_health().target_group_arn(arn(group));
+        // The refusal of an empty ARN would pass for a group that is gone.
+        let Some(arn) = group.target_group_arn() else { return Err(incomplete_group("ARN")) };
+        let request = self.clients.elbv2.describe_target_health().target_group_arn(arn);
         let reply = request.send().await.for_action("elasticloadbalancing:DescribeTargetHealth")?;
         let mut targets = Vec::new();
         for description in reply.target_health_descriptions.unwrap_or_default() {
@@ -223,6 +227,14 @@ fn is_draining(target: &TargetHealthDescription) -> bool {
         target.target_health().and_then(|health| health.state()),
         Some(TargetHealthStateEnum::Draining | TargetHealthStateEnum::UnhealthyDraining)
     )
+}
+
+/// Returns the error for a target group that was listed without its `part`.
+fn incomplete_group(part: &str) -> Error {
+    let message = format!(
+        "elasticloadbalancing:DescribeTargetGroups failed: the reply has no {part} for a group"
+    );
+    Error::new(ErrorKind::Transient, message)
 }
 
 fn arn(group: &TargetGroup) -> &str {

@@ -129,8 +129,13 @@ impl MachineScope<'_> {
     }
 
     /// Returns whether any instance in the Machine's VPC has this address.
+    ///
+    /// If the spec has lost its `vpc`, any instance in the region counts.
     async fn is_address_in_use(&self, address: &str) -> Result<bool, Error> {
-        let call = op::LIST_INSTANCES.with("vpc.name", self.config.vpc());
+        let call = match self.config.vpc() {
+            "" => op::LIST_INSTANCES.call(),
+            vpc => op::LIST_INSTANCES.with("vpc.name", vpc),
+        };
         let instances = self.session.list::<Instance>(call).await?;
         Ok(instances.iter().any(|instance| instance.address() == Some(address)))
     }

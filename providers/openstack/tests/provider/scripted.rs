@@ -149,6 +149,17 @@ async fn a_malformed_reply_is_an_error_to_retry_and_never_an_absence() {
 }
 
 #[tokio::test]
+async fn a_server_without_an_id_is_an_error_and_nothing_is_written() {
+    let (cloud, mut subject) = scripted(json!({}));
+    let mut server = own_server(json!({"status": "ACTIVE"}));
+    server["id"] = Value::Null;
+    cloud.on("GET /servers/detail", listed("servers", json!([server])));
+    assert_says(subject.delete().await, &["Transient", "has no `id`"]);
+    // The first call is the login.
+    assert!(cloud.take_calls().iter().skip(1).all(|call| call.method == "GET"));
+}
+
+#[tokio::test]
 async fn every_list_follows_its_pages_at_our_own_address() {
     let (cloud, mut subject) = scripted(json!({"serverGroup": {"filter": {"name": "g"}}}));
     let next = json!([{"rel": "next", "href": "http://127.0.0.1:1/flavors?limit=1&marker=a%20b"}]);

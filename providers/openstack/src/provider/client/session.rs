@@ -51,8 +51,21 @@ impl Session {
     }
 
     /// Returns every resource that a `list` or a `get` call finds. A `get` of a resource that does
-    /// not exist finds none.
+    /// not exist finds none. A server, a port or a volume in the result always has an `id`.
     pub(crate) async fn find(&self, call: &Call) -> Result<Vec<Value>, Error> {
+        let resources = self.find_unchecked(call).await?;
+        // Their IDs go into later calls, where an empty filter would match the whole project.
+        let needs_id = matches!(
+            call.reply,
+            Reply::List("servers" | "ports" | "volumes") | Reply::One("server" | "port" | "volume")
+        );
+        if needs_id && resources.iter().any(|resource| text(resource, "id").is_empty()) {
+            return Err(malformed_reply(call, "has no `id` for a resource"));
+        }
+        Ok(resources)
+    }
+
+    async fn find_unchecked(&self, call: &Call) -> Result<Vec<Value>, Error> {
         if let Reply::List(key) = call.reply {
             return self.list_all_pages(call, key).await;
         }
