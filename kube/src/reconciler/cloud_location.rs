@@ -23,7 +23,8 @@ const ANNOTATION: &str = "machine-api.rs/home";
 /// Says where an object's resources are.
 #[derive(Default)]
 pub(super) struct CloudLocation {
-    /// The keys and values of the annotation. An empty value means that the part is not known.
+    /// The keys and values of the annotation. An empty value means that the part was not set, and
+    /// is compared like any other.
     parts: BTreeMap<String, String>,
 }
 
@@ -88,7 +89,7 @@ impl CloudLocation {
 ///
 /// A controller that is newly given its cluster's ID or region must go on finding the resources
 /// that were made without them.
-pub(super) fn context_for(object: &impl Managed, context: &Context) -> Context {
+pub(super) fn context_at_creation(object: &impl Managed, context: &Context) -> Context {
     let recorded = CloudLocation::recorded_in(object);
     let mut context = context.clone();
     if recorded.get("cluster") == Some("") {
@@ -97,6 +98,7 @@ pub(super) fn context_for(object: &impl Managed, context: &Context) -> Context {
     if recorded.get("region") == Some("") {
         context.region = None;
     }
+    // The context's platform stands in for that of a Machine whose provider spec names none.
     if let Some(recorded_platform) = recorded.get("platform")
         && let Some(platform) = context.platform
         && platform.as_str() != recorded_platform

@@ -32,7 +32,7 @@ pub const USER_DATA_ANNOTATION: &str = "machine-api.rs/user-data-secret";
 const CLONED_FROM_ANNOTATION: &str = "cluster.x-k8s.io/cloned-from-name";
 
 /// Marks the kinds that a [`Reconciler`](crate::Reconciler) can run: Machine, and the `v1beta2` of
-/// OpenStackMachine and OpenStackServerGroup.
+/// OpenStackMachine and OpenStackServerGroup. The last is our own: Cluster API has no such kind.
 ///
 /// Only this crate can implement it.
 pub trait Managed: ManagedKind {}
@@ -55,12 +55,12 @@ pub trait ManagedKind:
     + Sync
     + 'static
 {
-    /// The fields of the status that we write, beside our conditions.
+    /// The fields of the status that we write, apart from our conditions.
     const OWNED_STATUS_FIELDS: &[&str];
     /// Whether the status has a Machine's `phase`, `errorMessage` and `lastUpdated`.
     const HAS_PHASE: bool = false;
-    /// Whether the kind follows Cluster API's contract, and so belongs to a Cluster that can be
-    /// paused.
+    /// Whether the kind follows Cluster API's conventions: its Cluster can pause it, and its
+    /// `Ready` condition says why it is not ready.
     const IS_CLUSTER_API: bool = true;
 
     /// Returns the Secret name, cloud and region that this object uses.
@@ -89,6 +89,8 @@ pub trait ManagedKind:
     }
 
     /// Returns whether another controller has taken the object over.
+    ///
+    /// OpenShift hands a Machine over to Cluster API by changing its `authoritativeAPI`.
     fn is_managed_elsewhere(&self) -> bool {
         false
     }
@@ -121,6 +123,7 @@ impl ManagedKind for Machine {
             check_same_namespace(&secret, self)?;
             credentials.secret_name = Some(secret.name);
         }
+        // An OpenStack provider is bound to one region, which its provider spec does not name.
         if access.platform == Some(Platform::OpenStack) {
             credentials.region.clone_from(&context.region);
         }
@@ -175,6 +178,7 @@ impl ManagedKind for OpenStackMachine {
     }
 
     fn user_data_source(&self) -> Result<UserDataSource, Error> {
+        // A MachineSet or a control plane makes the object first, and its Machine afterwards.
         let mut has_cluster_api_owner = false;
         for owner in self.owner_references() {
             if let Some((CLUSTER_API_GROUP, version)) = owner.api_version.split_once('/') {

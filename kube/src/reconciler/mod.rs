@@ -1,5 +1,19 @@
 //! A controller that keeps a cloud in step with the objects of one kind, through any provider.
 //!
+//! # Terms
+//!
+//! - A **Machine** is OpenShift's, unless it is called Cluster API's. Cluster API's Machine is only
+//!   read, as the owner of an OpenStackMachine.
+//! - An object's **resources** are what it has in the cloud, such as an instance and its ports.
+//! - A **provider** makes the calls to one cloud. Its `ensure` creates or repairs the resources,
+//!   `observe` only reads, and `delete` removes them. Each returns a `Progress`, which says how
+//!   the resources stand.
+//! - A **`Handle`** is just enough to find the resources, so it needs no valid spec.
+//! - The **`Context`** holds facts about the cluster, such as its ID and its region. It is not the
+//!   context of kube's `Controller`, and cancels nothing.
+//! - An object is **provisioned** once it records its resource: in `spec.providerID`, or in
+//!   `status.id` on a server group.
+//!
 //! # One reconcile
 //!
 //! kube's runtime watches the objects, and calls us for one whenever it changes or its timer runs

@@ -17,6 +17,9 @@ use super::namespace::Namespace;
 const PAUSED_ANNOTATION: &str = "cluster.x-k8s.io/paused";
 
 /// `clusterctl move` sets this annotation before it deletes an object whose copy runs elsewhere.
+///
+/// Cluster API does not count it as a pause. We do, or that deletion would take the copy's
+/// resources with it.
 const DELETE_FOR_MOVE_ANNOTATION: &str = "clusterctl.cluster.x-k8s.io/delete-for-move";
 
 /// The versions of Cluster to try, in order. A management cluster serves at least one of them.

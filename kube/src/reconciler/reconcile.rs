@@ -2,7 +2,8 @@
 //!
 //! Two types of error appear here. The provider crate's [`Error`] is a problem with the object, its
 //! Secrets or the cloud, and is reported in the object's status. A `kube::Error` means that the
-//! object could not be written, so it ends the reconcile and is reported only as an event.
+//! object could not be written, so it ends the reconcile and is reported only as an event. A
+//! conflict is not reported at all, and is just retried.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,7 +16,7 @@ use machine_api_validation::{Context, Report, Valid, apply_defaults, validate, v
 use tokio::time::timeout;
 
 use super::api_server::error_message;
-use super::cloud_location::{CloudLocation, context_for};
+use super::cloud_location::{CloudLocation, context_at_creation};
 use super::events::{publish_event, publish_status_changes};
 use super::managed_kind::Managed;
 use super::namespace::Namespace;
@@ -46,7 +47,7 @@ pub(super) struct Reconcile<'a, R> {
     shared: &'a SharedState<R>,
     /// The object's namespace, from which its Secrets are read.
     namespace: Namespace,
-    /// The controller's context, as it applies to this object.
+    /// The controller's context, less what it has learnt since this object's resources were made.
     context: Context,
     stored: StoredObject<R>,
 }
@@ -55,7 +56,7 @@ impl<'a, R: Managed> Reconcile<'a, R> {
     pub(super) fn new(shared: &'a SharedState<R>, object: &R) -> Self {
         let namespace = Namespace::of(object, shared.client.clone());
         let stored = StoredObject::new(namespace.api(), object.clone());
-        let context = context_for(object, &shared.context);
+        let context = context_at_creation(object, &shared.context);
         Self { shared, namespace, context, stored }
     }
 
@@ -144,11 +145,14 @@ impl<'a, R: Managed> Reconcile<'a, R> {
             Err(report) => report,
         };
 
-        // An error that concerns only a launch does not stop the care of an instance that exists.
+        // Some errors, such as a missing `ami.id`, matter only to a launch. `validate_launched`
+        // lets those pass, so that an instance which exists is still looked after.
         let may_have_instance = match validate_launched(self.object().clone(), &self.context) {
             Ok(valid) if valid.is_provisioned() => return self.ensure_resources(&valid).await,
-            // The installer launches some machines itself, and records nothing of them.
+            // OpenShift's installer launches the control plane itself, so such a Machine can have
+            // an instance before it has a provider ID.
             Ok(_) => true,
+            // We launch nothing before the finalizer is there.
             Err(_) => self.stored.has_finalizer(),
         };
 

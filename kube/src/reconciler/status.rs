@@ -88,7 +88,7 @@ impl StatusUpdate {
 
             // Cluster API shows only `Ready` on its Machine, so the cause of a wait has to be
             // there too. A resource that has failed has already put its cause there.
-            if R::IS_CLUSTER_API && !self.resource_has_failed() && !is_ready(object) {
+            if R::IS_CLUSTER_API && !self.is_resource_failure() && !is_ready(object) {
                 object.set_condition(R::READY, false, &reason, &message, &now());
             }
         } else if let Some(message) = &self.deletion_held_by {
@@ -103,8 +103,9 @@ impl StatusUpdate {
         if machine.is_being_deleted() {
             return "Deleting";
         }
-        // A health check deletes a failed machine at once, and a node's instance may be mended.
-        if self.resource_has_failed() && !machine.has_node() {
+        // A MachineHealthCheck replaces a `Failed` machine without any grace period. So one that
+        // has a Node keeps its phase, since its instance may yet be repaired.
+        if self.is_resource_failure() && !machine.has_node() {
             return "Failed";
         }
         match &self.progress {
@@ -117,7 +118,8 @@ impl StatusUpdate {
     }
 
     /// Returns whether the error is about a resource that has failed for good, and not one call.
-    fn resource_has_failed(&self) -> bool {
+    /// Only such an error carries what the provider observed.
+    fn is_resource_failure(&self) -> bool {
         self.error.as_ref().is_some_and(|error| error.observed().is_some())
     }
 }
@@ -158,8 +160,8 @@ fn is_ready<R: Managed>(object: &R) -> bool {
 
 /// Sets a Machine's `lastUpdated` to now, if it is unset or the status has changed.
 ///
-/// A health check measures from this time how long a machine has been without a node. A new message
-/// in a condition is not a change, since a cloud may word the same refusal anew each time.
+/// A MachineHealthCheck measures from this time how long a machine has been without a Node. A new
+/// message in a condition is not a change, since a cloud may word the same refusal anew each time.
 pub(super) fn update_last_updated(old_status: &Value, new_status: &mut Value) {
     let has_changed = without_messages(old_status) != without_messages(new_status);
     if has_changed || new_status["lastUpdated"].is_null() {

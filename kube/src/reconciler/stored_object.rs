@@ -57,7 +57,8 @@ impl<R: Managed> StoredObject<R> {
         patch.remove("status");
         let patch = Value::Object(patch);
 
-        // A patch that changes nothing else still has the resource version.
+        // `merge_patch` adds the resource version, so that is all that is left of an edit which
+        // changed only the status.
         let empty_patch = json!({"metadata": {"resourceVersion": self.object.resource_version()}});
         if patch == empty_patch {
             return Ok(());

@@ -26,8 +26,8 @@ pub enum UserDataSource {
     },
     /// Cluster API has made the object, and has yet to make a Machine its owner.
     WaitingForOwner,
-    /// The object has no owner and names no Secret. It will get a Machine if Cluster API is
-    /// installed, and otherwise has no user data.
+    /// The object has no owner and names no Secret. It waits for an owning Machine if Cluster API
+    /// is installed, and otherwise has no user data.
     Unowned,
 }
 

@@ -40,6 +40,7 @@ impl<T: Wire + Default> Wire for Vec<T> {
         dialect: Dialect,
     ) -> Result<RawInput, A::Error> {
         let items = slot.get_or_insert_default();
+        // These are the items that were not decoded exactly, each with its index.
         let mut raw_items = Vec::new();
         let mut item = None;
         while let Some(raw) = list.next_element_seed(ValueReader { slot: &mut item, dialect })? {

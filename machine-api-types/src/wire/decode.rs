@@ -59,7 +59,8 @@ pub(crate) fn read_struct<'de, T: Struct, A: MapAccess<'de>>(
 
 /// Decodes the unknown keys that differ from a field's name only in case, as Go does.
 ///
-/// Go is handed the keys in sorted order, so of several spellings the one that sorts last counts.
+/// Go takes the last of several spellings, and the API server sorts the keys when it stores an
+/// object. So the spelling that sorts last counts.
 #[cold]
 fn read_other_spellings<T: Struct>(record: &mut T) -> serde_json::Result<()> {
     for (index, field) in T::FIELDS.iter().enumerate() {
@@ -86,6 +87,8 @@ fn read_other_spellings<T: Struct>(record: &mut T) -> serde_json::Result<()> {
 }
 
 /// Stores the input of a field that has just been decoded, beside what was decoded from it.
+///
+/// `shadowed` has the entries under other spellings of `key`, which lost to it.
 #[cold]
 fn keep_raw_field<T: Struct>(
     record: &mut T,
@@ -103,7 +106,7 @@ fn keep_raw_field<T: Struct>(
 enum Key {
     /// It names the field at this index of the field table.
     Field(usize),
-    /// It is the `apiVersion` or the `kind` of a root kind, which may have only one value.
+    /// It is the `apiVersion` or the `kind` of a root kind, whose value must be `expected`.
     TypeMeta { expected: &'static str },
     /// It is not exactly the name of any field.
     Unknown(String),

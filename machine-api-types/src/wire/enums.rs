@@ -165,6 +165,7 @@ macro_rules! wire_enum {
                 dialect: $crate::wire::Dialect,
             ) -> $crate::wire::RawInput {
                 *slot = $crate::wire::scalar_as_text(&scalar, dialect).as_deref().map(Self::from);
+                // Even if it was read as text, it has to be written back as a number or a boolean.
                 $crate::wire::keep_raw(scalar)
             }
         }

@@ -1,10 +1,11 @@
 //! The statements that `#[wire(schema = […])]` can make about a field or a struct.
 //!
-//! They play the part of kubebuilder's markers in Go, and `schema/` writes them into schemas. Of
-//! them, `check/` enforces only the patterns. For each other marker the validation crate has a rule
-//! of its own, and a test on a real API server makes sure that the two agree.
+//! They play the part of kubebuilder's markers in Go, and `crate::schema` writes them into schemas.
+//! Of them, `crate::check` enforces only the patterns. For each other marker the validation crate
+//! has a rule of its own, and a test on a real API server makes sure that the two agree.
 //!
-//! Markers that have a name are in `check/patterns.rs` and `schema/named_markers.rs`.
+//! Markers that are kept as constants are in this crate's `check/patterns.rs` and
+//! `schema/named_markers.rs`.
 
 use crate::FeatureGate;
 use crate::check::Rule;

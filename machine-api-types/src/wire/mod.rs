@@ -70,12 +70,15 @@
 //! `None`, so its raw input is written. `availability_zone` differs, so its new value is written,
 //! under the key as it was spelt. Unknown keys follow the fields.
 //!
-//! Decoding therefore fails only on broken syntax, or on another `apiVersion` or `kind`. The
-//! mistakes are found later: validation asks [`for_each_decode_issue`] what `rest` holds, and would
-//! report three issues here.
+//! Decoding therefore fails only on broken syntax, on another `apiVersion` or `kind`, or if the
+//! outermost value has the wrong type. The mistakes are found later: validation asks
+//! [`for_each_decode_issue`] what `rest` holds, and would report three issues here.
 //!
 //! # Terms
 //!
+//! - **Upstream** is the Go code of OpenShift and Cluster API, whose types ours mirror.
+//! - A **provider spec** is the `providerSpec.value` of an OpenShift Machine: one cloud's settings,
+//!   which the API server stores without a schema, and which Go code decodes later.
 //! - A **wire type** implements [`Wire`], and so can be the type of a field.
 //! - A **wire struct** has `#[derive(Wire)]`, which implements [`Struct`]. A **record** is a wire
 //!   struct seen through `dyn` [`Record`], by code that serves all structs alike.
@@ -90,6 +93,8 @@
 //! - A value is decoded **exactly** if it encodes back to its input. If not, the decoder returns
 //!   the input as a [`RawInput`], for the enclosing struct to keep in its [`Rest`].
 //! - A [`DecodeIssue`] is something in a `Rest` that a user should hear of.
+//! - A **slot** is the place that a value is decoded into, usually an `Option`.
+//! - A **cursor**, usually called `at`, is the path to a value, such as `spec.taints[0]`.
 //!
 //! # Files
 //!
@@ -116,7 +121,7 @@
 //!
 //! Beside those, `lookahead.rs` lets a provider spec see its first keys before it picks a type, and
 //! `schemars_and_garde.rs` implements the traits of those two libraries. The derive itself, with
-//! the list of `#[wire(…)]` attributes, is the crate in `derive/`.
+//! the list of `#[wire(…)]` attributes, is the crate `machine-api-derive`.
 //!
 //! This module serves the other crates of machine-api, and may change in any release.
 

@@ -117,6 +117,7 @@ fn apply_edit(raw: &Value, decoded: &Value, current: Value) -> Value {
     }
 }
 
+/// Keeps the keys of `raw` that decoding left out, and drops only those that the edit removed.
 fn apply_edit_to_mapping(
     raw: &Map<String, Value>,
     decoded: &Map<String, Value>,
