@@ -6,12 +6,21 @@ use super::outcome::{Outcome, RecordStatus, Seen, State};
 use crate::machine::v1beta1::{Machine, MachineSpec, MachineStatus, labels};
 use crate::meta::v1::ObjectMeta;
 
+/// What OpenShift writes as the state of an instance that it can no longer find.
+const UNKNOWN_STATE: &str = "Unknown";
+
 impl RecordStatus for Machine {
     fn record_status(&mut self, outcome: &Outcome<'_>) {
         let instance_exists = outcome.seen.is_some() && !matches!(outcome.state, State::Lost(_));
         outcome.set_ready_condition(self, instance_exists);
 
-        let Some(instance) = &outcome.seen else { return };
+        let Some(instance) = &outcome.seen else {
+            // Otherwise `kubectl get` would go on showing the last state that was seen.
+            if let State::Lost(_) = outcome.state {
+                set_instance_state(&mut self.metadata, UNKNOWN_STATE);
+            }
+            return;
+        };
         update_spec(self.spec.get_or_insert_default(), instance);
         update_status(self.status.get_or_insert_default(), instance, outcome.state);
         update_metadata(&mut self.metadata, instance);
@@ -55,6 +64,10 @@ fn update_metadata(metadata: &mut ObjectMeta, instance: &Seen<'_>) {
     if !instance.labels.is_empty() {
         metadata.labels.get_or_insert_default().extend(instance.labels.clone());
     }
+    set_instance_state(metadata, instance.state);
+}
+
+fn set_instance_state(metadata: &mut ObjectMeta, state: &str) {
     let annotations = metadata.annotations.get_or_insert_default();
-    annotations.insert(labels::INSTANCE_STATE_ANNOTATION.to_owned(), instance.state.to_owned());
+    annotations.insert(labels::INSTANCE_STATE_ANNOTATION.to_owned(), state.to_owned());
 }

@@ -47,6 +47,9 @@ async fn a_lost_machine_is_not_launched_again() {
     ensure(&provider, &mut machine).await.unwrap();
     provider.lose(&Handle::of(&machine, &Context::default()).unwrap());
     assert!(ensure(&provider, &mut machine).await.unwrap().starts_with("lost"));
+    let state =
+        &machine.metadata.annotations.as_ref().unwrap()["machine.openshift.io/instance-state"];
+    assert_eq!(state, "Unknown");
     assert_eq!(provider.instance_count(), 0);
 }
 
