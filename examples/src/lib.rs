@@ -12,6 +12,9 @@ mod guide {}
 #[doc = include_str!("../../docs/types.md")]
 mod types {}
 
+#[doc = include_str!("../../docs/platforms/baremetal.md")]
+mod baremetal {}
+
 #[doc = include_str!("../../docs/own-crds.md")]
 mod own_crds {}
 

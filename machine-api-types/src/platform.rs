@@ -1,6 +1,20 @@
-//! Lists the platforms that a cluster can run on, by the names that OpenShift gives them.
+//! Lists the platforms and architectures that a cluster can run on, by OpenShift's names.
 
 use crate::name_enum::name_enum;
+
+name_enum! {
+    /// The processor architecture of a cluster's control plane. Some defaults depend on it.
+    Architecture, "architecture" {
+        /// 64-bit x86.
+        Amd64 = "amd64",
+        /// 64-bit Arm.
+        Arm64 = "arm64",
+        /// IBM Power.
+        Ppc64le = "ppc64le",
+        /// IBM Z.
+        S390x = "s390x",
+    }
+}
 
 name_enum! {
     /// The infrastructure that a cluster runs on. It decides how a provider spec is read.

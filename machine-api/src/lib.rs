@@ -75,9 +75,9 @@ pub mod plan;
 /// a value of the wrong type, or the difference between absent, `null` and empty.
 pub mod types {
     pub use machine_api_types::{
-        CloudAccess, FeatureGate, FeatureGates, FeatureSet, FieldPath, Kind, Object, PathStep,
-        Platform, RunsInCloud, SecretName, UnknownName, UnknownValue, config, core, etcd,
-        infrastructure, install, k8s_openapi, machine, merge_patch, meta, operator,
+        Architecture, CloudAccess, FeatureGate, FeatureGates, FeatureSet, FieldPath, Kind, Object,
+        PathStep, Platform, RunsInCloud, SecretName, UnknownName, UnknownValue, config, core, etcd,
+        infrastructure, install, k8s_openapi, machine, merge_patch, meta, operator, scalar,
     };
 }
 

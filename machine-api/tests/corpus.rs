@@ -253,7 +253,7 @@ fn assert_gets_upstream_defaults(case: &Value, mut machine: Machine, context: &C
 /// Returns the names in the first column of the manual's table.
 fn cases_that_the_manual_says_only_we_refuse() -> BTreeSet<String> {
     let manual = include_str!("../../docs/upstream.md");
-    let section = manual.split("## ").find(|text| text.starts_with("What only we refuse")).unwrap();
+    let section = manual.split("## ").find(|text| text.starts_with("AWS\n\n| Case")).unwrap();
     let mut names = BTreeSet::new();
     for row in section.lines().filter(|line| line.starts_with("| `")) {
         let first_cell = row.split('|').nth(1).unwrap();

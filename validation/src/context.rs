@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use machine_api_support::text::non_empty;
 use machine_api_types::config::v1::{Infrastructure, TopologyMode};
-use machine_api_types::{FeatureGates, Platform};
+use machine_api_types::{Architecture, FeatureGates, Platform};
 
 use crate::cluster_facts::{ClusterFacts, NO_FACTS};
 
@@ -52,10 +52,17 @@ pub struct Context {
     pub control_plane_topology: Option<TopologyMode>,
     /// The cluster's feature gates.
     pub feature_gates: FeatureGates,
+    /// The architecture of the cluster's control plane, on which some default sizes and images
+    /// depend.
+    pub architecture: Option<Architecture>,
+    /// Whether the cluster's DNS config has a public zone. On Azure, a public IP needs one.
+    pub has_public_dns_zone: Option<bool>,
     /// Whether the request is a dry run. Cluster API tries changes to its templates that way.
     pub dry_run: bool,
     /// The settings that providers apply. They are shared, since each valid object keeps them.
     pub(crate) facts: Option<Arc<ClusterFacts>>,
+    /// The cluster's Infrastructure, on the platforms whose rules look into it.
+    infrastructure: Option<Arc<Infrastructure>>,
 }
 
 impl Context {
@@ -106,6 +113,27 @@ impl Context {
         self
     }
 
+    /// Sets [`architecture`](Self::architecture).
+    #[must_use]
+    pub fn with_architecture(mut self, architecture: Architecture) -> Self {
+        self.architecture = Some(architecture);
+        self
+    }
+
+    /// Sets [`has_public_dns_zone`](Self::has_public_dns_zone).
+    #[must_use]
+    pub fn with_public_dns_zone(mut self, has_public_zone: bool) -> Self {
+        self.has_public_dns_zone = Some(has_public_zone);
+        self
+    }
+
+    /// Returns the Infrastructure that this context was made from, if the cluster is on Azure, GCP,
+    /// Nutanix or vSphere.
+    #[allow(dead_code, reason = "no rule reads it yet")]
+    pub(crate) fn infrastructure(&self) -> Option<&Infrastructure> {
+        self.infrastructure.as_deref()
+    }
+
     /// Sets [`dry_run`](Self::dry_run).
     #[must_use]
     pub fn with_dry_run(mut self, dry_run: bool) -> Self {
@@ -119,13 +147,18 @@ impl From<&Infrastructure> for Context {
     fn from(infrastructure: &Infrastructure) -> Self {
         let status = infrastructure.status.as_ref();
         let name = status.and_then(|status| non_empty(&status.infrastructure_name));
-        let context = Self {
+        let mut context = Self {
             platform: infrastructure.platform(),
             region: infrastructure.region().map(str::to_owned),
             cluster_id: name.map(str::to_owned),
             control_plane_topology: infrastructure.control_plane_topology().cloned(),
             ..Self::default()
         };
+        if let Some(Platform::Azure | Platform::Gcp | Platform::Nutanix | Platform::VSphere) =
+            context.platform
+        {
+            context.infrastructure = Some(Arc::new(infrastructure.clone()));
+        }
         context.with_facts(ClusterFacts::from_infrastructure(infrastructure))
     }
 }

@@ -28,6 +28,7 @@
 
 mod all_rules;
 mod aws;
+mod baremetal;
 mod cluster_facts;
 mod codes;
 mod conditions;

@@ -11,6 +11,9 @@ const CONTROL_PLANE_ROLE: &str = "master";
 /// Holds what the rules of a spec need to know about its machine and its cluster.
 #[derive(Clone, Copy)]
 pub struct MachineContext<'a> {
+    /// The Machine's name. The machines of a set have none yet.
+    #[allow(dead_code, reason = "no rule reads it yet")]
+    pub(crate) name: Option<&'a str>,
     /// The labels of the Machine, or of the MachineSet's template.
     pub(crate) labels: Option<&'a Labels>,
     /// What is known of the cluster.

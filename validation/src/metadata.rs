@@ -22,7 +22,7 @@ const NAME_SYNTAX: Rule = error(Reason::Invalid, "name-syntax");
 const NAME_SYNTAX_WARNING: Rule = warning(Reason::Invalid, "name-syntax");
 
 /// The form of a label's value, and of the part of its key after the prefix.
-const LABEL_FORM: &str =
+pub(crate) const LABEL_FORM: &str =
     "up to 63 letters, digits, `-`, `_` and `.`, with a letter or digit at each end";
 
 /// Checks the metadata of an object that a provider can be given directly.

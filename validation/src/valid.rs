@@ -179,7 +179,8 @@ pub fn apply_defaults<T: Validate>(object: &mut T, context: &Context) {
 pub(crate) fn default_and_check<T: Validate>(object: &mut T, context: &Context) -> Report {
     let mut report = Report::default();
     object.fill_defaults(context);
-    let mut checker = Checker::after_defaulting(&context.feature_gates, &mut report.findings);
+    let mut checker =
+        Checker::after_defaulting(&context.feature_gates, context.platform, &mut report.findings);
     object.check_fields(&mut checker);
     object.check(context, &mut report);
     drop_consequences(&mut report.findings);

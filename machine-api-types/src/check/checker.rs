@@ -13,17 +13,19 @@ use crate::wire::{
     DecodeIssue, Dialect, Field, Inspector, Pattern, Record, SchemaMarker, Shape, View, Wire,
     for_each_decode_issue,
 };
-use crate::{Cursor, FeatureGate, FeatureGates};
+use crate::{Cursor, FeatureGate, FeatureGates, Platform};
 
 const GATED_FIELD: Rule = warning(Reason::Forbidden, "feature-gate-off");
 const KEY_CASE: Rule = warning(Reason::Invalid, "key-case");
 const PLACEHOLDER: Rule = warning(Reason::Invalid, "placeholder");
+const REFUSED_FIELD: Rule = error(Reason::NotSupported, "unknown-field");
 const UNKNOWN_FIELD: Rule = warning(Reason::NotSupported, "unknown-field");
 const UNQUOTED_STRING: Rule = warning(Reason::Invalid, "unquoted-string");
 
 /// Walks a value, and collects the findings on its fields.
 pub struct Checker<'a> {
     gates: &'a FeatureGates,
+    cluster_platform: Option<Platform>,
     /// Whether defaulting has run. Before that, a required field with a default may be unset.
     defaults_are_filled: bool,
     findings: &'a mut Vec<Finding>,
@@ -33,8 +35,12 @@ pub struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     /// Makes a checker for a value whose defaults have been filled in.
-    pub fn after_defaulting(gates: &'a FeatureGates, findings: &'a mut Vec<Finding>) -> Self {
-        Self { gates, defaults_are_filled: true, findings, root_fields: None }
+    pub fn after_defaulting(
+        gates: &'a FeatureGates,
+        cluster_platform: Option<Platform>,
+        findings: &'a mut Vec<Finding>,
+    ) -> Self {
+        Self { gates, cluster_platform, defaults_are_filled: true, findings, root_fields: None }
     }
 
     /// Makes a checker for a value as the user wrote it.
@@ -42,7 +48,13 @@ impl<'a> Checker<'a> {
         gates: &'a FeatureGates,
         findings: &'a mut Vec<Finding>,
     ) -> Self {
-        Self { gates, defaults_are_filled: false, findings, root_fields: None }
+        Self {
+            gates,
+            cluster_platform: None,
+            defaults_are_filled: false,
+            findings,
+            root_fields: None,
+        }
     }
 
     /// Checks the value of a field that is set, and then what is inside it.
@@ -98,6 +110,10 @@ impl<'a> Checker<'a> {
 }
 
 impl Inspector for Checker<'_> {
+    fn cluster_platform(&self) -> Option<Platform> {
+        self.cluster_platform
+    }
+
     /// Reports the input that the struct's typed fields do not hold.
     #[inline]
     fn record(&mut self, record: &dyn Record, at: &Cursor<'_>) {
@@ -107,7 +123,7 @@ impl Inspector for Checker<'_> {
         }
         for_each_decode_issue(record, at, &mut |at, issue| {
             if !is_accepted_spelling(&issue, record.fields()) {
-                self.findings.push(finding_for_issue(issue, root_fields, at));
+                self.findings.push(finding_for_issue(issue, record, root_fields, at));
             }
         });
     }
@@ -229,12 +245,17 @@ fn is_accepted_spelling(issue: &DecodeIssue<'_>, fields: &[Field]) -> bool {
 
 fn finding_for_issue(
     issue: DecodeIssue<'_>,
+    record: &dyn Record,
     root_fields: &'static [Field],
     at: &Cursor<'_>,
 ) -> Finding {
     match issue {
         DecodeIssue::Unknown { key, fields } => {
             let advice = advice_for_unknown_key(key, fields, root_fields, at);
+            if record.refuses_unknown_keys() {
+                let message = format!("is not a field, and the provider refuses it; {advice}");
+                return REFUSED_FIELD.at_key(at, message);
+            }
             UNKNOWN_FIELD.at_key(at, format!("is not a field, and has no effect; {advice}"))
         }
         DecodeIssue::PossibleSecretFragment => UNKNOWN_FIELD.at(

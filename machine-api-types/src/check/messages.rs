@@ -42,6 +42,9 @@ pub(super) fn wrong_type(expected: &Shape, found: &Value) -> String {
         (Shape::Integer(range), Value::Number(number)) if !number.is_f64() => {
             format!("must be {}, not {number}", between(range))
         }
+        (Shape::IntegerOrText, Value::Number(number)) if number.is_f64() => {
+            format!("must be {expected}; put {number} in quotes")
+        }
         (Shape::Text | Shape::Enum { .. }, Value::Bool(_) | Value::Number(_)) => {
             format!("must be a string, but is read as {found}; put it in quotes")
         }

@@ -113,7 +113,7 @@ mod tests {
 
     use crate::Kind;
     use crate::install::InstallConfig;
-    use crate::machine::v1beta1::provider_spec::TypedPlatform;
+    use crate::machine::v1beta1::typed_platform::TypedPlatform;
     use crate::schema::schema_for_users_crd;
     use crate::wire::{Shape, TypeInfo, Wire};
 
@@ -138,7 +138,7 @@ mod tests {
         for version in Kind::ALL.iter().flat_map(|kind| kind.info.versions) {
             schemas.push(schema_for_users_crd(version.shape, version.type_info));
         }
-        for typed in TypedPlatform::ALL {
+        for typed in TypedPlatform::all() {
             schemas.push(schema_for_users_crd(&Shape::Struct(typed.fields), &TypeInfo::EMPTY));
         }
         let count: usize = schemas.iter().map(|schema| compile_all_in(schema.as_value())).sum();

@@ -3,7 +3,7 @@
 use machine_api_support::text::suggest;
 
 use super::misplaced_key::find_place_for_key;
-use crate::machine::v1beta1::provider_spec::TypedPlatform;
+use crate::machine::v1beta1::typed_platform::TypedPlatform;
 use crate::wire::{Field, Shape};
 use crate::{Cursor, PathStep, Platform};
 
@@ -100,7 +100,7 @@ fn platform_with_field(key: &str, fields: &'static [Field], at: &Cursor<'_>) -> 
     if matches!(key, "apiVersion" | "kind" | "metadata") {
         return None;
     }
-    let mut candidates = TypedPlatform::ALL.iter().filter(|typed| has_field(typed.fields, key));
+    let mut candidates = TypedPlatform::all().filter(|typed| has_field(typed.fields, key));
     let found = if is_in_provider_spec(at) {
         candidates.find(|typed| contains_struct(typed.fields, fields))
     } else if is_above_provider_spec(fields) {
@@ -130,7 +130,7 @@ fn enclosing_provider_spec(fields: &[Field], at: &Cursor<'_>) -> Option<&'static
     if !is_in_provider_spec(at) {
         return None;
     }
-    let mut specs = TypedPlatform::ALL.iter().map(|typed| typed.fields);
+    let mut specs = TypedPlatform::all().map(|typed| typed.fields);
     specs.find(|spec| is_same_struct(spec, fields) || contains_struct(spec, fields))
 }
 

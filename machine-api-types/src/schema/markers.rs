@@ -29,7 +29,7 @@ fn applies(marker: &SchemaMarker, reader: Reader, gates: &FeatureGates) -> bool 
         DefaultText(_) | DefaultJson(_) => reader != Reader::UsersCrd,
         KeyedBy(_) | Atomic | Format(_) => !reader.is_editor(),
         With(gate, _) => gates.is_enabled(*gate),
-        AlsoSpelt(_) | DefaultedByWebhook => true,
+        AlsoSpelt(_) | DefaultedByWebhook | RefusesUnknownKeys => true,
         Each(_) | Longest(_) | Matches(_) | NotEmpty | OneField | Set => true,
     }
 }
@@ -46,7 +46,7 @@ fn apply_marker(schema: &mut Schema, marker: &SchemaMarker, reader: Reader, gate
         }
         With(_, markers) => apply_markers(schema, markers, reader, gates),
         // These have no keyword. The writer reads them from the field's row.
-        AlsoSpelt(_) | DefaultedByWebhook => {}
+        AlsoSpelt(_) | DefaultedByWebhook | RefusesUnknownKeys => {}
         DefaultText(text) => set(schema, "default", text),
         DefaultJson(make_value) => set(schema, "default", make_value()),
         Matches(pattern) => set(schema, "pattern", pattern.regex),

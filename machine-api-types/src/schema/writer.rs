@@ -11,7 +11,7 @@ use super::descriptions::add_description;
 use super::keywords::{push, set};
 use super::markers::apply_markers;
 use super::reader::Reader;
-use crate::machine::v1beta1::provider_spec::TypedPlatform;
+use crate::machine::v1beta1::typed_platform::TypedPlatform;
 use crate::wire::{Dialect, Field, Shape, TypeInfo};
 use crate::{FeatureGate, FeatureGates, FeatureSet};
 
@@ -55,7 +55,12 @@ impl Writer<'_> {
             }
             Shape::Integer(range) => self.integer_schema(range),
             Shape::IntegerOrText if is_editor => json_schema!({"type": ["integer", "string"]}),
-            Shape::IntegerOrText => json_schema!({
+            Shape::Quantity if is_editor => json_schema!({"type": ["number", "string"]}),
+            // No CRD can say "a string or any number", and a provider spec may hold `0.5`.
+            Shape::Quantity if self.must_preserve_input(dialect) => {
+                self.preserve_unknown_fields(json_schema!({}))
+            }
+            Shape::IntegerOrText | Shape::Quantity => json_schema!({
                 "anyOf": [{"type": "integer"}, {"type": "string"}],
                 "x-kubernetes-int-or-string": true,
             }),
@@ -242,7 +247,7 @@ impl Writer<'_> {
     fn provider_spec_schema(self) -> Schema {
         const LENIENT: TypeInfo = TypeInfo { dialect: Dialect::Lenient, ..TypeInfo::EMPTY };
         let mut branches = Vec::new();
-        for platform in TypedPlatform::ALL {
+        for platform in TypedPlatform::all() {
             let has_kind = json!({
                 "type": "object",
                 "required": ["kind"],
@@ -251,7 +256,7 @@ impl Writer<'_> {
             let spec = self.struct_schema(platform.fields, &LENIENT);
             branches.push(json!({"if": has_kind, "then": spec}));
         }
-        let kinds: Vec<_> = TypedPlatform::ALL.iter().map(|platform| platform.kind).collect();
+        let kinds: Vec<_> = TypedPlatform::all().map(|platform| platform.kind).collect();
         let kind = json!({"description": "The platform's type of spec.", "examples": kinds});
         json_schema!({"type": "object", "properties": {"kind": kind}, "allOf": branches})
     }

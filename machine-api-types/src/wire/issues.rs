@@ -190,6 +190,10 @@ fn is_valid_scalar(expected: &Shape, found: &Value) -> bool {
         Shape::Boolean => found.is_boolean(),
         Shape::Text | Shape::Secret | Shape::Enum { .. } => found.is_string(),
         Shape::IntegerOrText => found.is_string() || whole_number(found).is_some(),
+        Shape::Quantity => match found {
+            Value::String(text) => text.parse::<crate::scalar::Quantity>().is_ok(),
+            _ => found.is_number(),
+        },
         Shape::Integer(range) => whole_number(found).is_some_and(|number| range.contains(&number)),
         Shape::Time => found.as_str().and_then(parse_timestamp).is_some(),
         _ => false,

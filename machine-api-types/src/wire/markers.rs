@@ -43,6 +43,8 @@ pub enum SchemaMarker {
     HasEach(&'static str, &'static [&'static str]),
     /// Upstream's own manual also spells the key this way, so that spelling gets no warning.
     AlsoSpelt(&'static str),
+    /// Upstream decodes this struct strictly, so a key that is no field is an error.
+    RefusesUnknownKeys,
     /// The value satisfies a CEL rule (first), or is refused with the message (second).
     Rule(&'static str, &'static str),
     /// These markers apply to each item of the list.

@@ -50,6 +50,10 @@ impl<T: Struct> Record for T {
         T::PARTIAL
     }
 
+    fn refuses_unknown_keys(&self) -> bool {
+        T::MARKERS.iter().any(|marker| matches!(marker, super::SchemaMarker::RefusesUnknownKeys))
+    }
+
     fn field(&self, index: usize) -> Option<Value> {
         self.encode_field(index)
     }

@@ -82,6 +82,8 @@ pub enum Shape {
     Integer(RangeInclusive<i64>),
     /// A whole number or a string.
     IntegerOrText,
+    /// A number, or a string of a number and its unit.
+    Quantity,
     /// `true` or `false`.
     Boolean,
     /// An RFC 3339 time.
@@ -107,6 +109,7 @@ impl fmt::Display for Shape {
             Self::Text | Self::Secret | Self::Enum { .. } => "a string",
             Self::Integer(_) => "a whole number",
             Self::IntegerOrText => "a whole number or a string",
+            Self::Quantity => "a quantity such as 16Gi or 0.5",
             Self::Boolean => "true or false",
             Self::Time => "a time such as 2026-01-31T12:00:00Z",
             Self::List(_) => "a list",

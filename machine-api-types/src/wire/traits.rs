@@ -144,6 +144,8 @@ pub trait Record {
     fn dialect(&self) -> Dialect;
     /// Returns whether upstream's struct has more fields than ours.
     fn is_partial(&self) -> bool;
+    /// Returns whether upstream fails on a key that is no field, rather than ignoring it.
+    fn refuses_unknown_keys(&self) -> bool;
     /// Returns the typed field at `index` of the table as JSON, or `None` if it is unset.
     fn field(&self, index: usize) -> Option<Value>;
     /// Returns the input that the typed fields do not hold.
@@ -155,6 +157,11 @@ pub trait Record {
 /// To go deeper, an inspector calls `inspect` on a field's or an item's value. The methods are
 /// generic so that, once inlined, a field costs only the checks that its table row asks for.
 pub trait Inspector {
+    /// Returns the platform of the cluster, if it is known. It decides how a provider spec is read.
+    fn cluster_platform(&self) -> Option<crate::Platform> {
+        None
+    }
+
     /// Visits a struct, before its fields.
     fn record(&mut self, record: &dyn Record, at: &Cursor<'_>);
 

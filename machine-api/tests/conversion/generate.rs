@@ -82,7 +82,7 @@ fn values_of(shape: &'static Shape) -> BoxedStrategy<Value> {
         Shape::Text | Shape::Secret | Shape::Any => one_of(json!(TEXTS)),
         Shape::Enum { values, .. } => one_of(json!(values)),
         Shape::Integer(_) => one_of(json!([0, 4, 50])),
-        Shape::IntegerOrText => one_of(json!([4, "16Gi"])),
+        Shape::IntegerOrText | Shape::Quantity => one_of(json!([4, "16Gi"])),
         Shape::Boolean => one_of(json!([true, false])),
         Shape::Time => one_of(json!(["2026-01-31T12:00:00Z"])),
         Shape::List(item) => vec(values_of(item), 0..3).prop_map(Value::from).boxed(),

@@ -6,7 +6,9 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
-use machine_api::types::{FeatureGate, FeatureGates, FeatureSet, Platform, UnknownName};
+use machine_api::types::{
+    Architecture, FeatureGate, FeatureGates, FeatureSet, Platform, UnknownName,
+};
 use machine_api::validation::Context;
 
 /// Holds the flags that set the validation context.
@@ -29,6 +31,11 @@ pub(crate) struct ClusterArgs {
     /// The cluster's infrastructure name, for machines that lack its label
     #[arg(long, global = true, value_name = "ID")]
     cluster_id: Option<String>,
+
+    /// The architecture of the cluster's control plane, for default sizes and images
+    #[arg(long, global = true, value_name = "NAME", ignore_case = true)]
+    #[arg(value_parser = one_of::<Architecture>(Architecture::ALL.iter().map(|a| a.as_str())))]
+    architecture: Option<Architecture>,
 
     /// The cluster's feature set
     #[arg(long, global = true, value_name = "NAME", ignore_case = true, default_value = "Default")]
@@ -56,6 +63,7 @@ impl ClusterArgs {
             gates = gates.with(setting.gate, setting.is_enabled);
         }
         context.platform = self.platform.or(context.platform);
+        context.architecture = self.architecture.or(context.architecture);
         context.region = self.region.clone().or(context.region);
         context.cluster_id = self.cluster_id.clone().or(context.cluster_id);
         context.with_feature_gates(gates)

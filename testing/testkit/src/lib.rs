@@ -37,3 +37,18 @@ pub fn lab(variable: &str) -> String {
     std::env::var(variable)
         .unwrap_or_else(|_| panic!("{variable} is not set; see testing/labs/README.md"))
 }
+
+/// Returns the text of every page of the manual.
+pub fn manual() -> String {
+    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs");
+    let mut text = String::new();
+    for folder in [docs.join("platforms"), docs] {
+        for entry in std::fs::read_dir(folder).unwrap() {
+            let path = entry.unwrap().path();
+            if path.is_file() {
+                text += &std::fs::read_to_string(path).unwrap();
+            }
+        }
+    }
+    text
+}

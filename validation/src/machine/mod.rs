@@ -33,6 +33,7 @@ impl Rules for Machine {
             ibmcloud::check_machine_name(&self.metadata, report);
         }
         let machine = MachineContext {
+            name: self.metadata.name.as_deref(),
             labels: self.metadata.labels.as_ref(),
             cluster: context,
             is_bare_spec: false,

@@ -3,7 +3,7 @@
 use machine_api_support::text::quote;
 use machine_api_types::Platform;
 use machine_api_types::internal::Cursor;
-use machine_api_types::internal::{TypedPlatform, spec_as_dyn, spec_as_dyn_mut};
+use machine_api_types::internal::{OtherSpec, TypedPlatform, spec_as_dyn, spec_as_dyn_mut};
 use machine_api_types::machine::v1beta1::ProviderSpecValue;
 
 use crate::codes::PROVIDER_KIND;
@@ -18,12 +18,21 @@ impl PlatformRules for ProviderSpecValue {
         }
         if let Some(spec) = spec_as_dyn_mut::<dyn PlatformRules>(self) {
             spec.fill_spec_defaults(context);
+        } else if let Some(written) = OtherSpec::decode(self, context.platform) {
+            let mut defaulted = written.clone();
+            defaulted.as_dyn_mut::<dyn PlatformRules>().fill_spec_defaults(context);
+            // Encoding costs far more than comparing, and a stored spec has its defaults already.
+            if defaulted != written {
+                *self = defaulted.encode();
+            }
         }
     }
 
     fn check_spec(&self, machine: MachineContext<'_>, at: &Cursor<'_>, report: &mut Report) {
         if let Some(spec) = spec_as_dyn::<dyn PlatformRules>(self) {
             spec.check_spec(machine, at, report);
+        } else if let Some(spec) = OtherSpec::decode(self, machine.cluster.platform) {
+            spec.as_dyn::<dyn PlatformRules>().check_spec(machine, at, report);
         } else {
             check_untyped_kind(self.kind(), machine.cluster.platform, &at.field("kind"), report);
         }
@@ -50,7 +59,7 @@ fn check_untyped_kind(
         let name = typed.platform.as_str();
         kind.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name))
     };
-    let Some(intended) = TypedPlatform::ALL.iter().find(is_named_in_kind) else { return };
+    let Some(intended) = TypedPlatform::all().find(is_named_in_kind) else { return };
     let message = match cluster_platform {
         None => format!(
             "{} is not a known kind, so the spec was not checked; did you mean `{}`?",

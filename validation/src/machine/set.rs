@@ -81,6 +81,7 @@ fn check_spec(set: Option<&MachineSetSpec>, context: &Context, report: &mut Repo
 
     let replicas = set.and_then(|set| set.replicas);
     let machine = MachineContext {
+        name: None,
         labels,
         cluster: context,
         is_bare_spec: false,

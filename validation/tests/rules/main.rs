@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod aws;
+mod baremetal;
 mod ibmcloud;
 mod infrastructure;
 mod install;
@@ -34,11 +35,22 @@ fn report(value: &Value, context: &Context) -> Report {
     machine_api_validation::check(object(value), context)
 }
 
+/// Returns a Machine whose provider spec is `spec`, with `changes` merged into it.
+fn machine_with(spec: &str, changes: Value) -> Value {
+    let value = testkit::fixtures::patched(yaml(spec), changes);
+    serde_json::json!({
+        "apiVersion": "machine.openshift.io/v1beta1",
+        "kind": "Machine",
+        "metadata": {"name": "worker-0", "namespace": "openshift-machine-api"},
+        "spec": {"providerSpec": {"value": value}},
+    })
+}
+
 /// Runs each case through `check`, and compares its findings, with `prefix` cut off their fields.
 ///
 /// It also asserts that the manual lists the code of each finding.
 fn assert_findings(cases: Cases<'_>, prefix: &str, check: impl Fn(Value) -> Report) {
-    let manual = include_str!("../../../docs/validation.md");
+    let manual = testkit::manual();
     for (fragment, expected) in cases {
         let report = check(yaml(fragment));
         let mut found = Vec::new();

@@ -6,16 +6,19 @@
 
 mod authoritative_api;
 pub mod aws;
+pub mod baremetal;
 pub mod ibmcloud;
 pub mod labels;
 mod machine;
 mod machine_set;
 mod machine_set_copy;
+pub(crate) mod other_specs;
 mod platform_access;
 mod platform_config;
 pub(crate) mod provider_spec;
 mod provider_status;
 mod status;
+pub(crate) mod typed_platform;
 
 pub use authoritative_api::{AuthoritativeApi, AuthoritativeApiStatus};
 pub use machine::{LifecycleHook, LifecycleHooks, Machine, MachineSpec, TemplateMetadata};

@@ -1,7 +1,8 @@
 //! Defines the provider spec: the part of a Machine's spec that belongs to one platform.
 //!
-//! The rows of `provider_specs!` are the *typed* platforms, which have a struct here. Any other
-//! platform's spec stays JSON. This file also decides, in decoding, which platform a spec is for.
+//! Each row of `provider_specs!` is a platform that has a variant of `ProviderSpecValue`. Any other
+//! platform's spec stays JSON in `Other`, and `other_specs.rs` lists the structs for those. This
+//! file also decides, in decoding, which variant a spec gets.
 
 use serde::de::MapAccess;
 use serde::de::value::{MapAccessDeserializer, MapDeserializer};
@@ -10,12 +11,13 @@ use serde_json::{Map, Value};
 
 use super::aws::AwsMachineProviderConfig;
 use super::ibmcloud::IbmCloudMachineProviderSpec;
-use super::platform_config::PlatformConfig;
+use super::other_specs::OtherSpec;
+use super::typed_platform::TypedPlatform;
 use crate::machine::v1alpha1::openstack::OpenstackProviderSpec;
 use crate::upcast::Upcast;
 use crate::wire::{
-    self, Dialect, Field, Inspector, Lookahead, RawInput, Rest, Shape, Struct, TypeInfo, Wire,
-    fields_of, read_struct, store_exact,
+    self, Dialect, Inspector, Lookahead, RawInput, Rest, Shape, TypeInfo, Wire, fields_of,
+    read_struct, store_exact,
 };
 use crate::{CloudAccess, Cursor, Platform, SecretName};
 
@@ -28,19 +30,7 @@ pub struct ProviderSpec {
     pub(crate) rest: Rest,
 }
 
-/// One row of the table of typed platforms.
-pub struct TypedPlatform {
-    /// The platform.
-    pub platform: Platform,
-    /// The `kind` of its spec.
-    pub kind: &'static str,
-    /// The API group that only its spec has.
-    pub legacy_group: Option<&'static str>,
-    /// The fields of its spec.
-    pub fields: &'static [Field],
-}
-
-/// Defines `ProviderSpecValue` and `TypedPlatform::ALL`, from a row for each typed platform.
+/// Defines `ProviderSpecValue`, from a row for each platform that has a variant.
 ///
 /// A row has the variant, which is named as in `Platform`, and its struct; the platform's name for
 /// the docs; and the names of the two accessors. All else comes from the struct's `PlatformConfig`.
@@ -52,7 +42,7 @@ macro_rules! provider_specs {
         /// The configuration of a machine on one platform, which is a Machine's
         /// `spec.providerSpec.value`.
         ///
-        /// Its `kind` decides the variant. A kind without a struct here is kept as JSON.
+        /// Its `kind` decides the variant. A kind without a variant of its own is kept as JSON.
         ///
         /// ```
         /// use machine_api::types::Platform;
@@ -76,19 +66,13 @@ macro_rules! provider_specs {
         #[non_exhaustive]
         pub enum ProviderSpecValue {
             $($(#[$doc])* $platform(Box<$spec>),)+
-            /// Any other kind, untouched. Read and edit it through [`PlatformConfig`].
+            /// Any other kind, as JSON. Azure, GCP, vSphere, Nutanix, PowerVS and bare metal are
+            /// here too. Read and edit it through [`PlatformConfig`](super::PlatformConfig).
             Other(Map<String, Value>),
         }
 
-        impl TypedPlatform {
-            /// The platforms that have a variant of [`ProviderSpecValue`].
-            pub const ALL: &[Self] = &[$(Self {
-                platform: <$spec as PlatformConfig>::PLATFORM,
-                kind: <$spec as PlatformConfig>::KIND,
-                legacy_group: <$spec as PlatformConfig>::LEGACY_GROUP,
-                fields: <$spec>::FIELDS,
-            }),+];
-        }
+        /// The platforms that have a variant of [`ProviderSpecValue`].
+        const WITH_VARIANT: &[TypedPlatform] = &[$(TypedPlatform::of::<$spec>()),+];
 
         /// Returns a typed provider spec as the trait object `D`. A platform without that trait
         /// fails to compile, which a `match` in another crate would not.
@@ -138,8 +122,8 @@ macro_rules! provider_specs {
                 }
             }
 
-            /// Returns the cloud and the Secrets that the configuration names. For a kind that we
-            /// do not type, those are its `credentialsSecret` and `userDataSecret`.
+            /// Returns the cloud and the Secrets that the configuration names. For `Other`,
+            /// those are its `credentialsSecret` and `userDataSecret`.
             pub fn cloud_access(&self) -> CloudAccess {
                 match self {
                     $(Self::$platform(spec) => CloudAccess::of(&**spec),)+
@@ -176,7 +160,11 @@ macro_rules! provider_specs {
             fn inspect_spec(&self, at: &Cursor<'_>, inspector: &mut impl Inspector) {
                 match self {
                     $(Self::$platform(spec) => spec.inspect(at, inspector),)+
-                    Self::Other(_) => {}
+                    Self::Other(_) => {
+                        if let Some(spec) = OtherSpec::decode(self, inspector.cluster_platform()) {
+                            spec.inspect(at, inspector);
+                        }
+                    }
                 }
             }
         }
@@ -212,8 +200,8 @@ provider_specs! {
 impl ProviderSpecValue {
     /// Returns a copy of the spec as any type of your own, whatever its `kind` is.
     ///
-    /// For a type that has [`PlatformConfig`], use [`to_config`](Self::to_config), which checks the
-    /// `kind`.
+    /// For a type that has [`PlatformConfig`](super::PlatformConfig), use
+    /// [`to_config`](Self::to_config), which checks the `kind`.
     ///
     /// # Errors
     ///
@@ -225,7 +213,7 @@ impl ProviderSpecValue {
     /// Reads the configuration as a cluster on `platform` does, whatever its `kind` says. What it
     /// encodes to stays the same.
     pub fn read_as(&mut self, platform: Platform) {
-        let is_typed = TypedPlatform::of(platform).is_some();
+        let is_typed = variant_of(platform).is_some();
         self.decode_again_as(if is_typed { Some(platform) } else { None });
     }
 
@@ -256,23 +244,28 @@ impl ProviderSpecValue {
 
     /// Returns the row of the configuration's platform, unless it is `Other`.
     pub(super) fn typed_platform(&self) -> Option<&'static TypedPlatform> {
-        TypedPlatform::of(self.platform()?)
+        variant_of(self.platform()?)
     }
 }
 
 impl TypedPlatform {
-    fn of(platform: Platform) -> Option<&'static Self> {
-        Self::ALL.iter().find(|typed| typed.platform == platform)
+    /// Returns every platform that we have a struct for.
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        WITH_VARIANT.iter().chain(OtherSpec::PLATFORMS)
     }
 }
 
+fn variant_of(platform: Platform) -> Option<&'static TypedPlatform> {
+    WITH_VARIANT.iter().find(|typed| typed.platform == platform)
+}
+
 fn platform_of_kind(kind: &str) -> Option<Platform> {
-    let typed = TypedPlatform::ALL.iter().find(|typed| typed.kind == kind)?;
+    let typed = WITH_VARIANT.iter().find(|typed| typed.kind == kind)?;
     Some(typed.platform)
 }
 
 fn platform_of_group(group: &str) -> Option<Platform> {
-    let typed = TypedPlatform::ALL.iter().find(|typed| typed.legacy_group == Some(group))?;
+    let typed = WITH_VARIANT.iter().find(|typed| typed.legacy_group == Some(group))?;
     Some(typed.platform)
 }
 
@@ -297,7 +290,7 @@ fn guess_platform(key: &str, value: Option<&Value>) -> Option<Guess> {
 
 fn only_platform_with_field(name: &str) -> Option<Platform> {
     let has_field = |typed: &&TypedPlatform| typed.fields.iter().any(|field| field.name == name);
-    let mut platforms = TypedPlatform::ALL.iter().filter(has_field);
+    let mut platforms = WITH_VARIANT.iter().filter(has_field);
     match (platforms.next(), platforms.next()) {
         (Some(only), None) => Some(only.platform),
         _ => None,

@@ -42,6 +42,25 @@ pub struct ProviderCondition {
     pub(crate) rest: Rest,
 }
 
+impl ProviderCondition {
+    /// The type of the condition that says whether the instance was created.
+    pub const MACHINE_CREATED: &str = "MachineCreated";
+    /// The type of the condition that follows a second attempt at creating the instance.
+    pub const MACHINE_REPLACEMENT: &str = "MachineReplacement";
+    /// The reason when the instance was created.
+    pub const CREATION_SUCCEEDED: &str = "MachineCreationSucceeded";
+    /// The reason when the instance could not be created.
+    pub const CREATION_FAILED: &str = "MachineCreationFailed";
+    /// The reason when a second attempt has been asked for.
+    pub const REPLACEMENT_REQUESTED: &str = "MachineReplacementRequested";
+    /// The reason during the second attempt.
+    pub const REPLACEMENT_IN_PROGRESS: &str = "MachineReplacementInProgress";
+    /// The reason when the second attempt has succeeded.
+    pub const REPLACEMENT_COMPLETED: &str = "MachineReplacementCompleted";
+    /// The reason when the second attempt has failed.
+    pub const REPLACEMENT_FAILED: &str = "MachineReplacementFailed";
+}
+
 wire_enum! {
     /// Describes the state of an instance on IBM Cloud VPC.
     open enum InstanceState {

@@ -1,0 +1,1 @@
+//! `machine.openshift.io/v1`: the ControlPlaneMachineSet, and the newer provider specs.

@@ -1,0 +1,13 @@
+//! Holds each platform's types, defaults and rules to what was recorded from upstream's Go code.
+//!
+//! A platform has a file here, which calls the three comparisons: `fields`, `admission` and
+//! `manifests`.
+
+#![cfg(test)]
+
+mod admission;
+mod fields;
+mod manifests;
+
+mod baremetal;
+mod with_variants;
