@@ -26,6 +26,19 @@ name_enum! {
         MutableTopology = "MutableTopology",
         /// An Infrastructure's `dnsRecordsType`.
         OnPremDnsRecords = "OnPremDNSRecords",
+        /// An Infrastructure's `ipFamily` on Azure.
+        AzureDualStackInstall = "AzureDualStackInstall",
+        /// An Infrastructure's `universeDomain` on Google Cloud.
+        GcpSovereignCloudInstall = "GCPSovereignCloudInstall",
+        /// Several subnets in one failure domain on Nutanix.
+        NutanixMultiSubnets = "NutanixMultiSubnets",
+        /// Zones that are groups of hosts on vSphere: a failure domain's `regionAffinity` and
+        /// `zoneAffinity`, and a machine's `workspace.vmGroup`.
+        VSphereHostVmGroupZonal = "VSphereHostVMGroupZonal",
+        /// Several networks in one failure domain on vSphere.
+        VSphereMultiNetworks = "VSphereMultiNetworks",
+        /// Adding and removing vCenters after the installation.
+        VSphereMultiVCenterDay2 = "VSphereMultiVCenterDay2",
     }
 }
 
@@ -72,11 +85,18 @@ impl From<FeatureSet> for FeatureGates {
         let has_tech_previews = !matches!(set, FeatureSet::Default | FeatureSet::Okd);
         let has_dev_previews = has_tech_previews && set != FeatureSet::TechPreviewNoUpgrade;
         let is_enabled = |gate: &FeatureGate| match gate {
-            FeatureGate::AwsDualStackInstall | FeatureGate::DualReplica => true,
+            FeatureGate::AwsDualStackInstall
+            | FeatureGate::DualReplica
+            | FeatureGate::VSphereHostVmGroupZonal
+            | FeatureGate::VSphereMultiNetworks => true,
             FeatureGate::MachineApiMigration
             | FeatureGate::AwsDedicatedHosts
             | FeatureGate::DynamicServiceEndpointIbmCloud
-            | FeatureGate::OnPremDnsRecords => has_tech_previews,
+            | FeatureGate::OnPremDnsRecords
+            | FeatureGate::AzureDualStackInstall
+            | FeatureGate::GcpSovereignCloudInstall
+            | FeatureGate::NutanixMultiSubnets
+            | FeatureGate::VSphereMultiVCenterDay2 => has_tech_previews,
             FeatureGate::BgpBasedVipManagement | FeatureGate::MutableTopology => has_dev_previews,
         };
         Self(FeatureGate::ALL.iter().copied().filter(is_enabled).collect())

@@ -93,6 +93,107 @@ pub(crate) const AWS_TAG_TEXT: SchemaMarker = pattern!(
     "must have only letters, digits, spaces and `_.:/=+-@`",
 );
 
+/// The key of a tag in an Infrastructure on Azure.
+pub(crate) const AZURE_CLUSTER_TAG_KEY: SchemaMarker = pattern!(
+    "^[A-Za-z]([A-Za-z0-9_.-]*[A-Za-z0-9_])?$",
+    error(Reason::Invalid, "tag-syntax"),
+    "must have only letters, digits and `_.-`, begin with a letter, and not end with `.` or `-`",
+);
+
+/// The value of a tag in an Infrastructure on Azure. It has the same range as on AWS.
+pub(crate) const AZURE_CLUSTER_TAG_VALUE: SchemaMarker = pattern!(
+    "^[A-Za-z0-9_+-@]+$",
+    error(Reason::Invalid, "tag-syntax"),
+    "must have only letters, digits and `_+,-./:;<=>?@`",
+);
+
+/// The key of a label in an Infrastructure on Google Cloud.
+pub(crate) const GCP_CLUSTER_LABEL_KEY: SchemaMarker = pattern!(
+    "^[a-z][a-z0-9_-]*$",
+    error(Reason::Invalid, "tag-syntax"),
+    "must have only lower-case letters, digits, `_` and `-`, and begin with a letter",
+);
+
+/// The value of a label in an Infrastructure on Google Cloud.
+pub(crate) const GCP_CLUSTER_LABEL_VALUE: SchemaMarker = pattern!(
+    "^[a-z0-9_-]+$",
+    error(Reason::Invalid, "tag-syntax"),
+    "must have only lower-case letters, digits, `_` and `-`",
+);
+
+/// The organisation or project that defines a tag in an Infrastructure on Google Cloud.
+pub(crate) const GCP_CLUSTER_TAG_PARENT: SchemaMarker = pattern!(
+    "^([1-9][0-9]*|[a-z][a-z0-9-]{4,28}[a-z0-9])$",
+    error(Reason::Invalid, "tag-syntax"),
+    "must be an organisation's number, or a project's ID of 6 to 30 characters in lower case",
+);
+
+/// The key of a tag in an Infrastructure on Google Cloud.
+pub(crate) const GCP_CLUSTER_TAG_KEY: SchemaMarker = pattern!(
+    "^[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$",
+    error(Reason::Invalid, "tag-syntax"),
+    "must have only letters, digits and `_.-`, and begin and end with a letter or digit",
+);
+
+/// The value of a tag in an Infrastructure on Google Cloud.
+pub(crate) const GCP_CLUSTER_TAG_VALUE: SchemaMarker = pattern!(
+    r"^[A-Za-z0-9]([A-Za-z0-9\s_.@%=+:,*#&()\[\]{}-]*[A-Za-z0-9])?$",
+    error(Reason::Invalid, "tag-syntax"),
+    "must have only letters, digits, spaces and `_.@%=+:,*#&()[]{}-`, \
+     and begin and end with a letter or digit",
+);
+
+/// The domain of a sovereign Google Cloud, which is a DNS name in lower case.
+pub(crate) const UNIVERSE_DOMAIN: SchemaMarker = pattern!(
+    r"^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$",
+    ENDPOINT,
+    "must be a DNS name in lower case, such as `googleapis.com`",
+);
+
+/// The name of a failure domain on Nutanix.
+///
+/// Upstream's pattern describes a DNS label but has no anchors, so it demands only this much.
+pub(crate) const NUTANIX_FAILURE_DOMAIN_NAME: SchemaMarker = pattern!(
+    "[a-z0-9]",
+    error(Reason::Invalid, "name-syntax"),
+    "must have a lower-case letter or a digit; use a name such as `zone-1`",
+);
+
+/// The resource group of a cluster on Power Virtual Server.
+pub(crate) const POWERVS_RESOURCE_GROUP: SchemaMarker = pattern!(
+    "^[A-Za-z0-9_ -]+$",
+    error(Reason::Invalid, "name-syntax"),
+    "must be a name of letters, digits, spaces, `_` and `-`",
+);
+
+/// The path of a compute cluster in a vCenter.
+pub(crate) const VSPHERE_COMPUTE_CLUSTER_PATH: SchemaMarker = pattern!(
+    "^/.*/host/",
+    error(Reason::Invalid, "inventory-path"),
+    "must be a full path, such as /DATACENTER/host/CLUSTER",
+);
+
+/// The path of a datastore in a vCenter.
+pub(crate) const VSPHERE_DATASTORE_PATH: SchemaMarker = pattern!(
+    "^/.*/datastore/",
+    error(Reason::Invalid, "inventory-path"),
+    "must be a full path, such as /DATACENTER/datastore/NAME",
+);
+
+/// The path of a resource pool in a vCenter.
+pub(crate) const VSPHERE_RESOURCE_POOL_PATH: SchemaMarker = pattern!(
+    "^/.*/host/.*/Resources",
+    error(Reason::Invalid, "inventory-path"),
+    "must be a full path, such as /DATACENTER/host/CLUSTER/Resources/POOL",
+);
+
+/// The path of a folder or a template in a vCenter.
+pub(crate) const VSPHERE_VM_PATH: SchemaMarker = pattern!(
+    "^/.*/vm/",
+    error(Reason::Invalid, "inventory-path"),
+    "must be a full path, such as /DATACENTER/vm/NAME",
+);
+
 /// A volume's availability zone. Cinder takes a space, and only the beta CRDs refuse one.
 pub(crate) const VOLUME_ZONE: SchemaMarker = pattern!(
     "^[^ ]+$",

@@ -27,8 +27,10 @@ fn applies(marker: &SchemaMarker, reader: Reader, gates: &FeatureGates) -> bool 
     match marker {
         Rule(..) | HasEach(..) | Nullable => reader == Reader::OurCrd,
         DefaultText(_) | DefaultJson(_) => reader != Reader::UsersCrd,
-        KeyedBy(_) | Atomic | Format(_) => !reader.is_editor(),
+        KeyedBy(_) | Atomic | Format(_) | AnyFormat(_) => !reader.is_editor(),
         With(gate, _) => gates.is_enabled(*gate),
+        Without(gate, _) => !gates.is_enabled(*gate),
+        MostItems(_) => true,
         AlsoSpelt(_) | DefaultedByWebhook | RefusesUnknownKeys => true,
         Each(_) | Longest(_) | Matches(_) | NotEmpty | OneField | Set => true,
     }
@@ -44,7 +46,7 @@ fn apply_marker(schema: &mut Schema, marker: &SchemaMarker, reader: Reader, gate
                 apply_markers(item_schema, markers, reader, gates);
             }
         }
-        With(_, markers) => apply_markers(schema, markers, reader, gates),
+        With(_, markers) | Without(_, markers) => apply_markers(schema, markers, reader, gates),
         // These have no keyword. The writer reads them from the field's row.
         AlsoSpelt(_) | DefaultedByWebhook | RefusesUnknownKeys => {}
         DefaultText(text) => set(schema, "default", text),
@@ -65,6 +67,12 @@ fn apply_marker(schema: &mut Schema, marker: &SchemaMarker, reader: Reader, gate
         Atomic => set(schema, "x-kubernetes-map-type", "atomic"),
         Nullable => set(schema, "nullable", true),
         Format(format) => set(schema, "format", format),
+        AnyFormat(formats) => {
+            for format in formats {
+                push(schema, "anyOf", json!({"format": format}));
+            }
+        }
+        MostItems(count) => set(schema, "maxItems", count),
         Rule(rule, message) => add_cel_rule(schema, rule, message),
         HasEach(key, values) => {
             for value in values {

@@ -4,7 +4,7 @@
 
 use crate::FeatureGate;
 use crate::check::patterns::NEUTRON_TAG;
-use crate::wire::SchemaMarker::{self, Each, Longest, Rule, Set, With};
+use crate::wire::SchemaMarker::{self, AnyFormat, Each, Longest, Rule, Set, With};
 
 /// The field cannot change once it is set.
 pub(crate) const IMMUTABLE_ONCE_SET: SchemaMarker =
@@ -19,6 +19,28 @@ pub(crate) const ONE_OF_EACH_FAMILY: SchemaMarker = Rule(
     "size(self) < 2 || !isIP(self[0]) || !isIP(self[1]) \
      || ip(self[0]).family() != ip(self[1]).family()",
     "must have at most one IPv4 and one IPv6 address",
+);
+
+/// A list of two IP addresses has one of IPv4 and one of IPv6, once an update changes it.
+pub(crate) const ONE_OF_EACH_FAMILY_ON_CHANGE: SchemaMarker = Rule(
+    "size(self) != 2 || self == oldSelf || !isIP(self[0]) || !isIP(self[1]) \
+     || ip(self[0]).family() != ip(self[1]).family()",
+    "must have at most one IPv4 and one IPv6 address",
+);
+
+/// The string is an IP address or a host's name.
+pub(crate) const HOST: SchemaMarker = AnyFormat(&["ipv4", "ipv6", "hostname"]);
+
+/// An update may put the list's items in another order, and change nothing else.
+pub(crate) const SAME_ITEMS: SchemaMarker = Rule(
+    "oldSelf.all(item, item in self) && self.all(item, item in oldSelf)",
+    "cannot change after the installation",
+);
+
+/// An update neither adds nor removes the struct's `resourceTags`.
+pub(crate) const SAME_PRESENCE_OF_TAGS: SchemaMarker = Rule(
+    "has(self.resourceTags) == has(oldSelf.resourceTags)",
+    "resourceTags cannot be added or removed after the installation",
 );
 
 /// Each item of the list is a CIDR, and no two are equal.

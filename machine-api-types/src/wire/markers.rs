@@ -51,6 +51,12 @@ pub enum SchemaMarker {
     Each(&'static [SchemaMarker]),
     /// These markers apply only when the feature gate is on.
     With(FeatureGate, &'static [SchemaMarker]),
+    /// These markers apply only when the feature gate is off.
+    Without(FeatureGate, &'static [SchemaMarker]),
+    /// The list has at most this many items. Unlike `length`, this can depend on a feature gate.
+    MostItems(usize),
+    /// The string has one of these OpenAPI formats.
+    AnyFormat(&'static [&'static str]),
 }
 
 /// A regular expression that a string must match, and what to report when it does not.

@@ -89,12 +89,15 @@ impl Infrastructure {
         non_empty(&self.spec.as_ref()?.platform_spec.as_ref()?.type_)
     }
 
-    /// Returns the region, on AWS and IBM Cloud.
+    /// Returns the region, on AWS, Google Cloud, IBM Cloud and Power Virtual Server. The status of
+    /// any other platform has none, not even that of Azure.
     pub fn region(&self) -> Option<&str> {
         let status = self.status.as_ref()?.platform_status.as_ref()?;
         match self.platform()? {
             Platform::Aws => non_empty(&status.aws.as_ref()?.region),
             Platform::IbmCloud => non_empty(&status.ibmcloud.as_ref()?.location),
+            Platform::Gcp => non_empty(&status.gcp.as_ref()?.region),
+            Platform::PowerVs => non_empty(&status.powervs.as_ref()?.region),
             _ => None,
         }
     }

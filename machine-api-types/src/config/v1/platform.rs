@@ -1,16 +1,34 @@
 //! The platform of an Infrastructure.
 
 use super::aws::{AwsPlatformSpec, AwsPlatformStatus};
+use super::azure::{AzurePlatformSpec, AzurePlatformStatus};
+use super::gcp::{GcpPlatformSpec, GcpPlatformStatus};
 use super::ibm_cloud::{IbmCloudPlatformSpec, IbmCloudPlatformStatus};
+use super::nutanix::{NutanixPlatformSpec, NutanixPlatformStatus};
 use super::on_premises::{
     BareMetalPlatformStatus, OnPremisesPlatformSpec, OpenStackPlatformStatus,
 };
+use super::ovirt::OvirtPlatformStatus;
+use super::powervs::{PowerVsPlatformSpec, PowerVsPlatformStatus};
+use super::vsphere::{VSpherePlatformSpec, VSpherePlatformStatus};
+use crate::FeatureGate;
 use crate::wire::{Rest, Wire, wire_enum};
 
 /// Holds the settings of a platform. The settings of a platform that is not listed here are kept
 /// unchanged.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[wire(partial)]
+#[wire(schema = [
+    Without(FeatureGate::VSphereMultiVCenterDay2, &[Rule(
+        "has(oldSelf.vsphere) || !has(self.vsphere) \
+         || (has(self.vsphere.vcenters) && size(self.vsphere.vcenters) <= 1)",
+        "vsphere must have one vCenter when it is added after the installation",
+    )]),
+    With(FeatureGate::VSphereMultiVCenterDay2, &[Rule(
+        "self.?vsphere.vcenters.hasValue() || !oldSelf.?vsphere.vcenters.hasValue()",
+        "vsphere.vcenters cannot be removed once it is set",
+    )]),
+])]
 #[non_exhaustive]
 pub struct PlatformSpec {
     /// The platform, which says which field holds the settings.
@@ -25,6 +43,16 @@ pub struct PlatformSpec {
     pub ibmcloud: Option<IbmCloudPlatformSpec>,
     /// The settings on OpenStack.
     pub openstack: Option<OnPremisesPlatformSpec>,
+    /// The settings on Azure.
+    pub azure: Option<AzurePlatformSpec>,
+    /// The settings on Google Cloud.
+    pub gcp: Option<GcpPlatformSpec>,
+    /// The settings on Nutanix.
+    pub nutanix: Option<NutanixPlatformSpec>,
+    /// The settings on IBM Power Virtual Server.
+    pub powervs: Option<PowerVsPlatformSpec>,
+    /// The settings on vSphere.
+    pub vsphere: Option<VSpherePlatformSpec>,
     pub(crate) rest: Rest,
 }
 
@@ -46,6 +74,18 @@ pub struct PlatformStatus {
     pub ibmcloud: Option<IbmCloudPlatformStatus>,
     /// The status on OpenStack.
     pub openstack: Option<OpenStackPlatformStatus>,
+    /// The status on Azure.
+    pub azure: Option<AzurePlatformStatus>,
+    /// The status on Google Cloud.
+    pub gcp: Option<GcpPlatformStatus>,
+    /// The status on Nutanix.
+    pub nutanix: Option<NutanixPlatformStatus>,
+    /// The status on oVirt.
+    pub ovirt: Option<OvirtPlatformStatus>,
+    /// The status on IBM Power Virtual Server.
+    pub powervs: Option<PowerVsPlatformStatus>,
+    /// The status on vSphere.
+    pub vsphere: Option<VSpherePlatformStatus>,
     pub(crate) rest: Rest,
 }
 
