@@ -7,6 +7,7 @@
 mod authoritative_api;
 pub mod aws;
 pub mod baremetal;
+pub mod gcp;
 pub mod ibmcloud;
 pub mod labels;
 mod machine;
