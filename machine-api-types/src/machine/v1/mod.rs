@@ -1,1 +1,3 @@
 //! `machine.openshift.io/v1`: the ControlPlaneMachineSet, and the newer provider specs.
+
+pub mod nutanix;

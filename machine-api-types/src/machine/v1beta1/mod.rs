@@ -20,6 +20,7 @@ pub(crate) mod provider_spec;
 mod provider_status;
 mod status;
 pub(crate) mod typed_platform;
+pub mod vsphere;
 
 pub use authoritative_api::{AuthoritativeApi, AuthoritativeApiStatus};
 pub use machine::{LifecycleHook, LifecycleHooks, Machine, MachineSpec, TemplateMetadata};
