@@ -15,6 +15,9 @@ mod types {}
 #[doc = include_str!("../../docs/platforms/baremetal.md")]
 mod baremetal {}
 
+#[doc = include_str!("../../docs/platforms/gcp.md")]
+mod gcp {}
+
 #[doc = include_str!("../../docs/own-crds.md")]
 mod own_crds {}
 

@@ -35,6 +35,7 @@ mod conditions;
 mod context;
 mod defaults;
 mod etcd;
+mod gcp;
 mod ibmcloud;
 mod infrastructure;
 mod install;

@@ -10,4 +10,5 @@ mod fields;
 mod manifests;
 
 mod baremetal;
+mod gcp;
 mod with_variants;

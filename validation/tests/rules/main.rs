@@ -4,6 +4,7 @@
 
 mod aws;
 mod baremetal;
+mod gcp;
 mod ibmcloud;
 mod infrastructure;
 mod install;

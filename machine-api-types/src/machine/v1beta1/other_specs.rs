@@ -83,6 +83,7 @@ macro_rules! other_specs {
 
 other_specs! {
     BareMetal(super::baremetal::BareMetalMachineProviderSpec),
+    Gcp(super::gcp::GcpMachineProviderSpec),
 }
 
 /// Returns the platform whose rules apply to `value`.
