@@ -17,6 +17,11 @@ mod baremetal {}
 
 #[doc = include_str!("../../docs/platforms/gcp.md")]
 mod gcp {}
+#[doc = include_str!("../../docs/platforms/nutanix.md")]
+mod nutanix {}
+
+#[doc = include_str!("../../docs/platforms/vsphere.md")]
+mod vsphere {}
 
 #[doc = include_str!("../../docs/own-crds.md")]
 mod own_crds {}

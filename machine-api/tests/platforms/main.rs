@@ -11,4 +11,6 @@ mod manifests;
 
 mod baremetal;
 mod gcp;
+mod nutanix;
+mod vsphere;
 mod with_variants;

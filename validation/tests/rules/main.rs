@@ -10,9 +10,11 @@ mod infrastructure;
 mod install;
 mod machines;
 mod mistakes;
+mod nutanix;
 mod openstack;
 mod openstack_updates;
 mod updates;
+mod vsphere;
 
 use machine_api_manifest::from_str;
 use machine_api_types::Object;

@@ -84,6 +84,8 @@ macro_rules! other_specs {
 other_specs! {
     BareMetal(super::baremetal::BareMetalMachineProviderSpec),
     Gcp(super::gcp::GcpMachineProviderSpec),
+    Nutanix(crate::machine::v1::nutanix::NutanixMachineProviderConfig),
+    VSphere(super::vsphere::VSphereMachineProviderSpec),
 }
 
 /// Returns the platform whose rules apply to `value`.
