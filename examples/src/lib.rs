@@ -22,6 +22,11 @@ mod nutanix {}
 
 #[doc = include_str!("../../docs/platforms/vsphere.md")]
 mod vsphere {}
+#[doc = include_str!("../../docs/health-checks.md")]
+mod health_checks {}
+
+#[doc = include_str!("../../docs/autoscaling.md")]
+mod autoscaling {}
 
 #[doc = include_str!("../../docs/own-crds.md")]
 mod own_crds {}

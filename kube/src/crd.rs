@@ -66,9 +66,11 @@ fn names(kind: Kind) -> CustomResourceDefinitionNames {
         list_kind: Some(format!("{kind}List")),
         plural: info.plural.to_owned(),
         singular: Some(kind.name().to_lowercase()),
-        short_names: info.short_name.map(|name| vec![name.to_owned()]),
         ..Default::default()
     };
+    if !info.short_names.is_empty() {
+        names.short_names = Some(info.short_names.iter().map(|&name| name.to_owned()).collect());
+    }
     if belongs_to_cluster_api(kind) {
         names.categories = Some(vec!["cluster-api".to_owned()]);
     }

@@ -28,13 +28,13 @@ pub struct Kind {
 impl Kind {
     /// Returns the kind that kubectl would take `name` for.
     ///
-    /// That can be its name, its plural, its short name or the name of its CRD, in any case.
+    /// That can be its name, its plural, a short name or the name of its CRD, in any case.
     pub fn named(name: &str) -> Option<Self> {
         let is_name = |candidate: &str| candidate.eq_ignore_ascii_case(name);
         Self::ALL.iter().copied().find(|kind| {
             is_name(kind.name())
                 || is_name(kind.info.plural)
-                || kind.info.short_name.is_some_and(is_name)
+                || kind.info.short_names.iter().copied().any(is_name)
                 || is_name(&kind.crd_name())
         })
     }
@@ -104,8 +104,8 @@ pub struct KindInfo {
     pub status_is_checked: bool,
     /// Whether `kubectl scale` works on it.
     pub is_scalable: bool,
-    /// The short name in kubectl, such as `osm`.
-    pub short_name: Option<&'static str>,
+    /// The short names in kubectl, such as `osm`.
+    pub short_names: &'static [&'static str],
     /// The columns that `kubectl get` shows beside the name and the age.
     pub columns: &'static [Column],
 }

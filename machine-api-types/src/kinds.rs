@@ -4,7 +4,7 @@
 use crate::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
 use crate::kind::Column;
 use crate::kinds_macro::kinds;
-use crate::{config, etcd, install, machine, operator};
+use crate::{autoscaling, config, etcd, install, machine, operator};
 
 /// The column that names the Cluster API cluster of an object.
 const CLUSTER: Column =
@@ -20,7 +20,7 @@ kinds! {
         needs_conversion_webhook: false,
         status_is_checked: false,
         is_scalable: false,
-        short_name: None,
+        short_names: &[],
         columns: &[
             Column::text("Phase", ".status.phase"),
             Column::text("Type", r".metadata.labels['machine\.openshift\.io/instance-type']"),
@@ -42,7 +42,7 @@ kinds! {
         needs_conversion_webhook: false,
         status_is_checked: false,
         is_scalable: true,
-        short_name: None,
+        short_names: &[],
         columns: &[
             Column::new("Desired", "integer", ".spec.replicas"),
             Column::new("Current", "integer", ".status.replicas"),
@@ -63,7 +63,7 @@ kinds! {
         needs_conversion_webhook: true,
         status_is_checked: false,
         is_scalable: false,
-        short_name: Some("osm"),
+        short_names: &["osm"],
         columns: &[
             CLUSTER,
             Column::text("InstanceState", ".status.instanceState"),
@@ -84,7 +84,7 @@ kinds! {
         needs_conversion_webhook: true,
         status_is_checked: false,
         is_scalable: false,
-        short_name: Some("osmt"),
+        short_names: &["osmt"],
         columns: &[],
     }
 
@@ -98,7 +98,7 @@ kinds! {
         needs_conversion_webhook: false,
         status_is_checked: false,
         is_scalable: false,
-        short_name: None,
+        short_names: &[],
         columns: &[
             CLUSTER,
             Column::text("Policy", ".spec.policy"),
@@ -114,7 +114,7 @@ kinds! {
         needs_conversion_webhook: false,
         status_is_checked: true,
         is_scalable: false,
-        short_name: None,
+        short_names: &[],
         columns: &[
             Column::text("Platform", ".status.platformStatus.type"),
             Column::text("Topology", ".status.controlPlaneTopology"),
@@ -128,7 +128,7 @@ kinds! {
         needs_conversion_webhook: false,
         status_is_checked: false,
         is_scalable: false,
-        short_name: None,
+        short_names: &[],
         columns: &[],
     }
 
@@ -142,8 +142,50 @@ kinds! {
         needs_conversion_webhook: false,
         status_is_checked: true,
         is_scalable: false,
-        short_name: None,
+        short_names: &[],
         columns: &[Column::text("Healthy", r#".status.conditions[?(@.type=="Healthy")].status"#)],
+    }
+
+    /// OpenShift's MachineHealthCheck.
+    MACHINE_HEALTH_CHECK {
+        versions: [MachineHealthCheck(machine::v1beta1::MachineHealthCheck)],
+        stored: machine::v1beta1::MachineHealthCheck,
+        needs_conversion_webhook: false,
+        status_is_checked: false,
+        is_scalable: false,
+        short_names: &["mhc", "mhcs"],
+        columns: &[
+            Column::text("MaxUnhealthy", ".spec.maxUnhealthy"),
+            Column::new("ExpectedMachines", "integer", ".status.expectedMachines"),
+            Column::new("CurrentHealthy", "integer", ".status.currentHealthy"),
+        ],
+    }
+
+    /// OpenShift's MachineAutoscaler.
+    MACHINE_AUTOSCALER {
+        versions: [MachineAutoscaler(autoscaling::v1beta1::MachineAutoscaler)],
+        stored: autoscaling::v1beta1::MachineAutoscaler,
+        needs_conversion_webhook: false,
+        status_is_checked: false,
+        is_scalable: false,
+        short_names: &["ma"],
+        columns: &[
+            Column::text("Ref Kind", ".spec.scaleTargetRef.kind"),
+            Column::text("Ref Name", ".spec.scaleTargetRef.name"),
+            Column::new("Min", "integer", ".spec.minReplicas"),
+            Column::new("Max", "integer", ".spec.maxReplicas"),
+        ],
+    }
+
+    /// OpenShift's ClusterAutoscaler.
+    CLUSTER_AUTOSCALER {
+        versions: [ClusterAutoscaler(autoscaling::v1::ClusterAutoscaler)],
+        stored: autoscaling::v1::ClusterAutoscaler,
+        needs_conversion_webhook: false,
+        status_is_checked: false,
+        is_scalable: false,
+        short_names: &["ca"],
+        columns: &[],
     }
 
     // Files that no API server serves have a variant of `Object`, and no `Kind`.

@@ -16,6 +16,7 @@
 // - `kinds` is the table of kinds, from which `Kind` and `Object` are made.
 // - `conversion`, `record` and `two_node` are logic on top of the structs.
 
+pub mod autoscaling;
 mod check;
 mod cloud_access;
 pub mod config;

@@ -4,9 +4,10 @@ use machine_api_support::text::non_empty;
 
 use crate::infrastructure::v1beta2::openstack::{IdentityReference, IdentityType};
 use crate::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
-use crate::machine::v1beta1::{Machine, MachineSet};
+use crate::machine::v1beta1::{Machine, MachineHealthCheck, MachineSet};
 use crate::{
-    CloudAccess, Object, Platform, SecretName, config, etcd, install, operator, upcast_to,
+    CloudAccess, Object, Platform, SecretName, autoscaling, config, etcd, install, operator,
+    upcast_to,
 };
 
 /// A kind that can be asked for its cloud. Every kind in an [`Object`] has this trait.
@@ -120,6 +121,9 @@ macro_rules! in_no_cloud {
 }
 
 in_no_cloud!(
+    MachineHealthCheck,
+    autoscaling::v1beta1::MachineAutoscaler,
+    autoscaling::v1::ClusterAutoscaler,
     config::v1::Infrastructure,
     operator::v1::Etcd,
     etcd::v1alpha1::PacemakerCluster,

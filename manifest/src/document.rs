@@ -293,7 +293,7 @@ impl Document {
         if kind.is_empty() && (is_known_group || is_spec_without_version) {
             return Err(self.wrong_object(Some("kind"), "is required; say what the object is"));
         }
-        // A longer name that begins like a known one, such as MachineHealthCheck, is another kind.
+        // A longer name that begins like a known one, such as MachinePool, is another kind.
         let of_similar_length =
             kinds_in_group(api_version).filter(|known| known.len().abs_diff(kind.len()) <= 2);
         if let Some(known) = suggest(kind, of_similar_length) {

@@ -260,7 +260,10 @@ fn a_list_that_is_cut_anywhere_after_its_items_begin_is_an_error() {
 fn only_what_is_clearly_another_kind_is_passed_over() {
     let cases = [
         ("machine.openshift.io/v1beta1", "Machine", Ok(true)),
-        ("machine.openshift.io/v1beta1", "MachineHealthCheck", Ok(false)),
+        ("machine.openshift.io/v1beta1", "MachineHealthCheck", Ok(true)),
+        ("machine.openshift.io/v1beta1", "MachineDisruptionBudget", Ok(false)),
+        ("cluster.x-k8s.io/v1beta1", "MachineHealthCheck", Ok(false)),
+        ("autoscaling/v2", "HorizontalPodAutoscaler", Ok(false)),
         ("machine.openshift.io/v1", "ControlPlaneMachineSet", Ok(false)),
         ("cluster.x-k8s.io/v1beta1", "Machine", Ok(false)),
         ("v1", "", Ok(false)),
@@ -352,7 +355,7 @@ fn an_object_of_ours_is_limited_before_it_is_typed() {
         for error in [machine.object().unwrap_err(), machine.decode::<Value>().unwrap_err()] {
             assert!(matches!(error.kind(), ReadErrorKind::ObjectTooLarge { .. }), "{error}");
         }
-        let other = of_kind("MachineHealthCheck");
+        let other = of_kind("MachineDisruptionBudget");
         assert!(other.object().unwrap().is_none());
         assert_eq!(other.try_to_json().is_ok(), spec.len() < MAX_OBJECT_BYTES);
     }

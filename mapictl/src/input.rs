@@ -4,8 +4,9 @@ use std::io;
 use std::path::PathBuf;
 
 use machine_api::manifest::{Document, ReadError, ReadErrorKind, Reader};
-use machine_api::types::Object;
+use machine_api::types::{Kind, Object};
 use machine_api::validation::{Context, Valid, Validate, validate};
+use machine_api_support::text::suggest;
 
 use crate::console::{Console, ExitStatus};
 use crate::diagnostic::{Diagnostic, MAX_FINDINGS};
@@ -18,15 +19,44 @@ const MAX_NAME_BYTES: usize = 256;
 /// Holds a document that could be read, and its typed object.
 pub(crate) struct Decoded {
     pub(crate) document: Document,
-    /// The object, or `None` for a kind that the library has no type for.
+    /// The object, or `None` for a kind that the library has no type for or that is passed over.
     pub(crate) object: Option<Object>,
 }
 
 /// Calls `visit` with each document that can be read. The others are reported, as is a path that
 /// cannot be read.
+///
+/// A health check or an autoscaler is given no object. It stands for nothing in a cloud, so a fault
+/// in one must not stop a command that works on the machines beside it.
 pub(crate) fn for_each_document(
     paths: &[PathBuf],
     console: &mut Console,
+    visit: impl FnMut(Decoded, &mut Console) -> io::Result<()>,
+) -> io::Result<()> {
+    let decode_others = |document| {
+        if is_health_check_or_autoscaler(&document) {
+            return Ok(Decoded { document, object: None });
+        }
+        decode(document)
+    };
+    for_each_decoded(paths, console, decode_others, visit)
+}
+
+/// Returns whether the document is meant as one of these kinds, even with a wrong `apiVersion`, or
+/// with a misspelt `kind`.
+pub(crate) fn is_health_check_or_autoscaler(document: &Document) -> bool {
+    let kinds = [Kind::MACHINE_HEALTH_CHECK, Kind::MACHINE_AUTOSCALER, Kind::CLUSTER_AUTOSCALER];
+    let written = document.kind().unwrap_or_default();
+    // `Machine` would pass for the start of a longer name.
+    let is_similar_in_length = |name: &&str| name.len().abs_diff(written.len()) <= 2;
+    suggest(written, kinds.into_iter().map(Kind::name).filter(is_similar_in_length)).is_some()
+}
+
+/// Works like [`for_each_document`], but leaves it to `decode` which documents get an object.
+pub(crate) fn for_each_decoded(
+    paths: &[PathBuf],
+    console: &mut Console,
+    decode: fn(Document) -> Result<Decoded, ReadError>,
     mut visit: impl FnMut(Decoded, &mut Console) -> io::Result<()>,
 ) -> io::Result<()> {
     for opened in open_all(paths) {

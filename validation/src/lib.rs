@@ -27,6 +27,7 @@
 //   The path is a `Cursor`, which allocates nothing until a finding needs it.
 
 mod all_rules;
+mod autoscaling;
 mod aws;
 mod baremetal;
 mod cluster_facts;
@@ -36,6 +37,7 @@ mod context;
 mod defaults;
 mod etcd;
 mod gcp;
+mod health_check;
 mod ibmcloud;
 mod infrastructure;
 mod install;

@@ -56,7 +56,7 @@ pub(crate) fn check_singleton(metadata: &ObjectMeta, report: &mut Report) {
 
 /// Returns whether a name is yet to be filled in, as in `${NAME}`, `<name>`, `{{ name }}` or
 /// `INFRA_ID-a`.
-fn is_placeholder_name(name: &str) -> bool {
+pub(crate) fn is_placeholder_name(name: &str) -> bool {
     let is_variable = |word: &str| {
         word.len() > 3 && word.chars().all(|letter| letter.is_ascii_uppercase() || letter == '_')
     };

@@ -4,6 +4,7 @@
 
 mod agreement;
 mod cluster_api;
+mod durations;
 mod embedding;
 mod reconciler;
 mod suites;

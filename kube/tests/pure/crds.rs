@@ -8,7 +8,7 @@ use machine_api_kube::{Kind, WebhookAddress, crd};
 use machine_api_types::FeatureSet;
 use serde_json::{Value, json};
 
-fn ours(kind: Kind, set: FeatureSet) -> Value {
+pub(crate) fn ours(kind: Kind, set: FeatureSet) -> Value {
     json!(crd(kind, &set.into(), &WebhookAddress::default()))
 }
 
@@ -65,7 +65,7 @@ fn flatten<'a>(schema: &'a Value, path: String, all: &mut BTreeMap<String, &'a V
     all.insert(path, schema);
 }
 
-fn fields(version: &Value) -> BTreeMap<String, &Value> {
+pub(crate) fn fields(version: &Value) -> BTreeMap<String, &Value> {
     let mut all = BTreeMap::new();
     flatten(&version["schema"]["openAPIV3Schema"], String::new(), &mut all);
     all
@@ -150,7 +150,7 @@ fn differences(ours: &Value, theirs: &Value) -> Vec<String> {
 }
 
 /// Compares one of upstream's CRDs with ours, and returns the number of versions compared.
-fn assert_matches_upstream(file_name: &str, theirs: &Value) -> usize {
+pub(crate) fn assert_matches_upstream(file_name: &str, theirs: &Value) -> usize {
     let kind = Kind::named(theirs["metadata"]["name"].as_str().unwrap()).unwrap();
     let set = FeatureSet::ALL.iter().copied().find(|set| file_name.contains(set.as_str()));
     let ours = ours(kind, set.unwrap_or(FeatureSet::Default));

@@ -4,6 +4,7 @@
 
 mod crds;
 mod json_schemas;
+mod scaling_crds;
 mod webhooks;
 
 use std::path::Path;

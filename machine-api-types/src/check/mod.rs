@@ -10,6 +10,7 @@
 //! | `checker.rs` | Walks a value and collects its findings |
 //! | `check_fields.rs` | Starts that walk on a wire type or an `Object` |
 //! | `rules.rs`, `patterns.rs` | Declare the shared rules, and the patterns for strings |
+//! | `number_patterns.rs` | Declares the patterns for durations, percentages and fractions |
 //! | `messages.rs` | Words the findings on types, ranges and enum values |
 //! | `unknown_key.rs`, `misplaced_key.rs` | Guess what an unknown key was meant to be |
 //! | `redundant.rs` | Removes the findings that only follow from another one |
@@ -23,6 +24,7 @@ mod finding;
 mod garde_report;
 mod messages;
 mod misplaced_key;
+pub(crate) mod number_patterns;
 pub(crate) mod patterns;
 mod redundant;
 pub mod rules;

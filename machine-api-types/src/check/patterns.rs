@@ -33,7 +33,7 @@ macro_rules! pattern {
 }
 
 #[expect(clippy::expect_used, reason = "a test compiles every pattern of every kind")]
-fn compile(regex: &str) -> Regex {
+pub(super) fn compile(regex: &str) -> Regex {
     Regex::new(regex).expect("the patterns are constants")
 }
 

@@ -8,9 +8,9 @@ use crate::provider::Plan;
 use crate::types::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
 use crate::types::install::InstallConfig;
 use crate::types::k8s_openapi::{Metadata, Resource};
-use crate::types::machine::v1beta1::{Machine, MachineSet};
+use crate::types::machine::v1beta1::{Machine, MachineHealthCheck, MachineSet};
 use crate::types::meta::v1::ObjectMeta;
-use crate::types::{RunsInCloud, config, etcd, operator};
+use crate::types::{RunsInCloud, autoscaling, config, etcd, operator};
 use crate::validation::{Valid, Validate, validate};
 
 /// Validates and plans one kind. If a kind in `Object` lacks it, `Planner::plan` fails to compile.
@@ -157,6 +157,9 @@ macro_rules! impl_kinds_without_plan {
 }
 
 impl_kinds_without_plan!(
+    MachineHealthCheck,
+    autoscaling::v1beta1::MachineAutoscaler,
+    autoscaling::v1::ClusterAutoscaler,
     config::v1::Infrastructure,
     operator::v1::Etcd,
     etcd::v1alpha1::PacemakerCluster,

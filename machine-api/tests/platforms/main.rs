@@ -13,4 +13,5 @@ mod baremetal;
 mod gcp;
 mod nutanix;
 mod vsphere;
+mod scaling;
 mod with_variants;

@@ -13,7 +13,9 @@ use machine_api::validation::{Context, apply_defaults, validate};
 use crate::args::Inputs;
 use crate::console::Console;
 use crate::diagnostic::{Diagnostic, MAX_FINDINGS};
-use crate::input::{Decoded, display_name_of, for_each_document, report_read_error};
+use crate::input::{
+    Decoded, display_name_of, for_each_document, is_health_check_or_autoscaler, report_read_error,
+};
 
 /// Holds the arguments of `mapictl convert`.
 #[derive(Args)]
@@ -67,12 +69,19 @@ struct Converter<'a> {
 }
 
 impl Converter<'_> {
-    /// Prints a document of a kind that the library has no type for, with its data unchanged.
+    /// Prints a document of a kind that is not converted. Only defaults can change its data.
     fn print_untyped(&mut self, separator: &str) -> io::Result<()> {
         if let Some(to) = &self.args.to
             && is_other_version_in_group(self.document, to)
         {
             self.warn("it is left in its version, since mapictl does not convert this kind");
+        }
+        if self.args.defaults
+            && is_health_check_or_autoscaler(self.document)
+            && let Ok(Some(mut object)) = self.document.object()
+        {
+            apply_defaults(&mut object, self.context);
+            return self.console.print_document_after(separator, &object);
         }
         match self.document.try_to_json() {
             Ok(json) => self.console.print_document_after(separator, &json)?,

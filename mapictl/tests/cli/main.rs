@@ -17,6 +17,7 @@ mod offline;
 mod openstack;
 #[cfg(feature = "openstack")]
 mod openstack_cloud;
+mod scaling;
 mod streams;
 mod two_node;
 #[cfg(feature = "webhook")]

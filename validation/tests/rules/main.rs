@@ -2,9 +2,11 @@
 
 #![cfg(test)]
 
+mod autoscaling;
 mod aws;
 mod baremetal;
 mod gcp;
+mod health_checks;
 mod ibmcloud;
 mod infrastructure;
 mod install;

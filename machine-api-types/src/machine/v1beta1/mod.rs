@@ -8,6 +8,7 @@ mod authoritative_api;
 pub mod aws;
 pub mod baremetal;
 pub mod gcp;
+pub mod health_check;
 pub mod ibmcloud;
 pub mod labels;
 mod machine;
@@ -23,6 +24,7 @@ pub(crate) mod typed_platform;
 pub mod vsphere;
 
 pub use authoritative_api::{AuthoritativeApi, AuthoritativeApiStatus};
+pub use health_check::MachineHealthCheck;
 pub use machine::{LifecycleHook, LifecycleHooks, Machine, MachineSpec, TemplateMetadata};
 pub use machine_set::{DeletePolicy, MachineSet, MachineSetSpec, MachineTemplateSpec};
 pub use platform_config::{PlatformConfig, PlatformConfigError};

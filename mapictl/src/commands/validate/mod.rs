@@ -18,7 +18,7 @@ use self::outcome::{ObjectKey, OldObjects, Outcome};
 use self::printer::Printer;
 use crate::args::Inputs;
 use crate::console::Console;
-use crate::input::for_each_document;
+use crate::input::{decode, for_each_decoded};
 
 /// Holds the arguments of `mapictl validate`.
 #[derive(Args)]
@@ -54,7 +54,7 @@ pub(crate) fn run(args: &ValidateArgs, context: &Context, console: &mut Console)
 
 fn read_old_objects(paths: &[PathBuf], console: &mut Console) -> io::Result<OldObjects> {
     let mut objects = OldObjects::new();
-    for_each_document(paths, console, |decoded, _| {
+    for_each_decoded(paths, console, decode, |decoded, _| {
         if let Some(object) = decoded.object {
             objects.insert(ObjectKey::of(&object), object);
         }
