@@ -12,6 +12,6 @@ mod manifests;
 mod baremetal;
 mod gcp;
 mod nutanix;
-mod vsphere;
 mod scaling;
+mod vsphere;
 mod with_variants;
