@@ -12,6 +12,12 @@ mod guide {}
 #[doc = include_str!("../../docs/types.md")]
 mod types {}
 
+#[doc = include_str!("../../docs/platforms/azure.md")]
+mod azure {}
+
+#[doc = include_str!("../../docs/platforms/powervs.md")]
+mod powervs {}
+
 #[doc = include_str!("../../docs/platforms/baremetal.md")]
 mod baremetal {}
 

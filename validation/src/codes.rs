@@ -24,4 +24,5 @@ pub(crate) const ADDRESS_SYNTAX_WARNING: Rule = warning(Reason::Invalid, "addres
 pub(crate) const DUPLICATE_WARNING: Rule = warning(Reason::Duplicate, "duplicate");
 pub(crate) const PROVIDER_KIND: Rule = warning(Reason::Invalid, "provider-kind");
 pub(crate) const REGION_WARNING: Rule = warning(Reason::Invalid, "region");
+pub(crate) const UNKNOWN_VALUE_WARNING: Rule = warning(Reason::NotSupported, "unknown-value");
 pub(crate) const UNSET: Rule = warning(Reason::Required, "unset");

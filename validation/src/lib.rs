@@ -29,6 +29,7 @@
 mod all_rules;
 mod autoscaling;
 mod aws;
+mod azure;
 mod baremetal;
 mod cluster_facts;
 mod codes;
@@ -53,6 +54,7 @@ mod openstack;
 mod pacemaker;
 mod paths;
 mod platform_rules;
+mod powervs;
 mod reference;
 mod report;
 mod rules;

@@ -34,10 +34,19 @@ pub(crate) fn check_user_data_secret(
     report: &mut Report,
 ) {
     check_secret_name(secret, at, report);
-    if let Some(secret) = secret
-        && secret.name.as_deref() == Some(WORKER_USER_DATA)
-        && machine.is_control_plane()
-    {
+    if let Some(secret) = secret {
+        check_user_data_role(secret.name.as_deref(), machine, at, report);
+    }
+}
+
+/// Warns if a control-plane machine's `userDataSecret`, which is at `at`, has the workers' `name`.
+pub(crate) fn check_user_data_role(
+    name: Option<&str>,
+    machine: MachineContext<'_>,
+    at: &Cursor<'_>,
+    report: &mut Report,
+) {
+    if name == Some(WORKER_USER_DATA) && machine.is_control_plane() {
         let message = "would boot a control-plane machine as a worker; use master-user-data";
         report.push(warning(Reason::Invalid, "worker-user-data").at(&at.field("name"), message));
     }

@@ -14,6 +14,8 @@ pub struct MachineContext<'a> {
     /// The Machine's name. The machines of a set have none yet.
     #[allow(dead_code, reason = "no rule reads it yet")]
     pub(crate) name: Option<&'a str>,
+    /// The MachineSet's name, from which those of its machines are made.
+    pub(crate) set_name: Option<&'a str>,
     /// The labels of the Machine, or of the MachineSet's template.
     pub(crate) labels: Option<&'a Labels>,
     /// What is known of the cluster.

@@ -34,6 +34,7 @@ impl<P: PlatformRules + Wire + Clone> Rules for P {
     fn check(&self, context: &Context, report: &mut Report) {
         let machine = MachineContext {
             name: None,
+            set_name: None,
             labels: None,
             cluster: context,
             is_bare_spec: true,

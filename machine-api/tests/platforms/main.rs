@@ -9,9 +9,11 @@ mod admission;
 mod fields;
 mod manifests;
 
+mod azure;
 mod baremetal;
 mod gcp;
 mod nutanix;
+mod powervs;
 mod scaling;
 mod vsphere;
 mod with_variants;

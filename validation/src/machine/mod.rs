@@ -34,6 +34,7 @@ impl Rules for Machine {
         }
         let machine = MachineContext {
             name: self.metadata.name.as_deref(),
+            set_name: None,
             labels: self.metadata.labels.as_ref(),
             cluster: context,
             is_bare_spec: false,

@@ -44,7 +44,7 @@ impl Rules for MachineSet {
         if self.ibmcloud().is_some() {
             ibmcloud::check_machine_set_name(&self.metadata, report);
         }
-        check_spec(self.spec.as_ref(), context, report);
+        check_spec(self.spec.as_ref(), self.metadata.name.as_deref(), context, report);
         if let Some(status) = &self.status {
             status::check_conditions(&status.conditions, report);
         }
@@ -68,7 +68,12 @@ fn selector_of(set: &MachineSet) -> Option<&LabelSelector> {
     set.spec.as_ref()?.selector.as_ref()
 }
 
-fn check_spec(set: Option<&MachineSetSpec>, context: &Context, report: &mut Report) {
+fn check_spec(
+    set: Option<&MachineSetSpec>,
+    name: Option<&str>,
+    context: &Context,
+    report: &mut Report,
+) {
     let template = set.and_then(|set| set.template.as_ref());
     let metadata = template.and_then(|template| template.metadata.as_ref());
     let labels = metadata.and_then(|metadata| metadata.labels.as_ref());
@@ -82,6 +87,7 @@ fn check_spec(set: Option<&MachineSetSpec>, context: &Context, report: &mut Repo
     let replicas = set.and_then(|set| set.replicas);
     let machine = MachineContext {
         name: None,
+        set_name: name,
         labels,
         cluster: context,
         is_bare_spec: false,

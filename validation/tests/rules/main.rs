@@ -4,6 +4,7 @@
 
 mod autoscaling;
 mod aws;
+mod azure;
 mod baremetal;
 mod gcp;
 mod health_checks;
@@ -15,6 +16,7 @@ mod mistakes;
 mod nutanix;
 mod openstack;
 mod openstack_updates;
+mod powervs;
 mod updates;
 mod vsphere;
 

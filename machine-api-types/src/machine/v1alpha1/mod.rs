@@ -1,3 +1,4 @@
-//! `machine.openshift.io/v1alpha1`, which has a provider spec and no kind of its own.
+//! `machine.openshift.io/v1alpha1`, which has two provider specs and no kind of its own.
 
 pub mod openstack;
+pub mod powervs;

@@ -6,6 +6,7 @@
 
 mod authoritative_api;
 pub mod aws;
+pub mod azure;
 pub mod baremetal;
 pub mod gcp;
 pub mod health_check;

@@ -82,9 +82,11 @@ macro_rules! other_specs {
 }
 
 other_specs! {
+    Azure(super::azure::AzureMachineProviderSpec),
     BareMetal(super::baremetal::BareMetalMachineProviderSpec),
     Gcp(super::gcp::GcpMachineProviderSpec),
     Nutanix(crate::machine::v1::nutanix::NutanixMachineProviderConfig),
+    PowerVs(crate::machine::v1::powervs::PowerVsMachineProviderConfig),
     VSphere(super::vsphere::VSphereMachineProviderSpec),
 }
 
