@@ -61,6 +61,7 @@ mod rules;
 mod selector;
 mod stored_version;
 mod syntax;
+mod unions;
 mod update;
 mod valid;
 mod vsphere;

@@ -2,7 +2,7 @@
 
 use machine_api_types::FeatureGate;
 use machine_api_types::config::v1::{
-    AwsPlatformStatus, CpuPartitioningMode, DnsType, Infrastructure, IpFamily,
+    CloudLoadBalancerConfig, CpuPartitioningMode, DnsType, Infrastructure, IpFamily,
     PlatformLoadBalancer, PlatformLoadBalancerType, TopologyMode,
 };
 use machine_api_types::internal::wire::Record;
@@ -31,7 +31,19 @@ pub(super) fn fill_defaults(infrastructure: &mut Infrastructure, context: &Conte
 
     let Some(platform) = &mut status.platform_status else { return };
     if let Some(aws) = &mut platform.aws {
-        fill_aws(aws, context);
+        if context.feature_gates.is_enabled(FeatureGate::AwsDualStackInstall) {
+            set_default(aws, "ipFamily", |it| &mut it.ip_family, || IpFamily::Ipv4);
+        }
+        fill_dns_type(aws, |it| &mut it.cloud_load_balancer_config);
+    }
+    if let Some(azure) = &mut platform.azure {
+        if context.feature_gates.is_enabled(FeatureGate::AzureDualStackInstall) {
+            set_default(azure, "ipFamily", |it| &mut it.ip_family, || IpFamily::Ipv4);
+        }
+        fill_dns_type(azure, |it| &mut it.cloud_load_balancer_config);
+    }
+    if let Some(gcp) = &mut platform.gcp {
+        fill_dns_type(gcp, |it| &mut it.cloud_load_balancer_config);
     }
     if let Some(baremetal) = &mut platform.baremetal {
         fill_load_balancer(baremetal, |it| &mut it.load_balancer);
@@ -39,15 +51,24 @@ pub(super) fn fill_defaults(infrastructure: &mut Infrastructure, context: &Conte
     if let Some(openstack) = &mut platform.openstack {
         fill_load_balancer(openstack, |it| &mut it.load_balancer);
     }
+    if let Some(nutanix) = &mut platform.nutanix {
+        fill_load_balancer(nutanix, |it| &mut it.load_balancer);
+    }
+    if let Some(ovirt) = &mut platform.ovirt {
+        fill_load_balancer(ovirt, |it| &mut it.load_balancer);
+    }
+    if let Some(vsphere) = &mut platform.vsphere {
+        fill_load_balancer(vsphere, |it| &mut it.load_balancer);
+    }
 }
 
-fn fill_aws(aws: &mut AwsPlatformStatus, context: &Context) {
-    if context.feature_gates.is_enabled(FeatureGate::AwsDualStackInstall) {
-        set_default(aws, "ipFamily", |it| &mut it.ip_family, || IpFamily::Ipv4);
-    }
-    let empty = Default::default;
-    set_default(aws, "cloudLoadBalancerConfig", |it| &mut it.cloud_load_balancer_config, empty);
-    if let Some(config) = &mut aws.cloud_load_balancer_config {
+/// Fills in `dnsType` in the status of a platform, whose `cloudLoadBalancerConfig` is `field`.
+fn fill_dns_type<R: Record>(
+    status: &mut R,
+    field: impl Fn(&mut R) -> &mut Option<CloudLoadBalancerConfig>,
+) {
+    set_default(status, "cloudLoadBalancerConfig", &field, Default::default);
+    if let Some(config) = field(status) {
         set_default(config, "dnsType", |it| &mut it.dns_type, || DnsType::PlatformDefault);
     }
 }

@@ -1,14 +1,20 @@
 //! Defaults and checks an Infrastructure, the object in which OpenShift describes its platform.
 //!
-//! `clouds` has the rules for AWS and IBM Cloud, and `on_premises` those for bare metal and
-//! OpenStack. `defaults` and `updates` cover every platform, and `paths` names the fields that
-//! these files share.
+//! - `clouds` has the rules for AWS, Azure, Google Cloud, IBM Cloud and Power Virtual Server.
+//! - `on_premises` has those that the platforms with virtual IP addresses share.
+//! - `nutanix` and `vsphere` have those of the failure domains on these two platforms.
+//! - `defaults`, `updates` and `status_updates` cover every platform.
+//! - `formats` recognises text as an API server does, and `paths` names the shared fields.
 
 mod clouds;
 mod defaults;
+mod formats;
+mod nutanix;
 mod on_premises;
 mod paths;
+mod status_updates;
 mod updates;
+mod vsphere;
 
 use machine_api_types::config::v1::Infrastructure;
 
@@ -27,6 +33,12 @@ impl Rules for Infrastructure {
         {
             clouds::check_spec(platform, context, report);
             on_premises::check_spec(platform, report);
+            if let Some(spec) = &platform.nutanix {
+                nutanix::check(spec, context, report);
+            }
+            if let Some(spec) = &platform.vsphere {
+                vsphere::check(spec, context, report);
+            }
         }
         if let Some(status) = &self.status
             && let Some(platform) = &status.platform_status

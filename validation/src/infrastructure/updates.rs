@@ -5,14 +5,13 @@
 use machine_api_support::text::quote;
 use machine_api_types::FeatureGate;
 use machine_api_types::config::v1::TopologyMode::{DualReplica, HighlyAvailable, SingleReplica};
-use machine_api_types::config::v1::{
-    CloudControllerManagerState, ExternalPlatformStatus, Infrastructure, PlatformLoadBalancer,
-    PlatformSpec, PlatformStatus,
-};
-use machine_api_types::internal::Cursor;
+use machine_api_types::config::v1::{Infrastructure, PlatformSpec, PlatformStatus};
 
 use super::defaults::UNNAMED_PLATFORM;
-use super::paths::{PLATFORM_SPEC, PLATFORM_STATUS};
+use super::on_premises::OnPremisesSpec;
+use super::paths::PLATFORM_SPEC;
+use super::status_updates::{self, check_unchanged};
+use super::vsphere;
 use crate::codes::IMMUTABLE;
 use crate::paths::{SPEC, STATUS};
 use crate::{Context, Report};
@@ -30,12 +29,12 @@ pub(super) fn check(
     if let Some(old) = platform_spec(old)
         && let Some(new) = platform_spec(new)
     {
-        check_spec(old, new, report);
+        check_spec(old, new, context, report);
     }
     if let Some(old) = platform_status(old)
         && let Some(new) = platform_status(new)
     {
-        check_status(old, new, context, report);
+        status_updates::check(old, new, context, report);
     }
 }
 
@@ -78,114 +77,25 @@ fn check_requested_topology(old: &Infrastructure, new: &Infrastructure, report: 
     }
 }
 
-fn check_spec(old: &PlatformSpec, new: &PlatformSpec, report: &mut Report) {
-    for (name, old, new) in [
-        ("baremetal", &old.baremetal, &new.baremetal),
-        ("openstack", &old.openstack, &new.openstack),
-    ] {
-        let (Some(old), Some(new)) = (old, new) else { continue };
-        let at = PLATFORM_SPEC.field(name);
+fn check_spec(old: &PlatformSpec, new: &PlatformSpec, context: &Context, report: &mut Report) {
+    let stored = OnPremisesSpec::all_in(old);
+    for new in OnPremisesSpec::all_in(new) {
+        let Some(old) = stored.iter().find(|old| old.platform == new.platform) else { continue };
+        let at = PLATFORM_SPEC.field(new.platform);
         let message = "cannot be removed once it is set";
-        if old.api_server_internal_ips.is_some() && new.api_server_internal_ips.is_none() {
+        if old.api_addresses.is_some() && new.api_addresses.is_none() {
             report.push(IMMUTABLE.at(&at.field("apiServerInternalIPs"), message));
         }
-        if old.ingress_ips.is_some() && new.ingress_ips.is_none() {
+        if old.ingress_addresses.is_some() && new.ingress_addresses.is_none() {
             report.push(IMMUTABLE.at(&at.field("ingressIPs"), message));
         }
     }
+    vsphere::check_update(old.vsphere.as_ref(), new.vsphere.as_ref(), context, report);
     if let Some(old) = &old.external
         && let Some(new) = &new.external
         && old.platform_name.as_deref() != Some(UNNAMED_PLATFORM)
     {
         let at = PLATFORM_SPEC.field("external");
         check_unchanged(&old.platform_name, &new.platform_name, &at.field("platformName"), report);
-    }
-}
-
-fn check_status(
-    old: &PlatformStatus,
-    new: &PlatformStatus,
-    context: &Context,
-    report: &mut Report,
-) {
-    let at_aws = &PLATFORM_STATUS.field("aws");
-    let at_baremetal = &PLATFORM_STATUS.field("baremetal");
-    let at_openstack = &PLATFORM_STATUS.field("openstack");
-
-    if let (Some(old), Some(new)) = (&old.aws, &new.aws)
-        && let Some(old) = &old.cloud_load_balancer_config
-        && let Some(new) = &new.cloud_load_balancer_config
-    {
-        let at = at_aws.field("cloudLoadBalancerConfig");
-        check_unchanged(&old.dns_type, &new.dns_type, &at.field("dnsType"), report);
-    }
-    if let (Some(old), Some(new)) = (&old.baremetal, &new.baremetal) {
-        check_load_balancer(&old.load_balancer, &new.load_balancer, at_baremetal, report);
-    }
-    if let (Some(old), Some(new)) = (&old.openstack, &new.openstack) {
-        check_load_balancer(&old.load_balancer, &new.load_balancer, at_openstack, report);
-    }
-    if context.feature_gates.is_enabled(FeatureGate::AwsDualStackInstall)
-        && let (Some(old), Some(new)) = (&old.aws, &new.aws)
-    {
-        check_unchanged(&old.ip_family, &new.ip_family, &at_aws.field("ipFamily"), report);
-    }
-    if context.feature_gates.is_enabled(FeatureGate::BgpBasedVipManagement)
-        && let (Some(old), Some(new)) = (&old.baremetal, &new.baremetal)
-    {
-        let at = &at_baremetal.field("vipManagement");
-        check_unchanged(&old.vip_management, &new.vip_management, at, report);
-    }
-    if let (Some(old), Some(new)) = (&old.external, &new.external) {
-        check_cloud_controller_manager(old, new, report);
-    }
-}
-
-fn check_load_balancer(
-    old: &Option<PlatformLoadBalancer>,
-    new: &Option<PlatformLoadBalancer>,
-    at_platform: &Cursor<'_>,
-    report: &mut Report,
-) {
-    if let (Some(old), Some(new)) = (old, new) {
-        let at = at_platform.field("loadBalancer");
-        check_unchanged(&old.type_, &new.type_, &at.field("type"), report);
-    }
-}
-
-/// Refuses to add, remove or change an external platform's `cloudControllerManager`.
-fn check_cloud_controller_manager(
-    old: &ExternalPlatformStatus,
-    new: &ExternalPlatformStatus,
-    report: &mut Report,
-) {
-    let is_allowed = match (&old.cloud_controller_manager, &new.cloud_controller_manager) {
-        (None, None) => true,
-        // An unset state means that there is no external manager, which may still be written out.
-        (Some(old), Some(new)) if old.state.is_none() => {
-            new.state != Some(CloudControllerManagerState::External)
-        }
-        (Some(old), Some(new)) => old.state == new.state,
-        (Some(_), None) | (None, Some(_)) => false,
-    };
-    if !is_allowed {
-        let at = PLATFORM_STATUS.field("external");
-        let message = "cannot be added, removed or changed after the installation";
-        report.push(IMMUTABLE.at(&at.field("cloudControllerManager"), message));
-    }
-}
-
-/// Refuses a change from one value to another. The field may still be set or removed.
-fn check_unchanged<T: AsRef<str>>(
-    old: &Option<T>,
-    new: &Option<T>,
-    at: &Cursor<'_>,
-    report: &mut Report,
-) {
-    if let (Some(old), Some(new)) = (old, new)
-        && old.as_ref() != new.as_ref()
-    {
-        let message = format!("cannot change once it is set; keep {}", quote(old.as_ref()));
-        report.push(IMMUTABLE.at(at, message));
     }
 }
