@@ -133,7 +133,7 @@ macro_rules! object_enum {
             }
 
             /// Shows `inspector` the fields of the object inside.
-            pub(crate) fn inspect(&self, inspector: &mut impl Inspector) {
+            pub(crate) fn inspect(&self, inspector: &mut dyn Inspector) {
                 let root = $crate::Cursor::ROOT;
                 match self { $(Self::$variant(object) => object.inspect(&root, inspector),)+ }
             }

@@ -68,6 +68,14 @@ macro_rules! name_enum {
                 value_docs: &[$(concat!($($doc),*)),+],
                 ..$crate::wire::TypeInfo::EMPTY
             };
+
+            fn read(
+                _: &mut Option<Self>,
+                input: $crate::wire::Input<'_>,
+                _: $crate::wire::Dialect,
+            ) -> $crate::wire::RawInput {
+                input.keep()
+            }
         }
 
         $crate::wire::schema_and_validate!($name);

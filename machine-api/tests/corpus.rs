@@ -15,7 +15,7 @@ use machine_api::types::install::InstallConfig;
 use machine_api::types::machine::v1beta1::aws::AwsMachineProviderConfig;
 use machine_api::validation::{Finding, Report, Severity, check};
 use machine_api_types::internal::Cursor;
-use machine_api_types::internal::wire::{Dialect, Field, Inspector, Record, Wire};
+use machine_api_types::internal::wire::{AnyWire, Dialect, Field, Inspector, Wire};
 use serde_json::{Value, json};
 use testkit::shared;
 
@@ -290,16 +290,13 @@ impl GoFields {
 }
 
 impl Inspector for GoFields {
-    fn record(&mut self, _: &dyn Record, _: &Cursor<'_>) {}
-
-    fn field<T: Wire>(&mut self, field: &Field, _: Dialect, value: Option<&T>, at: &Cursor<'_>) {
-        let Some(value) = value else { return };
+    fn field(&mut self, field: &Field, _: Dialect, value: &dyn AnyWire, at: &Cursor<'_>) {
         if field.name != "deviceIndex" || json!(value) != 0 {
             self.item(value, at);
         }
     }
 
-    fn item<T: Wire>(&mut self, value: &T, at: &Cursor<'_>) {
+    fn item(&mut self, value: &dyn AnyWire, at: &Cursor<'_>) {
         let path = at.to_path().to_string();
         let json = json!(value);
         if json.is_object() || json.is_array() {
@@ -307,7 +304,7 @@ impl Inspector for GoFields {
             if path.ends_with(']') || path == "spotMarketOptions" {
                 self.0.insert(path, Value::Null);
             }
-            value.inspect(at, self);
+            value.inspect_inside(at, self);
         } else if json != "" {
             self.0.insert(path, json);
         }

@@ -11,16 +11,19 @@ pub(crate) fn all_impls(input: &WireStruct) -> TokenStream {
     let generics = quote!(#(#type_parameters: wire::Struct),*);
     let self_type = quote!(#ident<#(#type_parameters),*>);
     let constants = struct_constants(input);
-    let methods = struct_methods(fields);
+    let methods = record_methods(fields);
     let setters = fields.iter().filter(|field| field.is_public).map(setter);
 
     quote! {
         // The unnamed constant keeps the imports out of the struct's own module.
         const _: () = {
-            use crate::wire::{self, Slot as _};
+            use crate::wire;
 
             impl<#generics> wire::Struct for #self_type {
                 #constants
+            }
+
+            impl<#generics> wire::Record for #self_type {
                 #methods
             }
 
@@ -68,60 +71,54 @@ fn struct_constants(input: &WireStruct) -> TokenStream {
 
     quote! {
         const FIELDS: &'static [wire::Field] = &[#(#rows),*];
-        const DIALECT: wire::Dialect = wire::Dialect::#dialect;
-        const PARTIAL: bool = #partial;
-        const DOC: &'static str = #doc;
-        const MARKERS: &'static [wire::SchemaMarker] = #markers;
-        const TYPE_META: Option<(&'static str, &'static str)> = #type_meta;
+        const INFO: &'static wire::TypeInfo = &wire::TypeInfo {
+            doc: #doc,
+            markers: #markers,
+            dialect: wire::Dialect::#dialect,
+            partial: #partial,
+            type_meta: #type_meta,
+            ..wire::TypeInfo::EMPTY
+        };
     }
 }
 
-/// Returns the methods of `wire::Struct`, which reach each field by its index.
-fn struct_methods(fields: &[WireField]) -> TokenStream {
+/// Returns the methods of `wire::Record`, which reach each field by its index.
+fn record_methods(fields: &[WireField]) -> TokenStream {
     let indexes: Vec<_> = (0..fields.len()).collect();
     let idents: Vec<_> = fields.iter().map(|field| &field.ident).collect();
     let wire_names = fields.iter().map(|field| &field.wire_name);
 
     quote! {
-        #[inline]
-        fn index_of(key: &str) -> Option<usize> {
+        fn fields(&self) -> &'static [wire::Field] {
+            <Self as wire::Struct>::FIELDS
+        }
+
+        fn type_info(&self) -> &'static wire::TypeInfo {
+            <Self as wire::Struct>::INFO
+        }
+
+        fn index_of(&self, key: &str) -> Option<usize> {
             match key {
                 #(#wire_names => Some(#indexes),)*
                 _ => None,
             }
         }
 
-        fn encode_field(&self, index: usize) -> Option<serde_json::Value> {
+        fn field_value(&self, index: usize) -> Option<&dyn wire::AnyWire> {
             match index {
-                #(#indexes => self.#idents.value().map(wire::to_json),)*
+                #(#indexes => wire::Slot::value(&self.#idents),)*
                 _ => None,
             }
         }
 
-        fn inspect_fields(&self, at: &crate::Cursor<'_>, inspector: &mut impl wire::Inspector) {
-            #(
-                let field = &Self::FIELDS[#indexes];
-                inspector.field(field, Self::DIALECT, self.#idents.value(), &at.field(field.name));
-            )*
-        }
-
-        fn read_field<'de, D: serde::Deserializer<'de>>(
-            &mut self,
-            index: usize,
-            input: D,
-        ) -> Result<wire::RawInput, D::Error> {
+        fn field_slot(&mut self, index: usize) -> Option<&mut dyn wire::Slot> {
             match index {
-                #(#indexes => self.#idents.read(input, Self::DIALECT),)*
-                _ => Ok(None),
+                #(#indexes => Some(&mut self.#idents),)*
+                _ => None,
             }
         }
 
-        fn write_fields<M: serde::ser::SerializeMap>(&self, out: &mut M) -> Result<(), M::Error> {
-            #(wire::write_field(self, #indexes, self.#idents.value(), out)?;)*
-            Ok(())
-        }
-
-        fn rest_ref(&self) -> &wire::Rest {
+        fn rest(&self) -> &wire::Rest {
             &self.rest
         }
 
@@ -186,11 +183,13 @@ fn setter(field: &WireField) -> TokenStream {
         converted = quote!(value.into());
     }
 
+    let assigned = if field.is_optional { quote!(Some(#converted)) } else { converted };
+
     quote! {
         #[doc = #doc]
         #[must_use]
         pub fn #name(mut self, value: #argument_type) -> Self {
-            self.#ident.set(Some(#converted));
+            self.#ident = #assigned;
             self
         }
     }

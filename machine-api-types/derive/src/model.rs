@@ -6,9 +6,6 @@ use syn::{
     PathArguments, Result, Type, Visibility,
 };
 
-/// The decoder notes the fields that it has seen in one `u64`.
-const MAX_FIELDS: usize = u64::BITS as usize;
-
 /// A struct that derives `Wire`.
 pub(crate) struct WireStruct {
     pub(crate) ident: Ident,
@@ -29,6 +26,8 @@ pub(crate) struct WireField {
     /// Whether the field is `pub`, and so gets a setter.
     pub(crate) is_public: bool,
     pub(crate) wire_name: String,
+    /// Whether the field's type is an `Option`, as all are but a root kind's `metadata`.
+    pub(crate) is_optional: bool,
     /// The field's type without its `Option`.
     pub(crate) value_type: Type,
     pub(crate) required: bool,
@@ -53,10 +52,6 @@ impl WireStruct {
             if !is_rest {
                 fields.push(WireField::parse(field)?);
             }
-        }
-        if fields.len() > MAX_FIELDS {
-            let message = format!("a wire struct has at most {MAX_FIELDS} fields");
-            return Err(Error::new_spanned(input.ident, message));
         }
         let type_parameters =
             input.generics.type_params().map(|param| param.ident.clone()).collect();
@@ -93,6 +88,7 @@ impl WireField {
             wire_name: camel_case(&ident.to_string()),
             ident,
             is_public: matches!(input.vis, Visibility::Public(_)),
+            is_optional: last_type_argument("Option", &input.ty).is_some(),
             value_type: last_type_argument("Option", &input.ty).unwrap_or(&input.ty).clone(),
             required: false,
             ignored: false,

@@ -38,7 +38,7 @@ impl CheckFields for Object {
 /// Returns whether `finding` is in the status of a kind whose status nothing is created from.
 ///
 /// Such a finding is only a warning.
-pub fn is_in_unchecked_status(finding: &Finding, object: &impl CheckFields) -> bool {
+pub fn is_in_unchecked_status(finding: &Finding, object: &dyn CheckFields) -> bool {
     let first_step = finding.field().steps().first();
     let is_in_status = matches!(first_step, Some(PathStep::Field(name)) if name == "status");
     is_in_status && object.resource_kind().is_some_and(|kind| !kind.info.status_is_checked)

@@ -1,7 +1,4 @@
 //! Walks a value, and checks each field against its row of the field table.
-//!
-//! This runs for every field of every object that is validated. The methods on that path are
-//! inlined, so that the compiler drops the checks that a field's row does not ask for.
 
 use std::ops::RangeInclusive;
 
@@ -10,7 +7,7 @@ use super::messages::{between, is_placeholder, unfilled_placeholder, unknown_val
 use super::rules::{GATE_OFF, NO_EFFECT, OUT_OF_RANGE, REQUIRED, UNKNOWN_VALUE, WRONG_TYPE};
 use super::unknown_key::advice_for_unknown_key;
 use crate::wire::{
-    DecodeIssue, Dialect, Field, Inspector, Pattern, Record, SchemaMarker, Shape, View, Wire,
+    AnyWire, Contents, DecodeIssue, Dialect, Field, Inspector, Pattern, Record, SchemaMarker, Shape, View,
     for_each_decode_issue,
 };
 use crate::{Cursor, FeatureGate, FeatureGates, Platform};
@@ -58,14 +55,13 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks the value of a field that is set, and then what is inside it.
-    #[inline(always)]
-    fn check_value<T: Wire>(&mut self, field: &Field, value: &T, at: &Cursor<'_>) {
+    fn check_value(&mut self, field: &Field, value: &dyn AnyWire, view: View<'_>, at: &Cursor<'_>) {
         let findings_before = self.findings.len();
         if let Some(range) = &field.range {
-            self.findings.extend(check_range(range, value.as_view(), at));
+            self.findings.extend(check_range(range, view, at));
         }
         if let Some(length) = &field.length {
-            self.findings.extend(check_length(length, value.as_view(), at));
+            self.findings.extend(check_length(length, view, at));
         }
         // A string of the wrong length would often fail its pattern too.
         if !field.markers.is_empty() && self.findings.len() == findings_before {
@@ -73,25 +69,50 @@ impl<'a> Checker<'a> {
         }
 
         if let Some(allowed) = field.one_of
-            && let View::Text(text) = value.as_view()
+            && let View::Text(text) = view
             && !allowed.contains(&text)
         {
             self.findings.push(UNKNOWN_VALUE.at(at, unknown_value(text, allowed)));
         } else {
-            self.item(value, at);
+            self.check_type(value, view, at);
+        }
+    }
+
+    /// Checks what a value's own type demands. A field's value comes here too, after its bounds.
+    fn check_type(&mut self, value: &dyn AnyWire, view: View<'_>, at: &Cursor<'_>) {
+        let View::Text(text) = view else {
+            value.inspect_inside(at, self);
+            return;
+        };
+        if let Shape::Enum { values, closed, gated } = value.shape() {
+            if *closed && !values.contains(&text) {
+                self.findings.push(UNKNOWN_VALUE.at(at, unknown_value(text, values)));
+                return;
+            }
+            if let Some((_, gate)) = gated.iter().find(|(gated_value, _)| *gated_value == text)
+                && !self.gates.is_enabled(*gate)
+            {
+                let message = format!("can be {text} only with the {gate} feature gate on");
+                self.findings.push(GATE_OFF.at(at, message));
+                return;
+            }
+        }
+        if is_placeholder(text) {
+            self.findings.push(PLACEHOLDER.at(at, unfilled_placeholder(text)));
         }
     }
 
     /// Checks a string, or each string of a list, against the patterns among `markers`.
-    fn check_patterns<T: Wire>(&mut self, markers: &[SchemaMarker], value: &T, at: &Cursor<'_>) {
+    fn check_patterns(&mut self, markers: &[SchemaMarker], value: &dyn AnyWire, at: &Cursor<'_>) {
         for marker in markers {
             match (marker, value.as_view()) {
                 (SchemaMarker::Matches(pattern), View::Text(text)) => {
                     self.check_pattern(pattern, text, at);
                 }
-                (SchemaMarker::Each([SchemaMarker::Matches(pattern)]), View::List(length)) => {
-                    for index in 0..length {
-                        if let View::Text(text) = value.item_view(index) {
+                (SchemaMarker::Each([SchemaMarker::Matches(pattern)]), View::List(_)) => {
+                    let Contents::List(list) = value.as_contents() else { continue };
+                    for (index, item) in list.items().enumerate() {
+                        if let View::Text(text) = item.as_view() {
                             self.check_pattern(pattern, text, &at.index(index));
                         }
                     }
@@ -115,7 +136,6 @@ impl Inspector for Checker<'_> {
     }
 
     /// Reports the input that the struct's typed fields do not hold.
-    #[inline]
     fn record(&mut self, record: &dyn Record, at: &Cursor<'_>) {
         let root_fields = *self.root_fields.get_or_insert_with(|| record.fields());
         if record.rest().is_empty() {
@@ -128,58 +148,36 @@ impl Inspector for Checker<'_> {
         });
     }
 
-    /// Checks that the field is set if it must be, and that it may be set if it is.
-    #[inline(always)]
-    fn field<T: Wire>(
-        &mut self,
-        field: &Field,
-        dialect: Dialect,
-        value: Option<&T>,
-        at: &Cursor<'_>,
-    ) {
-        let counts_as_unset =
-            |value: &T| dialect == Dialect::Lenient && matches!(value.as_view(), View::Text(""));
-        let Some(value) = value.filter(|value| !counts_as_unset(value)) else {
-            if field.required && (self.defaults_are_filled || !field.has_default()) {
-                self.findings.push(missing_field(&field.shape, at));
+    /// Checks that the field may be set, and then its value.
+    fn field(&mut self, field: &Field, dialect: Dialect, value: &dyn AnyWire, at: &Cursor<'_>) {
+        let view = value.as_view();
+        // Go cannot tell an empty string from an unset one.
+        if dialect == Dialect::Lenient && matches!(view, View::Text("")) {
+            if field.required {
+                self.missing_field(field, at);
             }
             return;
-        };
+        }
 
         if let Some(gate) = field.gate
             && !self.gates.is_enabled(gate)
         {
             self.findings.push(gated_field(gate, at));
         } else if !field.ignored {
-            self.check_value(field, value, at);
-        } else if !value.as_view().is_zero() {
+            self.check_value(field, value, view, at);
+        } else if !view.is_zero() {
             self.findings.push(NO_EFFECT.at_key(at, "is ignored; remove it"));
         }
     }
 
-    /// Checks what a value's own type demands. A field's value comes here too, after its bounds.
-    #[inline]
-    fn item<T: Wire>(&mut self, value: &T, at: &Cursor<'_>) {
-        let View::Text(text) = value.as_view() else {
-            value.inspect(at, self);
-            return;
-        };
-        if let Shape::Enum { values, closed, gated } = &T::SHAPE {
-            if *closed && !values.contains(&text) {
-                self.findings.push(UNKNOWN_VALUE.at(at, unknown_value(text, values)));
-                return;
-            }
-            if let Some((_, gate)) = gated.iter().find(|(gated_value, _)| *gated_value == text)
-                && !self.gates.is_enabled(*gate)
-            {
-                let message = format!("can be {text} only with the {gate} feature gate on");
-                self.findings.push(GATE_OFF.at(at, message));
-                return;
-            }
+    fn missing_field(&mut self, field: &Field, at: &Cursor<'_>) {
+        if self.defaults_are_filled || !field.has_default() {
+            self.findings.push(required_field(&field.shape, at));
         }
-        if is_placeholder(text) {
-            self.findings.push(PLACEHOLDER.at(at, unfilled_placeholder(text)));
-        }
+    }
+
+    fn item(&mut self, item: &dyn AnyWire, at: &Cursor<'_>) {
+        self.check_type(item, item.as_view(), at);
     }
 }
 
@@ -223,7 +221,7 @@ fn check_length(
 }
 
 #[cold]
-fn missing_field(shape: &Shape, at: &Cursor<'_>) -> Finding {
+fn required_field(shape: &Shape, at: &Cursor<'_>) -> Finding {
     let expected = match shape {
         Shape::Enum { values, .. } => format!("one of {}", values.join(", ")),
         Shape::Secret => "a string, in quotes if it begins with a symbol".to_owned(),

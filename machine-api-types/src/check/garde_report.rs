@@ -10,7 +10,7 @@ use crate::{FeatureGates, PathStep};
 
 /// Implements `garde::Validate` for each of our types. It reports errors, and no warnings.
 pub(crate) fn validate_fields(
-    value: &impl CheckFields,
+    value: &dyn CheckFields,
     parent: &mut dyn FnMut() -> garde::Path,
     report: &mut garde::Report,
 ) {

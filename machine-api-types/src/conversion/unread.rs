@@ -2,9 +2,7 @@
 //! fields that upstream ignores.
 
 use super::trace::Location;
-use crate::wire::{
-    DecodeIssue, Dialect, Field, Inspector, Record, Shape, Wire, for_each_decode_issue,
-};
+use crate::wire::{AnyWire, DecodeIssue, Dialect, Field, Inspector, Record, Shape, for_each_decode_issue};
 use crate::{Cursor, Object, PathStep};
 
 /// Reports each such part of `source` as dropped.
@@ -35,15 +33,14 @@ impl Inspector for Unread<'_> {
         });
     }
 
-    fn field<T: Wire>(&mut self, field: &Field, _: Dialect, value: Option<&T>, at: &Cursor<'_>) {
-        let Some(value) = value else { return };
+    fn field(&mut self, field: &Field, _: Dialect, value: &dyn AnyWire, at: &Cursor<'_>) {
         if field.ignored && !value.as_view().is_zero() {
             self.0.with_cursor(*at).warn_dropped("it had none before either");
         }
-        value.inspect(at, self);
+        value.inspect_inside(at, self);
     }
 
-    fn item<T: Wire>(&mut self, item: &T, at: &Cursor<'_>) {
-        item.inspect(at, self);
+    fn item(&mut self, item: &dyn AnyWire, at: &Cursor<'_>) {
+        item.inspect_inside(at, self);
     }
 }

@@ -1,15 +1,11 @@
 //! String types that keep a password out of `Debug` output and out of messages.
 
-use std::borrow::Cow;
 use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::Value;
 
 use super::address::{AddressError, BmcAddress};
-use crate::wire::{
-    self, Dialect, RawInput, Shape, View, Wire, keep_raw, scalar_as_text, store_exact,
-};
+use crate::wire::{self, Dialect, Input, RawInput, Shape, View, Wire};
 
 /// Defines a string type that is serialized as it is, and that validation never quotes.
 ///
@@ -52,17 +48,15 @@ macro_rules! redacted_string {
         impl Wire for $name {
             const SHAPE: Shape = Shape::Secret;
 
-            fn as_view(&self) -> View<'_> {
+            fn view(&self) -> View<'_> {
                 if self.0.is_empty() { View::Text("") } else { View::Opaque }
             }
 
-            fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> RawInput {
-                store_exact(slot, Self(text.into_owned()))
-            }
-
-            fn read_scalar(slot: &mut Option<Self>, scalar: Value, dialect: Dialect) -> RawInput {
-                *slot = scalar_as_text(&scalar, dialect).map(Self);
-                keep_raw(scalar)
+            fn read(slot: &mut Option<Self>, input: Input<'_>, dialect: Dialect) -> RawInput {
+                let mut text = None;
+                let raw = String::read(&mut text, input, dialect);
+                *slot = text.map(Self);
+                raw
             }
         }
     };

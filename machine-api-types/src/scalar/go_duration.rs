@@ -1,12 +1,11 @@
 //! Defines a length of time as Go writes one, such as `300s` or `1h30m`.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::wire::{self, RawInput, Shape, View, Wire, store_exact};
+use crate::wire::{self, RawInput, Shape, View, Wire, store_exact, Input, Dialect};
 
 /// The largest magnitude that Go's signed count of nanoseconds can have.
 const MAX_NANOS: u64 = i64::MIN.unsigned_abs();
@@ -149,11 +148,12 @@ wire::schema_and_validate!(GoDuration);
 impl Wire for GoDuration {
     const SHAPE: Shape = Shape::Text;
 
-    fn as_view(&self) -> View<'_> {
+    fn view(&self) -> View<'_> {
         View::Text(&self.0)
     }
 
-    fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> RawInput {
+    fn read(slot: &mut Option<Self>, input: Input<'_>, _: Dialect) -> RawInput {
+        let Input::Text(text) = input else { return input.keep() };
         store_exact(slot, Self(text.into_owned()))
     }
 }

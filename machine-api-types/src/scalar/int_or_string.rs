@@ -1,12 +1,10 @@
 //! Defines the value of a field that takes a whole number or a string.
 
-use std::borrow::Cow;
 use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::Value;
 
-use crate::wire::{self, Dialect, RawInput, Shape, View, Wire, store_exact};
+use crate::wire::{self, Dialect, Input, RawInput, Shape, View, Wire, store_exact};
 
 /// A whole number or a string, such as `2`, `"0.5"` or `"40%"`.
 ///
@@ -106,20 +104,19 @@ wire::schema_and_validate!(IntOrString);
 impl Wire for IntOrString {
     const SHAPE: Shape = Shape::IntegerOrText;
 
-    fn as_view(&self) -> View<'_> {
+    fn view(&self) -> View<'_> {
         match &self.0 {
             Spelling::Int(number) => View::Integer(i64::from(*number)),
             Spelling::Text(text) => View::Text(text),
         }
     }
 
-    fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> RawInput {
-        store_exact(slot, text.into_owned().into())
-    }
-
-    fn read_scalar(slot: &mut Option<Self>, scalar: Value, dialect: Dialect) -> RawInput {
+    fn read(slot: &mut Option<Self>, input: Input<'_>, dialect: Dialect) -> RawInput {
+        if let Input::Text(text) = input {
+            return store_exact(slot, text.into_owned().into());
+        }
         let mut number = None;
-        let raw = i32::read_scalar(&mut number, scalar, dialect);
+        let raw = i32::read(&mut number, input, dialect);
         *slot = number.map(Self::from);
         raw
     }

@@ -1,6 +1,5 @@
 //! Defines Kubernetes' quantity, such as `16Gi` or `500m`.
 
-use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -10,7 +9,7 @@ use machine_api_support::text::quote;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Number, Value};
 
-use crate::wire::{self, Dialect, RawInput, Shape, Wire, keep_raw, store_exact};
+use crate::wire::{self, Dialect, RawInput, Shape, Wire, store_exact, Input};
 
 /// Kubernetes counts in billionths, and rounds anything finer up.
 const NANO_DIGITS: i32 = 9;
@@ -219,18 +218,18 @@ wire::schema_and_validate!(Quantity);
 impl Wire for Quantity {
     const SHAPE: Shape = Shape::Quantity;
 
-    fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> RawInput {
-        let Some(nanos) = parse_nanos(&text) else { return keep_raw(text) };
-        store_exact(slot, Self { spelling: Spelling::Text(text.into_owned()), nanos })
-    }
-
-    fn read_scalar(slot: &mut Option<Self>, scalar: Value, _: Dialect) -> RawInput {
-        if let Value::Number(number) = &scalar
-            && let Some(nanos) = parse_nanos(&number.to_string())
-        {
-            return store_exact(slot, Self { spelling: Spelling::Number(number.clone()), nanos });
+    fn read(slot: &mut Option<Self>, input: Input<'_>, _: Dialect) -> RawInput {
+        let (spelling, nanos) = match &input {
+            Input::Text(text) => (Spelling::Text(text.to_string()), parse_nanos(text)),
+            Input::Scalar(Value::Number(number)) => {
+                (Spelling::Number(number.clone()), parse_nanos(&number.to_string()))
+            }
+            _ => return input.keep(),
+        };
+        match nanos {
+            Some(nanos) => store_exact(slot, Self { spelling, nanos }),
+            None => input.keep(),
         }
-        keep_raw(scalar)
     }
 }
 

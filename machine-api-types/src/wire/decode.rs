@@ -1,20 +1,20 @@
 //! Decodes a struct from any serde format, and accepts any JSON value for any field.
 //!
 //! [`read_struct`] is the loop over a mapping's entries. The `…Reader` types below it are the
-//! visitors that serde needs for one key or one value.
+//! visitors that serde needs for a key, and for `apiVersion` and `kind`.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::marker::PhantomData;
 
 use machine_api_support::text::quote;
-use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
-use serde_json::Value;
+use serde::de::value::MapDeserializer;
+use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, Visitor};
+use serde_json::{Map, Value};
 
+use super::formats::ValueReader;
 use super::rest::RawField;
 use super::table::Dialect;
-use super::traits::{RawInput, Struct, Wire, keep_raw};
+use super::traits::{Record, Struct, Wire};
 
 /// Implements `Deserialize` for a wire type.
 ///
@@ -23,35 +23,62 @@ use super::traits::{RawInput, Struct, Wire, keep_raw};
 pub(crate) fn deserialize<'de, T: Wire, D: Deserializer<'de>>(input: D) -> Result<T, D::Error> {
     let mut value = None;
     input.deserialize_any(ValueReader { slot: &mut value, dialect: Dialect::Strict })?;
-    value.ok_or_else(|| Error::custom(format_args!("expected {}", T::SHAPE)))
+    match value {
+        Some(value) => Ok(value),
+        None => Err(Error::custom(format_args!("expected {}", T::SHAPE))),
+    }
+}
+
+/// Decodes a JSON object as `T`. That cannot fail, since `T` keeps what it cannot read and is no
+/// root kind, whose `kind` could be wrong.
+pub(crate) fn read_json_struct<T: Struct>(fields: &Map<String, Value>) -> Box<T> {
+    const { assert!(T::INFO.type_meta.is_none()) };
+    let mut record = Box::<T>::default();
+    let _ = read_json_entries(&mut *record, fields);
+    record
+}
+
+fn read_json_entries(
+    record: &mut dyn Record,
+    fields: &Map<String, Value>,
+) -> serde_json::Result<()> {
+    let entries = fields.iter().map(|(key, value)| (key.as_str(), value));
+    read_struct(record, MapDeserializer::new(entries))
 }
 
 /// Decodes each entry of `map` into a field of `record`, into its `rest`, or into both.
-pub(crate) fn read_struct<'de, T: Struct, A: MapAccess<'de>>(
-    record: &mut T,
+pub(super) fn read_struct<'de, A: MapAccess<'de>>(
+    record: &mut dyn Record,
     mut map: A,
 ) -> Result<(), A::Error> {
-    // This has a bit for each field. The derive refuses a struct with more than 64.
-    let mut seen_fields = 0_u64;
-    while let Some(key) = map.next_key_seed(KeyReader::<T>(PhantomData))? {
+    let dialect = record.type_info().dialect;
+    // While this is false, which is the usual case, there is no need to look at `rest`.
+    let mut has_rest = false;
+    while let Some(key) = map.next_key_seed(KeyReader { record })? {
         match key {
             Key::Field(index) => {
-                let field_bit = 1 << index;
-                if seen_fields & field_bit != 0 {
-                    // Of two equal keys the last counts, as in Go and serde_json.
+                if has_rest {
+                    // The key may have come before. The last counts, as in Go and serde_json.
                     record.rest_mut().remove_raw_field(index);
                 }
-                seen_fields |= field_bit;
-
-                if let Some(raw) = map.next_value_seed(FieldReader { record, index })? {
-                    keep_raw_field(record, index, T::FIELDS[index].name, *raw, BTreeMap::new());
+                let Some(slot) = record.field_slot(index) else {
+                    map.next_value::<IgnoredAny>()?;
+                    continue;
+                };
+                if let Some(raw) = map.next_value_seed(ValueReader { slot, dialect })? {
+                    let name = record.fields()[index].name;
+                    keep_raw_field(record, index, name, *raw, BTreeMap::new());
+                    has_rest = true;
                 }
             }
             Key::TypeMeta { expected } => map.next_value_seed(TypeMetaReader { expected })?,
-            Key::Unknown(key) => record.rest_mut().insert_unknown(key, map.next_value()?),
+            Key::Unknown(key) => {
+                record.rest_mut().insert_unknown(key, map.next_value()?);
+                has_rest = true;
+            }
         }
     }
-    if T::DIALECT == Dialect::Lenient && !record.rest_ref().is_empty() {
+    if dialect == Dialect::Lenient && has_rest {
         read_other_spellings(record).map_err(Error::custom)?;
     }
     Ok(())
@@ -62,8 +89,8 @@ pub(crate) fn read_struct<'de, T: Struct, A: MapAccess<'de>>(
 /// Go takes the last of several spellings, and the API server sorts the keys when it stores an
 /// object. So the spelling that sorts last counts.
 #[cold]
-fn read_other_spellings<T: Struct>(record: &mut T) -> serde_json::Result<()> {
-    for (index, field) in T::FIELDS.iter().enumerate() {
+fn read_other_spellings(record: &mut dyn Record) -> serde_json::Result<()> {
+    for (index, field) in record.fields().iter().enumerate() {
         let mut spellings = record.rest_mut().remove_other_spellings(field.name);
         if spellings.is_empty() {
             continue;
@@ -72,14 +99,16 @@ fn read_other_spellings<T: Struct>(record: &mut T) -> serde_json::Result<()> {
         // The field's own name competes with the others, if the input had it too.
         let under_own_name = match record.rest_mut().remove_raw_field(index) {
             Some(raw_field) => Some(raw_field.raw),
-            None => record.encode_field(index),
+            None => record.field(index),
         };
         if let Some(value) = under_own_name {
             spellings.insert(field.name.to_owned(), value);
         }
 
-        if let Some((key, raw)) = spellings.pop_last() {
-            record.read_field(index, &raw)?;
+        if let Some((key, raw)) = spellings.pop_last()
+            && let Some(slot) = record.field_slot(index)
+        {
+            (&raw).deserialize_any(ValueReader { slot, dialect: Dialect::Lenient })?;
             keep_raw_field(record, index, &key, raw, spellings);
         }
     }
@@ -90,14 +119,14 @@ fn read_other_spellings<T: Struct>(record: &mut T) -> serde_json::Result<()> {
 ///
 /// `shadowed` has the entries under other spellings of `key`, which lost to it.
 #[cold]
-fn keep_raw_field<T: Struct>(
-    record: &mut T,
+fn keep_raw_field(
+    record: &mut dyn Record,
     index: usize,
     key: &str,
     raw: Value,
     shadowed: BTreeMap<String, Value>,
 ) {
-    let decoded = record.encode_field(index);
+    let decoded = record.field(index);
     let raw_field = RawField { key: key.to_owned(), raw, decoded, shadowed };
     record.rest_mut().insert_raw_field(index, raw_field);
 }
@@ -112,10 +141,12 @@ enum Key {
     Unknown(String),
 }
 
-/// Reads one key of the struct `T`. It allocates only for an unknown key.
-struct KeyReader<T>(PhantomData<T>);
+/// Reads one key of `record`. It allocates only for an unknown key.
+struct KeyReader<'a> {
+    record: &'a dyn Record,
+}
 
-impl<'de, T: Struct> DeserializeSeed<'de> for KeyReader<T> {
+impl<'de> DeserializeSeed<'de> for KeyReader<'_> {
     type Value = Key;
 
     fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Key, D::Error> {
@@ -123,7 +154,7 @@ impl<'de, T: Struct> DeserializeSeed<'de> for KeyReader<T> {
     }
 }
 
-impl<T: Struct> Visitor<'_> for KeyReader<T> {
+impl Visitor<'_> for KeyReader<'_> {
     type Value = Key;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -131,92 +162,14 @@ impl<T: Struct> Visitor<'_> for KeyReader<T> {
     }
 
     fn visit_str<E>(self, key: &str) -> Result<Key, E> {
-        if let Some(index) = T::index_of(key) {
+        if let Some(index) = self.record.index_of(key) {
             return Ok(Key::Field(index));
         }
-        Ok(match (key, T::TYPE_META) {
+        Ok(match (key, self.record.type_info().type_meta) {
             ("apiVersion", Some((api_version, _))) => Key::TypeMeta { expected: api_version },
             ("kind", Some((_, kind))) => Key::TypeMeta { expected: kind },
             _ => Key::Unknown(key.to_owned()),
         })
-    }
-}
-
-/// Reads one value into the field of `record` at `index`.
-struct FieldReader<'a, T> {
-    record: &'a mut T,
-    index: usize,
-}
-
-impl<'de, T: Struct> DeserializeSeed<'de> for FieldReader<'_, T> {
-    type Value = RawInput;
-
-    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<RawInput, D::Error> {
-        self.record.read_field(self.index, input)
-    }
-}
-
-/// Reads one value of any JSON type into `slot`, through the matching method of [`Wire`].
-pub(super) struct ValueReader<'a, T> {
-    pub(super) slot: &'a mut Option<T>,
-    /// The dialect of the struct that the value is in.
-    pub(super) dialect: Dialect,
-}
-
-impl<'de, T: Wire> DeserializeSeed<'de> for ValueReader<'_, T> {
-    type Value = RawInput;
-
-    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<RawInput, D::Error> {
-        input.deserialize_any(self)
-    }
-}
-
-impl<'de, T: Wire> Visitor<'de> for ValueReader<'_, T> {
-    type Value = RawInput;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a JSON value")
-    }
-
-    /// Leaves the slot empty, and keeps the `null` so that it is not encoded as an absent key.
-    fn visit_unit<E>(self) -> Result<RawInput, E> {
-        Ok(keep_raw(Value::Null))
-    }
-
-    fn visit_none<E: Error>(self) -> Result<RawInput, E> {
-        self.visit_unit()
-    }
-
-    fn visit_bool<E>(self, value: bool) -> Result<RawInput, E> {
-        Ok(T::read_scalar(self.slot, value.into(), self.dialect))
-    }
-
-    fn visit_i64<E>(self, value: i64) -> Result<RawInput, E> {
-        Ok(T::read_scalar(self.slot, value.into(), self.dialect))
-    }
-
-    fn visit_u64<E>(self, value: u64) -> Result<RawInput, E> {
-        Ok(T::read_scalar(self.slot, value.into(), self.dialect))
-    }
-
-    fn visit_f64<E>(self, value: f64) -> Result<RawInput, E> {
-        Ok(T::read_scalar(self.slot, value.into(), self.dialect))
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<RawInput, E> {
-        Ok(T::read_text(self.slot, Cow::Borrowed(text)))
-    }
-
-    fn visit_string<E>(self, text: String) -> Result<RawInput, E> {
-        Ok(T::read_text(self.slot, Cow::Owned(text)))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<RawInput, A::Error> {
-        T::read_list(self.slot, list, self.dialect)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<RawInput, A::Error> {
-        T::read_map(self.slot, map, self.dialect)
     }
 }
 

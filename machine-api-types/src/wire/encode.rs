@@ -3,53 +3,53 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value};
 
-use super::traits::{Struct, Wire};
+use super::traits::{AnyWire, Contents, Record};
+
+impl Serialize for dyn AnyWire + '_ {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self.as_contents() {
+            Contents::Text(text) => out.serialize_str(text),
+            Contents::Json(json) => json.serialize(out),
+            Contents::JsonObject(entries) => entries.serialize(out),
+            Contents::OwnedJson(json) => json.serialize(out),
+            Contents::Metadata(metadata) => metadata.serialize(out),
+            Contents::Record(record) => write_struct(record, out),
+            Contents::List(list) => out.collect_seq(list.items().collect::<Vec<_>>()),
+            Contents::Map(entries) => out.collect_map(entries),
+        }
+    }
+}
 
 /// Implements `Serialize` for a wire struct.
 ///
 /// It writes the `apiVersion` and `kind` of a root kind, then the fields, then the unknown keys.
-pub(crate) fn write_struct<T: Struct, S: Serializer>(
-    record: &T,
-    out: S,
-) -> Result<S::Ok, S::Error> {
+pub(crate) fn write_struct<S: Serializer>(record: &dyn Record, out: S) -> Result<S::Ok, S::Error> {
     let mut map = out.serialize_map(None)?;
-    if let Some((api_version, kind)) = T::TYPE_META {
+    if let Some((api_version, kind)) = record.type_info().type_meta {
         map.serialize_entry("apiVersion", api_version)?;
         map.serialize_entry("kind", kind)?;
     }
-    record.write_fields(&mut map)?;
-    for (key, value) in record.rest_ref().unknown_entries() {
+    let rest = record.rest();
+    for (index, field) in record.fields().iter().enumerate() {
+        let Some(raw_field) = rest.raw_field(index) else {
+            // This is the usual case: the typed field is all that there is.
+            if let Some(value) = record.field_value(index) {
+                map.serialize_entry(field.name, value)?;
+            }
+            continue;
+        };
+        // If the field was cleared, its other spellings go too, or one of them would take effect.
+        if let Some(value) = raw_field.value_to_write(record.field(index)) {
+            map.serialize_entry(&raw_field.key, &value)?;
+            for (key, value) in &raw_field.shadowed {
+                map.serialize_entry(key, value)?;
+            }
+        }
+    }
+    for (key, value) in rest.unknown_entries() {
         map.serialize_entry(key, value)?;
     }
     map.end()
-}
-
-/// Writes the field of `record` at `index`, which now holds `value`.
-///
-/// The derive's `write_fields` calls this once for each field.
-pub(crate) fn write_field<T: Struct, M: SerializeMap>(
-    record: &T,
-    index: usize,
-    value: Option<&impl Wire>,
-    out: &mut M,
-) -> Result<(), M::Error> {
-    let Some(raw_field) = record.rest_ref().raw_field(index) else {
-        // This is the usual case: the typed field is all that there is.
-        if let Some(value) = value {
-            out.serialize_entry(T::FIELDS[index].name, value)?;
-        }
-        return Ok(());
-    };
-
-    let Some(value) = raw_field.value_to_write(value.map(to_json)) else {
-        // The field was cleared. Its other spellings go too, or one of them would take effect.
-        return Ok(());
-    };
-    out.serialize_entry(&raw_field.key, &value)?;
-    for (key, value) in &raw_field.shadowed {
-        out.serialize_entry(key, value)?;
-    }
-    Ok(())
 }
 
 /// Encodes `value` as JSON.

@@ -2,6 +2,10 @@
 
 use std::fmt;
 
+use super::input::{Input, RawInput};
+use super::table::Dialect;
+use super::traits::Wire;
+
 /// A value that this release does not know for an enum. It is written back unchanged.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct UnknownValue(pub(crate) String);
@@ -17,6 +21,25 @@ impl fmt::Display for UnknownValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }
+}
+
+/// Reads `input` as a string does, and gives `store` the text, if there is one.
+pub(crate) fn read_enum(
+    input: Input<'_>,
+    dialect: Dialect,
+    store: &mut dyn FnMut(&str),
+) -> RawInput {
+    if let Input::Text(text) = &input {
+        // A known value needs no copy of its text.
+        store(text);
+        return None;
+    }
+    let mut text = None;
+    let raw = String::read(&mut text, input, dialect);
+    if let Some(text) = text {
+        store(&text);
+    }
+    raw
 }
 
 /// Defines a string enum that is a wire type, with an extra variant `Unknown` for any other value.
@@ -36,6 +59,8 @@ impl fmt::Display for UnknownValue {
 /// Validation refuses an unknown value of a `closed` enum. An `open` enum is a free string
 /// upstream, of which we name the usual values. A value with `if` exists only when that
 /// `FeatureGate` is on. To give the enum a default, add `#[derive(Default)]` and `#[default]`.
+///
+/// The methods with `#[inline]` are compiled only by a program that calls them.
 macro_rules! wire_enum {
     (@is_closed closed) => { true };
     (@is_closed open) => { false };
@@ -91,6 +116,7 @@ macro_rules! wire_enum {
         }
 
         impl From<String> for $name {
+            #[inline]
             fn from(text: String) -> Self {
                 Self::from(text.as_str())
             }
@@ -100,6 +126,7 @@ macro_rules! wire_enum {
         impl std::str::FromStr for $name {
             type Err = $crate::UnknownName;
 
+            #[inline]
             fn from_str(text: &str) -> Result<Self, Self::Err> {
                 let value = Self::from(text);
                 let is_closed = $crate::wire::wire_enum!(@is_closed $openness);
@@ -111,12 +138,14 @@ macro_rules! wire_enum {
         }
 
         impl AsRef<str> for $name {
+            #[inline]
             fn as_ref(&self) -> &str {
                 self.as_str()
             }
         }
 
         impl std::fmt::Display for $name {
+            #[inline]
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.pad(self.as_str())
             }
@@ -148,25 +177,20 @@ macro_rules! wire_enum {
                 ..$crate::wire::TypeInfo::EMPTY
             };
 
-            fn as_view(&self) -> $crate::wire::View<'_> {
-                $crate::wire::View::Text(self.as_str())
-            }
-
-            fn read_text(
+            fn read(
                 slot: &mut Option<Self>,
-                text: std::borrow::Cow<'_, str>,
-            ) -> $crate::wire::RawInput {
-                $crate::wire::store_exact(slot, Self::from(&*text))
-            }
-
-            fn read_scalar(
-                slot: &mut Option<Self>,
-                scalar: serde_json::Value,
+                input: $crate::wire::Input<'_>,
                 dialect: $crate::wire::Dialect,
             ) -> $crate::wire::RawInput {
-                *slot = $crate::wire::scalar_as_text(&scalar, dialect).as_deref().map(Self::from);
-                // Even if it was read as text, it has to be written back as a number or a boolean.
-                $crate::wire::keep_raw(scalar)
+                $crate::wire::read_enum(input, dialect, &mut |text| *slot = Some(Self::from(text)))
+            }
+
+            fn contents(&self) -> $crate::wire::Contents<'_> {
+                $crate::wire::Contents::Text(self.as_str())
+            }
+
+            fn view(&self) -> $crate::wire::View<'_> {
+                $crate::wire::View::Text(self.as_str())
             }
         }
     };

@@ -9,7 +9,7 @@ use serde::de::{DeserializeSeed, Error, IntoDeserializer, MapAccess};
 use serde_json::Value;
 
 /// A mapping that gives all of its entries from the start, though some were already read.
-pub(crate) struct Lookahead<A> {
+pub(super) struct Lookahead<A> {
     /// The entries that were read ahead, and have not been given out again.
     buffered: VecDeque<BufferedEntry>,
     /// The input after those entries, or `None` if reading ahead reached its end.
@@ -25,28 +25,30 @@ struct BufferedEntry {
 }
 
 impl<'de, A: MapAccess<'de>> Lookahead<A> {
-    /// Reads entries until `decide` returns something. Returns that, and the whole mapping.
-    ///
-    /// `decide` is shown each key first alone, and then with its value. So a value is not buffered
-    /// when its key is enough.
-    pub(crate) fn read_until<T>(
-        mut map: A,
-        decide: impl Fn(&str, Option<&Value>) -> Option<T>,
-    ) -> Result<(Option<T>, Self), A::Error> {
-        let mut buffered = VecDeque::new();
+    pub(super) fn new(map: A) -> Self {
+        Self { buffered: VecDeque::new(), remaining: Some(map), next_value: None }
+    }
+
+    /// Reads entries until `is_enough` returns `true`, for a key alone or for one with its value.
+    pub(super) fn read_until(
+        &mut self,
+        is_enough: &mut dyn FnMut(&str, Option<&Value>) -> bool,
+    ) -> Result<(), A::Error> {
+        let Some(map) = &mut self.remaining else { return Ok(()) };
         while let Some(key) = map.next_key::<String>()? {
-            let mut value = None;
-            let mut decision = decide(&key, None);
-            if decision.is_none() {
-                value = Some(map.next_value()?);
-                decision = decide(&key, value.as_ref());
+            if is_enough(&key, None) {
+                self.buffered.push_back(BufferedEntry { key, value: None });
+                return Ok(());
             }
-            buffered.push_back(BufferedEntry { key, value });
-            if decision.is_some() {
-                return Ok((decision, Self { buffered, remaining: Some(map), next_value: None }));
+            let value = map.next_value()?;
+            let is_last = is_enough(&key, Some(&value));
+            self.buffered.push_back(BufferedEntry { key, value: Some(value) });
+            if is_last {
+                return Ok(());
             }
         }
-        Ok((None, Self { buffered, remaining: None, next_value: None }))
+        self.remaining = None;
+        Ok(())
     }
 }
 

@@ -8,15 +8,13 @@ use std::collections::BTreeMap;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{self as k8s, ObjectMeta, Time};
 use machine_api_derive::Wire;
-use serde::de::{Deserializer, MapAccess};
 use serde_json::Value;
 
-use super::decode::read_struct;
 use super::encode::to_json;
+use super::input::{Input, RawInput, keep_raw};
 use super::rest::Rest;
-use super::structs::Slot;
 use super::table::{Dialect, Shape};
-use super::traits::{RawInput, Struct, Wire, keep_raw};
+use super::traits::{AnyWire, Contents, Slot, Struct, Wire};
 use crate::meta::v1::OwnerReference;
 
 /// The fields of `ObjectMeta`, as a wire struct.
@@ -56,16 +54,17 @@ struct WireManagedFieldsEntry {
 impl Wire for ObjectMeta {
     const SHAPE: Shape = Shape::Foreign(WireObjectMeta::FIELDS);
 
-    fn read_map<'de, A: MapAccess<'de>>(
-        slot: &mut Option<Self>,
-        map: A,
-        _: Dialect,
-    ) -> Result<RawInput, A::Error> {
+    fn read(slot: &mut Option<Self>, input: Input<'_>, _: Dialect) -> RawInput {
+        let Input::Map(map) = input else { return input.keep() };
         let mut metadata = WireObjectMeta::default();
-        read_struct(&mut metadata, map)?;
+        map.read_record(&mut metadata);
         let raw = if metadata.converts_exactly() { None } else { keep_raw(to_json(&metadata)) };
         *slot = Some(metadata.into_object_meta());
-        Ok(raw)
+        raw
+    }
+
+    fn contents(&self) -> Contents<'_> {
+        Contents::Metadata(self)
     }
 }
 
@@ -73,41 +72,31 @@ impl Wire for ObjectMeta {
 impl Wire for Box<ObjectMeta> {
     const SHAPE: Shape = ObjectMeta::SHAPE;
 
-    fn read_map<'de, A: MapAccess<'de>>(
-        slot: &mut Option<Self>,
-        map: A,
-        dialect: Dialect,
-    ) -> Result<RawInput, A::Error> {
+    fn read(slot: &mut Option<Self>, input: Input<'_>, dialect: Dialect) -> RawInput {
         let mut unboxed = None;
-        let raw = ObjectMeta::read_map(&mut unboxed, map, dialect)?;
+        let raw = ObjectMeta::read(&mut unboxed, input, dialect);
         *slot = unboxed.map(Box::new);
-        Ok(raw)
+        raw
+    }
+
+    fn contents(&self) -> Contents<'_> {
+        Contents::Metadata(self)
     }
 }
 
 /// A root kind's `metadata` is not an `Option`, so an empty one stands for an absent one.
 impl Slot for ObjectMeta {
-    type Value = Self;
-
-    fn value(&self) -> Option<&Self> {
+    fn value(&self) -> Option<&dyn AnyWire> {
         // Nearly every object has a name, which spares the comparison of every field.
         let is_empty = self.name.is_none() && *self == Self::default();
         if is_empty { None } else { Some(self) }
     }
 
-    fn set(&mut self, value: Option<Self>) {
-        *self = value.unwrap_or_default();
-    }
-
-    fn read<'de, D: Deserializer<'de>>(
-        &mut self,
-        input: D,
-        dialect: Dialect,
-    ) -> Result<RawInput, D::Error> {
+    fn fill(&mut self, input: Input<'_>, dialect: Dialect) -> RawInput {
         let mut value = None;
-        let raw = value.read(input, dialect)?;
-        self.set(value);
-        Ok(raw)
+        let raw = Self::read(&mut value, input, dialect);
+        *self = value.unwrap_or_default();
+        raw
     }
 }
 

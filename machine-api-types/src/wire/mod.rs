@@ -79,7 +79,8 @@
 //! - **Upstream** is the Go code of OpenShift and Cluster API, whose types ours mirror.
 //! - A **provider spec** is the `providerSpec.value` of an OpenShift Machine: one cloud's settings,
 //!   which the API server stores without a schema, and which Go code decodes later.
-//! - A **wire type** implements [`Wire`], and so can be the type of a field.
+//! - A **wire type** implements [`Wire`], and so can be the type of a field. Code that serves all
+//!   of them alike sees a value as `dyn` [`AnyWire`].
 //! - A **wire struct** has `#[derive(Wire)]`, which implements [`Struct`]. A **record** is a wire
 //!   struct seen through `dyn` [`Record`], by code that serves all structs alike.
 //! - A **root kind** is a whole object, such as a Machine. It has `apiVersion`, `kind` and
@@ -103,9 +104,11 @@
 //! | File | Job |
 //! |---|---|
 //! | `traits.rs` | Declares `Wire`, `Struct` and the traits for walking a value |
+//! | `input.rs` | Declares what a wire type decodes from |
 //! | `rest.rs` | Stores raw input, and applies an edit to it |
-//! | `decode.rs` | Fills a struct's fields and its `rest` from any serde format |
-//! | `encode.rs` | Writes them back |
+//! | `decode.rs` | Fills a struct's fields and its `rest` |
+//! | `formats.rs` | Turns the values of any serde format into that input |
+//! | `encode.rs` | Writes a struct back |
 //! | `issues.rs` | Tells validation what a `rest` holds |
 //! | `table.rs`, `markers.rs` | Describe fields and types |
 //!
@@ -116,7 +119,7 @@
 //! | `scalars.rs` | Strings, numbers, booleans, times and free-form JSON |
 //! | `collections.rs` | Lists and maps |
 //! | `enums.rs` | String enums, through `wire_enum!` |
-//! | `structs.rs` | Every struct with the derive, and the `Option` around each of its fields |
+//! | `structs.rs` | Every struct with the derive |
 //! | `metadata.rs` | k8s-openapi's `ObjectMeta` |
 //!
 //! Beside those, `lookahead.rs` lets a provider spec see its first keys before it picks a type, and
@@ -129,6 +132,8 @@ mod collections;
 mod decode;
 mod encode;
 mod enums;
+mod formats;
+mod input;
 mod issues;
 mod lookahead;
 mod markers;
@@ -140,18 +145,16 @@ mod structs;
 mod table;
 mod traits;
 
-pub(crate) use decode::{deserialize, read_struct};
-pub(crate) use encode::{fields_of, to_json, write_field, write_struct};
+pub(crate) use decode::{deserialize, read_json_struct};
+pub(crate) use encode::{fields_of, to_json, write_struct};
 pub use enums::UnknownValue;
-pub(crate) use enums::wire_enum;
+pub(crate) use enums::{read_enum, wire_enum};
+pub use input::{Input, ListInput, MapInput, RawInput};
+pub(crate) use input::{keep_raw, store_exact};
 pub use issues::{DecodeIssue, for_each_decode_issue, is_malformed};
-pub(crate) use lookahead::Lookahead;
 pub(crate) use machine_api_derive::Wire;
 pub use markers::{Pattern, SchemaMarker};
 pub use rest::Rest;
-pub(crate) use scalars::scalar_as_text;
 pub(crate) use schemars_and_garde::schema_and_validate;
-pub(crate) use structs::Slot;
 pub use table::{Dialect, Field, Shape, TypeInfo};
-pub use traits::{Inspector, RawInput, Record, Struct, View, Wire};
-pub(crate) use traits::{keep_raw, store_exact};
+pub use traits::{AnyList, AnyWire, Contents, Inspector, Record, Slot, Struct, View, Wire};

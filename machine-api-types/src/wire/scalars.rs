@@ -1,45 +1,55 @@
 //! Makes strings, numbers, booleans, times and free-form JSON wire types.
 
-use std::borrow::Cow;
-
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use k8s_openapi::jiff::Timestamp;
 use machine_api_support::text::go_float;
-use serde::Deserialize;
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{MapAccess, SeqAccess};
 use serde_json::Value;
 
+use super::input::{Input, RawInput, keep_raw, store_exact};
 use super::table::{Dialect, Shape};
-use super::traits::{RawInput, View, Wire, keep_raw, store_exact};
+use super::traits::{Contents, View, Wire};
 
 impl Wire for String {
     const SHAPE: Shape = Shape::Text;
 
-    fn as_view(&self) -> View<'_> {
+    fn read(slot: &mut Option<Self>, input: Input<'_>, dialect: Dialect) -> RawInput {
+        match input {
+            Input::Text(text) => store_exact(slot, text.into_owned()),
+            other => read_as_text(slot, other, dialect),
+        }
+    }
+
+    fn contents(&self) -> Contents<'_> {
+        Contents::Text(self)
+    }
+
+    fn view(&self) -> View<'_> {
         View::Text(self)
     }
+}
 
-    #[inline]
-    fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> RawInput {
-        store_exact(slot, text.into_owned())
+/// Reads input that is no string into the slot of a string, as far as the dialect does that.
+#[cold]
+fn read_as_text(
+    slot: &mut Option<String>,
+    input: Input<'_>,
+    dialect: Dialect,
+) -> RawInput {
+    if let Input::Scalar(scalar) = &input {
+        *slot = scalar_as_text(scalar, dialect);
     }
-
-    fn read_scalar(slot: &mut Option<Self>, scalar: Value, dialect: Dialect) -> RawInput {
-        *slot = scalar_as_text(&scalar, dialect);
-        // Even if it was read, `5` would be encoded as `"5"`.
-        keep_raw(scalar)
-    }
+    // Even if it was read, `5` would be encoded as `"5"`.
+    input.keep()
 }
 
 impl Wire for bool {
     const SHAPE: Shape = Shape::Boolean;
 
-    fn read_scalar(slot: &mut Option<Self>, scalar: Value, _: Dialect) -> RawInput {
-        match scalar {
-            Value::Bool(value) => store_exact(slot, value),
-            number => keep_raw(number),
+    fn read(slot: &mut Option<Self>, input: Input<'_>, _: Dialect) -> RawInput {
+        match input {
+            Input::Scalar(Value::Bool(value)) => store_exact(slot, value),
+            other => other.keep(),
         }
     }
 }
@@ -50,15 +60,16 @@ macro_rules! wire_integer {
         impl Wire for $integer {
             const SHAPE: Shape = Shape::Integer(Self::MIN as i64..=Self::MAX as i64);
 
-            fn as_view(&self) -> View<'_> {
-                View::Integer(i64::from(*self))
-            }
-
-            fn read_scalar(slot: &mut Option<Self>, scalar: Value, _: Dialect) -> RawInput {
+            fn read(slot: &mut Option<Self>, input: Input<'_>, _: Dialect) -> RawInput {
+                let Input::Scalar(scalar) = input else { return input.keep() };
                 *slot = whole_number(&scalar).and_then(|number| number.try_into().ok());
                 // `3.0` is read, but would be encoded as `3`.
                 let is_exact = slot.is_some() && !scalar.is_f64();
                 if is_exact { None } else { keep_raw(scalar) }
+            }
+
+            fn view(&self) -> View<'_> {
+                View::Integer(i64::from(*self))
             }
         }
     )*};
@@ -68,20 +79,23 @@ wire_integer!(i32, i64);
 impl Wire for Quantity {
     const SHAPE: Shape = Shape::IntegerOrText;
 
-    fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> RawInput {
-        store_exact(slot, Self(text.into_owned()))
-    }
-
-    fn read_scalar(slot: &mut Option<Self>, scalar: Value, _: Dialect) -> RawInput {
-        *slot = whole_number(&scalar).map(|number| Self(number.to_string()));
-        keep_raw(scalar)
+    fn read(slot: &mut Option<Self>, input: Input<'_>, _: Dialect) -> RawInput {
+        match input {
+            Input::Text(text) => store_exact(slot, Self(text.into_owned())),
+            Input::Scalar(scalar) => {
+                *slot = whole_number(&scalar).map(|number| Self(number.to_string()));
+                keep_raw(scalar)
+            }
+            other => other.keep(),
+        }
     }
 }
 
 impl Wire for Time {
     const SHAPE: Shape = Shape::Time;
 
-    fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> RawInput {
+    fn read(slot: &mut Option<Self>, input: Input<'_>, _: Dialect) -> RawInput {
+        let Input::Text(text) = input else { return input.keep() };
         let Some(time) = parse_timestamp(&text) else { return keep_raw(text) };
         *slot = Some(Time(time));
         // A time is encoded in whole seconds and in UTC, which may not be how it was written.
@@ -93,30 +107,15 @@ impl Wire for Time {
 impl Wire for Value {
     const SHAPE: Shape = Shape::Any;
 
-    fn read_text(slot: &mut Option<Self>, text: Cow<'_, str>) -> RawInput {
-        store_exact(slot, text.into())
+    fn read(slot: &mut Option<Self>, input: Input<'_>, _: Dialect) -> RawInput {
+        match input {
+            Input::Null => input.keep(),
+            other => store_exact(slot, other.into_json()),
+        }
     }
 
-    fn read_scalar(slot: &mut Option<Self>, scalar: Value, _: Dialect) -> RawInput {
-        store_exact(slot, scalar)
-    }
-
-    fn read_list<'de, A: SeqAccess<'de>>(
-        slot: &mut Option<Self>,
-        list: A,
-        _: Dialect,
-    ) -> Result<RawInput, A::Error> {
-        let value = Value::deserialize(SeqAccessDeserializer::new(list))?;
-        Ok(store_exact(slot, value))
-    }
-
-    fn read_map<'de, A: MapAccess<'de>>(
-        slot: &mut Option<Self>,
-        map: A,
-        _: Dialect,
-    ) -> Result<RawInput, A::Error> {
-        let value = Value::deserialize(MapAccessDeserializer::new(map))?;
-        Ok(store_exact(slot, value))
+    fn contents(&self) -> Contents<'_> {
+        Contents::Json(self)
     }
 }
 
@@ -142,7 +141,7 @@ pub(super) fn parse_timestamp(text: &str) -> Option<Timestamp> {
 /// Returns the string that upstream makes of a number or boolean where it expects a string.
 ///
 /// Only the lenient dialect does that, so in the strict one this returns `None`.
-pub(crate) fn scalar_as_text(scalar: &Value, dialect: Dialect) -> Option<String> {
+pub(super) fn scalar_as_text(scalar: &Value, dialect: Dialect) -> Option<String> {
     if dialect == Dialect::Strict {
         return None;
     }

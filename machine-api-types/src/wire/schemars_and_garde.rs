@@ -5,6 +5,8 @@
 ///
 /// Call it as `schema_and_validate!(Name)`. For a generic type, whose parameters stand for wire
 /// structs, list those first: `schema_and_validate!([Spec] Name)`.
+///
+/// The methods have `#[inline]` so that only a program which calls them compiles them.
 macro_rules! schema_and_validate {
     ([$($parameter:ident),*] $name:ident) => {
         /// Gives the schema for a CRD of your own. It has the docs, bounds, patterns and enums,
@@ -12,19 +14,23 @@ macro_rules! schema_and_validate {
         impl<$($parameter: $crate::wire::Struct),*> schemars::JsonSchema
             for $name<$($parameter),*>
         {
+            #[inline]
             fn schema_name() -> std::borrow::Cow<'static, str> {
                 stringify!($name).into()
             }
 
+            #[inline]
             fn schema_id() -> std::borrow::Cow<'static, str> {
                 std::any::type_name::<Self>().into()
             }
 
             // A CRD cannot hold a `$ref`.
+            #[inline]
             fn inline_schema() -> bool {
                 true
             }
 
+            #[inline]
             fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
                 use $crate::wire::Wire;
                 $crate::schema::schema_for_users_crd(&Self::SHAPE, Self::TYPE_INFO)
@@ -36,6 +42,7 @@ macro_rules! schema_and_validate {
         impl<$($parameter: $crate::wire::Struct),*> garde::Validate for $name<$($parameter),*> {
             type Context = ();
 
+            #[inline]
             fn validate_into(
                 &self,
                 (): &(),

@@ -1,107 +1,65 @@
-//! Makes every struct with `#[derive(Wire)]` a wire type, and says how it stores a field.
+//! Makes every struct with `#[derive(Wire)]` a wire type.
 
-use serde::Deserializer;
-use serde::de::MapAccess;
 use serde_json::Value;
 
-use super::decode::{ValueReader, read_struct};
-use super::rest::Rest;
-use super::table::{Dialect, Field, Shape, TypeInfo};
-use super::traits::{Inspector, RawInput, Record, Struct, Wire};
+use super::encode::to_json;
+use super::input::{Input, RawInput};
+use super::markers::SchemaMarker;
+use super::table::{Dialect, Shape, TypeInfo};
+use super::traits::{Contents, Inspector, Record, Struct, Wire};
 use crate::Cursor;
 
 impl<T: Struct> Wire for T {
     const SHAPE: Shape = Shape::Struct(T::FIELDS);
-    const TYPE_INFO: &'static TypeInfo = &TypeInfo {
-        doc: T::DOC,
-        markers: T::MARKERS,
-        dialect: T::DIALECT,
-        partial: T::PARTIAL,
-        type_meta: T::TYPE_META,
-        ..TypeInfo::EMPTY
-    };
+    const TYPE_INFO: &'static TypeInfo = T::INFO;
 
-    fn inspect(&self, at: &Cursor<'_>, inspector: &mut impl Inspector) {
-        inspector.record(self, at);
-        self.inspect_fields(at, inspector);
-    }
-
-    fn read_map<'de, A: MapAccess<'de>>(
-        slot: &mut Option<Self>,
-        map: A,
-        _: Dialect,
-    ) -> Result<RawInput, A::Error> {
-        read_struct(slot.get_or_insert_default(), map)?;
+    fn read(slot: &mut Option<Self>, input: Input<'_>, _: Dialect) -> RawInput {
+        let Input::Map(map) = input else { return input.keep() };
+        map.read_record(slot.insert(T::default()));
         // The struct has a `rest` of its own, so its parent has nothing to keep.
-        Ok(None)
+        None
+    }
+
+    fn contents(&self) -> Contents<'_> {
+        Contents::Record(self)
+    }
+
+    fn inspect(&self, at: &Cursor<'_>, inspector: &mut dyn Inspector) {
+        inspect_struct(self, at, inspector);
     }
 }
 
-impl<T: Struct> Record for T {
-    fn fields(&self) -> &'static [Field] {
-        T::FIELDS
-    }
-
-    fn dialect(&self) -> Dialect {
-        T::DIALECT
-    }
-
-    fn is_partial(&self) -> bool {
-        T::PARTIAL
-    }
-
-    fn refuses_unknown_keys(&self) -> bool {
-        T::MARKERS.iter().any(|marker| matches!(marker, super::SchemaMarker::RefusesUnknownKeys))
-    }
-
-    fn field(&self, index: usize) -> Option<Value> {
-        self.encode_field(index)
-    }
-
-    fn rest(&self) -> &Rest {
-        self.rest_ref()
+fn inspect_struct(record: &dyn Record, at: &Cursor<'_>, inspector: &mut dyn Inspector) {
+    inspector.record(record, at);
+    let dialect = record.dialect();
+    for (index, field) in record.fields().iter().enumerate() {
+        if let Some(value) = record.field_value(index) {
+            inspector.field(field, dialect, value, &at.field(field.name));
+        } else if field.required {
+            inspector.missing_field(field, &at.field(field.name));
+        }
     }
 }
 
-/// The declared type of a struct's field, which holds a value or none.
-///
-/// That is an `Option`, except for the `metadata` of a root kind. The derive reaches every field
-/// through this trait, and so need not tell the two apart.
-pub(crate) trait Slot {
-    /// The type of the value.
-    type Value: Wire;
-
-    /// Returns the value, if the field is set.
-    fn value(&self) -> Option<&Self::Value>;
-
-    /// Sets or clears the field.
-    fn set(&mut self, value: Option<Self::Value>);
-
-    /// Replaces the field with what can be decoded from `input`.
-    fn read<'de, D: Deserializer<'de>>(
-        &mut self,
-        input: D,
-        dialect: Dialect,
-    ) -> Result<RawInput, D::Error>;
-}
-
-impl<T: Wire> Slot for Option<T> {
-    type Value = T;
-
-    fn value(&self) -> Option<&T> {
-        self.as_ref()
+impl dyn Record + '_ {
+    /// Returns how strictly the struct is read.
+    pub fn dialect(&self) -> Dialect {
+        self.type_info().dialect
     }
 
-    fn set(&mut self, value: Option<T>) {
-        *self = value;
+    /// Returns whether upstream's struct has more fields than ours.
+    pub fn is_partial(&self) -> bool {
+        self.type_info().partial
     }
 
-    fn read<'de, D: Deserializer<'de>>(
-        &mut self,
-        input: D,
-        dialect: Dialect,
-    ) -> Result<RawInput, D::Error> {
-        *self = None;
-        input.deserialize_any(ValueReader { slot: self, dialect })
+    /// Returns whether upstream fails on a key that is no field, rather than ignoring it.
+    pub fn refuses_unknown_keys(&self) -> bool {
+        let markers = self.type_info().markers;
+        markers.iter().any(|marker| matches!(marker, SchemaMarker::RefusesUnknownKeys))
+    }
+
+    /// Returns the typed field at `index` of the table as JSON, or `None` if it is unset.
+    pub fn field(&self, index: usize) -> Option<Value> {
+        Some(to_json(&self.field_value(index)?))
     }
 }

@@ -1,161 +1,131 @@
 //! The traits that the rest of this module is written against.
 //!
-//! [`Wire`] is any type that a field can have, and [`Struct`] is what the derive implements. An
-//! [`Inspector`] walks a decoded value, and sees each struct as a [`Record`] and each scalar as a
-//! [`View`].
+//! [`Wire`] is any type that a field can have, and [`Struct`] is what the derive implements. Each
+//! has a twin that can be a trait object: [`AnyWire`] and [`Record`]. Decoding, encoding and
+//! checking see only those twins. So they are compiled once, and not once for each of several
+//! hundred structs, which would double the time that this crate takes to build.
 
-use std::borrow::Cow;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
+use serde::Serialize;
+use serde_json::{Map, Value};
 
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{MapAccess, SeqAccess};
-use serde::ser::SerializeMap;
-use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::Value;
-
-use super::markers::SchemaMarker;
+use super::encode::to_json;
+use super::input::{Input, RawInput};
 use super::rest::Rest;
 use super::table::{Dialect, Field, Shape, TypeInfo};
 use crate::Cursor;
 
-/// The input of one value, if the enclosing struct has to keep it.
-///
-/// It is `None` when the decoded value encodes back to the same input, which is the usual case.
-pub type RawInput = Option<Box<Value>>;
-
-/// Stores a value that encodes to just what it was read from, so that there is no input to keep.
-pub(crate) fn store_exact<T>(slot: &mut Option<T>, value: T) -> RawInput {
-    *slot = Some(value);
-    None
-}
-
-/// Returns `input` for the enclosing struct to keep, because it was not decoded exactly.
-#[cold]
-pub(crate) fn keep_raw(input: impl Into<Value>) -> RawInput {
-    Some(Box::new(input.into()))
-}
-
 /// A type that a field can have.
-///
-/// The decoder calls the `read_*` method for the JSON type that it finds. A type overrides the
-/// methods for the JSON types that it accepts. The default methods decode nothing and return the
-/// input, which is why a value of the wrong type is no error.
-///
-/// Each of these methods writes into an empty `slot`, since returning large structs up through
-/// serde is slow. Its last argument, if any, is the dialect of the enclosing struct.
 pub trait Wire: Serialize + Sized {
     /// The JSON that belongs in a field of this type.
     const SHAPE: Shape;
     /// What a schema says of this type, beyond its shape.
     const TYPE_INFO: &'static TypeInfo = &TypeInfo::EMPTY;
 
-    /// Returns the part of this value that bounds and patterns are checked against.
-    fn as_view(&self) -> View<'_> {
-        View::Opaque
+    /// Decodes `input` into the empty `slot`. `dialect` is that of the enclosing struct.
+    ///
+    /// Input of the wrong type is no error: it leaves the slot empty, and is returned with
+    /// [`Input::keep`]. There is a slot because returning large structs up through serde is slow.
+    fn read(slot: &mut Option<Self>, input: Input<'_>, dialect: Dialect) -> RawInput;
+
+    /// Returns what this value encodes as. The default makes a copy, which suits a small value.
+    fn contents(&self) -> Contents<'_> {
+        Contents::OwnedJson(to_json(self))
     }
 
-    /// Returns the view of one item, if this value is a list.
-    fn item_view(&self, _index: usize) -> View<'_> {
+    /// Returns the part of this value that bounds and patterns are checked against.
+    fn view(&self) -> View<'_> {
         View::Opaque
     }
 
     /// Shows an inspector the fields or items inside this value.
-    fn inspect(&self, _at: &Cursor<'_>, _inspector: &mut impl Inspector) {}
+    fn inspect(&self, _at: &Cursor<'_>, _inspector: &mut dyn Inspector) {}
+}
 
-    /// Reads a string.
-    fn read_text(_slot: &mut Option<Self>, text: Cow<'_, str>) -> RawInput {
-        keep_raw(text)
+/// A value of any wire type, as a trait object. [`Wire`] cannot be one, since it has constants.
+pub trait AnyWire {
+    /// Returns [`Wire::SHAPE`].
+    fn shape(&self) -> &'static Shape;
+    /// Calls [`Wire::contents`].
+    fn as_contents(&self) -> Contents<'_>;
+    /// Calls [`Wire::view`].
+    fn as_view(&self) -> View<'_>;
+    /// Calls [`Wire::inspect`].
+    fn inspect_inside(&self, at: &Cursor<'_>, inspector: &mut dyn Inspector);
+}
+
+impl<T: Wire> AnyWire for T {
+    fn shape(&self) -> &'static Shape {
+        const { &T::SHAPE }
     }
 
-    /// Reads a boolean or a number.
-    fn read_scalar(_slot: &mut Option<Self>, scalar: Value, _dialect: Dialect) -> RawInput {
-        keep_raw(scalar)
+    fn as_contents(&self) -> Contents<'_> {
+        self.contents()
     }
 
-    /// Reads a list.
-    fn read_list<'de, A: SeqAccess<'de>>(
-        _slot: &mut Option<Self>,
-        list: A,
-        _dialect: Dialect,
-    ) -> Result<RawInput, A::Error> {
-        let input = Value::deserialize(SeqAccessDeserializer::new(list))?;
-        Ok(keep_raw(input))
+    fn as_view(&self) -> View<'_> {
+        self.view()
     }
 
-    /// Reads a mapping.
-    fn read_map<'de, A: MapAccess<'de>>(
-        _slot: &mut Option<Self>,
-        map: A,
-        _dialect: Dialect,
-    ) -> Result<RawInput, A::Error> {
-        let input = Value::deserialize(MapAccessDeserializer::new(map))?;
-        Ok(keep_raw(input))
+    fn inspect_inside(&self, at: &Cursor<'_>, inspector: &mut dyn Inspector) {
+        self.inspect(at, inspector);
     }
 }
 
 /// A struct with `#[derive(Wire)]`. Only the derive implements this.
-///
-/// It gives access to the fields by their index in [`Self::FIELDS`], so that decoding and encoding
-/// can be ordinary generic functions rather than generated code.
-pub trait Struct: Serialize + Default {
+pub trait Struct: Record + Serialize + Default {
     /// The field table, in the order of the struct's fields.
     const FIELDS: &'static [Field];
-    /// How strictly keys and scalars are read.
-    const DIALECT: Dialect;
-    /// Whether upstream's struct has more fields than ours, so that an unknown key is expected.
-    const PARTIAL: bool;
-    /// The struct's doc comment.
-    const DOC: &'static str;
-    /// The schema markers on the struct itself.
-    const MARKERS: &'static [SchemaMarker];
-    /// The `apiVersion` and `kind`, in that order, if the struct is a root kind.
-    const TYPE_META: Option<(&'static str, &'static str)>;
+    /// What is known of the struct as a whole.
+    const INFO: &'static TypeInfo;
+}
 
+/// Any wire struct, as a trait object. It reaches each field by its index in the field table.
+pub trait Record {
+    /// Returns [`Struct::FIELDS`].
+    fn fields(&self) -> &'static [Field];
+    /// Returns [`Struct::INFO`].
+    fn type_info(&self) -> &'static TypeInfo;
     /// Returns the index of the field that has exactly this wire name.
-    fn index_of(key: &str) -> Option<usize>;
-
-    /// Returns a typed field as JSON, or `None` if it is unset. This ignores the struct's `rest`.
-    fn encode_field(&self, index: usize) -> Option<Value>;
-
-    /// Shows `inspector` every field.
-    fn inspect_fields(&self, at: &Cursor<'_>, inspector: &mut impl Inspector);
-
-    /// Decodes `input` into one field.
-    fn read_field<'de, D: Deserializer<'de>>(
-        &mut self,
-        index: usize,
-        input: D,
-    ) -> Result<RawInput, D::Error>;
-
-    /// Encodes every field into `out`.
-    fn write_fields<M: SerializeMap>(&self, out: &mut M) -> Result<(), M::Error>;
-
-    /// Returns the struct's `rest`.
-    fn rest_ref(&self) -> &Rest;
-
+    fn index_of(&self, key: &str) -> Option<usize>;
+    /// Returns the value of a typed field, or `None` if it is unset.
+    fn field_value(&self, index: usize) -> Option<&dyn AnyWire>;
+    /// Returns a typed field, for the decoder to fill. It is `None` past the end of the table.
+    fn field_slot(&mut self, index: usize) -> Option<&mut dyn Slot>;
+    /// Returns the input that the typed fields do not hold.
+    fn rest(&self) -> &Rest;
     /// Returns the struct's `rest`, for the decoder to fill.
     fn rest_mut(&mut self) -> &mut Rest;
 }
 
-/// Any wire struct, as a trait object. [`Struct`] cannot be one, since it has constants.
-pub trait Record {
-    /// Returns the field table.
-    fn fields(&self) -> &'static [Field];
-    /// Returns how strictly the struct is read.
-    fn dialect(&self) -> Dialect;
-    /// Returns whether upstream's struct has more fields than ours.
-    fn is_partial(&self) -> bool;
-    /// Returns whether upstream fails on a key that is no field, rather than ignoring it.
-    fn refuses_unknown_keys(&self) -> bool;
-    /// Returns the typed field at `index` of the table as JSON, or `None` if it is unset.
-    fn field(&self, index: usize) -> Option<Value>;
-    /// Returns the input that the typed fields do not hold.
-    fn rest(&self) -> &Rest;
+/// The declared type of a struct's field, which holds a value or none.
+///
+/// That is an `Option`, except for the `metadata` of a root kind.
+pub trait Slot {
+    /// Returns the value, if the field is set.
+    fn value(&self) -> Option<&dyn AnyWire>;
+
+    /// Replaces the field with what can be decoded from `input`.
+    fn fill(&mut self, input: Input<'_>, dialect: Dialect) -> RawInput;
+}
+
+impl<T: Wire> Slot for Option<T> {
+    fn value(&self) -> Option<&dyn AnyWire> {
+        match self {
+            Some(value) => Some(value),
+            None => None,
+        }
+    }
+
+    fn fill(&mut self, input: Input<'_>, dialect: Dialect) -> RawInput {
+        *self = None;
+        T::read(self, input, dialect)
+    }
 }
 
 /// A visitor of decoded values, which [`Wire::inspect`] calls. `at` is the path of the value.
 ///
-/// To go deeper, an inspector calls `inspect` on a field's or an item's value. The methods are
-/// generic so that, once inlined, a field costs only the checks that its table row asks for.
+/// To go deeper, an inspector calls [`AnyWire::inspect_inside`] on a field's or an item's value.
 pub trait Inspector {
     /// Returns the platform of the cluster, if it is known. It decides how a provider spec is read.
     fn cluster_platform(&self) -> Option<crate::Platform> {
@@ -163,19 +133,51 @@ pub trait Inspector {
     }
 
     /// Visits a struct, before its fields.
-    fn record(&mut self, record: &dyn Record, at: &Cursor<'_>);
+    fn record(&mut self, _record: &dyn Record, _at: &Cursor<'_>) {}
 
-    /// Visits one field of a struct, whether it is set or not.
-    fn field<T: Wire>(
-        &mut self,
-        field: &Field,
-        dialect: Dialect,
-        value: Option<&T>,
-        at: &Cursor<'_>,
-    );
+    /// Visits a field that is set. `dialect` is that of its struct.
+    fn field(&mut self, field: &Field, dialect: Dialect, value: &dyn AnyWire, at: &Cursor<'_>);
+
+    /// Visits a field that is required and unset.
+    fn missing_field(&mut self, _field: &Field, _at: &Cursor<'_>) {}
 
     /// Visits one item of a list.
-    fn item<T: Wire>(&mut self, item: &T, at: &Cursor<'_>);
+    fn item(&mut self, item: &dyn AnyWire, at: &Cursor<'_>);
+}
+
+/// What a value encodes as.
+pub enum Contents<'a> {
+    /// A string.
+    Text(&'a str),
+    /// Free-form JSON.
+    Json(&'a Value),
+    /// A free-form JSON object.
+    JsonObject(&'a Map<String, Value>),
+    /// JSON that was made for the occasion.
+    OwnedJson(Value),
+    /// An object's `metadata`.
+    Metadata(&'a ObjectMeta),
+    /// A wire struct.
+    Record(&'a dyn Record),
+    /// A list.
+    List(&'a dyn AnyList),
+    /// The entries of a map.
+    Map(Vec<(&'a str, &'a dyn AnyWire)>),
+}
+
+/// A list of any wire type, as a trait object.
+pub trait AnyList {
+    /// Returns the number of items.
+    fn item_count(&self) -> usize;
+    /// Returns the item at `index`, or `None` past the end.
+    fn item(&self, index: usize) -> Option<&dyn AnyWire>;
+}
+
+impl dyn AnyList + '_ {
+    /// Returns the items in order.
+    pub fn items(&self) -> impl Iterator<Item = &dyn AnyWire> {
+        (0..self.item_count()).filter_map(|index| self.item(index))
+    }
 }
 
 /// As much of a value as is needed to check it against a field's bounds and patterns.

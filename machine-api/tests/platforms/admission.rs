@@ -9,7 +9,7 @@ use machine_api::types::scalar::Quantity;
 use machine_api::types::{Architecture, FeatureGates};
 use machine_api::validation::{Finding, Report, check};
 use machine_api_types::internal::Cursor;
-use machine_api_types::internal::wire::{Dialect, Field, Inspector, Record, Shape, Wire};
+use machine_api_types::internal::wire::{AnyWire, Dialect, Field, Inspector, Shape, Wire};
 use serde_json::{Value, json};
 use testkit::shared;
 
@@ -205,19 +205,15 @@ impl GoFields {
 }
 
 impl Inspector for GoFields {
-    fn record(&mut self, _: &dyn Record, _: &Cursor<'_>) {}
-
-    fn field<T: Wire>(&mut self, _: &Field, _: Dialect, value: Option<&T>, at: &Cursor<'_>) {
-        if let Some(value) = value {
-            self.item(value, at);
-        }
+    fn field(&mut self, _: &Field, _: Dialect, value: &dyn AnyWire, at: &Cursor<'_>) {
+        self.item(value, at);
     }
 
-    fn item<T: Wire>(&mut self, value: &T, at: &Cursor<'_>) {
+    fn item(&mut self, value: &dyn AnyWire, at: &Cursor<'_>) {
         let mut json = json!(value);
-        match T::SHAPE {
+        match value.shape() {
             Shape::Struct(_) | Shape::Foreign(_) | Shape::List(_) => {
-                return value.inspect(at, self);
+                return value.inspect_inside(at, self);
             }
             // Go writes a quantity in its shortest form.
             Shape::Quantity => {

@@ -170,8 +170,9 @@ fn check_uuid(id: &Option<String>, at: &Cursor<'_>, report: &mut Report) {
 fn check_filter(filter: &Option<impl Filter>, at: &Cursor<'_>, report: &mut Report) {
     let Some(filter) = filter else { return };
     let at = &at.field("filter");
-    let field_count = filter.fields().len();
-    let mut conditions = (0..field_count).filter_map(|index| filter.field(index)).peekable();
+    let record: &dyn Record = filter;
+    let field_count = record.fields().len();
+    let mut conditions = (0..field_count).filter_map(|index| record.field(index)).peekable();
     if conditions.peek().is_none() {
         report.push(REQUIRED.at(at, "has no condition; set one, such as `name`"));
     } else if conditions.all(|value| is_empty_condition(&value)) {

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
 use machine_api_types::internal::Cursor;
 use machine_api_types::internal::check::move_to;
-use machine_api_types::internal::wire::{Dialect, Field, Inspector, Record, Shape, Wire};
+use machine_api_types::internal::wire::{AnyWire, Dialect, Field, Inspector, Shape, Wire};
 use machine_api_types::{FieldPath, PathStep};
 use serde_json::{Value, json};
 
@@ -116,15 +116,12 @@ impl FlatSpec {
 }
 
 impl Inspector for FlatSpec {
-    fn record(&mut self, _: &dyn Record, _: &Cursor<'_>) {}
-
-    fn field<T: Wire>(&mut self, field: &Field, _: Dialect, value: Option<&T>, at: &Cursor<'_>) {
-        let Some(value) = value else { return };
+    fn field(&mut self, field: &Field, _: Dialect, value: &dyn AnyWire, at: &Cursor<'_>) {
         if value.as_view().is_zero() {
             return;
         }
         if matches!(field.shape, Shape::Struct(_) | Shape::List(_)) {
-            value.inspect(at, self);
+            value.inspect_inside(at, self);
             return;
         }
         let path = at.to_path();
@@ -139,10 +136,10 @@ impl Inspector for FlatSpec {
         }
     }
 
-    fn item<T: Wire>(&mut self, item: &T, at: &Cursor<'_>) {
+    fn item(&mut self, item: &dyn AnyWire, at: &Cursor<'_>) {
         // A struct gets an entry of its own, since an empty port is still a port.
-        let value = if matches!(T::SHAPE, Shape::Struct(_)) { Value::Null } else { json!(item) };
+        let value = if matches!(item.shape(), Shape::Struct(_)) { Value::Null } else { json!(item) };
         self.values.insert(at.to_path(), value);
-        item.inspect(at, self);
+        item.inspect_inside(at, self);
     }
 }

@@ -8,7 +8,7 @@ use machine_api_types::infrastructure::v1beta2::openstack as hub;
 use machine_api_types::internal::Cursor;
 use machine_api_types::internal::ToHubSpec;
 use machine_api_types::internal::check::{between, unknown_value};
-use machine_api_types::internal::wire::{Dialect, Field, Inspector, Record, Shape, View, Wire};
+use machine_api_types::internal::wire::{AnyWire, Dialect, Field, Inspector, Shape, View, Wire};
 
 use super::api_family::ApiFamily;
 use super::legacy_fields::{check_cloud_name, check_not_overridden, check_root_volume_size};
@@ -204,10 +204,7 @@ struct RequiredStringChecker<'a> {
 }
 
 impl Inspector for RequiredStringChecker<'_> {
-    fn record(&mut self, _: &dyn Record, _: &Cursor<'_>) {}
-
-    fn field<T: Wire>(&mut self, field: &Field, _: Dialect, value: Option<&T>, at: &Cursor<'_>) {
-        let Some(value) = value else { return };
+    fn field(&mut self, field: &Field, _: Dialect, value: &dyn AnyWire, at: &Cursor<'_>) {
         // These are Kubernetes' own structs, which keep Kubernetes' bounds.
         if matches!(field.name, "floatingIPPoolRef" | "addresses" | "conditions") {
             return;
@@ -218,10 +215,10 @@ impl Inspector for RequiredStringChecker<'_> {
         if is_required_string && !has_min_length && matches!(value.as_view(), View::Text("")) {
             self.report.push(EMPTY.at(at, "must not be empty in v1beta2; set it"));
         }
-        value.inspect(at, self);
+        value.inspect_inside(at, self);
     }
 
-    fn item<T: Wire>(&mut self, item: &T, at: &Cursor<'_>) {
-        item.inspect(at, self);
+    fn item(&mut self, item: &dyn AnyWire, at: &Cursor<'_>) {
+        item.inspect_inside(at, self);
     }
 }

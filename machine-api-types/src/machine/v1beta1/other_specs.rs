@@ -3,13 +3,10 @@
 //! Released programs match those specs as `Other`, so they can never get a variant. Users read them
 //! through `PlatformConfig`. Validation and the schemas reach them through the table in this file.
 
-use serde::de::value::MapDeserializer;
-use serde_json::{Map, Value};
-
 use super::provider_spec::ProviderSpecValue;
 use super::typed_platform::TypedPlatform;
 use crate::upcast::Upcast;
-use crate::wire::{Inspector, Struct, Wire, fields_of, read_struct};
+use crate::wire::{Inspector, Wire, fields_of, read_json_struct};
 use crate::{Cursor, Platform};
 
 /// Defines `OtherSpec`, from a row for each platform: its name in `Platform`, and its struct.
@@ -32,7 +29,7 @@ macro_rules! other_specs {
             ) -> Option<Self> {
                 let ProviderSpecValue::Other(fields) = value else { return None };
                 match platform_to_read_as(value, cluster_platform)? {
-                    $(Platform::$platform => Some(Self::$platform(decode_struct(fields)?)),)+
+                    $(Platform::$platform => Some(Self::$platform(read_json_struct(fields))),)+
                     _ => None,
                 }
             }
@@ -53,7 +50,7 @@ macro_rules! other_specs {
                 match self { $(Self::$platform(spec) => D::upcast_mut(&mut **spec),)+ }
             }
 
-            pub(super) fn inspect(&self, at: &Cursor<'_>, inspector: &mut impl Inspector) {
+            pub(super) fn inspect(&self, at: &Cursor<'_>, inspector: &mut dyn Inspector) {
                 match self { $(Self::$platform(spec) => spec.inspect(at, inspector),)+ }
             }
         }
@@ -115,12 +112,4 @@ fn stated_platform(value: &ProviderSpecValue) -> Option<Platform> {
     let group = value.api_group()?;
     let typed = OtherSpec::PLATFORMS.iter().find(|typed| typed.legacy_group == Some(group))?;
     Some(typed.platform)
-}
-
-/// Decodes `fields` as `T`. That always succeeds, since a wire struct keeps what it cannot read.
-fn decode_struct<T: Struct>(fields: &Map<String, Value>) -> Option<Box<T>> {
-    let entries = fields.iter().map(|(key, value)| (key.as_str(), value));
-    let mut spec = Box::<T>::default();
-    read_struct(&mut *spec, MapDeserializer::<_, serde_json::Error>::new(entries)).ok()?;
-    Some(spec)
 }

@@ -4,8 +4,6 @@
 //! platform's spec stays JSON in `Other`, and `other_specs.rs` lists the structs for those. This
 //! file also decides, in decoding, which variant a spec gets.
 
-use serde::de::MapAccess;
-use serde::de::value::{MapAccessDeserializer, MapDeserializer};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
@@ -16,8 +14,8 @@ use super::typed_platform::TypedPlatform;
 use crate::machine::v1alpha1::openstack::OpenstackProviderSpec;
 use crate::upcast::Upcast;
 use crate::wire::{
-    self, Dialect, Inspector, Lookahead, RawInput, Rest, Shape, TypeInfo, Wire, fields_of,
-    read_struct, store_exact,
+    self, Contents, Dialect, Input, Inspector, MapInput, RawInput, Rest, Shape, TypeInfo, Wire,
+    fields_of, read_json_struct, store_exact,
 };
 use crate::{CloudAccess, Cursor, Platform, SecretName};
 
@@ -143,21 +141,33 @@ macro_rules! provider_specs {
             }
 
             /// Decodes `map` as the spec of `platform`, or as `Other` if that is not a typed one.
-            fn decode<'de, A: MapAccess<'de>>(
-                platform: Option<Platform>,
-                map: A,
-            ) -> Result<Self, A::Error> {
+            fn decode(platform: Option<Platform>, map: &mut dyn MapInput) -> Self {
                 match platform {
                     $(Some(Platform::$platform) => {
                         let mut spec = Box::<$spec>::default();
-                        read_struct(&mut *spec, map)?;
-                        Ok(Self::$platform(spec))
+                        map.read_record(&mut *spec);
+                        Self::$platform(spec)
                     })+
-                    _ => Map::deserialize(MapAccessDeserializer::new(map)).map(Self::Other),
+                    _ => Self::Other(map.read_json_object()),
                 }
             }
 
-            fn inspect_spec(&self, at: &Cursor<'_>, inspector: &mut impl Inspector) {
+            /// Does the same as [`Self::decode`], for a spec that is already JSON.
+            fn from_json(platform: Option<Platform>, fields: Map<String, Value>) -> Self {
+                match platform {
+                    $(Some(Platform::$platform) => Self::$platform(read_json_struct(&fields)),)+
+                    _ => Self::Other(fields),
+                }
+            }
+
+            fn spec_contents(&self) -> Contents<'_> {
+                match self {
+                    $(Self::$platform(spec) => Contents::Record(&**spec),)+
+                    Self::Other(fields) => Contents::JsonObject(fields),
+                }
+            }
+
+            fn inspect_spec(&self, at: &Cursor<'_>, inspector: &mut dyn Inspector) {
                 match self {
                     $(Self::$platform(spec) => spec.inspect(at, inspector),)+
                     Self::Other(_) => {
@@ -229,11 +239,7 @@ impl ProviderSpecValue {
         if self.platform() == platform {
             return;
         }
-        let entries = MapDeserializer::<_, serde_json::Error>::new(fields_of(self).into_iter());
-        // This always succeeds, since any JSON object decodes as any provider spec.
-        if let Ok(spec) = Self::decode(platform, entries) {
-            *self = spec;
-        }
+        *self = Self::from_json(platform, fields_of(self));
     }
 
     /// Returns the group of the `apiVersion` that the configuration states.
@@ -322,22 +328,27 @@ impl Wire for ProviderSpecValue {
     const SHAPE: Shape = Shape::Map(&Shape::Any);
     const TYPE_INFO: &'static TypeInfo = &TypeInfo { is_provider_spec: true, ..TypeInfo::EMPTY };
 
-    fn inspect(&self, at: &Cursor<'_>, inspector: &mut impl Inspector) {
+    fn inspect(&self, at: &Cursor<'_>, inspector: &mut dyn Inspector) {
         self.inspect_spec(at, inspector);
     }
 
     // `kind` may come after any number of keys. Rather than buffer them all, we guess the platform
     // from the first entry that gives a hint. Decoding loses nothing, so a wrong guess is undone
     // once the `kind` is known.
-    fn read_map<'de, A: MapAccess<'de>>(
-        slot: &mut Option<Self>,
-        map: A,
-        _: Dialect,
-    ) -> Result<RawInput, A::Error> {
-        let (guess, map) = Lookahead::read_until(map, guess_platform)?;
-        let mut spec = Self::decode(guess.and_then(|guess| guess.platform), map)?;
+    fn read(slot: &mut Option<Self>, input: Input<'_>, _: Dialect) -> RawInput {
+        let Input::Map(map) = input else { return input.keep() };
+        let mut guess = None;
+        map.look_ahead(&mut |key, value| {
+            guess = guess_platform(key, value);
+            guess.is_some()
+        });
+        let mut spec = Self::decode(guess.and_then(|guess| guess.platform), map);
         spec.read_as_stated_platform();
-        Ok(store_exact(slot, spec))
+        store_exact(slot, spec)
+    }
+
+    fn contents(&self) -> Contents<'_> {
+        self.spec_contents()
     }
 }
 

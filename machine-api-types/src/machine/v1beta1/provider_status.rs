@@ -1,13 +1,11 @@
 //! Defines the provider status: the part of a Machine's status that belongs to one platform.
 
-use serde::de::MapAccess;
-use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::aws::AwsMachineProviderStatus;
 use super::ibmcloud::IbmCloudMachineProviderStatus;
-use crate::wire::{Dialect, RawInput, Shape, Wire, fields_of, schema_and_validate, store_exact};
+use crate::wire::{Contents, Dialect, Input, RawInput, Shape, Wire, fields_of, schema_and_validate, store_exact};
 
 /// What a provider remembers about a machine, which is a Machine's `status.providerStatus`.
 ///
@@ -59,12 +57,12 @@ schema_and_validate!(ProviderStatus);
 impl Wire for ProviderStatus {
     const SHAPE: Shape = Shape::Map(&Shape::Any);
 
-    fn read_map<'de, A: MapAccess<'de>>(
-        slot: &mut Option<Self>,
-        map: A,
-        _: Dialect,
-    ) -> Result<RawInput, A::Error> {
-        let status = Self::deserialize(MapAccessDeserializer::new(map))?;
-        Ok(store_exact(slot, status))
+    fn read(slot: &mut Option<Self>, input: Input<'_>, _: Dialect) -> RawInput {
+        let Input::Map(map) = input else { return input.keep() };
+        store_exact(slot, Self(map.read_json_object()))
+    }
+
+    fn contents(&self) -> Contents<'_> {
+        Contents::JsonObject(&self.0)
     }
 }

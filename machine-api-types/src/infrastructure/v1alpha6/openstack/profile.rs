@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use serde::de::MapAccess;
-use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::wire::{
-    Dialect, RawInput, Shape, TypeInfo, Wire, keep_raw, schema_and_validate, to_json,
+    Dialect, Input, RawInput, Shape, TypeInfo, Wire, keep_raw, schema_and_validate, to_json,
 };
 
 const SWITCHDEV: &str = "switchdev";
@@ -180,14 +178,11 @@ impl Wire for PortProfile {
         ..TypeInfo::EMPTY
     };
 
-    fn read_map<'de, A: MapAccess<'de>>(
-        slot: &mut Option<Self>,
-        map: A,
-        _: Dialect,
-    ) -> Result<RawInput, A::Error> {
-        let profile = slot.insert(Self::deserialize(MapAccessDeserializer::new(map))?);
+    fn read(slot: &mut Option<Self>, input: Input<'_>, _: Dialect) -> RawInput {
+        let Input::Map(map) = input else { return input.keep() };
+        let profile = slot.insert(Self(map.read_json_object().into_iter().collect()));
         // Nothing is lost either way; validation looks for wrong types in what the parent kept.
-        Ok(if profile.0.values().all(Value::is_string) { None } else { keep_raw(to_json(profile)) })
+        if profile.0.values().all(Value::is_string) { None } else { keep_raw(to_json(profile)) }
     }
 }
 
