@@ -12,7 +12,15 @@ const ROUNDS: usize = 1001;
 const CALLS_IN_A_ROUND: u32 = 500;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (input, cluster) = input::machine()?;
+    for sample in input::samples()? {
+        println!("{}, {} bytes", sample.name, sample.json.len());
+        measure(sample)?;
+    }
+    Ok(())
+}
+
+fn measure(sample: input::Sample) -> Result<(), Box<dyn std::error::Error>> {
+    let input::Sample { json: input, cluster, .. } = sample;
     let text = str::from_utf8(&input)?;
     let decode = || serde_json::from_slice::<Machine>(black_box(&input));
     let cases: [(&str, &dyn Fn() -> bool); _] = [

@@ -74,3 +74,6 @@ mod ibmcloud {}
 #[cfg(feature = "redfish")]
 #[doc = include_str!("../../docs/redfish.md")]
 mod redfish {}
+
+#[doc = include_str!("../../docs/control-plane.md")]
+mod control_plane {}

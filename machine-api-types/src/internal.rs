@@ -18,6 +18,17 @@ pub mod check {
     pub use crate::check::*;
 }
 
+/// Writes the failure domains of a ControlPlaneMachineSet into provider specs.
+pub mod control_plane {
+    pub use crate::machine::v1::control_plane_machine_set::inject::{
+        FailureDomain, Injector, listed_domains, replaceable_fields, template_fields,
+    };
+    pub use crate::machine::v1::control_plane_machine_set::machines::platform_of_kind;
+    pub use crate::machine::v1::control_plane_machine_set::spec_json::{
+        Fields, SpecField, get, set,
+    };
+}
+
 /// Writes what a provider found into an object's status.
 pub mod record {
     pub use crate::record::*;

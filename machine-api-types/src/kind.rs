@@ -26,6 +26,21 @@ pub struct Kind {
 }
 
 impl Kind {
+    /// The kinds that `mapictl crd` and `mapictl webhook manifests` print when none is named.
+    ///
+    /// Unlike [`Kind::ALL`], this list never grows. So a program that applies the CRDs or webhooks
+    /// of these kinds touches no further kind of a cluster after an upgrade.
+    pub const DEFAULT: &'static [Self] = &[
+        Self::MACHINE,
+        Self::MACHINE_SET,
+        Self::OPENSTACK_MACHINE,
+        Self::OPENSTACK_MACHINE_TEMPLATE,
+        Self::OPENSTACK_SERVER_GROUP,
+        Self::INFRASTRUCTURE,
+        Self::ETCD,
+        Self::PACEMAKER_CLUSTER,
+    ];
+
     /// Returns the kind that kubectl would take `name` for.
     ///
     /// That can be its name, its plural, a short name or the name of its CRD, in any case.

@@ -146,6 +146,24 @@ kinds! {
         columns: &[Column::text("Healthy", r#".status.conditions[?(@.type=="Healthy")].status"#)],
     }
 
+    /// OpenShift's ControlPlaneMachineSet.
+    CONTROL_PLANE_MACHINE_SET {
+        versions: [ControlPlaneMachineSet(machine::v1::ControlPlaneMachineSet)],
+        stored: machine::v1::ControlPlaneMachineSet,
+        needs_conversion_webhook: false,
+        status_is_checked: false,
+        is_scalable: true,
+        short_names: &[],
+        columns: &[
+            Column::new("Desired", "integer", ".spec.replicas"),
+            Column::new("Current", "integer", ".status.replicas"),
+            Column::new("Ready", "integer", ".status.readyReplicas"),
+            Column::new("Updated", "integer", ".status.updatedReplicas"),
+            Column::new("Unavailable", "integer", ".status.unavailableReplicas"),
+            Column::text("State", ".spec.state"),
+        ],
+    }
+
     /// OpenShift's MachineHealthCheck.
     MACHINE_HEALTH_CHECK {
         versions: [MachineHealthCheck(machine::v1beta1::MachineHealthCheck)],

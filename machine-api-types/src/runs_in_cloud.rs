@@ -121,6 +121,7 @@ macro_rules! in_no_cloud {
 }
 
 in_no_cloud!(
+    crate::machine::v1::ControlPlaneMachineSet,
     MachineHealthCheck,
     autoscaling::v1beta1::MachineAutoscaler,
     autoscaling::v1::ClusterAutoscaler,

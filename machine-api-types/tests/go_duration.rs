@@ -36,7 +36,7 @@ proptest! {
 
     #[test]
     fn a_duration_survives_being_written(nanos in 0..=i64::MAX, shift in 0..64) {
-        let duration = Duration::from_nanos((nanos >> shift).unsigned_abs());
+        let duration = Duration::from_nanos(i64::unsigned_abs(nanos >> shift));
         prop_assert_eq!(GoDuration::from(duration).to_duration(), Some(duration));
     }
 

@@ -1,11 +1,9 @@
 //! Runs upstream's CRD test suites through our validator instead of an API server.
 //!
-//! Every case of every suite is run, and must get upstream's verdict unless an exception below
-//! covers it. An exception that is no longer needed fails the test.
+//! Every case of every suite is run, and must get upstream's verdict.
 
 #![cfg(test)]
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -14,23 +12,6 @@ use machine_api::types::{FeatureGate, FeatureGates};
 use machine_api::validation::{Report, check};
 use serde_json::{Value, json};
 use testkit::shared;
-
-/// A platform of an Infrastructure whose settings we pass through unchecked, so that we accept
-/// cases which upstream refuses.
-struct UncheckedPlatform {
-    /// The platform's key in `platformSpec` and `platformStatus`.
-    key: &'static str,
-    reason: &'static str,
-}
-
-const UNCHECKED_PLATFORMS: &[UncheckedPlatform] = &[
-    UncheckedPlatform { key: "azure", reason: "we have no types for Azure" },
-    UncheckedPlatform { key: "gcp", reason: "we have no types for Google Cloud" },
-    UncheckedPlatform { key: "nutanix", reason: "we have no types for Nutanix" },
-    UncheckedPlatform { key: "ovirt", reason: "we have no types for oVirt" },
-    UncheckedPlatform { key: "powervs", reason: "we have no types for IBM Power Virtual Server" },
-    UncheckedPlatform { key: "vsphere", reason: "we have no types for vSphere" },
-];
 
 /// One case of a suite: the creation of `initial`, or its update to `updated`.
 struct Case {
@@ -52,14 +33,6 @@ impl Case {
         created["status"] = json!(null);
         check(decode(&created), &self.context)
     }
-
-    fn is_on(&self, platform: &UncheckedPlatform) -> bool {
-        let has_settings = |object: &Value| {
-            object["spec"]["platformSpec"].get(platform.key).is_some()
-                || object["status"]["platformStatus"].get(platform.key).is_some()
-        };
-        has_settings(&self.initial) || self.updated.as_ref().is_some_and(has_settings)
-    }
 }
 
 fn decode(value: &Value) -> Object {
@@ -79,7 +52,7 @@ fn read_cases(path: &Path, cases: &mut Vec<Case>) {
     if path.ends_with("index.json") {
         return;
     }
-    let file = path.strip_prefix(shared("corpus/suites")).unwrap();
+    let file = path.strip_prefix(shared("corpus")).unwrap();
     let suite: Value = manifest::from_slice(&fs::read(path).unwrap()).unwrap();
     let context = Context::default().with_feature_gates(feature_gates(&suite));
     let lists = suite["tests"].as_object().unwrap().values();
@@ -95,12 +68,13 @@ fn read_cases(path: &Path, cases: &mut Vec<Case>) {
     }
 }
 
-/// Returns the default gates, and those of ours that the suite turns on.
+/// Returns the default gates, with those of ours that the suite turns on or off.
 fn feature_gates(suite: &Value) -> FeatureGates {
     let mut gates = FeatureGates::default();
     for name in suite["featureGates"].as_array().into_iter().flatten() {
-        if let Ok(gate) = name.as_str().unwrap().parse::<FeatureGate>() {
-            gates = gates.with(gate, true);
+        let name = name.as_str().unwrap();
+        if let Ok(gate) = name.trim_start_matches('-').parse::<FeatureGate>() {
+            gates = gates.with(gate, !name.starts_with('-'));
         }
     }
     gates
@@ -122,6 +96,10 @@ fn read_object(yaml: &Value) -> Value {
         spec["selector"]["matchLabels"] = json!({"set": "a"});
         spec["template"]["metadata"]["labels"] = json!({"set": "a"});
         spec["template"]["spec"]["providerSpec"] = provider_spec;
+    } else if object["kind"] == "MachineHealthCheck" {
+        object["metadata"]["name"] = json!("a");
+    } else if object["kind"] == "ControlPlaneMachineSet" {
+        object["metadata"]["name"] = json!("cluster");
     }
     object
 }
@@ -131,31 +109,27 @@ fn read_object(yaml: &Value) -> Value {
 fn corpus_suites_get_upstreams_verdicts() {
     let mut cases = Vec::new();
     read_cases(&shared("corpus/suites"), &mut cases);
+    read_cases(&shared("corpus/platforms/suites"), &mut cases);
     assert!(!cases.is_empty());
 
     let mut failures = Vec::new();
-    let mut needed_exceptions = BTreeSet::new();
     for case in &cases {
         let report = case.run();
-        let we_refuse = report.has_errors();
-        let name = &case.name;
-        match UNCHECKED_PLATFORMS.iter().find(|platform| case.is_on(platform)) {
-            Some(UncheckedPlatform { reason, .. }) if we_refuse => {
-                failures.push(format!("{name} is refused, although {reason}: {report}"));
-            }
-            Some(platform) if case.upstream_refuses => {
-                needed_exceptions.insert(platform.key);
-            }
-            _ if we_refuse != case.upstream_refuses => {
-                failures.push(format!("{name} does not get upstream's verdict: {report}"));
-            }
-            _ => {}
+        // The suites leave out the provider spec of a control plane, which only a webhook demands.
+        let we_refuse = report.errors().any(|error| {
+            let field = error.field().to_string();
+            !field.contains("machines_v1beta1_machine_openshift_io.spec.providerSpec")
+        });
+        if we_refuse != case.upstream_refuses {
+            failures.push(format!("{} does not get upstream's verdict: {report}", case.name));
         }
     }
-    for UncheckedPlatform { key, .. } in UNCHECKED_PLATFORMS {
-        if !needed_exceptions.contains(key) {
-            failures.push(format!("no case needs the exception for `{key}`; remove it"));
-        }
-    }
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    assert!(
+        failures.is_empty(),
+        "{}",
+        failures.join(
+            "
+"
+        )
+    );
 }

@@ -26,15 +26,15 @@ pub(crate) struct Decoded {
 /// Calls `visit` with each document that can be read. The others are reported, as is a path that
 /// cannot be read.
 ///
-/// A health check or an autoscaler is given no object. It stands for nothing in a cloud, so a fault
-/// in one must not stop a command that works on the machines beside it.
+/// A ControlPlaneMachineSet, a health check or an autoscaler is given no object. No command makes
+/// anything of it in a cloud, so a fault in one must not stop the work on the machines beside it.
 pub(crate) fn for_each_document(
     paths: &[PathBuf],
     console: &mut Console,
     visit: impl FnMut(Decoded, &mut Console) -> io::Result<()>,
 ) -> io::Result<()> {
     let decode_others = |document| {
-        if is_health_check_or_autoscaler(&document) {
+        if only_manages_machines(&document) {
             return Ok(Decoded { document, object: None });
         }
         decode(document)
@@ -44,8 +44,13 @@ pub(crate) fn for_each_document(
 
 /// Returns whether the document is meant as one of these kinds, even with a wrong `apiVersion`, or
 /// with a misspelt `kind`.
-pub(crate) fn is_health_check_or_autoscaler(document: &Document) -> bool {
-    let kinds = [Kind::MACHINE_HEALTH_CHECK, Kind::MACHINE_AUTOSCALER, Kind::CLUSTER_AUTOSCALER];
+pub(crate) fn only_manages_machines(document: &Document) -> bool {
+    let kinds = [
+        Kind::CONTROL_PLANE_MACHINE_SET,
+        Kind::MACHINE_HEALTH_CHECK,
+        Kind::MACHINE_AUTOSCALER,
+        Kind::CLUSTER_AUTOSCALER,
+    ];
     let written = document.kind().unwrap_or_default();
     // `Machine` would pass for the start of a longer name.
     let is_similar_in_length = |name: &&str| name.len().abs_diff(written.len()) <= 2;

@@ -129,7 +129,6 @@ impl Context {
 
     /// Returns the Infrastructure that this context was made from, if the cluster is on Azure, GCP,
     /// Nutanix or vSphere.
-    #[allow(dead_code, reason = "no rule reads it yet")]
     pub(crate) fn infrastructure(&self) -> Option<&Infrastructure> {
         self.infrastructure.as_deref()
     }

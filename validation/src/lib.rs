@@ -35,6 +35,7 @@ mod cluster_facts;
 mod codes;
 mod conditions;
 mod context;
+mod control_plane_machine_set;
 mod defaults;
 mod etcd;
 mod gcp;

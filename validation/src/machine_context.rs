@@ -1,6 +1,7 @@
 //! Tells the rules of a provider spec about the Machine or MachineSet that holds it.
 
 use machine_api_support::text::non_empty;
+use machine_api_types::internal::OtherSpec;
 use machine_api_types::machine::v1beta1::labels;
 
 use crate::Context;
@@ -12,10 +13,11 @@ const CONTROL_PLANE_ROLE: &str = "master";
 #[derive(Clone, Copy)]
 pub struct MachineContext<'a> {
     /// The Machine's name. The machines of a set have none yet.
-    #[allow(dead_code, reason = "no rule reads it yet")]
     pub(crate) name: Option<&'a str>,
     /// The MachineSet's name, from which those of its machines are made.
     pub(crate) set_name: Option<&'a str>,
+    /// The provider spec, if it is `Other` and has been decoded already.
+    pub(crate) other_spec: Option<&'a OtherSpec>,
     /// The labels of the Machine, or of the MachineSet's template.
     pub(crate) labels: Option<&'a Labels>,
     /// What is known of the cluster.

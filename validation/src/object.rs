@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use machine_api_types::conversion::convert_to;
-use machine_api_types::internal::{object_as_dyn, object_as_dyn_mut};
+use machine_api_types::internal::{OtherSpec, object_as_dyn, object_as_dyn_mut};
 use machine_api_types::{Object, upcast_to};
 
 use crate::codes::IMMUTABLE;
@@ -15,9 +15,9 @@ use crate::{Context, Reference, Report, stored_version};
 ///
 /// If a kind in `Object` has no `Rules`, this file fails to compile.
 trait DynRules: Any {
-    fn fill_defaults(&mut self, context: &Context);
+    fn fill_defaults_and_decode(&mut self, context: &Context) -> Option<OtherSpec>;
     fn fill_admission_defaults(&mut self);
-    fn check(&self, context: &Context, report: &mut Report);
+    fn check_decoded(&self, spec: Option<&OtherSpec>, context: &Context, report: &mut Report);
     fn check_update(&self, old: &Object, context: &Context, report: &mut Report);
     fn reference(&self) -> Option<Reference>;
 }
@@ -25,16 +25,16 @@ trait DynRules: Any {
 upcast_to!(DynRules);
 
 impl<T: Rules + 'static> DynRules for T {
-    fn fill_defaults(&mut self, context: &Context) {
-        Rules::fill_defaults(self, context);
+    fn fill_defaults_and_decode(&mut self, context: &Context) -> Option<OtherSpec> {
+        Rules::fill_defaults_and_decode(self, context)
     }
 
     fn fill_admission_defaults(&mut self) {
         Rules::fill_admission_defaults(self);
     }
 
-    fn check(&self, context: &Context, report: &mut Report) {
-        Rules::check(self, context, report);
+    fn check_decoded(&self, spec: Option<&OtherSpec>, context: &Context, report: &mut Report) {
+        Rules::check_decoded(self, spec, context, report);
     }
 
     fn check_update(&self, old: &Object, context: &Context, report: &mut Report) {
@@ -54,7 +54,11 @@ impl<T: Rules + 'static> DynRules for T {
 
 impl Rules for Object {
     fn fill_defaults(&mut self, context: &Context) {
-        object_as_dyn_mut::<dyn DynRules>(self).fill_defaults(context);
+        Rules::fill_defaults_and_decode(self, context);
+    }
+
+    fn fill_defaults_and_decode(&mut self, context: &Context) -> Option<OtherSpec> {
+        object_as_dyn_mut::<dyn DynRules>(self).fill_defaults_and_decode(context)
     }
 
     fn fill_admission_defaults(&mut self) {
@@ -62,7 +66,11 @@ impl Rules for Object {
     }
 
     fn check(&self, context: &Context, report: &mut Report) {
-        object_as_dyn::<dyn DynRules>(self).check(context, report);
+        Rules::check_decoded(self, None, context, report);
+    }
+
+    fn check_decoded(&self, spec: Option<&OtherSpec>, context: &Context, report: &mut Report) {
+        object_as_dyn::<dyn DynRules>(self).check_decoded(spec, context, report);
     }
 
     fn check_update(&self, old: &Self, context: &Context, report: &mut Report) {

@@ -35,6 +35,7 @@ impl<P: PlatformRules + Wire + Clone> Rules for P {
         let machine = MachineContext {
             name: None,
             set_name: None,
+            other_spec: None,
             labels: None,
             cluster: context,
             is_bare_spec: true,

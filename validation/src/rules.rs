@@ -1,5 +1,6 @@
 //! Declares the trait through which each kind supplies its defaults and rules.
 
+use machine_api_types::internal::OtherSpec;
 use machine_api_types::internal::check::CheckFields;
 use serde::Serialize;
 
@@ -18,6 +19,13 @@ pub trait Rules: CheckFields + Clone + Serialize {
     /// Fills in the fields that are unset, and removes nothing.
     fn fill_defaults(&mut self, context: &Context);
 
+    /// Does what `fill_defaults` does, and returns the provider spec if it had to decode one from
+    /// `Other`. Passing that on to `check_decoded` saves decoding it twice more.
+    fn fill_defaults_and_decode(&mut self, context: &Context) -> Option<OtherSpec> {
+        self.fill_defaults(context);
+        None
+    }
+
     /// Fills in the defaults that only an object which is being stored should get.
     ///
     /// In a copy that is applied later, these fields would overwrite what another controller has
@@ -26,6 +34,11 @@ pub trait Rules: CheckFields + Clone + Serialize {
 
     /// Checks a defaulted object. The types and bounds that its fields declare are already checked.
     fn check(&self, context: &Context, report: &mut Report);
+
+    /// Does what `check` does, given what `fill_defaults_and_decode` returned.
+    fn check_decoded(&self, _spec: Option<&OtherSpec>, context: &Context, report: &mut Report) {
+        self.check(context, report);
+    }
 
     /// Checks that the update from `old` is allowed. Both objects are defaulted.
     fn check_update(&self, old: &Self, context: &Context, report: &mut Report);

@@ -178,11 +178,11 @@ pub fn apply_defaults<T: Validate>(object: &mut T, context: &Context) {
 /// Defaults an object, and checks first what its fields declare and then the rules of its kind.
 pub(crate) fn default_and_check<T: Validate>(object: &mut T, context: &Context) -> Report {
     let mut report = Report::default();
-    object.fill_defaults(context);
-    let mut checker =
+    let other_spec = object.fill_defaults_and_decode(context);
+    let checker =
         Checker::after_defaulting(&context.feature_gates, context.platform, &mut report.findings);
-    object.check_fields(&mut checker);
-    object.check(context, &mut report);
+    object.check_fields(&mut checker.with_other_spec(other_spec.as_ref()));
+    object.check_decoded(other_spec.as_ref(), context, &mut report);
     drop_consequences(&mut report.findings);
     report
 }

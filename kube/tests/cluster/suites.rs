@@ -21,19 +21,6 @@ fn parse(yaml: &Value) -> Option<Value> {
     Some(object)
 }
 
-/// Returns whether `object` names only platforms that our schema types.
-fn is_typed(object: &Value, schema: &Value) -> bool {
-    for (part, field) in [("spec", "platformSpec"), ("status", "platformStatus")] {
-        let typed = &schema["properties"][part]["properties"][field]["properties"];
-        if let Some(platforms) = object[part][field].as_object()
-            && platforms.keys().any(|platform| typed.get(platform).is_none())
-        {
-            return false;
-        }
-    }
-    true
-}
-
 /// A refusal by the API server, at one step of a case.
 struct RefusedStep {
     /// The key under which a case would expect this refusal.
@@ -143,16 +130,26 @@ fn crds_for(entry: &Value, kind: Kind) -> BTreeSet<String> {
 #[tokio::test]
 #[ignore = "needs testing/labs/kube-lab and ../shared"]
 async fn corpus_suites_pass_against_our_crds() {
-    let index = fs::read(shared("corpus/suites/index.json")).unwrap();
+    run_suites("corpus").await;
+}
+
+#[tokio::test]
+#[ignore = "needs testing/labs/kube-lab and ../shared"]
+async fn corpus_suites_of_control_planes_and_health_checks_pass_against_our_crds() {
+    run_suites("corpus/platforms").await;
+}
+
+/// Runs every case of every suite in the index below `folder`.
+async fn run_suites(folder: &str) {
+    let index = fs::read(shared(folder).join("suites/index.json")).unwrap();
     let index: Vec<Value> = serde_json::from_slice(&index).unwrap();
     let mut installed = BTreeMap::new();
     let mut disagreements = Vec::new();
     let mut passed = BTreeSet::new();
-    let mut left_out = BTreeSet::new();
 
     for entry in &index {
         let file = entry["file"].as_str().unwrap();
-        let suite = fs::read(shared("corpus").join(file)).unwrap();
+        let suite = fs::read(shared(folder).join(file)).unwrap();
         let suite: Value = machine_api_manifest::from_slice(&suite).unwrap();
         let kind = Kind::named(suite["crdName"].as_str().unwrap()).unwrap();
         let crds = crds_for(entry, kind);
@@ -169,13 +166,6 @@ async fn corpus_suites_pass_against_our_crds() {
                 }
                 let copy = &installed[&key];
 
-                let updated = parse(&case["updated"]);
-                let applies_to_us = is_typed(&initial, &copy.schema)
-                    && updated.is_none_or(|updated| is_typed(&updated, &copy.schema));
-                if !applies_to_us {
-                    left_out.insert((file, number));
-                    continue;
-                }
                 if let Some(what) = disagreement(copy, &crd, case, &initial).await {
                     disagreements.push(format!("{file}: {what}"));
                 }
@@ -185,5 +175,5 @@ async fn corpus_suites_pass_against_our_crds() {
     }
     assert!(disagreements.is_empty(), "{disagreements:#?}");
     assert!(!passed.is_empty());
-    println!("{} cases pass, and {} are left out", passed.len(), left_out.len());
+    println!("{} cases pass", passed.len());
 }

@@ -6,9 +6,10 @@ use super::finding::{Finding, Reason, Rule, error, warning};
 use super::messages::{between, is_placeholder, unfilled_placeholder, unknown_value, wrong_type};
 use super::rules::{GATE_OFF, NO_EFFECT, OUT_OF_RANGE, REQUIRED, UNKNOWN_VALUE, WRONG_TYPE};
 use super::unknown_key::advice_for_unknown_key;
+use crate::machine::v1beta1::other_specs::OtherSpec;
 use crate::wire::{
-    AnyWire, Contents, DecodeIssue, Dialect, Field, Inspector, Pattern, Record, SchemaMarker, Shape, View,
-    for_each_decode_issue,
+    AnyWire, Contents, DecodeIssue, Dialect, Field, Inspector, Pattern, Record, SchemaMarker,
+    Shape, View, for_each_decode_issue,
 };
 use crate::{Cursor, FeatureGate, FeatureGates, Platform};
 
@@ -28,6 +29,10 @@ pub struct Checker<'a> {
     findings: &'a mut Vec<Finding>,
     /// The fields of the outermost struct, where the search for a misplaced key's place starts.
     root_fields: Option<&'static [Field]>,
+    /// Whether the walk is inside a field with `SchemaMarker::IncompleteProviderSpec`.
+    skips_provider_spec: bool,
+    /// The value's provider spec, if that is `Other` and the caller has decoded it already.
+    other_spec: Option<&'a OtherSpec>,
 }
 
 impl<'a> Checker<'a> {
@@ -37,7 +42,17 @@ impl<'a> Checker<'a> {
         cluster_platform: Option<Platform>,
         findings: &'a mut Vec<Finding>,
     ) -> Self {
-        Self { gates, cluster_platform, defaults_are_filled: true, findings, root_fields: None }
+        Self {
+            cluster_platform,
+            defaults_are_filled: true,
+            ..Self::before_defaulting(gates, findings)
+        }
+    }
+
+    /// Spares the checker from decoding the value's provider spec, which is `spec`, again.
+    #[must_use]
+    pub fn with_other_spec(self, spec: Option<&'a OtherSpec>) -> Self {
+        Self { other_spec: spec, ..self }
     }
 
     /// Makes a checker for a value as the user wrote it.
@@ -51,6 +66,8 @@ impl<'a> Checker<'a> {
             defaults_are_filled: false,
             findings,
             root_fields: None,
+            skips_provider_spec: false,
+            other_spec: None,
         }
     }
 
@@ -73,8 +90,17 @@ impl<'a> Checker<'a> {
             && !allowed.contains(&text)
         {
             self.findings.push(UNKNOWN_VALUE.at(at, unknown_value(text, allowed)));
-        } else {
+        } else if field.markers.iter().any(|it| matches!(it, SchemaMarker::IncompleteProviderSpec))
+        {
+            self.skips_provider_spec = true;
             self.check_type(value, view, at);
+            self.skips_provider_spec = false;
+        } else if !field.type_info.is_provider_spec {
+            self.check_type(value, view, at);
+        } else if let Some(spec) = self.other_spec {
+            spec.inspect(at, self);
+        } else if !self.skips_provider_spec {
+            value.inspect_inside(at, self);
         }
     }
 

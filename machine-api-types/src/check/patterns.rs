@@ -194,6 +194,28 @@ pub(crate) const VSPHERE_VM_PATH: SchemaMarker = pattern!(
     "must be a full path, such as /DATACENTER/vm/NAME",
 );
 
+/// The start of the names of a control plane's machines.
+pub(crate) const MACHINE_NAME_PREFIX: SchemaMarker = pattern!(
+    r"^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$",
+    error(Reason::Invalid, "name-syntax"),
+    "must have only lower-case letters, digits, `-` and `.`, with a letter or digit at each end",
+);
+
+/// The subnet of a failure domain on Azure.
+pub(crate) const AZURE_SUBNET_NAME: SchemaMarker = pattern!(
+    "^[a-zA-Z0-9](?:[a-zA-Z0-9._-]*[a-zA-Z0-9_])?$",
+    error(Reason::Invalid, "name-syntax"),
+    "must have only letters, digits, `.`, `_` and `-`, start with a letter or digit, and not end \
+     in `.` or `-`",
+);
+
+/// The server's zone in a failure domain on OpenStack.
+pub(crate) const SERVER_ZONE: SchemaMarker = pattern!(
+    "^[^: ]*$",
+    error(Reason::Invalid, "zone-syntax"),
+    "must not have a colon or a space; name only the zone",
+);
+
 /// A volume's availability zone. Cinder takes a space, and only the beta CRDs refuse one.
 pub(crate) const VOLUME_ZONE: SchemaMarker = pattern!(
     "^[^ ]+$",

@@ -103,7 +103,8 @@ fn platform_with_field(key: &str, fields: &'static [Field], at: &Cursor<'_>) -> 
     let mut candidates = TypedPlatform::all().filter(|typed| has_field(typed.fields, key));
     let found = if is_in_provider_spec(at) {
         candidates.find(|typed| contains_struct(typed.fields, fields))
-    } else if is_above_provider_spec(fields) {
+    } else if is_above_provider_spec(fields) && key != "labels" {
+        // GCP has labels too, but those of the object's metadata are far more likely to be meant.
         candidates.next()
     } else {
         None

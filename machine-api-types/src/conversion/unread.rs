@@ -2,7 +2,9 @@
 //! fields that upstream ignores.
 
 use super::trace::Location;
-use crate::wire::{AnyWire, DecodeIssue, Dialect, Field, Inspector, Record, Shape, for_each_decode_issue};
+use crate::wire::{
+    AnyWire, DecodeIssue, Dialect, Field, Inspector, Record, Shape, for_each_decode_issue,
+};
 use crate::{Cursor, Object, PathStep};
 
 /// Reports each such part of `source` as dropped.

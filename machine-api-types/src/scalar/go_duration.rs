@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::wire::{self, RawInput, Shape, View, Wire, store_exact, Input, Dialect};
+use crate::wire::{self, Dialect, Input, RawInput, Shape, View, Wire, store_exact};
 
 /// The largest magnitude that Go's signed count of nanoseconds can have.
 const MAX_NANOS: u64 = i64::MIN.unsigned_abs();

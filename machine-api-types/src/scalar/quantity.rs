@@ -9,7 +9,7 @@ use machine_api_support::text::quote;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Number, Value};
 
-use crate::wire::{self, Dialect, RawInput, Shape, Wire, store_exact, Input};
+use crate::wire::{self, Dialect, Input, RawInput, Shape, Wire, store_exact};
 
 /// Kubernetes counts in billionths, and rounds anything finer up.
 const NANO_DIGITS: i32 = 9;

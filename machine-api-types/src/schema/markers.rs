@@ -1,7 +1,7 @@
 //! Writes the markers of a field or a struct into its schema.
 
 use schemars::Schema;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::keywords::{push, set};
 use super::reader::Reader;
@@ -30,7 +30,8 @@ fn applies(marker: &SchemaMarker, reader: Reader, gates: &FeatureGates) -> bool 
         KeyedBy(_) | Atomic | Format(_) | AnyFormat(_) => !reader.is_editor(),
         With(gate, _) => gates.is_enabled(*gate),
         Without(gate, _) => !gates.is_enabled(*gate),
-        MostItems(_) => true,
+        IncompleteProviderSpec => reader.is_editor(),
+        Integers(_) | MostItems(_) => true,
         AlsoSpelt(_) | DefaultedByWebhook | RefusesUnknownKeys => true,
         Each(_) | Longest(_) | Matches(_) | NotEmpty | OneField | Set => true,
     }
@@ -72,6 +73,13 @@ fn apply_marker(schema: &mut Schema, marker: &SchemaMarker, reader: Reader, gate
                 push(schema, "anyOf", json!({"format": format}));
             }
         }
+        Integers(values) => set(schema, "enum", values),
+        IncompleteProviderSpec => {
+            let platforms = schema.pointer_mut("/properties/providerSpec/properties/value/allOf");
+            for platform in platforms.and_then(Value::as_array_mut).into_iter().flatten() {
+                require_nothing(&mut platform["then"]);
+            }
+        }
         MostItems(count) => set(schema, "maxItems", count),
         Rule(rule, message) => add_cel_rule(schema, rule, message),
         HasEach(key, values) => {
@@ -86,4 +94,16 @@ fn apply_marker(schema: &mut Schema, marker: &SchemaMarker, reader: Reader, gate
 
 fn add_cel_rule(schema: &mut Schema, rule: &str, message: &str) {
     push(schema, "x-kubernetes-validations", json!({"rule": rule, "message": message}));
+}
+
+/// Removes `required` from the schema of a struct or a list, and from those inside it.
+fn require_nothing(schema: &mut Value) {
+    let Some(keywords) = schema.as_object_mut() else { return };
+    keywords.remove("required");
+    if let Some(items) = keywords.get_mut("items") {
+        require_nothing(items);
+    }
+    if let Some(Value::Object(properties)) = keywords.get_mut("properties") {
+        properties.values_mut().for_each(require_nothing);
+    }
 }

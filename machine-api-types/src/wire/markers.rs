@@ -55,6 +55,11 @@ pub enum SchemaMarker {
     Without(FeatureGate, &'static [SchemaMarker]),
     /// The list has at most this many items. Unlike `length`, this can depend on a feature gate.
     MostItems(usize),
+    /// The number is one of these.
+    Integers(&'static [i32]),
+    /// The field is a machine's spec whose provider spec is completed elsewhere. So the checker
+    /// leaves that provider spec out, and an editor's schema requires none of its fields.
+    IncompleteProviderSpec,
     /// The string has one of these OpenAPI formats.
     AnyFormat(&'static [&'static str]),
 }

@@ -31,11 +31,7 @@ impl Wire for String {
 
 /// Reads input that is no string into the slot of a string, as far as the dialect does that.
 #[cold]
-fn read_as_text(
-    slot: &mut Option<String>,
-    input: Input<'_>,
-    dialect: Dialect,
-) -> RawInput {
+fn read_as_text(slot: &mut Option<String>, input: Input<'_>, dialect: Dialect) -> RawInput {
     if let Input::Scalar(scalar) = &input {
         *slot = scalar_as_text(scalar, dialect);
     }

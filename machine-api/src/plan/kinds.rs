@@ -157,6 +157,7 @@ macro_rules! impl_kinds_without_plan {
 }
 
 impl_kinds_without_plan!(
+    crate::types::machine::v1::ControlPlaneMachineSet,
     MachineHealthCheck,
     autoscaling::v1beta1::MachineAutoscaler,
     autoscaling::v1::ClusterAutoscaler,

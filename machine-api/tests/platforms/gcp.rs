@@ -2,6 +2,7 @@
 
 use machine_api::prelude::*;
 use machine_api::types::machine::v1beta1::PlatformConfig;
+use machine_api::types::machine::v1beta1::ProviderSpecValue;
 use machine_api::types::machine::v1beta1::gcp::GcpMachineProviderSpec as Spec;
 use serde_json::json;
 

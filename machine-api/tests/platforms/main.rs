@@ -11,9 +11,12 @@ mod manifests;
 
 mod azure;
 mod baremetal;
+mod control_plane;
 mod gcp;
 mod nutanix;
 mod powervs;
+mod properties;
 mod scaling;
+mod verdicts;
 mod vsphere;
 mod with_variants;

@@ -13,9 +13,14 @@ use crate::small_file::read_pem;
 /// Holds the kinds to register, and the address of their webhooks.
 #[derive(Args)]
 pub(crate) struct RegistrationArgs {
-    /// Kinds, as kubectl names them [default: all]
+    /// Kinds, as kubectl names them [default: all but ControlPlaneMachineSet, MachineHealthCheck
+    /// and the autoscalers]
     #[arg(value_name = "KIND", value_parser = parse_kind)]
     kinds: Vec<Kind>,
+
+    /// Take every kind
+    #[arg(long, conflicts_with = "kinds")]
+    all: bool,
 
     /// The webhooks' Service [default: machine-api/machine-api-webhook]
     #[arg(long, value_name = "NAMESPACE/NAME", value_parser = parse_service)]
@@ -33,13 +38,15 @@ pub(crate) struct RegistrationArgs {
 }
 
 impl RegistrationArgs {
-    /// Returns each kind that was named once, or all kinds if none was.
+    /// Returns each kind that was named once, or the default kinds if none was.
     pub(crate) fn kinds(&self) -> Vec<Kind> {
-        let mut kinds = Kind::ALL.to_vec();
-        if !self.kinds.is_empty() {
-            kinds.retain(|kind| self.kinds.contains(kind));
+        if self.all {
+            return Kind::ALL.to_vec();
         }
-        kinds
+        if self.kinds.is_empty() {
+            return Kind::DEFAULT.to_vec();
+        }
+        Kind::ALL.iter().copied().filter(|kind| self.kinds.contains(kind)).collect()
     }
 
     /// Returns the webhooks' address, with the certificates of `--ca-bundle`.

@@ -14,7 +14,7 @@ use crate::args::Inputs;
 use crate::console::Console;
 use crate::diagnostic::{Diagnostic, MAX_FINDINGS};
 use crate::input::{
-    Decoded, display_name_of, for_each_document, is_health_check_or_autoscaler, report_read_error,
+    Decoded, display_name_of, for_each_document, only_manages_machines, report_read_error,
 };
 
 /// Holds the arguments of `mapictl convert`.
@@ -77,7 +77,7 @@ impl Converter<'_> {
             self.warn("it is left in its version, since mapictl does not convert this kind");
         }
         if self.args.defaults
-            && is_health_check_or_autoscaler(self.document)
+            && only_manages_machines(self.document)
             && let Ok(Some(mut object)) = self.document.object()
         {
             apply_defaults(&mut object, self.context);

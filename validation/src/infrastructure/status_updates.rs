@@ -27,7 +27,12 @@ pub(super) fn check(
 ) {
     if let (Some(old), Some(new)) = (&old.aws, &new.aws) {
         let at = &PLATFORM_STATUS.field("aws");
-        check_dns_type(&old.cloud_load_balancer_config, &new.cloud_load_balancer_config, at, report);
+        check_dns_type(
+            &old.cloud_load_balancer_config,
+            &new.cloud_load_balancer_config,
+            at,
+            report,
+        );
         if context.feature_gates.is_enabled(FeatureGate::AwsDualStackInstall) {
             check_unchanged(&old.ip_family, &new.ip_family, &at.field("ipFamily"), report);
         }

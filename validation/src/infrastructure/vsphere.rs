@@ -54,7 +54,9 @@ pub(super) fn check(spec: &Spec, context: &Context, report: &mut Report) {
 }
 
 fn check_server(server: &str, at: &Cursor<'_>, report: &mut Report) {
-    if !is_host(server) && !is_placeholder(server) && server.chars().count() <= MAX_SERVER_CHARACTERS
+    if !is_host(server)
+        && !is_placeholder(server)
+        && server.chars().count() <= MAX_SERVER_CHARACTERS
     {
         let message = format!(
             "{} is no host to an API server; use an IP address, or a name that ends in letters, \

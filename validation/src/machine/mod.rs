@@ -7,10 +7,10 @@
 mod hooks;
 mod provider_spec;
 mod set;
-mod spec;
+pub(crate) mod spec;
 mod status;
 
-use machine_api_types::internal::Cursor;
+use machine_api_types::internal::{Cursor, OtherSpec};
 use machine_api_types::machine::v1beta1::{Machine, labels};
 
 use self::status::MigrationStatus;
@@ -21,13 +21,24 @@ use crate::{Context, Report, ibmcloud, metadata};
 
 impl Rules for Machine {
     fn fill_defaults(&mut self, context: &Context) {
+        self.fill_defaults_and_decode(context);
+    }
+
+    fn fill_defaults_and_decode(&mut self, context: &Context) -> Option<OtherSpec> {
         set_default_cluster_label(self, labels::CLUSTER_ID, context);
-        if let Some(spec) = &mut self.spec {
-            spec::fill_defaults(spec, context);
-        }
+        spec::fill_defaults(self.spec.as_mut()?, context)
     }
 
     fn check(&self, context: &Context, report: &mut Report) {
+        self.check_decoded(None, context, report);
+    }
+
+    fn check_decoded(
+        &self,
+        other_spec: Option<&OtherSpec>,
+        context: &Context,
+        report: &mut Report,
+    ) {
         metadata::check(&self.metadata, report);
         if self.ibmcloud().is_some() {
             ibmcloud::check_machine_name(&self.metadata, report);
@@ -35,6 +46,7 @@ impl Rules for Machine {
         let machine = MachineContext {
             name: self.metadata.name.as_deref(),
             set_name: None,
+            other_spec,
             labels: self.metadata.labels.as_ref(),
             cluster: context,
             is_bare_spec: false,

@@ -11,26 +11,35 @@ use crate::machine_context::MachineContext;
 use crate::platform_rules::PlatformRules;
 use crate::{Context, Report};
 
+/// Fills in the defaults of `value`, and returns its struct if it had to decode that from `Other`.
+pub(super) fn fill_defaults(value: &mut ProviderSpecValue, context: &Context) -> Option<OtherSpec> {
+    if let Some(platform) = context.platform {
+        value.read_as(platform);
+    }
+    if let Some(spec) = spec_as_dyn_mut::<dyn PlatformRules>(value) {
+        spec.fill_spec_defaults(context);
+        return None;
+    }
+    let written = OtherSpec::decode(value, context.platform)?;
+    let mut defaulted = written.clone();
+    defaulted.as_dyn_mut::<dyn PlatformRules>().fill_spec_defaults(context);
+    // Encoding costs far more than comparing, and a stored spec has its defaults already.
+    if defaulted != written {
+        *value = defaulted.encode();
+    }
+    Some(defaulted)
+}
+
 impl PlatformRules for ProviderSpecValue {
     fn fill_spec_defaults(&mut self, context: &Context) {
-        if let Some(platform) = context.platform {
-            self.read_as(platform);
-        }
-        if let Some(spec) = spec_as_dyn_mut::<dyn PlatformRules>(self) {
-            spec.fill_spec_defaults(context);
-        } else if let Some(written) = OtherSpec::decode(self, context.platform) {
-            let mut defaulted = written.clone();
-            defaulted.as_dyn_mut::<dyn PlatformRules>().fill_spec_defaults(context);
-            // Encoding costs far more than comparing, and a stored spec has its defaults already.
-            if defaulted != written {
-                *self = defaulted.encode();
-            }
-        }
+        fill_defaults(self, context);
     }
 
     fn check_spec(&self, machine: MachineContext<'_>, at: &Cursor<'_>, report: &mut Report) {
         if let Some(spec) = spec_as_dyn::<dyn PlatformRules>(self) {
             spec.check_spec(machine, at, report);
+        } else if let Some(spec) = machine.other_spec {
+            spec.as_dyn::<dyn PlatformRules>().check_spec(machine, at, report);
         } else if let Some(spec) = OtherSpec::decode(self, machine.cluster.platform) {
             spec.as_dyn::<dyn PlatformRules>().check_spec(machine, at, report);
         } else {

@@ -1,7 +1,7 @@
 //! Defaults and checks a MachineSet, and the machine template in it.
 
 use machine_api_types::FeatureGate;
-use machine_api_types::internal::Cursor;
+use machine_api_types::internal::{Cursor, OtherSpec};
 use machine_api_types::machine::v1beta1::{AuthoritativeApi, MachineSet, MachineSetSpec};
 use machine_api_types::meta::v1::LabelSelector;
 
@@ -21,16 +21,16 @@ const TEMPLATE_METADATA: Cursor<'_> = TEMPLATE.field("metadata");
 
 impl Rules for MachineSet {
     fn fill_defaults(&mut self, context: &Context) {
-        let Some(set) = &mut self.spec else { return };
+        self.fill_defaults_and_decode(context);
+    }
+
+    fn fill_defaults_and_decode(&mut self, context: &Context) -> Option<OtherSpec> {
+        let set = self.spec.as_mut()?;
         if context.feature_gates.is_enabled(FeatureGate::MachineApiMigration) {
             let machine_api = || AuthoritativeApi::MachineApi;
             set_default(set, "authoritativeAPI", |it| &mut it.authoritative_api, machine_api);
         }
-        if let Some(template) = &mut set.template
-            && let Some(spec) = &mut template.spec
-        {
-            spec::fill_defaults(spec, context);
-        }
+        spec::fill_defaults(set.template.as_mut()?.spec.as_mut()?, context)
     }
 
     fn fill_admission_defaults(&mut self) {
@@ -40,11 +40,20 @@ impl Rules for MachineSet {
     }
 
     fn check(&self, context: &Context, report: &mut Report) {
+        self.check_decoded(None, context, report);
+    }
+
+    fn check_decoded(
+        &self,
+        other_spec: Option<&OtherSpec>,
+        context: &Context,
+        report: &mut Report,
+    ) {
         metadata::check_for_api_server(&self.metadata, report);
         if self.ibmcloud().is_some() {
             ibmcloud::check_machine_set_name(&self.metadata, report);
         }
-        check_spec(self.spec.as_ref(), self.metadata.name.as_deref(), context, report);
+        check_spec(self.spec.as_ref(), self.metadata.name.as_deref(), other_spec, context, report);
         if let Some(status) = &self.status {
             status::check_conditions(&status.conditions, report);
         }
@@ -71,6 +80,7 @@ fn selector_of(set: &MachineSet) -> Option<&LabelSelector> {
 fn check_spec(
     set: Option<&MachineSetSpec>,
     name: Option<&str>,
+    other_spec: Option<&OtherSpec>,
     context: &Context,
     report: &mut Report,
 ) {
@@ -88,6 +98,7 @@ fn check_spec(
     let machine = MachineContext {
         name: None,
         set_name: name,
+        other_spec,
         labels,
         cluster: context,
         is_bare_spec: false,

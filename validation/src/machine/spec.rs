@@ -4,13 +4,13 @@ use machine_api_support::names::{is_label_key, is_label_value};
 use machine_api_support::text::{non_empty, quote};
 use machine_api_types::FeatureGate;
 use machine_api_types::core::v1::{Taint, TaintEffect};
-use machine_api_types::internal::Cursor;
 use machine_api_types::internal::check::unknown_value;
+use machine_api_types::internal::{Cursor, OtherSpec};
 use machine_api_types::machine::v1beta1::{
     AuthoritativeApi, MachineSpec, TemplateMetadata, labels,
 };
 
-use super::hooks;
+use super::{hooks, provider_spec};
 use crate::codes::{REQUIRED, Rule, warning};
 use crate::defaults::set_default;
 use crate::lists::{check_unique, indexed};
@@ -26,15 +26,14 @@ const NODE_ROLE_PREFIX: &str = "node-role.kubernetes.io/";
 const NODE_LABEL_SYNTAX: Rule = warning(Reason::Invalid, "label-syntax");
 const CLUSTER_LABEL: Rule = warning(Reason::Invalid, "cluster-label");
 
-/// Fills in `authoritativeAPI`, and the defaults of the provider spec.
-pub(super) fn fill_defaults(spec: &mut MachineSpec, context: &Context) {
+/// Fills in `authoritativeAPI`, and the defaults of the provider spec. It returns that spec if it
+/// had to decode it from `Other`.
+pub(super) fn fill_defaults(spec: &mut MachineSpec, context: &Context) -> Option<OtherSpec> {
     if context.feature_gates.is_enabled(FeatureGate::MachineApiMigration) {
         let machine_api = || AuthoritativeApi::MachineApi;
         set_default(spec, "authoritativeAPI", |it| &mut it.authoritative_api, machine_api);
     }
-    if let Some(value) = spec.provider_value_mut() {
-        value.fill_spec_defaults(context);
-    }
+    provider_spec::fill_defaults(spec.provider_value_mut()?, context)
 }
 
 /// Checks a machine's labels and spec. `at_machine` is the path of the Machine or the template.
@@ -47,8 +46,8 @@ pub(super) fn check(
     check_cluster_label(machine, &at_machine.field("metadata").field("labels"), report);
     check_node_role_labels(spec, machine, at_machine, report);
 
-    let at = &at_machine.field("spec");
-    let at_provider_spec = at.field("providerSpec");
+    let at_spec = at_machine.field("spec");
+    let at_provider_spec = at_spec.field("providerSpec");
     let at_value = &at_provider_spec.field("value");
     match spec.and_then(MachineSpec::provider_value) {
         Some(value) => value.check_spec(machine, at_value, report),
@@ -57,7 +56,23 @@ pub(super) fn check(
             report.push(REQUIRED.at(at_value, message));
         }
     }
+    check_node_and_hooks(spec, at_machine, report);
+}
 
+/// Checks what [`check`] does, apart from the provider spec.
+pub(crate) fn check_all_but_provider_spec(
+    spec: Option<&MachineSpec>,
+    machine: MachineContext<'_>,
+    at_machine: &Cursor<'_>,
+    report: &mut Report,
+) {
+    check_cluster_label(machine, &at_machine.field("metadata").field("labels"), report);
+    check_node_role_labels(spec, machine, at_machine, report);
+    check_node_and_hooks(spec, at_machine, report);
+}
+
+fn check_node_and_hooks(spec: Option<&MachineSpec>, at_machine: &Cursor<'_>, report: &mut Report) {
+    let at = &at_machine.field("spec");
     let Some(spec) = spec else { return };
     if let Some(node) = &spec.metadata {
         check_labels(

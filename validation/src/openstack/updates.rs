@@ -138,7 +138,8 @@ impl Inspector for FlatSpec {
 
     fn item(&mut self, item: &dyn AnyWire, at: &Cursor<'_>) {
         // A struct gets an entry of its own, since an empty port is still a port.
-        let value = if matches!(item.shape(), Shape::Struct(_)) { Value::Null } else { json!(item) };
+        let value =
+            if matches!(item.shape(), Shape::Struct(_)) { Value::Null } else { json!(item) };
         self.values.insert(at.to_path(), value);
         item.inspect_inside(at, self);
     }

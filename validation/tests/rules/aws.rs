@@ -363,7 +363,7 @@ fn defaults_fill_what_is_unset_and_overwrite_nothing() {
         None
     );
     assert_eq!(
-        defaulted("{kind: GCPMachineProviderSpec}", &Context::default()),
-        yaml("{kind: GCPMachineProviderSpec}")
+        defaulted("{kind: KubevirtMachineProviderSpec}", &Context::default()),
+        yaml("{kind: KubevirtMachineProviderSpec}")
     );
 }

@@ -61,7 +61,7 @@ fn each_default_needs_only_its_own_fact() {
 #[test]
 fn an_empty_value_gets_the_default_of_an_absent_one() {
     let empty = "{machineType: '', disks: [], networkInterfaces: [], tags: []}";
-    assert_eq!(defaulted(empty, &known_cluster()), defaulted("{zone: null}", &known_cluster()));
+    assert_eq!(defaulted(empty, &known_cluster()), defaulted("{}", &known_cluster()));
 
     let spec = "{disks: [{boot: true, type: '', image: ''}, {}], gpus: [{count: 0}, {}]}";
     let spec = defaulted(spec, &known_cluster());

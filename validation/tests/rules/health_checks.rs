@@ -123,7 +123,7 @@ fn a_selector_that_is_stored_and_useless_gets_a_warning() {
         ),
         (
             "{selector: {matchLabels: {pool: <pool>}}}",
-            &["warning placeholder selector.matchLabels[pool]"],
+            &["warning label-syntax selector.matchLabels[pool]"],
         ),
         (
             "{selector: {matchExpressions: [{key: pool, operator: In}]}}",

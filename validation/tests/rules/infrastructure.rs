@@ -24,7 +24,7 @@ fn an_infrastructure_is_checked_with_its_status() {
     let cases: Cases<'_> = &[
         (
             "{status: {controlPlaneTopology: DualReplica, platform: '', \
-             platformStatus: {gcp: {a: 1}}}}",
+             platformStatus: {kubevirt: {a: 1}}}}",
             &[],
         ),
         (

@@ -105,13 +105,13 @@ fn a_spec_goes_unchecked_only_when_it_is_another_platforms() {
     check_machine(
         &Context::default(),
         &[
-            (&with_kind("GCPMachineProviderSpec"), &[]),
+            (&with_kind("KubevirtMachineProviderSpec"), &[]),
             (&with_kind("AwsMachineProviderSpec"), KIND),
             (&with_kind("null"), KIND),
         ],
     );
     check_machine(
-        &Context::default().with_platform(Platform::Gcp),
+        &Context::default().with_platform(Platform::KubeVirt),
         &[(&with_kind("AWSMachineProviderConfig"), KIND), (&with_kind("null"), &[])],
     );
 }

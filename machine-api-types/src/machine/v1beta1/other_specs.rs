@@ -50,7 +50,7 @@ macro_rules! other_specs {
                 match self { $(Self::$platform(spec) => D::upcast_mut(&mut **spec),)+ }
             }
 
-            pub(super) fn inspect(&self, at: &Cursor<'_>, inspector: &mut dyn Inspector) {
+            pub(crate) fn inspect(&self, at: &Cursor<'_>, inspector: &mut dyn Inspector) {
                 match self { $(Self::$platform(spec) => spec.inspect(at, inspector),)+ }
             }
         }

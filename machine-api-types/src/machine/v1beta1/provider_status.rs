@@ -5,7 +5,9 @@ use serde_json::{Map, Value};
 
 use super::aws::AwsMachineProviderStatus;
 use super::ibmcloud::IbmCloudMachineProviderStatus;
-use crate::wire::{Contents, Dialect, Input, RawInput, Shape, Wire, fields_of, schema_and_validate, store_exact};
+use crate::wire::{
+    Contents, Dialect, Input, RawInput, Shape, Wire, fields_of, schema_and_validate, store_exact,
+};
 
 /// What a provider remembers about a machine, which is a Machine's `status.providerStatus`.
 ///
