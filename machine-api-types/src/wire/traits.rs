@@ -25,7 +25,7 @@ pub trait Wire: Serialize + Sized {
     /// Decodes `input` into the empty `slot`. `dialect` is that of the enclosing struct.
     ///
     /// Input of the wrong type is no error: it leaves the slot empty, and is returned with
-    /// [`Input::keep`]. There is a slot because returning large structs up through serde is slow.
+    /// `Input::keep`. There is a slot because returning large structs up through serde is slow.
     fn read(slot: &mut Option<Self>, input: Input<'_>, dialect: Dialect) -> RawInput;
 
     /// Returns what this value encodes as. The default makes a copy, which suits a small value.
