@@ -229,7 +229,7 @@ fn a_machine_and_a_set_for_another_zone_are_planned() {
 
 #[test]
 fn its_planner_gets_neither_another_kind_nor_an_invalid_machine() {
-    let error = rack_planner().plan(rack_machine(json!({"kind": "KubevirtMachineProviderSpec"})));
+    let error = rack_planner().plan(rack_machine(json!({"kind": "AzureMachineProviderSpec"})));
     assert!(matches!(error, Err(PlanError::NoProvider { .. })), "{error:?}");
 
     let mut nameless = rack_machine(json!({}));

@@ -264,7 +264,7 @@ fn only_what_is_clearly_another_kind_is_passed_over() {
         ("machine.openshift.io/v1beta1", "MachineDisruptionBudget", Ok(false)),
         ("cluster.x-k8s.io/v1beta1", "MachineHealthCheck", Ok(false)),
         ("autoscaling/v2", "HorizontalPodAutoscaler", Ok(false)),
-        ("machine.openshift.io/v1", "ControlPlaneMachineSet", Ok(false)),
+        ("machine.openshift.io/v1", "ControlPlaneMachineSet", Ok(true)),
         ("cluster.x-k8s.io/v1beta1", "Machine", Ok(false)),
         ("v1", "", Ok(false)),
         (

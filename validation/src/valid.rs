@@ -3,8 +3,8 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use machine_api_types::FieldPath;
 use machine_api_types::internal::check::{Checker, drop_consequences, is_in_unchecked_status};
+use machine_api_types::{FieldPath, PathStep};
 use serde::Serialize;
 
 use crate::cluster_facts::{ClusterFacts, NO_FACTS};
@@ -114,14 +114,22 @@ pub fn validate<T: Validate>(object: T, context: &Context) -> Result<Valid<T>, R
 ///
 /// It works like [`validate`], except that a missing `ami.id` is only a warning. OpenShift's
 /// webhook demands that field, but it admits objects unchecked while it is down, and OpenShift's
-/// controller also launches from `ami.filters`.
+/// controller also launches from `ami.filters`. So is any error in a provider spec that stays
+/// `Other`, such as vSphere's, since those rules are all about a launch.
 ///
 /// # Errors
 ///
 /// Returns the report if any other finding is an error. It has the warnings too.
-pub fn validate_launched<T: Validate>(object: T, context: &Context) -> Result<Valid<T>, Report> {
-    let image = FieldPath::from_iter(["spec", "providerSpec", "value", "ami"]);
-    validate_tolerating(object, context, |finding| *finding.field() == image)
+pub fn validate_launched<T: Validate>(
+    mut object: T,
+    context: &Context,
+) -> Result<Valid<T>, Report> {
+    let spec = FieldPath::from_iter(["spec", "providerSpec", "value"]);
+    let is_other_spec = object.fill_defaults_and_decode(context).is_some();
+    validate_tolerating(object, context, |finding| {
+        let within_spec = finding.field().steps().strip_prefix(spec.steps());
+        within_spec.is_some_and(|steps| is_other_spec || steps == [PathStep::from("ami")])
+    })
 }
 
 /// Validates an object, and makes a warning of each error for which `is_tolerated` returns true.

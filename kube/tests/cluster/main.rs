@@ -151,8 +151,7 @@ fn the_api_server_accepts_every_crd_in_every_feature_set() {
 #[ignore = "needs testing/labs/kube-lab"]
 async fn the_platforms_that_we_only_pass_through_are_not_pruned() {
     let copy = TestCrd::install(crd_json(Kind::INFRASTRUCTURE, FeatureSet::Default), "v1").await;
-    let platform =
-        json!({"type": "VSphere", "vsphere": {"vcenters": [{"server": "a", "port": 443}]}});
+    let platform = json!({"type": "KubeVirt", "kubevirt": {"ingressIP": "192.0.2.1"}});
     let object = json!({
         "kind": "Infrastructure",
         "metadata": {"name": "cluster"},

@@ -176,16 +176,17 @@ pub(crate) fn assert_matches_upstream(file_name: &str, theirs: &Value) -> usize 
 fn corpus_crds_have_our_fields_types_defaults_and_list_keys() {
     let mut total = 0;
     for folder in [
-        "machine",
-        "machineset",
-        "infrastructure",
-        "pacemakercluster-v1",
-        "pacemakercluster-v1alpha1",
-        "capo",
-        "capo-v0.9.2",
+        "crds/machine",
+        "crds/machineset",
+        "crds/infrastructure",
+        "crds/pacemakercluster-v1",
+        "crds/pacemakercluster-v1alpha1",
+        "crds/capo",
+        "crds/capo-v0.9.2",
+        "platforms/crds/controlplanemachineset",
     ] {
         let mut compared = 0;
-        for file in fs::read_dir(testkit::shared("corpus/crds").join(folder)).unwrap().flatten() {
+        for file in fs::read_dir(testkit::shared("corpus").join(folder)).unwrap().flatten() {
             let name = file.file_name().into_string().unwrap();
             // A hosted control plane has gates of its own.
             if name.contains("Hypershift") {

@@ -62,7 +62,7 @@ fn a_provider_spec_is_typed_by_its_kind() {
     assert_errors(json!({"blockDevices": [{"ebs": {"volumeSize": "120"}}]}), &size, &size);
     assert_errors(json!({"placement": {"zone": "a"}}), &[], &["/placement"]);
     assert_errors(json!({"keyName": 5}), &[], &["/keyName"]);
-    let other_platform = json!({"kind": "GCPMachineProviderSpec", "networkInterfaceType": "efa"});
+    let other_platform = json!({"kind": "KubevirtMachineProviderSpec", "networkInterfaceType": "efa"});
     assert_errors(other_platform, &[], &[]);
 
     assert_eq!(strict.errors(&fixtures::full_machine_set()), [""; 0]);

@@ -21,13 +21,14 @@ const BOUNDS: [&str; 9] = [
     "required",
 ];
 
-/// Returns the value of a keyword, with a list in sorted order.
+/// Returns the value of a keyword, with a list in sorted order and a number as a float.
 fn keyword(schema: &Value, name: &str) -> Value {
     let mut value = schema[name].clone();
     if let Some(items) = value.as_array_mut() {
         items.sort_by_key(Value::to_string);
     }
-    value
+    // k8s-openapi holds a bound as a float.
+    value.as_f64().map_or(value, Value::from)
 }
 
 /// Returns the columns of `kubectl get`, without the age, which all of our CRDs add.

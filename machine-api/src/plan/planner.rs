@@ -6,10 +6,10 @@ use machine_api_types::internal::object_as_dyn;
 
 use super::error::PlanError;
 use super::kinds::PlannedKind;
-use super::settings::Settings;
+use super::settings::{PlatformPlanner, Settings};
 use crate::provider::{self, Plan, Request};
 use crate::types::Object;
-use crate::types::machine::v1beta1::{Machine, PlatformConfig};
+use crate::types::machine::v1beta1::{Machine, PlatformConfig, ProviderSpecValue};
 use crate::validation::Context;
 
 /// Works out the cloud calls for an [`Object`], without sending any.
@@ -80,18 +80,12 @@ impl Planner {
         + Sync
         + 'static,
     ) -> Self {
-        let plan_if_own = move |request: &Request<'_, Machine>| {
-            let spec = request.object().provider_spec()?;
-            if !spec.is::<P>() {
-                return None;
-            }
-            let result = match spec.to_config::<P>() {
-                Ok(config) => plan(&config, request).map_err(PlanError::Provider),
-                Err(error) => Err(PlanError::ProviderSpec(error)),
-            };
-            Some(result)
+        let plan = move |spec: &ProviderSpecValue, request: &Request<'_, Machine>| {
+            let config = spec.to_config::<P>().map_err(PlanError::ProviderSpec)?;
+            plan(&config, request).map_err(PlanError::Provider)
         };
-        self.settings.platforms.insert(0, Box::new(plan_if_own));
+        let platform = PlatformPlanner { owns: ProviderSpecValue::is::<P>, plan: Box::new(plan) };
+        self.settings.platforms.insert(0, platform);
         self
     }
 
@@ -109,10 +103,12 @@ impl Planner {
     ///
     /// # Errors
     ///
-    /// Fails if the object is invalid, if this planner has no provider for its platform, or if the
+    /// Fails if this planner has no provider for the object's platform, if it is invalid, or if the
     /// provider refuses it.
     pub fn plan(&self, object: impl Into<Object>) -> Result<Option<Plan>, PlanError> {
-        object_as_dyn::<dyn PlannedKind>(&object.into()).plan(&self.settings)
+        let object = object.into();
+        self.settings.require_provider(object.provider_spec())?;
+        object_as_dyn::<dyn PlannedKind>(&object).plan(&self.settings)
     }
 }
 

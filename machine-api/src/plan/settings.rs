@@ -2,35 +2,62 @@
 
 use super::error::PlanError;
 use crate::provider::{Plan, Request};
-use crate::types::machine::v1beta1::Machine;
+use crate::types::Platform;
+use crate::types::machine::v1beta1::{Machine, ProviderSpecValue};
 use crate::validation::{Context, Valid};
 
 /// Holds the cluster, the zone and the platforms that a planner was given.
 pub(super) struct Settings {
     pub(super) context: Context,
     pub(super) failure_domain: Option<String>,
-    /// One function for each platform. The first that accepts a machine plans it.
-    pub(super) platforms: Vec<Box<PlanMachine>>,
+    /// The first of these that owns a machine's provider spec plans it.
+    pub(super) platforms: Vec<PlatformPlanner>,
 }
 
-/// Plans a machine of one platform, and returns `None` for a machine of any other.
-type PlanMachine = dyn Fn(&Request<'_, Machine>) -> Option<Result<Plan, PlanError>> + Send + Sync;
+/// Plans the machines of one platform.
+pub(super) struct PlatformPlanner {
+    pub(super) owns: fn(&ProviderSpecValue) -> bool,
+    pub(super) plan: Box<PlanMachine>,
+}
+
+type PlanMachine =
+    dyn Fn(&ProviderSpecValue, &Request<'_, Machine>) -> Result<Plan, PlanError> + Send + Sync;
 
 impl Settings {
+    /// Fails if `spec` states a `kind` for which there is no provider.
+    ///
+    /// This comes before validation, so that a caller who skips such machines is not stopped by a
+    /// mistake in one.
+    pub(super) fn require_provider(
+        &self,
+        spec: Option<&ProviderSpecValue>,
+    ) -> Result<(), PlanError> {
+        if let Some(spec @ ProviderSpecValue::Other(_)) = spec
+            && let Some(kind) = spec.kind()
+            // A cluster on one of these reads any spec as its own.
+            && !matches!(
+                self.context.platform,
+                Some(Platform::Aws | Platform::IbmCloud | Platform::OpenStack)
+            )
+            && !self.platforms.iter().any(|platform| (platform.owns)(spec))
+        {
+            return Err(PlanError::NoProvider { kind: Some(kind.to_owned()) });
+        }
+        Ok(())
+    }
+
     /// Plans a valid Machine with the function of its platform.
     pub(super) fn plan_machine(&self, machine: &Valid<Machine>) -> Result<Plan, PlanError> {
-        let request = self.request(machine);
-        for plan_if_own in &self.platforms {
-            if let Some(result) = plan_if_own(&request) {
-                return result;
-            }
+        let Some(spec) = machine.provider_spec() else {
+            return Err(PlanError::NoProvider { kind: None });
+        };
+        if let Some(platform) = self.platforms.iter().find(|platform| (platform.owns)(spec)) {
+            return (platform.plan)(spec, &self.request(machine));
         }
-        let spec = machine.provider_spec();
-        if let Some(platform) = spec.and_then(|spec| spec.platform()) {
-            return Err(PlanError::feature_off(platform));
+        match spec.platform() {
+            Some(platform) => Err(PlanError::feature_off(platform)),
+            None => Err(PlanError::NoProvider { kind: spec.kind().map(str::to_owned) }),
         }
-        let kind = spec.and_then(|spec| spec.kind());
-        Err(PlanError::NoProvider { kind: kind.map(str::to_owned) })
     }
 
     /// Makes the request that a provider gets for `object`.

@@ -8,6 +8,7 @@ use machine_api::plan::{PlanError, Planner};
 use machine_api::prelude::{Context, Object};
 use machine_api::provider::Plan;
 use machine_api::types::install::InstallConfig;
+use machine_api::types::machine::v1beta1::ProviderSpecValue;
 use serde::Serialize;
 
 use crate::args::{Inputs, ZoneArgs};
@@ -66,6 +67,14 @@ pub(crate) fn run(args: &PlanArgs, context: &Context, console: &mut Console) -> 
     let mut plans = Vec::new();
     for_each_document(&args.inputs.paths, console, |Decoded { document, object }, console| {
         let Some(object) = object else { return Ok(()) };
+        // A mistake in a machine that is skipped anyway must not fail the others' plan.
+        if let Some(ProviderSpecValue::Other(_)) = object.provider_spec()
+            && let Err(error @ PlanError::NoProvider { kind: Some(_), .. }) =
+                planner.plan(object.clone())
+        {
+            report_error(&error, &document, console);
+            return Ok(());
+        }
         let Some(valid) = validate_and_report(object, &document, context, console) else {
             return Ok(());
         };

@@ -59,3 +59,22 @@ fn a_ca_bundle_is_embedded_clean_or_not_at_all() {
     let cut = crd_with(&certificate[..200]);
     assert!(cut.status == 2 && cut.out.is_empty() && cut.err.contains("damaged"), "{}", cut.err);
 }
+
+#[test]
+fn the_kinds_that_manage_machines_are_printed_only_when_asked_for() {
+    for command in [&["crd"][..], &["webhook", "manifests"]] {
+        let printed = |more: &[&str]| run(&[command, more].concat()).out;
+        let by_default = printed(&[]);
+        let all = printed(&["--all"]);
+        for plural in [
+            "controlplanemachinesets",
+            "machinehealthchecks",
+            "machineautoscalers",
+            "clusterautoscalers",
+        ] {
+            assert!(!by_default.contains(plural) && all.contains(plural), "{command:?} {plural}");
+            assert!(printed(&[plural]).contains(plural), "{command:?} {plural}");
+        }
+        assert!(by_default.contains("pacemakerclusters"), "{command:?}");
+    }
+}

@@ -3,7 +3,7 @@
 use machine_api_types::Architecture;
 use machine_api_types::config::v1::Infrastructure;
 use machine_api_types::machine::v1beta1::Machine;
-use machine_api_validation::{Context, Report, apply_defaults};
+use machine_api_validation::{Context, Report, apply_defaults, validate_launched};
 use serde_json::{Value, json};
 
 use crate::{Cases, assert_findings, machine_with, report, yaml};
@@ -168,4 +168,11 @@ fn a_set_is_checked_with_the_names_that_its_machines_get() {
     };
     assert_eq!(errors("winworker"), [""; 0]);
     assert_eq!(errors("winworkers"), ["metadata.name"]);
+}
+
+#[test]
+fn a_machine_that_runs_is_only_warned_of_its_spec() {
+    let machine = crate::object(&machine_with(SPEC, yaml("{vnet: null}")));
+    let valid = validate_launched(machine, &Context::default()).unwrap();
+    assert!(valid.warnings().iter().any(|finding| finding.code() == "required"));
 }

@@ -122,6 +122,7 @@ pub struct ControlPlaneMachineSetStatus {
     /// The `metadata.generation` that this status is based on.
     pub observed_generation: Option<i64>,
     /// How many machines there are; none when unset. An update adds one for a while.
+    #[wire(range = 0..=i32::MAX as i64)]
     pub replicas: Option<i32>,
     /// How many machines are ready; none when unset.
     pub ready_replicas: Option<i32>,
