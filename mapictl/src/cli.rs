@@ -15,6 +15,7 @@ use crate::args::registration::RegistrationArgs;
 use crate::commands::apply::{self, ApplyArgs};
 use crate::commands::convert::{self, ConvertArgs};
 use crate::commands::delete::{self, DeleteArgs};
+use crate::commands::explain::{self, ExplainArgs};
 use crate::commands::fence::{self, FenceCommand};
 use crate::commands::plan::{self, PlanArgs};
 use crate::commands::schema::{self, SchemaArgs};
@@ -110,6 +111,8 @@ enum Command {
     /// Check a two-node cluster's fencing entries against its BMCs, and power its nodes off and on
     #[command(subcommand)]
     Fence(FenceCommand),
+    /// Say what a finding's code means, or what a field is for
+    Explain(ExplainArgs),
     /// Print the CRDs of some kinds, or of all, for the cluster's feature set
     Crd(RegistrationArgs),
     /// Print or write JSON Schemas that type provider specs too, for editors and kubeconform
@@ -138,6 +141,7 @@ impl Cli {
             Command::Delete(args) => delete::run(args, context, console),
             Command::MachineSets(inputs) => machine_sets::run(inputs, context, console),
             Command::Fence(command) => fence::run(command, context, console),
+            Command::Explain(args) => explain::run(args, context, console),
             Command::Crd(args) => crd::run(args, context, console),
             Command::Schema(args) => schema::run(args, context, console),
             Command::Webhook(command) => webhook::run(command, context, console),
@@ -171,6 +175,7 @@ impl Command {
             Self::Delete(args) => &args.inputs.paths,
             Self::MachineSets(inputs) => &inputs.paths,
             Self::Fence(command) => command.paths(),
+            Self::Explain(_) => return false,
             Self::Crd(_) | Self::Schema(_) | Self::Webhook(_) | Self::Completions { .. } => {
                 return false;
             }

@@ -38,6 +38,7 @@ mod context;
 mod control_plane_machine_set;
 mod defaults;
 mod etcd;
+mod explanations;
 mod gcp;
 mod health_check;
 mod ibmcloud;
@@ -70,6 +71,7 @@ mod vsphere;
 pub use all_rules::AllRules;
 pub use cluster_facts::ClusterFacts;
 pub use context::Context;
+pub use explanations::{explain_code, finding_codes};
 pub use inventory::Inventory;
 #[doc(inline)]
 pub use machine_api_types::internal::check::{Finding, Reason, Severity};

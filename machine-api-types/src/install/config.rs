@@ -4,6 +4,7 @@ use machine_api_support::text::non_empty;
 
 use super::fencing::{Fencing, FencingCredential};
 use super::ibmcloud::{IbmCloudPool, PoolPlatform};
+use super::networking::Networking;
 use super::platform::InstallPlatform;
 use super::redacted::SecretText;
 use crate::config::v1::TopologyMode;
@@ -74,6 +75,8 @@ pub struct InstallConfig {
     pub publish: Option<Publish>,
     /// The credentials for image registries.
     pub pull_secret: Option<SecretText>,
+    /// The address ranges of nodes, pods and Services, and the network plugin.
+    pub networking: Option<Networking>,
     pub(crate) rest: Rest,
 }
 

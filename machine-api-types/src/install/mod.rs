@@ -1,4 +1,4 @@
-//! The installer's `install-config.yaml`: its pools, its platform and its fencing entries.
+//! The installer's `install-config.yaml`: its pools, networks, platform and its fencing entries.
 //!
 //! As in the installer, keys are matched without regard to case. Keys that have no typed field are
 //! kept unchanged.
@@ -11,6 +11,7 @@ mod config;
 mod fencing;
 mod ibmcloud;
 mod mac;
+mod networking;
 mod platform;
 mod redacted;
 mod secret;
@@ -19,6 +20,7 @@ pub use address::{AddressError, BmcAddress, Transport};
 pub use config::*;
 pub use fencing::*;
 pub use ibmcloud::*;
+pub use networking::*;
 pub use platform::*;
 pub use redacted::{AddressText, SecretText};
 pub use secret::FencingSecret;

@@ -2,6 +2,7 @@
 
 use super::ibmcloud::IbmCloudPlatform;
 use super::redacted::{AddressText, SecretText};
+use crate::config::v1::PlatformLoadBalancerType;
 use crate::wire::{Rest, Wire, fields_of};
 
 /// Holds the platform that a cluster is installed on. Exactly one platform is set; a platform that
@@ -18,6 +19,12 @@ pub struct InstallPlatform {
     pub external: Option<ExternalPlatform>,
     /// IBM Cloud VPC.
     pub ibmcloud: Option<IbmCloudPlatform>,
+    /// Nutanix.
+    pub nutanix: Option<OnPremisesPlatform>,
+    /// OpenStack.
+    pub openstack: Option<OnPremisesPlatform>,
+    /// VMware vSphere.
+    pub vsphere: Option<OnPremisesPlatform>,
     pub(crate) rest: Rest,
 }
 
@@ -60,6 +67,58 @@ pub struct ExternalPlatform {
 pub struct BareMetalPlatform {
     /// The servers.
     pub hosts: Option<Vec<BareMetalHost>>,
+    /// The virtual address of the API, or one of each IP version. When unset, it is looked up in
+    /// DNS.
+    #[wire(name = "apiVIPs")]
+    pub api_vips: Option<Vec<String>>,
+    /// The virtual address of ingress, or one of each IP version. When unset, it is looked up in
+    /// DNS.
+    #[wire(name = "ingressVIPs")]
+    pub ingress_vips: Option<Vec<String>>,
+    /// The old form of `apiVIPs`.
+    #[wire(name = "apiVIP")]
+    pub api_vip: Option<String>,
+    /// The old form of `ingressVIPs`.
+    #[wire(name = "ingressVIP")]
+    pub ingress_vip: Option<String>,
+    /// The load balancer of the API and ingress; the cluster's own when unset.
+    pub load_balancer: Option<InstallLoadBalancer>,
+    pub(crate) rest: Rest,
+}
+
+/// Holds the addresses of a cluster on Nutanix, OpenStack or vSphere. The platform's other settings
+/// are kept unchanged.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(lenient, partial)]
+#[non_exhaustive]
+pub struct OnPremisesPlatform {
+    /// The virtual address of the API, or one of each IP version. On OpenStack it is address 5 of
+    /// the first machine network when unset.
+    #[wire(name = "apiVIPs")]
+    pub api_vips: Option<Vec<String>>,
+    /// The virtual address of ingress, or one of each IP version. On OpenStack it is address 7 of
+    /// the first machine network when unset.
+    #[wire(name = "ingressVIPs")]
+    pub ingress_vips: Option<Vec<String>>,
+    /// The old form of `apiVIPs`.
+    #[wire(name = "apiVIP")]
+    pub api_vip: Option<String>,
+    /// The old form of `ingressVIPs`.
+    #[wire(name = "ingressVIP")]
+    pub ingress_vip: Option<String>,
+    /// The load balancer of the API and ingress; the cluster's own when unset.
+    pub load_balancer: Option<InstallLoadBalancer>,
+    pub(crate) rest: Rest,
+}
+
+/// Describes the load balancer of the API and ingress.
+#[derive(Clone, Debug, Default, PartialEq, Wire)]
+#[wire(lenient, partial)]
+#[non_exhaustive]
+pub struct InstallLoadBalancer {
+    /// Who runs it. With `UserManaged`, the API and ingress may share an address, and it may be
+    /// outside the machine networks.
+    pub type_: Option<PlatformLoadBalancerType>,
     pub(crate) rest: Rest,
 }
 

@@ -7,6 +7,7 @@
 
 mod admission;
 mod fields;
+mod install;
 mod manifests;
 
 mod azure;

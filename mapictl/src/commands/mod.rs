@@ -6,6 +6,7 @@ pub(crate) mod apply;
 pub(crate) mod convert;
 pub(crate) mod crd;
 pub(crate) mod delete;
+pub(crate) mod explain;
 pub(crate) mod fence;
 mod jobs;
 pub(crate) mod machine_sets;

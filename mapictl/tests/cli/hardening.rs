@@ -49,7 +49,7 @@ fn two_nodes(bmc: &str) -> Value {
     ibm_install_config(json!({
         "platform": {"ibmcloud": null, "none": {}},
         "controlPlane": control_plane,
-        "compute": [{"replicas": 0}],
+        "compute": [{"name": "worker", "replicas": 0}],
         "pullSecret": MARKER,
     }))
 }

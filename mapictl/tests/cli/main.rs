@@ -4,6 +4,7 @@
 
 #[cfg(feature = "aws")]
 mod cloud;
+mod explain;
 #[cfg(feature = "redfish")]
 mod fence;
 #[cfg(all(feature = "aws", feature = "ibmcloud", feature = "openstack", feature = "redfish"))]

@@ -1,21 +1,35 @@
 //! Checks an install-config, the file from which OpenShift's installer creates a cluster.
 //!
-//! This file checks the top-level fields. `topology` checks which pools, platforms and fencing go
-//! together. `credentials` checks each fencing entry, and `hosts` compares the entries with the
-//! bare-metal hosts. `ibmcloud` checks that platform's settings, and `paths` names the fields that
-//! these files share.
+//! This file checks the top-level fields, and `names` those of the cluster and its pools.
+//! `topology` checks which pools, platforms and fencing go together. `credentials` checks each
+//! fencing entry, and `hosts` compares the entries with the bare-metal hosts. `ibmcloud` checks
+//! that platform's settings, and `paths` names the fields that these files share.
+//!
+//! `networks` reads the address ranges, with their defaults. `overlaps`, `ip_versions` and
+//! `network_sizes` check them, and `virtual_ips` checks the addresses of the API and ingress.
+//!
+//! An install-config does not say which installer will read it. So what only some versions refuse,
+//! or only the agent-based installer, is a warning.
 
 mod credentials;
 mod hosts;
 mod ibmcloud;
+mod ip_versions;
+mod names;
+mod network_sizes;
+mod networks;
+mod overlaps;
 mod paths;
+mod placeholders;
 mod topology;
+mod virtual_ips;
 
 use machine_api_support::text::{non_empty, quote};
 use machine_api_types::install::{Fencing, InstallConfig, InstallFeatureSet};
 use machine_api_types::internal::Cursor;
 use machine_api_types::internal::gate_setting;
 
+use self::networks::Networks;
 use self::paths::{CREDENTIALS, PLATFORM};
 use crate::codes::{CONFLICT, REQUIRED, UNKNOWN_VALUE, error};
 use crate::lists::{indexed, items};
@@ -38,6 +52,14 @@ impl Rules for InstallConfig {
         credentials::check(self.fencing_credentials(), &CREDENTIALS, report);
         hosts::check(self, report);
         ibmcloud::check(self, context, report);
+
+        let platform = platform_name(self).unwrap_or_default();
+        names::check(self, &platform, report);
+        let networks = Networks::read(self, &platform, report);
+        overlaps::check(&networks, report);
+        ip_versions::check(&networks, &platform, report);
+        network_sizes::check(&networks, report);
+        virtual_ips::check(self, &platform, &networks, report);
     }
 
     fn check_update(&self, _: &Self, _: &Context, _: &mut Report) {}
@@ -52,6 +74,12 @@ impl Rules for Fencing {
     }
 
     fn check_update(&self, _: &Self, _: &Context, _: &mut Report) {}
+}
+
+/// Returns the platform's key in lower case, if exactly one is set.
+fn platform_name(config: &InstallConfig) -> Option<String> {
+    let [name] = config.platform.as_ref()?.names().try_into().ok()?;
+    Some(name)
 }
 
 fn check_version_and_name(config: &InstallConfig, report: &mut Report) {

@@ -116,6 +116,6 @@ fn check_arbiter(arbiter: &MachinePool, config: &InstallConfig, report: &mut Rep
 
 /// Returns the platform's name, if exactly one is set and it is none of [`TWO_NODE_PLATFORMS`].
 fn cloud_platform(config: &InstallConfig) -> Option<String> {
-    let [name] = config.platform.as_ref()?.names().try_into().ok()?;
+    let name = super::platform_name(config)?;
     if TWO_NODE_PLATFORMS.contains(&name.as_str()) { None } else { Some(name) }
 }

@@ -150,7 +150,7 @@ fn a_pool_has_a_fitting_host_for_each_of_its_zones() {
         ),
     ];
     assert_findings(cases, "compute[0].platform.ibmcloud.", |pool| {
-        install_report(json!({"compute": [{"platform": {"ibmcloud": pool}}]}))
+        install_report(json!({"compute": [{"name": "worker", "platform": {"ibmcloud": pool}}]}))
     });
 }
 
@@ -181,7 +181,7 @@ fn a_pool_is_checked_with_what_it_inherits_and_the_written_value_is_blamed() {
         ),
     ];
     assert_findings(cases, "platform.ibmcloud.", |layers| {
-        let pool = json!({"platform": {"ibmcloud": layers[1]}});
+        let pool = json!({"name": "worker", "platform": {"ibmcloud": layers[1]}});
         install_report(json!({
             "platform": {"ibmcloud": {"defaultMachinePlatform": layers[0]}},
             "controlPlane": pool,
@@ -206,7 +206,7 @@ fn a_pool_fits_the_hosts_that_it_inherits() {
     assert_findings(cases, "compute[0].platform.ibmcloud.", |pool| {
         install_report(json!({
             "platform": {"ibmcloud": {"defaultMachinePlatform": default}},
-            "compute": [{"platform": {"ibmcloud": pool}}],
+            "compute": [{"name": "worker", "platform": {"ibmcloud": pool}}],
         }))
     });
 }

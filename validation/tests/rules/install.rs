@@ -102,7 +102,10 @@ fn fencing_goes_with_two_nodes_on_the_users_own_servers() {
         ("{platform: {aws: {}}}", &["error conflict platform"]),
         ("{fencing: {}}", &["warning unknown-field fencing"]),
         ("{compute: null}", &["warning two-node-workers compute"]),
-        ("{compute: [{replicas: 0, fencing: {}}]}", &["error fencing-pool compute[0].fencing"]),
+        (
+            "{compute: [{name: worker, replicas: 0, fencing: {}}]}",
+            &["error fencing-pool compute[0].fencing"],
+        ),
         ("{arbiter: {replicas: 1}, controlPlane: {fencing: null}}", &[]),
         ("{arbiter: {replicas: 1}}", &["warning no-effect controlPlane.fencing"]),
         ("{arbiter: {}}", &["error arbiter arbiter.replicas"]),
