@@ -37,6 +37,9 @@ mod autoscaling {}
 #[doc = include_str!("../../docs/own-crds.md")]
 mod own_crds {}
 
+#[doc = include_str!("../../docs/gitops.md")]
+mod gitops {}
+
 #[doc = include_str!("../../docs/manifests.md")]
 mod manifests {}
 

@@ -7,7 +7,7 @@ pub use crate::conversion::trace::Origins;
 pub use crate::features::gate_setting;
 pub use crate::kind::{Column, KindInfo, Version};
 pub use crate::kinds::{object_as_dyn, object_as_dyn_mut};
-pub use crate::machine::v1beta1::other_specs::OtherSpec;
+pub use crate::machine::v1beta1::other_specs::{OtherSpec, platform_of_rules};
 pub use crate::machine::v1beta1::provider_spec::{spec_as_dyn, spec_as_dyn_mut};
 pub use crate::machine::v1beta1::typed_platform::TypedPlatform;
 pub use crate::path::Cursor;

@@ -28,8 +28,8 @@ const SERDE_MESSAGES_WITH_VALUE: [&str; 3] = ["invalid type", "invalid value", "
 /// Holds one object of any kind: a YAML document, a JSON object, or an item of a `List`.
 #[derive(Clone)]
 pub struct Document {
-    source: Arc<Source>,
-    root: Node,
+    pub(crate) source: Arc<Source>,
+    pub(crate) root: Node,
     index: usize,
     warnings: Vec<ReadError>,
 }
@@ -221,6 +221,11 @@ impl Document {
         self.source.locate(self.root.spans(field).key)
     }
 
+    /// Returns what [`locate`](Self::locate) does, without the excerpt, which takes far less time.
+    pub fn locate_without_excerpt(&self, field: &FieldPath) -> Location {
+        self.source.location(self.root.spans(field).value_or_key(), None)
+    }
+
     /// Returns a scalar's text as it stands in the input, such as `007` for the number 7.
     ///
     /// It does so for a secret too, so keep the result out of logs.
@@ -332,7 +337,7 @@ fn types_with_group() -> impl Iterator<Item = &'static (&'static str, &'static s
 }
 
 /// Returns the known kinds in the API group of `api_version`.
-fn kinds_in_group(api_version: &str) -> impl Iterator<Item = &'static str> {
+pub(crate) fn kinds_in_group(api_version: &str) -> impl Iterator<Item = &'static str> {
     types_with_group()
         .filter(move |(known_version, _)| api_group(known_version) == api_group(api_version))
         .map(|(_, kind)| *kind)
@@ -346,7 +351,7 @@ fn api_group(api_version: &str) -> &str {
 }
 
 /// Returns whether `written` is missing, or has the API group of `known` or a misspelling of it.
-fn may_mean_group_of(written: &str, known: &str) -> bool {
+pub(crate) fn may_mean_group_of(written: &str, known: &str) -> bool {
     written.is_empty() || suggest(api_group(written), [api_group(known)]).is_some()
 }
 

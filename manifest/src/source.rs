@@ -76,6 +76,11 @@ impl Source {
         Self { text, file, origin, sensitivity: OnceLock::new() }
     }
 
+    /// Returns a source for some lines of this one, which is as careful with secrets.
+    pub(crate) fn part(&self, text: String, origin: Position) -> Self {
+        Self { text, file: self.file.clone(), origin, sensitivity: self.sensitivity().into() }
+    }
+
     /// Converts a line of this text, counted from 0, to a line of the stream, counted from 1.
     pub(crate) fn stream_line(&self, line: u32) -> usize {
         self.origin.line + line as usize + 1
@@ -106,7 +111,7 @@ impl Source {
         self.location(span, None)
     }
 
-    fn location(&self, span: Span, excerpt: Option<Excerpt>) -> Location {
+    pub(crate) fn location(&self, span: Span, excerpt: Option<Excerpt>) -> Location {
         // A JSON object may begin in the middle of a line, after another one.
         let indent = if span.line == 0 { self.origin.column } else { 0 };
         Location {

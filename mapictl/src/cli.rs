@@ -23,7 +23,7 @@ use crate::commands::status::{self, StatusArgs};
 use crate::commands::validate::{self, ValidateArgs};
 use crate::commands::webhook::{self, WebhookCommand};
 use crate::commands::{crd, machine_sets};
-use crate::console::{Console, Format};
+use crate::console::{Console, Output};
 use crate::files::is_stdin;
 use crate::infrastructure;
 
@@ -61,7 +61,7 @@ pub(crate) struct Cli {
     #[command(subcommand)]
     command: Command,
 
-    /// The form of the results
+    /// The form of the results; github and sarif are for validate
     #[arg(
         short,
         long,
@@ -70,7 +70,7 @@ pub(crate) struct Cli {
         default_value = "text",
         help_heading = "Output"
     )]
-    pub(crate) output: Format,
+    pub(crate) output: Output,
 
     /// When to use colour; auto means on a terminal, unless NO_COLOR is set
     #[arg(
@@ -131,9 +131,14 @@ enum Command {
 impl Cli {
     /// Runs the command. An error is one that stops it, such as a certificate that cannot be read.
     pub(crate) fn run(&self, console: &mut Console) -> io::Result<()> {
+        let is_for_ci = matches!(self.output, Output::Github | Output::Sarif);
+        if is_for_ci && !matches!(self.command, Command::Validate(_)) {
+            let message = "only `validate` has this --output; use text or json";
+            return Err(io::Error::other(message));
+        }
         let context = &self.read_context(console)?;
         match &self.command {
-            Command::Validate(args) => validate::run(args, context, console),
+            Command::Validate(args) => validate::run(args, self.output, context, console),
             Command::Convert(args) => convert::run(args, context, console),
             Command::Plan(args) => plan::run(args, context, console),
             Command::Apply(args) => apply::run(args, context, console),

@@ -17,8 +17,24 @@ use crate::diagnostic::Diagnostic;
 
 /// Selects the form of the results, as `--output` does.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(crate) enum Format {
+pub(crate) enum Output {
     #[value(alias = "yaml")]
+    Text,
+    Json,
+    // Only `validate` has these two.
+    Github,
+    Sarif,
+}
+
+impl Output {
+    pub(crate) fn format(self) -> Format {
+        if self == Self::Json { Format::Json } else { Format::Text }
+    }
+}
+
+/// Selects one of the two forms that every command has.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Format {
     Text,
     Json,
 }

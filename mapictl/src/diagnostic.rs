@@ -17,10 +17,10 @@ pub(crate) const MAX_FINDINGS: usize = 100;
 #[derive(Serialize)]
 pub(crate) struct Diagnostic {
     pub(crate) severity: Severity,
-    code: &'static str,
+    pub(crate) code: &'static str,
     reason: Reason,
-    line: usize,
-    column: usize,
+    pub(crate) line: usize,
+    pub(crate) column: usize,
     field: FieldPath,
     message: String,
     #[serde(skip)]
@@ -34,12 +34,7 @@ impl Diagnostic {
     pub(crate) fn from_report(report: &Report, document: &Document, max: usize) -> Vec<Self> {
         let mut shown = Vec::new();
         for finding in report.errors().chain(report.warnings()).take(max) {
-            let location = if finding.concerns_key() {
-                document.locate_key(finding.field())
-            } else {
-                document.locate(finding.field())
-            };
-            shown.push(Self::from_finding(finding, location));
+            shown.push(Self::from_finding(finding, Self::locate(finding, document)));
         }
         for warning in document.warnings().iter().take(max - shown.len()) {
             shown.push(Self { severity: Severity::Warning, ..Self::from_error(warning) });
@@ -55,8 +50,33 @@ impl Diagnostic {
         shown
     }
 
+    /// Returns the place of the key or value that a finding is about.
+    pub(crate) fn locate(finding: &Finding, document: &Document) -> Location {
+        if finding.concerns_key() {
+            document.locate_key(finding.field())
+        } else {
+            document.locate(finding.field())
+        }
+    }
+
+    /// Makes the path begin at an outer object, in which this one is at `outer`.
+    pub(crate) fn inside(mut self, outer: &FieldPath) -> Self {
+        if !outer.steps().is_empty() {
+            self.field = outer.steps().iter().chain(self.field.steps()).cloned().collect();
+        }
+        self
+    }
+
+    /// Returns the message after the whole path of its field.
+    pub(crate) fn with_field(&self) -> String {
+        if self.field.steps().is_empty() {
+            return self.message.clone();
+        }
+        format!("{}: {}", self.field, self.message)
+    }
+
     /// Returns a diagnostic that counts the findings that are not shown.
-    fn omitted(count: usize, severity: Severity, document: &Document) -> Self {
+    pub(crate) fn omitted(count: usize, severity: Severity, document: &Document) -> Self {
         let mut location = document.locate_key(&FieldPath::default());
         location.excerpt = None;
         Self {

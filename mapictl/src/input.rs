@@ -3,14 +3,15 @@
 use std::io;
 use std::path::PathBuf;
 
-use machine_api::manifest::{Document, ReadError, ReadErrorKind, Reader};
+use machine_api::manifest::{Document, ReadError, ReadErrorKind};
 use machine_api::types::{Kind, Object};
 use machine_api::validation::{Context, Valid, Validate, validate};
 use machine_api_support::text::suggest;
 
 use crate::console::{Console, ExitStatus};
 use crate::diagnostic::{Diagnostic, MAX_FINDINGS};
-use crate::files::{Input, PathError, open_all};
+use crate::files::{PathError, open_all};
+use crate::found::{Text, Unreadable, texts_of};
 
 /// The most bytes of a kind or name in a message. Each finding repeats them, and no valid name is
 /// this long.
@@ -24,7 +25,7 @@ pub(crate) struct Decoded {
 }
 
 /// Calls `visit` with each document that can be read. The others are reported, as is a path that
-/// cannot be read.
+/// cannot be read. What is found in a folder and is not meant as one of our kinds is passed over.
 ///
 /// A ControlPlaneMachineSet, a health check or an autoscaler is given no object. No command makes
 /// anything of it in a cloud, so a fault in one must not stop the work on the machines beside it.
@@ -65,21 +66,26 @@ pub(crate) fn for_each_decoded(
     mut visit: impl FnMut(Decoded, &mut Console) -> io::Result<()>,
 ) -> io::Result<()> {
     for opened in open_all(paths) {
-        let Input { name, content } = match opened {
+        let input = match opened {
             Ok(input) => input,
             Err(error) => {
                 error.report(console);
                 continue;
             }
         };
-        for document in Reader::new(content).named(&*name) {
-            if let Some(error) = io_failure(&name, &document) {
-                error.report(console);
-                continue;
-            }
-            match document.and_then(decode) {
-                Ok(decoded) => visit(decoded, console)?,
-                Err(error) => report_read_error(&error, console),
+        let name = input.name.clone();
+        for Text { unparsed, outline } in texts_of(input) {
+            for document in unparsed.parse() {
+                if let Some(error) = io_failure(&name, &document) {
+                    error.report(console);
+                    continue;
+                }
+                match document.and_then(decode) {
+                    Ok(decoded) => visit(decoded, console)?,
+                    // A template of ours is an error here, since leaving it out would do half a job.
+                    Err(_) if Unreadable::of(outline) == Unreadable::Foreign => {}
+                    Err(error) => report_read_error(&error, console),
+                }
             }
         }
     }

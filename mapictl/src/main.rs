@@ -3,8 +3,8 @@
 //! `cli` parses the command line and runs one of the `commands`. The other modules serve those:
 //!
 //! - `args` has the groups of arguments that several commands share.
-//! - `files` opens the inputs, and `input` decodes them. `infrastructure`, `user_data` and
-//!   `small_file` read particular inputs.
+//! - `files` opens the inputs, `input` decodes them, and `found` judges those in a folder.
+//!   `infrastructure`, `user_data` and `small_file` read particular inputs.
 //! - `cloud` and `ibmcloud` pair an object with its provider, which makes it a `resource`.
 //! - `console` prints the results and each `diagnostic`, and keeps the exit status.
 
@@ -15,6 +15,7 @@ mod commands;
 mod console;
 mod diagnostic;
 mod files;
+mod found;
 #[cfg(feature = "ibmcloud")]
 mod ibmcloud;
 mod infrastructure;
@@ -33,7 +34,7 @@ use crate::console::{Console, ExitStatus};
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let mut console = Console::new(cli.output, cli.color);
+    let mut console = Console::new(cli.output.format(), cli.color);
     let result = cli.run(&mut console).and_then(|()| console.flush());
     if let Err(error) = result {
         console.error(ExitStatus::Usage, error);

@@ -26,6 +26,7 @@
 // - A rule is a function that takes a value, its path `at`, and the `report` to push findings to.
 //   The path is a `Cursor`, which allocates nothing until a finding needs it.
 
+mod across;
 mod all_rules;
 mod autoscaling;
 mod aws;
@@ -42,6 +43,7 @@ mod explanations;
 mod gcp;
 mod health_check;
 mod ibmcloud;
+mod incomplete;
 mod infrastructure;
 mod install;
 mod inventory;
@@ -63,20 +65,24 @@ mod rules;
 mod selector;
 mod stored_version;
 mod syntax;
+mod unchecked;
 mod unions;
 mod update;
 mod valid;
 mod vsphere;
 
+pub use across::{KnownSets, ObjectDigest, UniqueNames};
 pub use all_rules::AllRules;
 pub use cluster_facts::ClusterFacts;
 pub use context::Context;
 pub use explanations::{explain_code, finding_codes};
+pub use incomplete::check_partial;
 pub use inventory::Inventory;
 #[doc(inline)]
 pub use machine_api_types::internal::check::{Finding, Reason, Severity};
 pub use reference::Reference;
 pub use report::Report;
 pub use rules::Validate;
+pub use unchecked::{Unchecked, stated_platform};
 pub use update::validate_update;
 pub use valid::{Valid, apply_defaults, check, validate, validate_launched};

@@ -78,7 +78,7 @@ fn downgrade_unchanged_errors<T: Validate>(
     });
 }
 
-fn value_at<'a>(root: &'a Value, path: &FieldPath) -> Option<&'a Value> {
+pub(crate) fn value_at<'a>(root: &'a Value, path: &FieldPath) -> Option<&'a Value> {
     let mut value = root;
     for step in path.steps() {
         value = match step {

@@ -14,6 +14,7 @@
 //! | `messages.rs` | Words the findings on types, ranges and enum values |
 //! | `unknown_key.rs`, `misplaced_key.rs` | Guess what an unknown key was meant to be |
 //! | `redundant.rs` | Removes the findings that only follow from another one |
+//! | `untyped.rs` | Lists the fields that have no type, and so are not checked |
 //! | `garde_report.rs` | Turns findings into garde's errors |
 //!
 //! This module serves the other crates of machine-api, and may change in any release.
@@ -29,6 +30,7 @@ pub(crate) mod patterns;
 mod redundant;
 pub mod rules;
 mod unknown_key;
+mod untyped;
 
 pub use check_fields::{CheckFields, is_in_unchecked_status};
 pub use checker::Checker;
@@ -37,3 +39,4 @@ pub use garde_report::append_to_garde;
 pub(crate) use garde_report::validate_fields;
 pub use messages::{between, is_placeholder, unknown_value};
 pub use redundant::drop_consequences;
+pub use untyped::untyped_fields;

@@ -96,19 +96,36 @@ fn report_raw_fields(record: &dyn Record, at: &Cursor<'_>, on_issue: OnIssue<'_>
 
 fn report_unknown_keys(record: &dyn Record, at: &Cursor<'_>, on_issue: OnIssue<'_>) {
     let fields = record.fields();
-    let has_secret = fields.iter().any(|field| matches!(field.shape, Shape::Secret));
     for (key, value) in record.rest().unknown_entries() {
         // In a partial struct, an unknown key is probably one of upstream's other fields.
         if record.is_partial() && !is_misspelt_or_misplaced(key, fields) {
             continue;
         }
-        let is_one_word = key.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
-        if has_secret && (value.is_null() || !is_one_word) {
+        if may_be_secret_fragment(key, value, fields) {
             on_issue(at, DecodeIssue::PossibleSecretFragment);
         } else {
             on_issue(&at.field(key), DecodeIssue::Unknown { key, fields });
         }
     }
+}
+
+/// Returns the keys of a partial struct that have a value, and that no issue is reported for.
+pub(crate) fn untyped_keys(record: &dyn Record) -> impl Iterator<Item = &str> {
+    let fields = record.fields();
+    let untyped = record.rest().unknown_entries().filter(move |(key, value)| {
+        let is_empty = value.is_null() || value.as_object().is_some_and(Map::is_empty);
+        record.is_partial()
+            && !is_empty
+            && !is_misspelt_or_misplaced(key, fields)
+            && !may_be_secret_fragment(key, value, fields)
+    });
+    untyped.map(|(key, _)| key.as_str())
+}
+
+fn may_be_secret_fragment(key: &str, value: &Value, fields: &[Field]) -> bool {
+    let has_secret = fields.iter().any(|field| matches!(field.shape, Shape::Secret));
+    let is_one_word = key.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    has_secret && (value.is_null() || !is_one_word)
 }
 
 /// Returns whether `key` resembles one of `fields`, or belongs one level down in one of them.

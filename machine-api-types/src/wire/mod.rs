@@ -151,6 +151,7 @@ pub use enums::UnknownValue;
 pub(crate) use enums::{read_enum, wire_enum};
 pub use input::{Input, ListInput, MapInput, RawInput};
 pub(crate) use input::{keep_raw, store_exact};
+pub(crate) use issues::untyped_keys;
 pub use issues::{DecodeIssue, for_each_decode_issue, is_malformed};
 pub(crate) use machine_api_derive::Wire;
 pub use markers::{Pattern, SchemaMarker};

@@ -2,11 +2,14 @@
 
 #![cfg(test)]
 
+mod across;
+mod ci;
 #[cfg(feature = "aws")]
 mod cloud;
 mod explain;
 #[cfg(feature = "redfish")]
 mod fence;
+mod folders;
 #[cfg(all(feature = "aws", feature = "ibmcloud", feature = "openstack", feature = "redfish"))]
 mod hardening;
 #[cfg(feature = "ibmcloud")]
@@ -18,6 +21,7 @@ mod offline;
 mod openstack;
 #[cfg(feature = "openstack")]
 mod openstack_cloud;
+mod repository;
 mod scaling;
 mod streams;
 mod two_node;
@@ -25,6 +29,7 @@ mod two_node;
 mod webhook;
 #[cfg(feature = "webhook")]
 mod webhook_server;
+mod wrappers;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -45,8 +45,11 @@ error[unknown-value]: networkInterfaceType: `efa` is not one of ENA, EFA; did yo
 
 #[test]
 fn json_output_has_a_verdict_for_each_document() {
-    let input =
-        format!("{}---\nkind: Secret\n---\na: [\n---\n{SET}  replicas: 2\n---\n{SET}", with_typo());
+    let last = SET.replacen("  name: forge", "  name: other", 1);
+    let input = format!(
+        "{}---\nkind: Secret\n---\na: [\n---\n{SET}  replicas: 2\n---\n{last}",
+        with_typo()
+    );
     let output = run(&["validate", "--output", "json", "-"], &input);
     let documents = output.json()["documents"].take();
     let verdicts: Vec<_> =

@@ -98,7 +98,7 @@ fn a_group_counts_wherever_it_stands_in_the_run() {
     let (right, wrong) = (user("a", "workers"), user("b", "wrokers"));
     assert_eq!(verdicts(&[&right, &wrong]), (0, "0 ok, 1 ok".to_owned()));
     assert_eq!(
-        verdicts(&[&right, &wrong, &group, &right]),
+        verdicts(&[&right, &wrong, &group, &user("c", "workers")]),
         (1, "0 ok, 1 warning 2, 2 ok, 3 ok".to_owned())
     );
 }

@@ -2,7 +2,7 @@
 
 use machine_api::conversion::{ANNOTATION, convert_to};
 use machine_api::kube::Webhook;
-use machine_api::manifest::{Reader, to_yaml};
+use machine_api::manifest::{Outline, Reader, to_yaml};
 use machine_api::prelude::*;
 use machine_api::types::infrastructure::v1alpha6::OpenStackMachine;
 use machine_api::types::install::BmcAddress;
@@ -72,11 +72,14 @@ fn check_rules(object: Object) {
 
 /// Checks that decoding loses nothing, and that what we write reads back the same.
 fn manifest(input: &[u8]) {
+    let outline = Outline::of(&String::from_utf8_lossy(input));
+    assert!(outline.kind.is_some() || !outline.is_manifest);
     for document in Reader::new(input) {
         let document = match document {
             Ok(document) => document,
             Err(error) => return assert_printable(&error),
         };
+        assert!(document.embedded().all(|inner| !inner.field.steps().is_empty()));
         let json = document.to_json();
         let Ok(Some(object)) = document.object() else { continue };
         assert_eq!(json!(object), json);

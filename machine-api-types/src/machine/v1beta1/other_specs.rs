@@ -87,6 +87,18 @@ other_specs! {
     VSphere(super::vsphere::VSphereMachineProviderSpec),
 }
 
+/// Returns the platform whose struct and rules `value` is checked with, if we have them.
+pub fn platform_of_rules(
+    value: &ProviderSpecValue,
+    cluster_platform: Option<Platform>,
+) -> Option<Platform> {
+    if cluster_platform.is_none() && value.platform().is_some() {
+        return value.platform();
+    }
+    let platform = platform_to_read_as(value, cluster_platform)?;
+    TypedPlatform::all().map(|typed| typed.platform).find(|typed| *typed == platform)
+}
+
 /// Returns the platform whose rules apply to `value`.
 fn platform_to_read_as(
     value: &ProviderSpecValue,

@@ -4,18 +4,21 @@
 //! one before is done, which bounds the memory. The main thread does not wait for a batch to fill:
 //! it gives rayon whatever has arrived, so that results appear while a slow input is still open.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::{io, iter, panic, thread};
 
-use machine_api::manifest::{ReadError, Reader, Unparsed};
+use machine_api::manifest::{Document, Outline, ReadError};
 use rayon::prelude::*;
 
+use super::allow::Allowed;
+use super::progress::Progress;
+use super::sources::{Source, Sources};
 use crate::console::Console;
 use crate::diagnostic::MAX_FINDINGS;
-use crate::files::{Input, PathError, open_all};
-use crate::input::{Decoded, decode, io_failure};
+use crate::files::PathError;
+use crate::found::{Text, texts_of};
+use crate::input::io_failure;
 
 /// The size of a batch, for each core. A document that reaches it is the last of its batch, so no
 /// two huge documents are held at once.
@@ -27,8 +30,11 @@ const MAX_LIST_FINDINGS: usize = 200_000;
 
 /// Holds one object to check.
 pub(super) struct Task<'a> {
-    pub(super) file: &'a str,
-    pub(super) decoded: Result<Decoded, ReadError>,
+    pub(super) source: &'a Arc<Source>,
+    pub(super) document: Result<Document, ReadError>,
+    /// The outline of its text, if its file was found in a folder.
+    pub(super) outline: Option<Outline>,
+    pub(super) allowed: &'a Allowed,
     /// The most findings that its result may hold.
     pub(super) max_findings: usize,
 }
@@ -40,38 +46,44 @@ enum Event<T> {
     Document(T),
 }
 
-/// Holds the text of one document, and the name of its file.
-struct Text {
-    file: Arc<str>,
-    unparsed: Unparsed,
+/// Holds the text of one document, and its file.
+struct Piece {
+    source: Arc<Source>,
+    text: Text,
 }
 
 /// Yields the events of one batch as they are read.
-type Batch = Receiver<Event<Text>>;
+type Batch = Receiver<Event<Piece>>;
 
 /// Calls `check` with each object in parallel, and then `visit` with each result in order, with
 /// the object's index in its file. A path that cannot be read is reported.
 pub(super) fn check_each<T: Send>(
-    paths: &[PathBuf],
+    sources: Sources,
+    allowed: &Allowed,
+    mut progress: Progress,
     console: &mut Console,
     check: impl Fn(Task<'_>) -> T + Sync,
     mut visit: impl FnMut(usize, T, &mut Console) -> io::Result<()>,
 ) -> io::Result<()> {
     // This channel has no buffer, so the reader waits until the next batch is asked for.
     let (sender, batches) = mpsc::sync_channel(0);
-    let paths = paths.to_vec();
+    let file_count = sources.len();
     // The thread is not scoped, so that an error here need not wait for standard input to end.
-    let reader = thread::Builder::new().spawn(move || read_batches(&paths, &sender))?;
+    let reader = thread::Builder::new().spawn(move || read_batches(sources, &sender))?;
 
     let mut index = 0;
+    let mut files_begun = 0;
     for batch in batches {
         while let Ok(first) = batch.recv() {
             let arrived: Vec<_> = iter::once(first).chain(batch.try_iter()).collect();
             let checked: Vec<_> =
-                arrived.into_par_iter().map(|event| check_event(event, &check)).collect();
+                arrived.into_par_iter().map(|event| check_event(event, allowed, &check)).collect();
             for event in checked.into_iter().flatten() {
                 match event {
-                    Event::StartOfFile => index = 0,
+                    Event::StartOfFile => {
+                        index = 0;
+                        files_begun += 1;
+                    }
                     Event::PathError(error) => error.report(console),
                     Event::Document(result) => {
                         visit(index, result, console)?;
@@ -79,7 +91,8 @@ pub(super) fn check_each<T: Send>(
                     }
                 }
             }
-            console.flush()?;
+            progress.flush(console)?;
+            progress.tick(console, || format!("checking file {files_begun} of {file_count}"));
         }
     }
     // A panic of the reader must not pass for the end of the input.
@@ -87,9 +100,9 @@ pub(super) fn check_each<T: Send>(
 }
 
 /// Sends the input in batches, until it ends or the receiver has gone.
-fn read_batches(paths: &[PathBuf], batches: &SyncSender<Batch>) {
+fn read_batches(sources: Sources, batches: &SyncSender<Batch>) {
     let max_bytes = rayon::current_num_threads() * BATCH_BYTES_PER_CORE;
-    let mut events = open_all(paths).flat_map(events_of_file);
+    let mut events = sources.into_iter().flat_map(events_of_file);
     loop {
         let (sender, batch) = mpsc::channel();
         if batches.send(batch).is_err() {
@@ -99,7 +112,7 @@ fn read_batches(paths: &[PathBuf], batches: &SyncSender<Batch>) {
         while bytes < max_bytes {
             let Some(event) = events.next() else { return };
             bytes += match &event {
-                Event::Document(text) => text.unparsed.size().max(MIN_DOCUMENT_BYTES),
+                Event::Document(piece) => piece.text.unparsed.size().max(MIN_DOCUMENT_BYTES),
                 _ => MIN_DOCUMENT_BYTES,
             };
             if sender.send(event).is_err() {
@@ -109,35 +122,43 @@ fn read_batches(paths: &[PathBuf], batches: &SyncSender<Batch>) {
     }
 }
 
-fn events_of_file(opened: Result<Input, PathError>) -> Box<dyn Iterator<Item = Event<Text>>> {
-    let Input { name, content } = match opened {
-        Ok(input) => input,
+fn events_of_file(
+    source: Result<Arc<Source>, PathError>,
+) -> Box<dyn Iterator<Item = Event<Piece>>> {
+    let (input, source) = match source.and_then(|source| Ok((source.listed.open()?, source))) {
+        Ok(opened) => opened,
         Err(error) => return Box::new(iter::once(Event::PathError(error))),
     };
-    let file = Arc::<str>::from(name);
-    let documents = Reader::new(content)
-        .named(file.clone())
-        .unparsed()
-        .map(move |unparsed| Event::Document(Text { file: file.clone(), unparsed }));
+    let documents =
+        texts_of(input).map(move |text| Event::Document(Piece { source: source.clone(), text }));
     Box::new(iter::once(Event::StartOfFile).chain(documents))
 }
 
 /// Parses a document and checks each object in it. Any other event passes through.
-fn check_event<T>(event: Event<Text>, check: impl Fn(Task<'_>) -> T) -> Vec<Event<T>> {
-    let Text { file, unparsed } = match event {
+fn check_event<T>(
+    event: Event<Piece>,
+    allowed: &Allowed,
+    check: impl Fn(Task<'_>) -> T,
+) -> Vec<Event<T>> {
+    let Piece { source, text: Text { unparsed, outline } } = match event {
         Event::StartOfFile => return vec![Event::StartOfFile],
         Event::PathError(error) => return vec![Event::PathError(error)],
-        Event::Document(text) => text,
+        Event::Document(piece) => piece,
     };
+    // A file such as `motd.j2` is read only to see whether it holds one of our kinds.
+    if source.is_template && outline.is_none_or(|outline| outline.kind.is_none()) {
+        return Vec::new();
+    }
+    let allowed = &allowed.with_comments_of(&unparsed);
     let documents = unparsed.parse();
     let max_findings = (MAX_LIST_FINDINGS / documents.len().max(1)).clamp(1, MAX_FINDINGS);
     let mut results = Vec::with_capacity(documents.len());
     for document in documents {
-        if let Some(error) = io_failure(&file, &document) {
+        if let Some(error) = io_failure(&source.name, &document) {
             results.push(Event::PathError(error));
             continue;
         }
-        let task = Task { file: &file, decoded: document.and_then(decode), max_findings };
+        let task = Task { source: &source, document, outline, allowed, max_findings };
         results.push(Event::Document(check(task)));
     }
     results

@@ -1,24 +1,52 @@
 //! Implements `mapictl validate`, which reports every mistake in the inputs with its line.
 //!
-//! `batches` spreads the documents over all cores, `outcome` validates one of them, and `printer`
-//! prints the results in the order of the input.
+//! A document passes through these files in turn:
+//!
+//! 1. `sources` lists the files, and learns from `kustomize` which of them are patches.
+//! 2. `batches` spreads their documents over all cores, and shows `progress`.
+//! 3. `check` validates one, with `wrapper`, `object` and `old`. Its `outcome` has the findings that
+//!    `allow` lets stand, and says what was left `unchecked`.
+//! 4. `across` checks it against the other documents.
+//! 5. `printer` prints it, with `remark`, `github`, `sarif` and `summary`.
 
+mod across;
+mod allow;
 mod batches;
+mod check;
+mod github;
+mod kustomize;
+mod object;
+mod old;
 mod outcome;
 mod printer;
+mod progress;
+mod remark;
+mod sarif;
+mod sources;
+mod summary;
+mod unchecked;
+mod wrapper;
 
 use std::io;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use clap::Args;
+use machine_api::types::FieldPath;
 use machine_api::validation::Context;
 
+use self::across::Queue;
+use self::allow::Allowed;
 use self::batches::{Task, check_each};
-use self::outcome::{ObjectKey, OldObjects, Outcome};
+use self::old::OldObjects;
 use self::printer::Printer;
+use self::progress::Progress;
 use crate::args::Inputs;
-use crate::console::Console;
-use crate::input::{decode, for_each_decoded};
+use crate::console::{Console, Output};
+use crate::files::{Exclusion, Search};
+
+static NAME_FIELD: LazyLock<FieldPath> =
+    LazyLock::new(|| FieldPath::from_iter(["metadata", "name"]));
 
 /// Holds the arguments of `mapictl validate`.
 #[derive(Args)]
@@ -33,32 +61,50 @@ pub(crate) struct ValidateArgs {
     /// Check each object as an update of the one in FILE with its kind, namespace and name
     #[arg(long, value_name = "FILE")]
     pub(crate) old: Option<PathBuf>,
+
+    /// Leave out what matches GLOB when a folder is searched, such as 'charts' or 'test/**/*.json'
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<Exclusion>,
+
+    /// Report no finding with CODE; a comment `# mapictl: allow CODE` does that for one line
+    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    allow: Vec<String>,
 }
 
-pub(crate) fn run(args: &ValidateArgs, context: &Context, console: &mut Console) -> io::Result<()> {
+pub(crate) fn run(
+    args: &ValidateArgs,
+    output: Output,
+    context: &Context,
+    console: &mut Console,
+) -> io::Result<()> {
     console.is_strict = args.strict;
-    let old_objects = read_old_objects(args.old.as_slice(), console)?;
-    let check = |task: Task<'_>| Outcome::check(task, &old_objects, context);
+    let search = Search { exclusions: &args.exclude, finds_templates: true };
+    let old_objects = OldObjects::read(args.old.as_slice(), &search, console);
 
-    let mut printer = Printer::start(console)?;
-    check_each(&args.inputs.paths, console, check, |index, mut outcome, console| {
+    let paths = &args.inputs.paths;
+    let mut progress = Progress::new(paths, matches!(output, Output::Text | Output::Github));
+    let sources = sources::list(paths, &search, &mut || {
+        progress.tick(console, || "searching for manifests".to_owned());
+    });
+
+    let allowed = Allowed::everywhere(&args.allow);
+    let check = |task: Task<'_>| check::check(task, &old_objects, context);
+    let mut queue = Queue::default();
+    let mut printer = Printer::start(output, console)?;
+    check_each(sources, &allowed, progress, console, check, |index, mut outcome, console| {
         outcome.index = index;
         if args.old.is_some() && outcome.is_new {
             let name = outcome.display_name();
             console.note(format!("{name} is not in --old, so it is checked as a new object"));
         }
-        printer.push(outcome, console)
-    })?;
-    printer.finish(console)
-}
-
-fn read_old_objects(paths: &[PathBuf], console: &mut Console) -> io::Result<OldObjects> {
-    let mut objects = OldObjects::new();
-    for_each_decoded(paths, console, decode, |decoded, _| {
-        if let Some(object) = decoded.object {
-            objects.insert(ObjectKey::of(&object), object);
+        queue.push(outcome);
+        while let Some(outcome) = queue.pop_ready() {
+            printer.print(&outcome, console)?;
         }
         Ok(())
     })?;
-    Ok(objects)
+    while let Some(outcome) = queue.pop() {
+        printer.print(&outcome, console)?;
+    }
+    printer.finish(console)
 }
