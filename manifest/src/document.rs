@@ -20,7 +20,8 @@ use crate::source::{Location, Source, Span};
 const MAX_WARNINGS: usize = 100;
 
 /// The top-level keys by which an install-config is recognised, since it has no `kind`.
-const INSTALL_CONFIG_KEYS: [&str; 4] = ["baseDomain", "controlPlane", "pullSecret", "platform"];
+pub(crate) const INSTALL_CONFIG_KEYS: [&str; 4] =
+    ["baseDomain", "controlPlane", "pullSecret", "platform"];
 
 /// How the messages begin in which serde quotes the offending value.
 const SERDE_MESSAGES_WITH_VALUE: [&str; 3] = ["invalid type", "invalid value", "unknown variant"];

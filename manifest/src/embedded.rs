@@ -164,9 +164,12 @@ impl<'a> Search<'a> {
         let is_policy = api_version.starts_with("policy.open-cluster-management.io/");
         let at_spec = &at.field("spec");
         let in_policy = Within { policy: true, ..within };
-        match node.get_str("kind").unwrap_or_default() {
-            // The parameters of a Template inside another object are not filled in with that one's.
-            "Template" if matches!(api_version, "v1" | "template.openshift.io/v1") => {
+        let kind = node.get_str("kind").unwrap_or_default();
+        // No other kind of that group has `objects`, so a misspelt `kind` hides nothing.
+        let is_template = api_version == "template.openshift.io/v1"
+            || (api_version == "v1" && kind == "Template");
+        match kind {
+            _ if is_template => {
                 self.objects(node, "objects", at, Within { template: true, ..within });
             }
             "List" => self.objects(node, "items", at, within),
@@ -249,7 +252,7 @@ impl<'a> Search<'a> {
                         }
                     }
                 }
-                Err(_) if outline.template.is_some() => self.push(unread(), at, within),
+                Err(_) if outline.needs_rendering => self.push(unread(), at, within),
                 Err(error) => {
                     self.push(FoundContent::Other(EmbeddedContent::Error(error)), at, within);
                 }

@@ -6,7 +6,7 @@ use machine_api_support::text::suggest;
 use machine_api_types::Object;
 use machine_api_types::install::InstallConfig;
 
-use crate::document::{kinds_in_group, may_mean_group_of};
+use crate::document::{INSTALL_CONFIG_KEYS, kinds_in_group, may_mean_group_of};
 use crate::unparsed::Unparsed;
 
 /// How many different values of one key are kept. It bounds the work of pairing them.
@@ -57,18 +57,23 @@ pub struct Outline {
     pub is_manifest: bool,
     /// The template language that the text has outside its comments, if any.
     pub template: Option<TemplateLanguage>,
+    /// Whether the template may be why the text cannot be parsed. It cannot be if each `{{ }}` is
+    /// within a quoted string.
+    pub needs_rendering: bool,
 }
 
 impl Outline {
     /// Returns the outline of a document's text.
     pub fn of(text: &str) -> Self {
         let keys = Keys::scan(text);
-        let template = keys.template;
-        if let Some(kind) = keys.outer_kind() {
-            return Self { kind: Some(kind), is_manifest: true, template };
+        let outer_kind = keys.outer_kind();
+        let kind = outer_kind.or_else(|| keys.inner_kind());
+        Self {
+            kind,
+            is_manifest: outer_kind.is_some() || (kind.is_some() && keys.is_wrapper()),
+            template: keys.template,
+            needs_rendering: keys.needs_rendering,
         }
-        let kind = keys.inner_kind();
-        Self { kind, is_manifest: kind.is_some() && keys.is_wrapper(), template }
     }
 }
 
@@ -92,6 +97,7 @@ struct Keys<'a> {
     /// Whether the text is one mapping in braces, as JSON is. Its indentation then means nothing.
     is_in_braces: bool,
     template: Option<TemplateLanguage>,
+    needs_rendering: bool,
 }
 
 impl<'a> Keys<'a> {
@@ -102,12 +108,16 @@ impl<'a> Keys<'a> {
             let content = line.trim_start();
             if content.starts_with("#@ ") || content.contains(" #@ ") {
                 keys.template = Some(TemplateLanguage::Ytt);
+                keys.needs_rendering = true;
             }
             let content = content.strip_prefix("---").unwrap_or(content).trim_start();
             if content.is_empty() || content.starts_with(['#', '%']) {
                 continue;
             }
-            keys.template = keys.template.max(template_language(content));
+            if let Some(language) = template_language(content) {
+                keys.template = keys.template.max(Some(language));
+                keys.needs_rendering |= !is_one_quoted_value(content);
+            }
             if ["{{", "{%", "{#", "${"].iter().any(|start| content.starts_with(start)) {
                 continue;
             }
@@ -125,7 +135,7 @@ impl<'a> Keys<'a> {
                 && keys.outer.len() < MAX_VALUES
                 && let Some((key, value)) = content.split_once(':')
             {
-                keys.outer.push((key.trim_matches(['"', '\'', ' ']), first_word(value)));
+                keys.outer.push((key.trim_matches(['"', '\'', ' ']), whole_value(value)));
             }
         }
         keys
@@ -166,7 +176,7 @@ impl<'a> Keys<'a> {
         }
         let api_version = api_version.unwrap_or_default();
         let Some(kind) = kind.filter(|kind| !kind.is_empty()) else {
-            if self.outer("baseDomain").or(self.outer("pullSecret")).is_some() {
+            if self.is_install_config() {
                 return Some(InstallConfig::KIND);
             }
             // Other groups have many kinds that are not ours.
@@ -176,6 +186,15 @@ impl<'a> Keys<'a> {
         let of_similar_length =
             kinds_in_group(api_version).filter(|known| known.len().abs_diff(kind.len()) <= 2);
         known_kind(api_version, kind).or_else(|| suggest(kind, of_similar_length))
+    }
+
+    /// Returns whether a text with no `kind` has the keys of an install-config.
+    fn is_install_config(&self) -> bool {
+        let keys = INSTALL_CONFIG_KEYS.iter().filter(|key| self.outer(key).is_some()).count();
+        match self.outer("apiVersion") {
+            Some(version) => !version.contains('/') && keys > 0,
+            None => self.outer("metadata").is_some() && keys > 1,
+        }
     }
 
     /// Returns the first known kind anywhere in the text, if its API group is there too.
@@ -198,8 +217,8 @@ impl<'a> Keys<'a> {
         let has_items = self.outer("items").is_some();
         match self.outer("kind") {
             Some(kind) => is_wrapper(kind) || ("List".starts_with(kind) && has_items),
-            // kubectl writes `kind` after `items`, so a list that was cut short has none. A manifest
-            // has none here if that line is indented by mistake.
+            // kubectl writes `kind` after `items`, so a list that was cut short has none. Nor has
+            // a manifest if that line is indented by mistake.
             None => has_items || self.outer("apiVersion").is_some(),
         }
     }
@@ -213,12 +232,34 @@ fn known_kind(api_version: &str, kind: &str) -> Option<&'static str> {
     Some(known)
 }
 
-/// Returns the `kind` or `apiVersion` that a value begins with. It is empty for a template's action.
+/// Returns a value without its quotes and its comment, and with any stray character in it.
+fn whole_value(value: &str) -> &str {
+    let value = &value[..value.floor_char_boundary(MAX_VALUE_BYTES)];
+    if value.contains(['{', '$']) {
+        return first_word(value);
+    }
+    let value = value.split_once('#').map_or(value, |(before, _)| before);
+    value.trim().trim_matches(['"', '\''])
+}
+
+/// Returns the `kind` or `apiVersion` that a value begins with. It is empty for a `{{ }}`.
 fn first_word(value: &str) -> &str {
     let value = value.trim_start().trim_start_matches(['"', '\'']);
     let value = &value[..value.floor_char_boundary(MAX_VALUE_BYTES)];
     let is_in_word = |c: char| c.is_ascii_alphanumeric() || "./-".contains(c);
     value.split(|c| !is_in_word(c)).next().unwrap_or_default()
+}
+
+/// Returns whether a line is a plain key or a `-`, and a string that is valid whatever it holds.
+fn is_one_quoted_value(line: &str) -> bool {
+    let Some(start) = line.find(['"', '\'']) else { return false };
+    let (before, value) = line.trim_end().split_at(start);
+    let (quote, rest) = value.split_at(1);
+    let Some(inside) = rest.strip_suffix(quote) else { return false };
+    (before == "- " || before.ends_with(": "))
+        && !before.contains('{')
+        && !inside.contains(quote)
+        && !inside.contains('\\')
 }
 
 /// Returns the template language that a line shows before its comment.

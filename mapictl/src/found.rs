@@ -32,7 +32,7 @@ impl Unreadable {
         let Some(outline) = outline else { return Self::Broken };
         if outline.kind.is_none() {
             Self::Foreign
-        } else if outline.template.is_some() {
+        } else if outline.needs_rendering {
             Self::Template
         } else if outline.is_manifest {
             Self::Broken

@@ -82,7 +82,7 @@ pub(crate) fn for_each_decoded(
                 }
                 match document.and_then(decode) {
                     Ok(decoded) => visit(decoded, console)?,
-                    // A template of ours is an error here, since leaving it out would do half a job.
+                    // A template of ours fails, since leaving it out would do half a job.
                     Err(_) if Unreadable::of(outline) == Unreadable::Foreign => {}
                     Err(error) => report_read_error(&error, console),
                 }

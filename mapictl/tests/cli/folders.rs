@@ -37,6 +37,8 @@ fn a_broken_manifest_of_ours_still_fails() {
         format!("# Once rendered from {{{{ .Values }}}}.\n{broken}"),
         broken.replace("pool-a", "${NAME}"),
         indented(&broken, 4),
+        broken.replace("pool-a", "'{{ .Values.name }}'"),
+        broken.replace("kind: MachineSet", "kind: Machine\"Set"),
         SET.replace("\nkind: MachineSet", "\n  kind: MachineSet"),
         SET.replace("kind: MachineSet", "kind: MachineSte"),
         SET.replacen("apiVersion: machine.openshift.io/v1beta1\n", "", 1),
@@ -48,6 +50,12 @@ fn a_broken_manifest_of_ours_still_fails() {
         let repository = Repository::with(&[("a.yaml", &text)]);
         assert_eq!(repository.run(&["validate", "."]).status, 1, "{text}");
     }
+}
+
+#[test]
+fn another_tools_platform_key_makes_no_install_config() {
+    let repository = Repository::with(&[("a.yaml", "apiVersion: v2\nplatform: linux\n")]);
+    assert_eq!(repository.documents(&["."])[0]["verdict"], "skipped");
 }
 
 #[test]
@@ -65,6 +73,7 @@ fn a_template_of_ours_is_named_with_how_to_render_it() {
     for (file, text, tool) in [
         ("set.yaml", SET.replace("pool-a", "{{ .Values.name }}"), "helm template"),
         ("set.yaml", format!("{{{{- if .Values.on }}}}\n{SET}{{{{- end }}}}\n"), "helm template"),
+        ("set.yaml", SET.replace("pool-a", r#""{{ include "name" . }}""#), "helm template"),
         ("set.yml", format!("{{% if on %}}\n{SET}{{% endif %}}\n"), "jinja2"),
         ("set.yaml.j2", SET.replace("pool-a", "'{{ name }}'"), "jinja2"),
         ("set.tpl", SET.replace("pool-a", "${NAME}"), "envsubst"),
@@ -136,6 +145,12 @@ fn a_patch_is_known_from_a_kustomization_above_the_folder() {
     ]);
     let documents = repository.documents(&["patches"]);
     assert_eq!([&documents[0]["verdict"], &documents[1]["verdict"]], ["ok", "error"]);
+}
+
+#[test]
+fn a_broken_kustomization_is_named() {
+    let repository = Repository::with(&[("kustomization.yaml", "patches: [")]);
+    assert_eq!(reasons(&repository.documents(&["."])[0]), ["unreadable"]);
 }
 
 #[test]

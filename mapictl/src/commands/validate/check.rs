@@ -5,6 +5,7 @@ use machine_api::types::{FieldPath, Kind, Object};
 use machine_api::validation::{self, Context, ObjectDigest, Reference, validate_update};
 
 use super::batches::Task;
+use super::kustomize::is_kustomization;
 use super::object::Subject;
 use super::old::OldObjects;
 use super::outcome::Outcome;
@@ -33,6 +34,14 @@ pub(super) fn check(task: Task<'_>, old_objects: &OldObjects, context: &Context)
         return outcome;
     }
     match document.object() {
+        // Other tools' files have an `apiVersion` and a `platform` too.
+        Ok(Some(Object::InstallConfig(config)))
+            if task.outline.is_some()
+                && config.metadata.name.is_none()
+                && config.base_domain.is_none() =>
+        {
+            outcome.kind = None;
+        }
         Ok(Some(object)) => {
             let subject = Subject::new(document, task.max_findings);
             check_object(object, &subject, task.outline, old_objects, context, &mut outcome);
@@ -45,7 +54,7 @@ pub(super) fn check(task: Task<'_>, old_objects: &OldObjects, context: &Context)
         Err(error) => {
             // The text was parsed and its type is written out, so a template is no excuse.
             let outline = task.outline.map(|mut outline| {
-                outline.template = None;
+                outline.needs_rendering = false;
                 outline
             });
             add_unreadable(&error, outline, &mut outcome);
@@ -87,6 +96,11 @@ fn add_unreadable(error: &ReadError, outline: Option<Outline>, outcome: &mut Out
                            `kustomize build FOLDER | mapictl validate -`";
             outcome.unchecked.push(Note::new(Why::Unreadable, at, message));
         }
+        Unreadable::Foreign if is_kustomization(&outcome.source.listed.path) => {
+            let message =
+                "this kustomization cannot be read, so its patches count as whole objects";
+            outcome.unchecked.push(Note::new(Why::Unreadable, at, message));
+        }
         Unreadable::Foreign => {
             let message = "this cannot be read as a manifest, and is not meant as one of ours";
             outcome.unchecked.push(Note::new(Why::NotAManifest, at, message));
@@ -102,7 +116,7 @@ fn add_template(at: &Location, outline: Outline, outcome: &mut Outcome) {
     outcome.unchecked.push(Note::template(at, outline));
 }
 
-/// Validates an object that is a document of its own. It has an outline if it was found in a folder.
+/// Validates an object that is a document of its own. One found in a folder has an outline.
 fn check_object(
     object: Object,
     subject: &Subject<'_>,

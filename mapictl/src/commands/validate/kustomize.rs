@@ -90,11 +90,15 @@ impl Kustomizations {
 
     /// Returns the overlay of which `file` is the kustomization, if it is one.
     pub(super) fn overlay(&self, file: &Path) -> Option<Arc<Overlay>> {
-        if !FILE_NAMES.iter().any(|name| file.ends_with(name)) {
+        if !is_kustomization(file) {
             return None;
         }
         self.overlays.get(&file.parent()?.canonicalize().ok()?).cloned()
     }
+}
+
+pub(super) fn is_kustomization(file: &Path) -> bool {
+    FILE_NAMES.iter().any(|name| file.ends_with(name))
 }
 
 /// Returns the kustomization of a folder. One that cannot be read is for kustomize to report.

@@ -4,8 +4,8 @@
 //!
 //! 1. `sources` lists the files, and learns from `kustomize` which of them are patches.
 //! 2. `batches` spreads their documents over all cores, and shows `progress`.
-//! 3. `check` validates one, with `wrapper`, `object` and `old`. Its `outcome` has the findings that
-//!    `allow` lets stand, and says what was left `unchecked`.
+//! 3. `check` validates one, with `wrapper`, `object` and `old`. Its `outcome` has the findings
+//!    that `allow` lets stand, and says what was left `unchecked`.
 //! 4. `across` checks it against the other documents.
 //! 5. `printer` prints it, with `remark`, `github`, `sarif` and `summary`.
 

@@ -40,7 +40,7 @@ impl Progress {
         }
     }
 
-    /// Flushes the results. That would clear the spinner, so it is left to `tick` once one is shown.
+    /// Flushes the results. That would clear the spinner, so `tick` does it once one is shown.
     pub(super) fn flush(&self, console: &mut Console) -> io::Result<()> {
         if self.is_shown { Ok(()) } else { console.flush() }
     }
