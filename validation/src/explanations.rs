@@ -123,6 +123,11 @@ const EXPLANATIONS: &[(&str, &str)] = &[
          both the API and ingress. Change or remove one of the two.",
     ),
     (
+        "duplicate-object",
+        "Two objects in one file have the same kind, namespace and name, so the later overwrites \
+         the earlier. Rename or remove one.",
+    ),
+    (
         "duration-syntax",
         "A duration is not one that the field takes. Write a number with a unit, such as `300s`, \
          `10m` or `1h30m`.",
@@ -293,6 +298,11 @@ const EXPLANATIONS: &[(&str, &str)] = &[
         "no-effect",
         "A field is set, and is ignored or overruled by another. Remove it, or change the field \
          that the message names.",
+    ),
+    (
+        "no-matching-set",
+        "An autoscaler or a health check matches none of the MachineSets beside it. Correct its \
+         target or its selector, or allow this code if the set is kept elsewhere.",
     ),
     (
         "node-role",

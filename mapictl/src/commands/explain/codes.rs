@@ -73,6 +73,11 @@ const OTHER_CODES: &[(&str, &str)] = &[
          template, render it first.",
     ),
     (
+        "unchecked",
+        "Something was left out of the check, such as a template or a provider spec of an unknown \
+         kind. It fails no run, and the message says how to have it checked.",
+    ),
+    (
         "wrong-object",
         "The document is not the Kubernetes object that it should be. It is not a mapping, its \
          `apiVersion` or `kind` is missing or misspelt, or it is a `List` that was cut off.",
