@@ -27,6 +27,7 @@
 //! | none | Types, manifests, validation, conversion, the provider trait, an in-memory provider |
 //! | `aws-plan` | `aws::plan`, with no SDK |
 //! | `aws` | That, and `aws::AwsProvider` |
+//! | `edit` | `manifest::edit`, which changes a manifest and keeps its comments and layout |
 //! | `ibmcloud-plan` | `ibmcloud::plan`, `plan_cluster` and `machine_sets`, with no HTTP client |
 //! | `ibmcloud` | Those, and `ibmcloud::IbmCloudProvider` |
 //! | `kube` | CRDs, JSON Schemas and webhook handlers in `kube`, with no client |

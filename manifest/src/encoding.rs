@@ -15,7 +15,7 @@ pub(crate) type Utf8Reader<R> = DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, [u8
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Encoding {
     Utf8,
-    Utf16,
+    Utf16 { is_big_endian: bool, has_bom: bool },
 }
 
 /// Reads the first two bytes of `input`, and returns its encoding and a reader of all of it.
@@ -28,11 +28,15 @@ pub(crate) fn open<R: Read>(mut input: R) -> io::Result<(Encoding, Utf8Reader<R>
         [0xFE, 0xFF] | [0, 1..0x80] => Some(UTF_16BE),
         _ => None,
     };
+    let has_bom = matches!(start[..], [0xFE | 0xFF, _]);
     let reader = DecodeReaderBytesBuilder::new()
         .encoding(utf16)
         .bom_sniffing(false)
         .build_with_buffer(Cursor::new(start).chain(input), [0; BUFFER_BYTES])?;
-    let encoding = if utf16.is_some() { Encoding::Utf16 } else { Encoding::Utf8 };
+    let encoding = match utf16 {
+        Some(utf16) => Encoding::Utf16 { is_big_endian: utf16 == UTF_16BE, has_bom },
+        None => Encoding::Utf8,
+    };
     Ok((encoding, reader))
 }
 
@@ -49,7 +53,7 @@ pub(crate) fn to_text(bytes: Vec<u8>, encoding: Encoding) -> Result<String, Inva
         InvalidText { valid_prefix }
     })?;
     // The decoder does not fail on broken UTF-16, but writes U+FFFD in its place.
-    if encoding == Encoding::Utf16
+    if encoding != Encoding::Utf8
         && let Some(offset) = text.find(char::REPLACEMENT_CHARACTER)
     {
         return Err(InvalidText { valid_prefix: text.as_bytes()[..offset].to_vec() });

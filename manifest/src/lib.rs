@@ -20,6 +20,8 @@
 // tells what a text that cannot be parsed sets out to be.
 mod block;
 mod document;
+#[cfg(feature = "edit")]
+pub mod edit;
 mod embedded;
 mod encoding;
 mod error;

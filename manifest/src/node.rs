@@ -118,7 +118,7 @@ impl Node {
         self.entry(key).map(|entry| &entry.value)
     }
 
-    fn entry(&self, key: &str) -> Option<&Entry> {
+    pub(crate) fn entry(&self, key: &str) -> Option<&Entry> {
         let entries = self.entries();
         if entries.len() <= MAX_UNSORTED_ENTRIES {
             return entries.iter().find(|entry| entry.key == key);

@@ -87,6 +87,23 @@ impl<R: Read> Reader<R> {
         self.next_source().transpose().map(Unparsed)
     }
 
+    /// Returns the next document both parsed and as it was written, or `None` at the end of the
+    /// input.
+    #[cfg(feature = "edit")]
+    pub(crate) fn next_section(&mut self) -> Result<Option<crate::edit::Section>, ReadError> {
+        self.open()?;
+        if let Some(splitter) = &mut self.splitter {
+            splitter.original.get_or_insert_default().document.clear();
+        }
+        let Some(source) = self.next_source()? else { return Ok(None) };
+        let original = self.splitter.as_mut().and_then(|splitter| splitter.original.as_mut());
+        let Some(original) = original else { return Ok(None) };
+        let original = std::mem::take(&mut original.document);
+        let section = crate::edit::Section::new(source, original, self.encoding, self.next_index);
+        self.next_index += section.documents().len();
+        Ok(Some(section))
+    }
+
     /// Returns the text of the next document, or `None` at the end of the input.
     fn next_source(&mut self) -> Result<Option<Source>, ReadError> {
         self.open()?;

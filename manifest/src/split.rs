@@ -19,11 +19,37 @@ pub(crate) struct Splitter<R> {
     consumed: usize,
     /// Where the next document begins.
     position: Position,
+    /// The input as it was written, if the caller wants to write it again.
+    pub(crate) original: Option<Original>,
+}
+
+/// Keeps the byte order marks and the line ends that a document's text is cleared of.
+#[derive(Default)]
+pub(crate) struct Original {
+    /// The bytes of the document that was last returned.
+    pub(crate) document: Vec<u8>,
+    /// The current line, of which `consumed` bytes belong to a document.
+    line: Vec<u8>,
+    consumed: usize,
+}
+
+impl Original {
+    /// Adds the current line to the document, up to the offset `end` of the normalized line, or
+    /// else all of it.
+    fn consume(&mut self, end: Option<usize>) {
+        let end = match end {
+            Some(end) if self.line.starts_with(BOM) => BOM.len() + end,
+            Some(end) => end,
+            None => self.line.len(),
+        };
+        self.document.extend_from_slice(&self.line[self.consumed..end]);
+        self.consumed = end;
+    }
 }
 
 impl<R: BufRead> Splitter<R> {
     pub(crate) fn new(input: R) -> Self {
-        Self { input, line: Vec::new(), consumed: 0, position: Position::default() }
+        Self { input, line: Vec::new(), consumed: 0, position: Position::default(), original: None }
     }
 
     /// Returns where the next document begins.
@@ -52,6 +78,9 @@ impl<R: BufRead> Splitter<R> {
             }
             text.extend_from_slice(part);
             self.consumed += part.len();
+            if let Some(original) = &mut self.original {
+                original.consume(boundary.and(Some(self.consumed)));
+            }
             if boundary.is_some() {
                 self.position.column += String::from_utf8_lossy(part).chars().count();
                 break;
@@ -77,6 +106,10 @@ impl<R: BufRead> Splitter<R> {
             .map_err(|error| ReadErrorKind::from_io(&error))?;
         if length > MAX_DOCUMENT_BYTES {
             return Err(ReadErrorKind::TooLarge);
+        }
+        if let Some(original) = &mut self.original {
+            original.line.clone_from(&self.line);
+            original.consumed = 0;
         }
         normalize_line(&mut self.line);
         Ok(length > 0)

@@ -59,7 +59,7 @@ impl fmt::Debug for Unparsed {
     }
 }
 
-fn documents_in(source: &Arc<Source>, first_index: usize) -> Documents {
+pub(crate) fn documents_in(source: &Arc<Source>, first_index: usize) -> Documents {
     let mut objects = Vec::new();
     for root in parse(source) {
         match root {

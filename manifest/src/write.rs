@@ -8,7 +8,7 @@ use crate::error::WriteError;
 use crate::scalar;
 
 /// The longest key that is written without the `?` mark. YAML allows up to 1024 characters.
-const MAX_SIMPLE_KEY_BYTES: usize = 1000;
+pub(crate) const MAX_SIMPLE_KEY_BYTES: usize = 1000;
 /// The deepest indentation at which a string is written as a `|` block. A block repeats its
 /// indentation on each line, which deep down would multiply its size.
 const MAX_BLOCK_INDENT: usize = 40;
@@ -37,7 +37,7 @@ pub fn to_yaml(value: &impl Serialize) -> Result<String, WriteError> {
 }
 
 /// Writes from the current column, which is `indent`, to the end of the value's last line.
-fn write_value(value: &Value, indent: usize, out: &mut String) {
+pub(crate) fn write_value(value: &Value, indent: usize, out: &mut String) {
     match value {
         Value::Array(items) if !items.is_empty() => {
             for item in items {
@@ -89,14 +89,14 @@ fn write_entry(key: &str, value: &Value, indent: usize, out: &mut String) {
 }
 
 /// Indents, unless a `- ` has already begun the line.
-fn start_line(indent: usize, out: &mut String) {
+pub(crate) fn start_line(indent: usize, out: &mut String) {
     if out.ends_with('\n') {
         out.extend(std::iter::repeat_n(' ', indent));
     }
 }
 
 /// Returns a string as it is written on one line, in quotes if it needs them.
-fn inline_text(text: &str) -> String {
+pub(crate) fn inline_text(text: &str) -> String {
     if is_safe_unquoted(text) {
         return text.to_owned();
     }

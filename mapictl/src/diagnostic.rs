@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use machine_api::conversion::Warning;
+use machine_api::manifest::edit::StaleReference;
 use machine_api::manifest::{Document, Excerpt, Location, ReadError, ReadErrorKind};
 use machine_api::types::{FieldPath, PathStep};
 use machine_api::validation::{Finding, Reason, Report, Severity};
@@ -125,6 +126,21 @@ impl Diagnostic {
             shown.push(Self::omitted(warnings.len() - MAX_FINDINGS, Severity::Warning, document));
         }
         shown
+    }
+
+    /// Returns the warning for a reference that still names an old version.
+    pub(crate) fn from_reference(reference: &StaleReference, document: &Document) -> Self {
+        let location = document.locate(reference.field());
+        Self {
+            severity: Severity::Warning,
+            code: StaleReference::CODE,
+            reason: Reason::NotSupported,
+            line: location.line,
+            column: location.column,
+            field: reference.field().clone(),
+            message: reference.to_string(),
+            location,
+        }
     }
 
     pub(crate) fn sort_by_position(diagnostics: &mut [Self]) {

@@ -4,6 +4,8 @@
 
 mod annotation;
 mod corpus;
+#[cfg(feature = "edit")]
+mod editing;
 mod generate;
 mod properties;
 mod steps;

@@ -6,6 +6,7 @@ mod across;
 mod ci;
 #[cfg(feature = "aws")]
 mod cloud;
+mod convert;
 mod explain;
 #[cfg(feature = "redfish")]
 mod fence;

@@ -24,8 +24,8 @@ fn convert_types_the_profile_and_points_at_what_it_drops() {
     );
     assert!(new.err.contains("-:26:11"), "{}", new.err);
 
-    let back = run(&["convert", "-", "--to", ALPHA6, "--strict"], &new.out);
-    assert_eq!((back.status, back.out), (0, run(&["convert", "-"], OLD).out));
+    let back = run(&["convert", "-", "--to", ALPHA6, "--strict", "-o", "json"], &new.out);
+    assert_eq!((back.status, back.out), (0, run(&["convert", "-", "-o", "json"], OLD).out));
 }
 
 #[test]

@@ -1,96 +1,50 @@
-//! Implements `mapictl convert`, which writes documents again, in their own version or another.
+//! Converts and defaults the object of one document, and warns of what that does to it.
 
-use std::collections::BTreeSet;
-use std::io;
-
-use clap::Args;
-use clap::builder::PossibleValuesParser;
-use machine_api::conversion::convert_to;
 use machine_api::manifest::Document;
+use machine_api::manifest::edit::{convert_template, stale_references};
 use machine_api::types::Object;
 use machine_api::validation::{Context, apply_defaults, validate};
 
-use crate::args::Inputs;
+use super::ConvertArgs;
 use crate::console::Console;
 use crate::diagnostic::{Diagnostic, MAX_FINDINGS};
-use crate::input::{
-    Decoded, display_name_of, for_each_document, only_manages_machines, report_read_error,
-};
+use crate::input::{display_name_of, only_manages_machines};
 
-/// Holds the arguments of `mapictl convert`.
-#[derive(Args)]
-pub(crate) struct ConvertArgs {
-    #[command(flatten)]
-    pub(crate) inputs: Inputs,
-
-    /// The version to convert to [default: each document's own]
-    #[arg(long, value_name = "APIVERSION", value_parser = api_versions())]
-    to: Option<String>,
-
-    /// Fill in defaults
-    #[arg(long)]
-    defaults: bool,
-
-    /// Fail on warnings, such as that of a field that stops having an effect
-    #[arg(long)]
-    strict: bool,
-}
-
-fn api_versions() -> PossibleValuesParser {
-    let versions: BTreeSet<_> = Object::TYPES.iter().map(|(version, _)| *version).collect();
-    PossibleValuesParser::new(versions)
-}
-
-pub(crate) fn run(args: &ConvertArgs, context: &Context, console: &mut Console) -> io::Result<()> {
-    console.is_strict = args.strict;
-    let mut has_documents = false;
-    for_each_document(&args.inputs.paths, console, |Decoded { document, object }, console| {
-        let separator = if has_documents { "---\n" } else { "" };
-        has_documents = true;
-        let mut converter = Converter { args, context, document: &document, console };
-        match object {
-            Some(object) => converter.print_typed(object, separator),
-            None => converter.print_untyped(separator),
-        }
-    })?;
-    if !has_documents && !console.has_failed() {
-        console.note("no documents found");
-        console.fail_if_strict();
-    }
-    Ok(())
-}
-
-/// Converts and prints one document.
-struct Converter<'a> {
-    args: &'a ConvertArgs,
-    context: &'a Context,
-    document: &'a Document,
-    console: &'a mut Console,
+/// Converts the object of one document.
+pub(super) struct Converter<'a> {
+    pub(super) args: &'a ConvertArgs,
+    pub(super) context: &'a Context,
+    pub(super) document: &'a Document,
+    pub(super) console: &'a mut Console,
 }
 
 impl Converter<'_> {
-    /// Prints a document of a kind that is not converted. Only defaults can change its data.
-    fn print_untyped(&mut self, separator: &str) -> io::Result<()> {
+    /// Returns the object to write, or `None` if the document has none and stays as it is.
+    pub(super) fn apply(&mut self, object: Option<Object>) -> Option<Object> {
+        let result = match object {
+            Some(object) => Some(self.apply_to_typed(object)),
+            None => self.apply_to_untyped(),
+        };
+        self.warn_of_stale_references();
+        result
+    }
+
+    /// Handles a document of a kind that is not converted. Only defaults can change its data.
+    fn apply_to_untyped(&mut self) -> Option<Object> {
         if let Some(to) = &self.args.to
             && is_other_version_in_group(self.document, to)
         {
             self.warn("it is left in its version, since mapictl does not convert this kind");
         }
-        if self.args.defaults
-            && only_manages_machines(self.document)
-            && let Ok(Some(mut object)) = self.document.object()
-        {
-            apply_defaults(&mut object, self.context);
-            return self.console.print_document_after(separator, &object);
+        if !self.args.defaults || !only_manages_machines(self.document) {
+            return None;
         }
-        match self.document.try_to_json() {
-            Ok(json) => self.console.print_document_after(separator, &json)?,
-            Err(error) => report_read_error(&error, self.console),
-        }
-        Ok(())
+        let mut object = self.document.object().ok()??;
+        apply_defaults(&mut object, self.context);
+        Some(object)
     }
 
-    fn print_typed(&mut self, mut object: Object, separator: &str) -> io::Result<()> {
+    fn apply_to_typed(&mut self, mut object: Object) -> Object {
         if let (Some(spec), Some(platform)) = (object.provider_spec_mut(), self.context.platform) {
             spec.read_as(platform);
         }
@@ -103,13 +57,22 @@ impl Converter<'_> {
                 self.warn("its provider spec has no kind, and so got no defaults; pass --platform");
             }
         }
-        self.console.print_document_after(separator, &object)
+        object
+    }
+
+    fn warn_of_stale_references(&mut self) {
+        let Some(to) = &self.args.to else { return };
+        for reference in stale_references(self.document, to) {
+            let diagnostic = Diagnostic::from_reference(&reference, self.document);
+            self.console.fail_if_strict();
+            self.console.note_diagnostic(&diagnostic, &display_name_of(self.document));
+        }
     }
 
     /// Converts the object to the version `to`. An object that has no such version stays as it
     /// is, so that the output lacks no document.
     fn convert(&mut self, object: Object, to: &str) -> Object {
-        let converted = match convert_to(object.clone(), to) {
+        let converted = match convert_template(object.clone(), to) {
             Ok(converted) => converted,
             Err(_) if has_spec_without_kind(&object) => {
                 self.warn(

@@ -1,0 +1,87 @@
+//! Turns the text of one object into that of its new version, and checks it by reading it back.
+
+use serde::de::IgnoredAny;
+use serde_json::Value;
+
+use super::comments::Comments;
+use super::extent::Extent;
+use super::outline::ROOT;
+use super::pairing::Pairing;
+use super::patch::Patcher;
+use super::read_back::read_back;
+use super::render::Renderer;
+use crate::node::Node;
+
+/// The most fields of an object that is given to yaml-edit. Each of its edits takes time in
+/// proportion to the object, which for a much larger one would add up to minutes.
+const MAX_PATCHED_FIELDS: usize = 2000;
+
+/// Returns the text that replaces `extent` of `source`, so that the object there is `new`.
+///
+/// `root` is that object as it was parsed, and `old` is its data. The result is `None` if no way of
+/// writing `new` reads back as `new`.
+pub(super) fn edit(
+    source: &str,
+    extent: &Extent,
+    root: &Node,
+    old: &Value,
+    new: &Value,
+) -> Option<String> {
+    let old_text = &source[extent.range.clone()];
+    let pairing = Pairing::new(old, new);
+    let places = pairing.old.places(source, root)?;
+    let renderer = Renderer::new(&pairing, source, &places);
+    if is_json(old_text) {
+        let json = renderer.json(old_text)?;
+        return read_back(&json, new).and(Some(json));
+    }
+
+    // The text is edited as a document of its own, so its first line is indented like the others.
+    let margin = if extent.is_flow { 0 } else { extent.column };
+    let line_end = if old_text.ends_with('\n') { "" } else { "\n" };
+    let text = format!("{}{old_text}{line_end}", " ".repeat(margin));
+    let to_local = |offset: usize| (offset + margin).saturating_sub(extent.range.start);
+    let (comments, bare) = Comments::take(&text, &pairing.old, &places, to_local);
+
+    let with_comments = |bare: String| {
+        let root = read_back(&bare, new)?;
+        if comments.is_empty() {
+            return Some(bare);
+        }
+        let places = pairing.new.places(&bare, &root)?;
+        let mut texts =
+            [false, true].into_iter().map(|it| comments.put_back(&bare, &pairing, &places, it));
+        texts.find(|text| read_back(text, new).is_some())
+    };
+    let mut edited = None;
+    if pairing.old.fields.len().max(pairing.new.fields.len()) <= MAX_PATCHED_FIELDS {
+        let patcher = Patcher { pairing: &pairing, places: &places, renderer: &renderer };
+        edited = patcher.apply(&bare).and_then(with_comments);
+    }
+    // An edit goes wrong if, say, it changes an anchor that an alias repeats. Writing the object
+    // afresh keeps the order, the quoting and the comments too, and loses only the layout.
+    let edited = edited.or_else(|| with_comments(write_afresh(&renderer, extent)))?;
+
+    let edited = edited.trim_start_matches(' ');
+    // A missing line end stays missing, unless the last string needs it.
+    if let Some(shorter) = edited.strip_suffix(line_end)
+        && !line_end.is_empty()
+        && read_back(&format!("{}{shorter}", " ".repeat(margin)), new).is_some()
+    {
+        return Some(shorter.to_owned());
+    }
+    Some(edited.to_owned())
+}
+
+fn write_afresh(renderer: &Renderer<'_>, extent: &Extent) -> String {
+    if extent.is_flow {
+        return renderer.flow(ROOT) + "\n";
+    }
+    let mut text = " ".repeat(extent.column);
+    renderer.write_block(ROOT, extent.column, &mut text);
+    text
+}
+
+pub(super) fn is_json(text: &str) -> bool {
+    text.trim_start().starts_with('{') && serde_json::from_str::<IgnoredAny>(text).is_ok()
+}

@@ -1,0 +1,106 @@
+//! Finds the references that a conversion leaves pointing at an old version.
+
+use std::fmt;
+
+use machine_api_support::text::quote;
+use machine_api_types::conversion::convert_to;
+use machine_api_types::internal::Cursor;
+use machine_api_types::{FieldPath, Object};
+use serde_json::json;
+
+use crate::Document;
+
+/// The most references that are returned for one object.
+const MAX_REFERENCES: usize = 100;
+
+/// Describes a reference, such as an `infrastructureRef`, that names the version that its object had
+/// before a conversion.
+///
+/// It is displayed as a message that says what to change.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StaleReference {
+    field: FieldPath,
+    old_version: String,
+    old_kind: String,
+    new_version: &'static str,
+    new_kind: &'static str,
+}
+
+impl StaleReference {
+    /// The code under which mapictl reports it.
+    pub const CODE: &str = "stale-reference";
+
+    /// Returns the path of the reference's `apiVersion`.
+    pub fn field(&self) -> &FieldPath {
+        &self.field
+    }
+}
+
+impl fmt::Display for StaleReference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { old_version, old_kind, new_version, new_kind, .. } = self;
+        write!(f, "still names {old_kind} in {}; change it to {new_version}", quote(old_version))?;
+        if old_kind != new_kind {
+            write!(f, ", and the kind to {new_kind}")?;
+        }
+        Ok(())
+    }
+}
+
+/// Returns the references in `document` that are out of date once the objects that they name are
+/// converted to the `apiVersion` `to`.
+///
+/// A reference is any mapping inside the object that has an `apiVersion` and a `kind`. The object
+/// that it names may be in another file. Only the first 100 are returned.
+///
+/// ```
+/// use machine_api::manifest::{Reader, edit};
+///
+/// let text = "
+/// kind: KubeadmControlPlane
+/// spec:
+///   machineTemplate:
+///     infrastructureRef:
+///       apiVersion: infrastructure.cluster.x-k8s.io/v1alpha7
+///       kind: OpenStackMachineTemplate
+///       name: control-plane
+/// ";
+/// let document = Reader::new(text.as_bytes()).next().unwrap()?;
+/// let stale = edit::stale_references(&document, "infrastructure.cluster.x-k8s.io/v1beta2");
+/// assert_eq!(document.locate(stale[0].field()).line, 6);
+/// # Ok::<(), machine_api::manifest::ReadError>(())
+/// ```
+pub fn stale_references(document: &Document, to: &str) -> Vec<StaleReference> {
+    let mut stale = Vec::new();
+    document.root.walk(None, &Cursor::ROOT, &mut |node, _, path| {
+        if let Some(version) = node.get_str("apiVersion")
+            && let Some(kind) = node.get_str("kind")
+            && !std::ptr::eq(node, &document.root)
+            && stale.len() < MAX_REFERENCES
+            && let Some((new_version, new_kind)) = converted_type(version, kind, to)
+        {
+            stale.push(StaleReference {
+                field: path.field("apiVersion").to_path(),
+                old_version: version.to_owned(),
+                old_kind: kind.to_owned(),
+                new_version,
+                new_kind,
+            });
+        }
+    });
+    stale
+}
+
+/// Returns the `apiVersion` and `kind` that every object of a type is converted to, if they differ.
+fn converted_type(version: &str, kind: &str, to: &str) -> Option<(&'static str, &'static str)> {
+    if version == to {
+        return None;
+    }
+    // This covers a version that is too old to be read, too.
+    if version.split_once('/')?.0 == to.split_once('/')?.0 {
+        return Object::TYPES.iter().copied().find(|&known| known == (to, kind));
+    }
+    let empty = Object::decode_as(version, kind, &json!({})).ok()??;
+    let converted = convert_to(empty, to).ok()?.object;
+    Some((converted.api_version(), converted.kind()))
+}
