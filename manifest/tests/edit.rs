@@ -50,6 +50,8 @@ fn only_the_changed_value_differs() {
         "size: 1\ntext: |+\n  a\n\n\n---\na: b\n",
         "size: 1\ntext: a\n  b # Beside.\nmore: >- # Folded.\n  c\n  d\n",
         "  size: 1\n  count: ${COUNT:=3}\n  yes: 0x10\n",
+        "size: 1\nlist: [ # Open.\n  a, # A.\n  # Last.\n] # Closed.\nnext:\n  # Value.\n  b # B.\n",
+        "size: 1\nlist:\n# Dash.\n- # Item.\n  a: b\n",
         "--- {z: a,   size: 1} # Beside.\n",
         "base: &base {a: b}\nsize: 1\ncopy: *base\nmerged:\n  <<: *base # Beside.\n",
         "kind: List\nitems:\n# One.\n- size: 1 # Beside.\n\n# Two.\n-   a: b\n    size: 1\nz: a\n",

@@ -12,6 +12,9 @@ use super::outline::{FieldId, Outline, Place, ROOT};
 use super::pairing::Pairing;
 use super::render::indentation;
 
+/// How far below a field a [`PlainLine`] is looked for.
+const MAX_SEARCHED_LINES: usize = 20;
+
 /// Holds the comments of an object.
 #[derive(Default)]
 pub(super) struct Comments<'a> {
@@ -26,14 +29,25 @@ struct Comment<'a> {
     /// The comment with the spaces before it. Above a field, it is whole lines.
     text: &'a str,
     position: Position,
+    /// The comment's line, if no field begins there. The comment stays on it if it remains.
+    plain_line: Option<PlainLine<'a>>,
 }
 
 #[derive(Clone, Copy)]
 enum Position {
-    /// Above the field, whose line is indented this far.
+    /// Above the line, which is indented this far.
     Above { indent: usize },
-    /// At the end of the field's line.
+    /// At the end of the line.
     Beside,
+}
+
+/// Describes a line on which no field begins, such as `]` or `<<: *defaults`.
+#[derive(Clone, Copy)]
+struct PlainLine<'a> {
+    /// The last old field before the line.
+    after: FieldId,
+    /// The line without its indentation and its comment.
+    code: &'a str,
 }
 
 impl<'a> Comments<'a> {
@@ -46,14 +60,11 @@ impl<'a> Comments<'a> {
         places: &[Place<'_>],
         to_local: impl Fn(usize) -> usize,
     ) -> (Self, String) {
-        let mut comments = Self::default();
-        if !text.contains('#') {
-            return (comments, text.to_owned());
-        }
         let written = (1..places.len()).filter(|&id| !places[id].is_copy);
         let mut fields: Vec<_> = written.map(|id| (to_local(places[id].offset), id)).collect();
         fields.sort_unstable();
 
+        let mut comments = Self::default();
         let mut bare = String::new();
         let mut copied = 0;
         for range in comment_ranges(text) {
@@ -62,26 +73,14 @@ impl<'a> Comments<'a> {
             }
             let line = line_around(text, range.start);
             let code = text[line.start..range.start].trim_end_matches([' ', '\t']);
-            let next = fields.partition_point(|&(offset, _)| offset < range.start);
-            let taken;
+            let mut taken = line.start + code.len()..line.end;
             if code.is_empty() {
-                taken = line.start..end_of_comment_lines(text, line.start);
-                let Some(&(_, field)) = fields.get(next).or(fields.last()) else { continue };
-                if taken.end == text.len() {
-                    comments.footer = &text[taken.clone()];
-                } else {
-                    let position =
-                        Position::Above { indent: indentation(&text[taken.end..]).len() };
-                    comments.attached.push(Comment { field, text: &text[taken.clone()], position });
-                }
+                taken.end = end_of_comment_lines(text, line.start);
+            }
+            if taken.end == text.len() {
+                comments.footer = &text[taken.clone()];
             } else {
-                taken = line.start + code.len()..line.end;
-                // In `- name: a` it is about `name`, and in `ports: [a, b]` about `ports`.
-                let first = fields.partition_point(|&(offset, _)| offset < line.start);
-                let entry = fields[first..next].iter().find(|&&(_, id)| old[id].key.is_some());
-                let Some(&(_, field)) = entry.or(fields[..next].last()) else { continue };
-                let position = Position::Beside;
-                comments.attached.push(Comment { field, text: &text[taken.clone()], position });
+                comments.attached.push(Comment::new(text, taken.clone(), old, &fields));
             }
             bare.push_str(&text[copied..taken.start]);
             copied = taken.end;
@@ -104,38 +103,21 @@ impl<'a> Comments<'a> {
         places: &[Place<'_>],
         align: bool,
     ) -> String {
-        let written =
-            |id| pairing.new.ancestors(id).find(|&id| !places[id].is_copy).unwrap_or(ROOT);
-        let line_starts: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset + 1).collect();
-        let line_at = |offset: usize| {
-            let index = line_starts.partition_point(|&start| start <= offset);
-            let start = index.checked_sub(1).map_or(0, |index| line_starts[index]);
-            start..line_starts.get(index).map_or(text.len(), |next| next - 1)
-        };
+        let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
+        let new_text = NewText { text, line_ends, pairing, places };
         let mut insertions: BTreeMap<usize, String> = BTreeMap::new();
         for comment in &self.attached {
-            let destination = pairing.destination[comment.field];
-            if let (Position::Beside, Some(field)) = (comment.position, destination) {
-                let end = line_at(end_of_first_line(text, &places[written(field)])).end;
-                insertions.entry(end).or_default().push_str(comment.text);
-                continue;
-            }
-            let field = match destination {
-                Some(field) => outermost_wrapper(pairing, comment.field, field),
-                None => nearest_remaining(pairing, comment.field),
-            };
-            let line = line_at(places[written(field)].offset);
+            let line = new_text.line_for(comment);
             let indent = indentation(&text[line.clone()]).len();
-            let out = insertions.entry(line.start).or_default();
-            match (comment.position, destination) {
-                (Position::Above { indent: old_indent }, Some(_)) => {
-                    write_lines(comment.text, (!align).then_some(old_indent), indent, out);
-                }
-                _ => {
-                    let key = printable(pairing.old.nearest_key(comment.field));
-                    let labelled = comment.text.replacen('#', &format!("# ({key})"), 1);
-                    write_lines(&labelled, None, indent, out);
-                }
+            if pairing.destination[comment.field].is_none() {
+                let key = printable(pairing.old.nearest_key(comment.field));
+                let labelled = comment.text.replacen('#', &format!("# ({key})"), 1);
+                write_lines(&labelled, None, indent, insertions.entry(line.start).or_default());
+            } else if let Position::Above { indent: old_indent } = comment.position {
+                let out = insertions.entry(line.start).or_default();
+                write_lines(comment.text, (!align).then_some(old_indent), indent, out);
+            } else {
+                insertions.entry(line.end).or_default().push_str(comment.text);
             }
         }
 
@@ -155,8 +137,86 @@ impl<'a> Comments<'a> {
     }
 }
 
+impl<'a> Comment<'a> {
+    /// Finds what the comment at `range` of `text` is about. `fields` has the offset of each field,
+    /// in ascending order.
+    fn new(
+        text: &'a str,
+        range: Range<usize>,
+        old: &Outline<'_>,
+        fields: &[(usize, FieldId)],
+    ) -> Self {
+        let line = line_around(text, range.end);
+        let (before, rest) = fields.split_at(fields.partition_point(|it| it.0 < line.start));
+        let on_line = &rest[..rest.partition_point(|it| it.0 < line.end)];
+        let (owner, position) = if range.end == line.start {
+            (rest.first(), Position::Above { indent: indentation(&text[line.clone()]).len() })
+        } else {
+            // In `- name: a` it is about `name`, and in `ports: [a, b]` about `ports`.
+            let entry = on_line.iter().find(|&&(_, id)| old[id].key.is_some());
+            (entry.or(on_line.last()), Position::Beside)
+        };
+        let after = before.last().map_or(ROOT, |&(_, id)| id);
+        let code = text[line].split(" #").next().unwrap_or_default().trim();
+        Self {
+            field: owner.map_or(after, |&(_, id)| id),
+            text: &text[range],
+            position,
+            plain_line: on_line.is_empty().then_some(PlainLine { after, code }),
+        }
+    }
+}
+
+/// Holds the new object's text, which has no comments yet.
+struct NewText<'a> {
+    text: &'a str,
+    line_ends: Vec<usize>,
+    pairing: &'a Pairing<'a>,
+    places: &'a [Place<'a>],
+}
+
+impl NewText<'_> {
+    /// Returns the line that a comment goes above or beside, without its line end.
+    fn line_for(&self, comment: &Comment<'_>) -> Range<usize> {
+        let Self { text, pairing, .. } = self;
+        if let Some(line) = comment.plain_line.and_then(|line| self.find(line)) {
+            return line;
+        }
+        let offset = match (pairing.destination[comment.field], comment.position) {
+            (Some(field), Position::Beside) => end_of_first_line(text, self.place(field)),
+            (Some(field), _) => self.place(outermost_wrapper(pairing, comment.field, field)).offset,
+            (None, _) => self.place(nearest_remaining(pairing, comment.field)).offset,
+        };
+        self.line(self.line_number(offset))
+    }
+
+    fn find(&self, wanted: PlainLine<'_>) -> Option<Range<usize>> {
+        let first = self.line_number(self.place(self.pairing.destination[wanted.after]?).offset);
+        let lines = (first..self.line_ends.len()).map(|number| self.line(number));
+        lines.take(MAX_SEARCHED_LINES).find(|line| self.text[line.clone()].trim() == wanted.code)
+    }
+
+    /// Returns the place of a field, or that of the alias that stands for it.
+    fn place(&self, field: FieldId) -> &Place<'_> {
+        let written = self.pairing.new.ancestors(field).find(|&id| !self.places[id].is_copy);
+        &self.places[written.unwrap_or(ROOT)]
+    }
+
+    fn line_number(&self, offset: usize) -> usize {
+        self.line_ends.partition_point(|&end| end < offset)
+    }
+
+    fn line(&self, number: usize) -> Range<usize> {
+        let start = if number == 0 { 0 } else { self.line_ends[number - 1] + 1 };
+        start..self.line_ends.get(number).copied().unwrap_or(self.text.len())
+    }
+}
+
 /// Finds the comments with a parser, since a `#` may be part of a string.
 fn comment_ranges(text: &str) -> Vec<Range<usize>> {
+    if !text.contains('#') {
+        return Vec::new();
+    }
     let (file, _) = YamlFile::from_str_relaxed(text);
     let ranges = file.comments().map(|comment| Range::<usize>::from(comment.text_range()));
     ranges.filter(|range| text.get(range.clone()).is_some_and(|it| it.starts_with('#'))).collect()
@@ -195,14 +255,22 @@ fn outermost_wrapper(pairing: &Pairing<'_>, old: FieldId, mut new: FieldId) -> F
     }
     loop {
         let parent = pairing.new[new].parent;
-        if parent == ROOT || pairing.origin[parent].is_some() {
-            return new;
-        }
-        if pairing.new[parent].children.len() > 1 {
+        // A list of `key` and `value` pairs wraps each value in a mapping with one more field.
+        let is_wrapper = pairing.origin[parent].is_none()
+            && match pairing.new[parent].children[..] {
+                [_] => true,
+                [a, b] => [a, b].into_iter().any(|id| id != new && is_new_scalar(pairing, id)),
+                _ => false,
+            };
+        if parent == ROOT || !is_wrapper {
             return new;
         }
         new = parent;
     }
+}
+
+fn is_new_scalar(pairing: &Pairing<'_>, id: FieldId) -> bool {
+    pairing.origin[id].is_none() && pairing.new[id].children.is_empty()
 }
 
 /// Returns the new field that stands for the nearest field around `old` that remains.

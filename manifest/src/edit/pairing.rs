@@ -39,8 +39,11 @@ impl<'a> Pairing<'a> {
             new,
         };
         pairing.pair_by_place(ROOT, ROOT);
-        pairing.pair_moved_values(true);
-        pairing.pair_moved_values(false);
+        // `cloudName` keeps its key, `flavor` becomes `flavor.filter.name`, and `diskSize` becomes
+        // `sizeGiB`. The surest matches go first.
+        for key_count in [1, 3, 0] {
+            pairing.pair_moved_values(key_count);
+        }
         pairing.pair_changed_values();
         pairing.pair_moved_collections();
         pairing.pair_renamed_keys();
@@ -100,28 +103,35 @@ impl<'a> Pairing<'a> {
             as isize
     }
 
-    /// Pairs each scalar that left its place with an equal one that is new in its own.
-    fn pair_moved_values(&mut self, needs_same_key: bool) {
-        let signature = |outline: &Outline<'a>, id: FieldId| {
+    /// Pairs each scalar that left its place with an equal one that is new in its own, if they have
+    /// one of their `key_count` nearest keys in common. With a count of 0, they need none.
+    fn pair_moved_values(&mut self, key_count: usize) {
+        let signatures = |outline: &Outline<'a>, id: FieldId| {
             let value = outline[id].value;
-            if needs_same_key {
-                return Some((outline.nearest_key(id), value));
+            // That two flags with different keys are both `true` says nothing.
+            if key_count != 1 && !value.is_string() && !value.is_number() {
+                return Vec::new();
             }
-            // That two flags are both `true` says nothing.
-            (value.is_string() || value.is_number()).then_some(("", value))
+            if key_count == 0 {
+                return vec![("", value)];
+            }
+            let keys = outline.ancestors(id).filter_map(|id| outline[id].key);
+            keys.take(key_count).map(|key| (key, value)).collect()
         };
         let mut left: HashMap<_, VecDeque<_>> = HashMap::new();
         for id in scalars(&self.old, ROOT).filter(|&id| self.destination[id].is_none()) {
-            if let Some(signature) = signature(&self.old, id) {
+            for signature in signatures(&self.old, id) {
                 left.entry(signature).or_default().push_back(id);
             }
         }
         let arrived: Vec<_> =
             scalars(&self.new, ROOT).filter(|&id| self.origin[id].is_none()).collect();
         for new in arrived {
-            if let Some(signature) = signature(&self.new, new)
-                && let Some(old) = left.get_mut(&signature).and_then(VecDeque::pop_front)
-            {
+            let found = signatures(&self.new, new).into_iter().find_map(|signature| {
+                let queue = left.get_mut(&signature)?;
+                std::iter::from_fn(|| queue.pop_front()).find(|&id| self.destination[id].is_none())
+            });
+            if let Some(old) = found {
                 self.pair(old, new);
             }
         }

@@ -208,6 +208,16 @@ fn ranks(pairing: &Pairing<'_>, places: &[Place<'_>]) -> Vec<usize> {
             (Some(old), _) | (None, Some(old)) => places[old].offset,
             (None, None) => first_inside.unwrap_or(usize::MAX),
         };
+        // In a mapping that is itself new, a new field keeps its place, as `key` before `value`.
+        if pairing.replaced[id].is_none_or(|old| !pairing.old[old].value.is_object()) {
+            let mut previous = 0;
+            for &child in &pairing.new[id].children {
+                if ranks[child] == usize::MAX {
+                    ranks[child] = previous;
+                }
+                previous = ranks[child];
+            }
+        }
     }
     ranks
 }

@@ -41,6 +41,9 @@ spec:
         diskSize: ${SIZE} # GiB
         availabilityZone: 'a'
       image: node
+      serverMetadata:
+        # For billing.
+        team: node # Not the image.
 ";
 
 const NEW: &str = "\
@@ -60,11 +63,15 @@ spec:
       rootVolume:
         sizeGiB: ${SIZE} # GiB
         availabilityZone:
-          name: 'a'
           from: Name
+          name: 'a'
       image:
         filter:
           name: node
+      serverMetadata:
+        # For billing.
+        - key: team
+          value: node # Not the image.
 ";
 
 fn folder(files: &[(&str, &str)]) -> TempDir {
