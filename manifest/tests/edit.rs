@@ -45,6 +45,7 @@ fn only_the_changed_value_differs() {
         "\u{feff}size: 1\r\ntext: |\r\n  # Not a comment.\r\n  a\r\n",
         "a: b\rsize: 1\r",
         "a: b\nsize: 1",
+        "a: b\nc: d\r\nsize: 1\r\ne: f\n",
         "size: 1\n# No line end.",
         "size: 1\ntext: |\n  No line end.",
         "size: 1\ntext: |+\n  a\n\n\n---\na: b\n",
@@ -149,8 +150,11 @@ proptest! {
             let old = json!({"apiVersion": "v1", "kind": "A", "a": a, "b": [b, {"c": 1}]});
             (Just(old.clone()), damaged(old, 4))
         }),
+        // With more than one, the object has a layout of its own, and is not written afresh.
+        spaces in " {1,3}",
     ) {
-        let text = edit(&to_yaml(&old).unwrap(), |object| *object = new.clone());
+        let old = to_yaml(&old).unwrap().replace("\nkind: A", &format!("\nkind:{spaces}A"));
+        let text = edit(&old, |object| *object = new.clone());
         let read: Vec<_> = Reader::new(text.as_bytes()).map(|it| it.unwrap().to_json()).collect();
         prop_assert_eq!(read, [new]);
     }

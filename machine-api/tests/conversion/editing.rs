@@ -58,6 +58,8 @@ proptest! {
         source in objects().prop_flat_map(|object| damaged(object, 2)),
         version in select(&VERSIONS[..]),
         layout in 0..5,
+        // With more than one, the object has a layout of its own, and is not written afresh.
+        spaces in " {1,3}",
     ) {
         let expected = convert_template(object(&source), version);
         prop_assume!(expected.is_ok());
@@ -73,6 +75,7 @@ proptest! {
             3 => with_comments(&manifest::to_yaml(&list).unwrap()),
             _ => (format!("{source:#}\n"), 0),
         };
+        let text = text.replace("kind: ", &format!("kind:{spaces}"));
         // JSON leaves unescaped a few characters that YAML forbids.
         prop_assume!(Reader::new(text.as_bytes()).all(|document| document.is_ok()));
 

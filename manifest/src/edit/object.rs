@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::comments::Comments;
 use super::extent::Extent;
-use super::outline::ROOT;
+use super::outline::{Place, ROOT};
 use super::pairing::Pairing;
 use super::patch::Patcher;
 use super::read_back::read_back;
@@ -54,7 +54,8 @@ pub(super) fn edit(
         texts.find(|text| read_back(text, new).is_some())
     };
     let mut edited = None;
-    if pairing.old.fields.len().max(pairing.new.fields.len()) <= MAX_PATCHED_FIELDS {
+    let field_count = pairing.old.fields.len().max(pairing.new.fields.len());
+    if field_count <= MAX_PATCHED_FIELDS && !has_usual_layout(&bare, old, source, &places, extent) {
         let patcher = Patcher { pairing: &pairing, places: &places, renderer: &renderer };
         edited = patcher.apply(&bare).and_then(with_comments);
     }
@@ -71,6 +72,19 @@ pub(super) fn edit(
         return Some(shorter.to_owned());
     }
     Some(edited.to_owned())
+}
+
+/// Returns whether writing `old` afresh gives its `text` again, as it does for what kubectl prints.
+/// Then there is no layout to lose, and writing the new object is several times faster than editing.
+fn has_usual_layout(
+    text: &str,
+    old: &Value,
+    source: &str,
+    places: &[Place<'_>],
+    extent: &Extent,
+) -> bool {
+    let unchanged = Pairing::unchanged(old);
+    write_afresh(&Renderer::new(&unchanged, source, places), extent) == text
 }
 
 fn write_afresh(renderer: &Renderer<'_>, extent: &Extent) -> String {

@@ -50,6 +50,13 @@ impl<'a> Pairing<'a> {
         pairing
     }
 
+    /// Pairs each field of `object` with itself.
+    pub(super) fn unchanged(object: &'a Value) -> Self {
+        let (old, new) = (Outline::new(object), Outline::new(object));
+        let same: Vec<_> = (0..old.fields.len()).map(Some).collect();
+        Self { old, new, replaced: same.clone(), origin: same.clone(), destination: same }
+    }
+
     fn pair(&mut self, old: FieldId, new: FieldId) {
         self.destination[old] = Some(new);
         self.origin[new].get_or_insert(old);

@@ -1,10 +1,10 @@
 //! Has yaml-edit change the fields of an object that differ from the new version.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::str::FromStr;
 
 use serde_json::Value;
-use yaml_edit::{Mapping, Sequence, YamlFile, YamlNode};
+use yaml_edit::{Mapping, MappingEntry, Sequence, YamlFile, YamlNode};
 
 use super::outline::{FieldId, Place, ROOT};
 use super::pairing::Pairing;
@@ -52,37 +52,52 @@ impl Patcher<'_> {
         in_flow: bool,
     ) -> Option<()> {
         let in_flow = in_flow || mapping.is_flow_style();
-        let old_key = |id: FieldId| self.pairing.old[id].key.unwrap_or_default();
-        let mut old_entries = self.pairing.old[old].children.clone();
-        old_entries.retain(|&id| mapping.contains_key(old_key(id)));
-        old_entries.sort_by_key(|&id| self.places[id].offset);
+        let old_entries = self.written_entries(mapping, old);
+        let written: HashMap<_, _> = old_entries.iter().map(|(id, entry)| (*id, entry)).collect();
 
         // Each new key goes after the old one that it came from, before that one is removed.
-        let mut passed = old_entries.iter().peekable();
+        let mut passed = old_entries.iter().map(|(id, _)| *id).peekable();
         let mut previous = None;
         for entry in self.renderer.children(new) {
             let rank = self.renderer.rank(entry);
-            while let Some(&id) = passed.next_if(|&&id| self.places[id].offset <= rank) {
-                previous = Some(old_key(id));
+            while let Some(id) = passed.next_if(|&id| self.places[id].offset <= rank) {
+                previous = self.pairing.old[id].key;
             }
-            let key = self.pairing.new[entry].key?;
-            if self.pairing.replaced[entry].is_none() {
-                let (new_key, value) = (self.key(entry, in_flow)?, self.value(entry, in_flow)?);
+            let Some(old_entry) = self.pairing.replaced[entry] else {
+                let (key, value) = (self.key(entry, in_flow)?, self.value(entry, in_flow)?);
                 match previous {
-                    Some(previous) => mapping.insert_after(previous, new_key, value),
-                    None => mapping.insert_before(old_key(**passed.peek()?), new_key, value),
+                    Some(previous) => mapping.insert_after(previous, key, value),
+                    None => {
+                        mapping.insert_before(self.pairing.old[*passed.peek()?].key?, key, value)
+                    }
                 };
-                previous = Some(key);
-            } else if self.is_changed(entry)
-                && self.edit_collection(&mapping.get(key)?, entry, in_flow).is_none()
-            {
-                mapping.set(key, self.value(entry, in_flow)?);
+                previous = self.pairing.new[entry].key;
+                continue;
+            };
+            if self.is_changed(entry) {
+                let old_entry = written.get(&old_entry)?;
+                if self.edit_collection(&old_entry.value_node()?, entry, in_flow).is_none() {
+                    mapping.set(old_entry.key_node()?, self.value(entry, in_flow)?);
+                }
             }
         }
         for removed in self.removed(old, new) {
-            mapping.remove(old_key(removed))?;
+            mapping.remove(written.get(&removed)?.key_node()?)?;
         }
         Some(())
+    }
+
+    /// Returns the old entries that are written in `mapping` itself, in the order of the text.
+    fn written_entries(&self, mapping: &Mapping, old: FieldId) -> Vec<(FieldId, MappingEntry)> {
+        let mut ids = self.pairing.old[old].children.clone();
+        ids.sort_by_key(|&id| self.places[id].offset);
+        let entries: Vec<_> = mapping.entries().collect();
+        // Looking a key up is the slowest thing that yaml-edit does, and is needed only beside `<<`.
+        if entries.len() == ids.len() && ids.iter().all(|&id| !self.places[id].is_copy) {
+            return ids.into_iter().zip(entries).collect();
+        }
+        let find = |id: FieldId| Some((id, mapping.find_entry_by_key(self.pairing.old[id].key?)?));
+        ids.into_iter().filter_map(find).collect()
     }
 
     fn edit_list(&self, list: &Sequence, old: FieldId, new: FieldId, in_flow: bool) -> Option<()> {

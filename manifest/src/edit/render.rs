@@ -247,6 +247,9 @@ fn spelling<'a>(text: &'a str, node: &Node) -> Option<&'a str> {
         return None;
     }
     let written = text.get(node.span.start as usize..node.span.end as usize)?;
+    if matches!(&node.data, Data::String(value) if inline_text(value) == written) {
+        return Some(written);
+    }
     let entry = parse_line(&format!("key: {written}"))?;
     entry.get("key")?.has_same_data(node).then_some(written)
 }

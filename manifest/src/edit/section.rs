@@ -1,5 +1,6 @@
 //! Edits the objects in one document of a stream, and checks the result by reading it back.
 
+use std::collections::{HashMap, VecDeque};
 use std::fmt;
 use std::io::{self, Write};
 use std::ops::Range;
@@ -112,7 +113,7 @@ impl Section {
                 return Err(EditError::ReadsBackDifferently { location });
             }
         }
-        let text = with_line_ends_of(&original.text, text);
+        let text = with_line_ends_of(&original.text, &text);
         Ok(Edited { text, is_changed: true, ..original })
     }
 }
@@ -192,18 +193,31 @@ fn is_whole_text(text: &str, replacements: &[Replacement]) -> bool {
     matches!(&text[..range.start], "" | "---\n") && range.end == text.len()
 }
 
-/// Gives `text` the byte order mark of `original`, and the line end that most of its lines have.
-fn with_line_ends_of(original: &str, mut text: String) -> String {
-    let line_feeds = original.matches('\n').count();
-    if original.matches("\r\n").count() * 2 > line_feeds {
-        text = text.replace('\n', "\r\n");
-    } else if line_feeds == 0 && original.contains('\r') {
-        text = text.replace('\n', "\r");
+/// Gives `text` the byte order mark and the line ends of `original`. A line that is new gets the
+/// end of the one above it.
+fn with_line_ends_of(original: &str, text: &str) -> String {
+    let mut result = String::from(if original.starts_with(BOM) { BOM } else { "" });
+    if !original.contains('\r') {
+        return result + text;
     }
-    if original.starts_with(BOM) {
-        text.insert_str(0, BOM);
+    if !original.contains('\n') {
+        return result + &text.replace('\n', "\r");
     }
-    text
+    let mut ends: HashMap<_, VecDeque<_>> = HashMap::new();
+    let mut first_end = None;
+    for line in original.trim_start_matches(BOM).split_inclusive('\n') {
+        let Some(line) = line.strip_suffix('\n') else { break };
+        let (line, end) = line.strip_suffix('\r').map_or((line, "\n"), |line| (line, "\r\n"));
+        ends.entry(line).or_default().push_back(end);
+        first_end.get_or_insert(end);
+    }
+    let mut end = first_end.unwrap_or("\n");
+    for line in text.split_inclusive('\n') {
+        let Some(line) = line.strip_suffix('\n') else { return result + line };
+        end = ends.get_mut(line).and_then(VecDeque::pop_front).unwrap_or(end);
+        result.extend([line, end]);
+    }
+    result
 }
 
 /// Holds the text of a [`Section`] after an edit.
