@@ -136,6 +136,13 @@ fn an_alias_keeps_its_value_when_its_anchor_changes() {
 }
 
 #[test]
+fn an_item_that_changes_its_version_no_longer_takes_it_from_its_list() {
+    let list = "apiVersion: v1\nkind: AList\nitems:\n- size: 1 # Beside.\n";
+    let new = edit(list, |item| item["apiVersion"] = "v2".into());
+    assert_eq!(new, list.replace("- size", "- apiVersion: v2\n  kind: A\n  size"));
+}
+
+#[test]
 fn a_very_wide_object_keeps_its_order_and_its_comments() {
     let text: String = (0..5000).rev().map(|n| format!("k{n}: ${{V{n}}} # {n}\n")).collect();
     assert_eq!(edit(&format!("{text}size: 1\n"), resize), format!("{text}size: 2\n"));

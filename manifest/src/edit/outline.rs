@@ -29,7 +29,7 @@ pub(super) struct Place<'a> {
     /// The key as it is written.
     pub(super) key: &'a str,
     pub(super) node: &'a Node,
-    /// Whether an alias or a merge key brought the field here from its place.
+    /// Whether the field is written elsewhere, as one that an alias or a merge key brings is.
     pub(super) is_copy: bool,
 }
 
@@ -88,7 +88,9 @@ impl<'a> Outline<'a> {
                 };
                 let offset = span.start as usize;
                 let key = text.get(offset..span.end as usize).unwrap_or_default();
-                let is_copy = parent.is_copy || offset < parent.offset;
+                // An item of a `MachineList` may get its type from the list.
+                let is_implied = self[child].key.is_some() && node.span.start == span.start;
+                let is_copy = parent.is_copy || offset < parent.offset || is_implied;
                 places[child] = Place { offset, key, node, is_copy };
             }
         }

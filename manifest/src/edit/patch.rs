@@ -26,7 +26,8 @@ impl Patcher<'_> {
         let file = YamlFile::from_str(text).ok()?;
         let root = file.document()?.as_mapping()?;
         self.edit_mapping(&root, ROOT, ROOT, false)?;
-        Some(file.to_string())
+        // Anything after the last line end would run into the next item of a `List`.
+        Some(file.to_string()).filter(|edited| edited.ends_with('\n'))
     }
 
     fn edit_collection(&self, node: &YamlNode, new: FieldId, in_flow: bool) -> Option<()> {
@@ -92,7 +93,7 @@ impl Patcher<'_> {
         let mut ids = self.pairing.old[old].children.clone();
         ids.sort_by_key(|&id| self.places[id].offset);
         let entries: Vec<_> = mapping.entries().collect();
-        // Looking a key up is the slowest thing that yaml-edit does, and is needed only beside `<<`.
+        // Looking a key up is slow in yaml-edit, and is needed only beside `<<`.
         if entries.len() == ids.len() && ids.iter().all(|&id| !self.places[id].is_copy) {
             return ids.into_iter().zip(entries).collect();
         }
