@@ -1,6 +1,7 @@
 //! Editing the text of a manifest.
 
-#![cfg(all(test, feature = "edit"))]
+#![cfg(test)]
+#![cfg(feature = "edit")]
 
 use machine_api_manifest::edit::Editor;
 use machine_api_manifest::{Reader, to_yaml};

@@ -90,7 +90,10 @@ proptest! {
 
 #[test]
 fn a_placeholder_converts_as_the_value_that_it_stands_for() {
-    let spec = |size: Value, trunk: Value| json!({"trunk": trunk, "rootVolume": {"diskSize": size, "availabilityZone": "a"}});
+    let spec = |size: Value, trunk: Value| {
+        let volume = json!({"diskSize": size, "availabilityZone": "a"});
+        json!({"trunk": trunk, "rootVolume": volume})
+    };
     let template = machine(ALPHA7, spec(json!("${SIZE}"), json!("${TRUNK}")));
     let result = convert_template(object(&template), HUB).unwrap();
     assert_eq!(result.warnings, []);

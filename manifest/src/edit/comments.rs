@@ -1,4 +1,4 @@
-//! Takes the comments out of an object's text, and puts each back beside the field that it is about.
+//! Takes the comments out of an object's text, and puts each back beside its field.
 //!
 //! yaml-edit leaves a comment on its line, while a conversion renames and moves the field.
 

@@ -1,4 +1,4 @@
-//! Finds the text of each object in a document, so that the items of a `List` are edited one by one.
+//! Finds the text of each object in a document, so that a `List` is edited item by item.
 
 use std::collections::HashMap;
 use std::ops::Range;

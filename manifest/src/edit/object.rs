@@ -75,7 +75,7 @@ pub(super) fn edit(
 }
 
 /// Returns whether writing `old` afresh gives its `text` again, as it does for what kubectl prints.
-/// Then there is no layout to lose, and writing the new object is several times faster than editing.
+/// Then there is no layout to lose, and writing is several times faster than editing.
 fn has_usual_layout(
     text: &str,
     old: &Value,

@@ -13,8 +13,8 @@ use crate::Document;
 /// The most references that are returned for one object.
 const MAX_REFERENCES: usize = 100;
 
-/// Describes a reference, such as an `infrastructureRef`, that names the version that its object had
-/// before a conversion.
+/// Describes a reference, such as an `infrastructureRef`, that names the version that its object
+/// had before a conversion.
 ///
 /// It is displayed as a message that says what to change.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -65,9 +65,14 @@ impl Section {
         &self.documents
     }
 
+    /// Returns the section's text, with `\n` line ends. It may hold secrets.
+    pub fn text(&self) -> &str {
+        &self.source.text
+    }
+
     /// Returns whether the section's text is JSON.
     pub fn is_json(&self) -> bool {
-        object::is_json(&self.source.text)
+        object::is_json(self.text())
     }
 
     /// Calls `change` with each object that could be read, and writes what it returns in that
