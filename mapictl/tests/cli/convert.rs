@@ -167,9 +167,10 @@ fn in_place_rewrites_only_the_files_that_change() {
 
 #[test]
 fn in_place_changes_no_file_if_anything_fails() {
+    let broken = format!("{OLD}a: [");
     let too_old = OLD.replace("v1alpha7", "v1alpha5");
     let cases: [(&str, &[&str], i32); 6] = [
-        ("a: [", &[], 1),
+        (&broken, &[], 1),
         (&too_old, &[], 1),
         (DEPLOYMENT, &["--strict"], 1),
         ("", &["missing.yaml"], 2),
