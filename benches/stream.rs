@@ -15,7 +15,12 @@ type Fallible<T> = Result<T, Box<dyn Error>>;
 fn main() -> Fallible<()> {
     let mapictl = std::env::current_exe()?.with_file_name("..").join("mapictl");
     for count in [10_000, 100_000] {
-        let text = format!("---\n{DOCUMENT}").repeat(count);
+        let mut text = String::new();
+        for index in 0..count {
+            // Each gets a name of its own, since a repeated one is a warning.
+            text += "---\n";
+            text += &DOCUMENT.replacen("\n  name: ", &format!("\n  name: n{index}-"), 1);
+        }
         let mut file = tempfile::NamedTempFile::new()?;
         file.write_all(text.as_bytes())?;
         // In turns, so that a busy moment does not fall on one side alone.

@@ -62,7 +62,8 @@ fn a_provider_spec_is_typed_by_its_kind() {
     assert_errors(json!({"blockDevices": [{"ebs": {"volumeSize": "120"}}]}), &size, &size);
     assert_errors(json!({"placement": {"zone": "a"}}), &[], &["/placement"]);
     assert_errors(json!({"keyName": 5}), &[], &["/keyName"]);
-    let other_platform = json!({"kind": "KubevirtMachineProviderSpec", "networkInterfaceType": "efa"});
+    let other_platform =
+        json!({"kind": "KubevirtMachineProviderSpec", "networkInterfaceType": "efa"});
     assert_errors(other_platform, &[], &[]);
 
     assert_eq!(strict.errors(&fixtures::full_machine_set()), [""; 0]);
@@ -117,4 +118,20 @@ fn corpus_is_refused_by_a_schema_only_where_the_library_has_a_finding() {
     }
     assert_eq!(wrong, [""; 0]);
     assert!(checked > 100 && refused > 5, "{checked} {refused}");
+}
+
+#[test]
+fn a_control_planes_template_may_lack_what_its_failure_domains_give() {
+    let validators = Validators::new(UnknownFields::Allow);
+    let errors_in_spec = |value: Value| {
+        let template = json!({"spec": {"providerSpec": {"value": value}}});
+        let set = json!({
+            "apiVersion": "machine.openshift.io/v1",
+            "kind": "ControlPlaneMachineSet",
+            "spec": {"template": {"machines_v1beta1_machine_openshift_io": template}},
+        });
+        validators.errors(&set).iter().filter(|place| place.contains("/providerSpec")).count()
+    };
+    assert_eq!(errors_in_spec(json!({"kind": "VSphereMachineProviderSpec"})), 0);
+    assert_eq!(errors_in_spec(json!({"kind": "VSphereMachineProviderSpec", "numCPUs": "4"})), 1);
 }

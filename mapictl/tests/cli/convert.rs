@@ -221,3 +221,13 @@ fn each_yaml_file_of_the_corpus_comes_back_byte_for_byte() {
     }
     assert!(count > 200, "{count}");
 }
+
+#[test]
+fn in_place_passes_over_what_is_not_a_manifest_in_a_folder() {
+    let (patch, helm) = ("- op: remove\n  path: /a\n", "{{- if .Values.a }}\nkind: Service\n");
+    let folder = folder(&[("a.yaml", &format!("{helm}{OLD}")), ("b.yaml", patch)]);
+    assert_eq!(convert_in(&folder, &["--in-place", "--to", HUB, "a.yaml"]).status, 1);
+    let output = convert_in(&folder, &["--in-place", "--to", HUB, "."]);
+    assert_eq!(output.status, 0, "{}", output.err);
+    assert_eq!(contents(&folder), [&format!("{helm}{NEW}"), patch]);
+}

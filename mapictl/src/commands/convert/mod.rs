@@ -13,7 +13,7 @@ use std::io;
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 use machine_api::manifest::edit::{Edited, Editor, Section};
-use machine_api::manifest::{Document, ReadError, to_yaml};
+use machine_api::manifest::{Document, Outline, ReadError, to_yaml};
 use machine_api::types::Object;
 use machine_api::validation::Context;
 use serde::Serialize;
@@ -25,6 +25,7 @@ use self::stream::Stream;
 use crate::args::Inputs;
 use crate::console::{Console, ExitStatus, Format};
 use crate::files::{Input, is_stdin, open_all};
+use crate::found::Unreadable;
 use crate::input::{io_failure, only_manages_machines, report_read_error};
 
 /// Holds the arguments of `mapictl convert`.
@@ -63,7 +64,7 @@ pub(crate) fn run(args: &ConvertArgs, context: &Context, console: &mut Console) 
     if args.in_place && console.format == Format::Json {
         return Err(io::Error::other("--in-place keeps each file's format; leave out --output"));
     }
-    let mut run = Run { args, context, console, has_documents: false };
+    let mut run = Run { args, context, console, has_documents: false, is_foreign: false };
     let mut stream = Stream::new();
     let mut replacements = Vec::new();
     for opened in open_all(&args.inputs.paths) {
@@ -89,6 +90,8 @@ struct Run<'a> {
     context: &'a Context,
     console: &'a mut Console,
     has_documents: bool,
+    /// Whether the current section was found in a folder, and is not meant as one of our kinds.
+    is_foreign: bool,
 }
 
 impl Run<'_> {
@@ -96,6 +99,7 @@ impl Run<'_> {
         stream.start_file();
         for section in Editor::new(input.content).named(&*input.name) {
             let Some(section) = self.or_report(section, &input.name) else { continue };
+            self.is_foreign = input.found_at.is_some() && is_foreign(&section);
             // JSON objects cannot be joined to YAML as they are, and a `List` with an item that
             // cannot be read is written without that item.
             if self.console.format == Format::Json
@@ -124,7 +128,7 @@ impl Run<'_> {
                 Ok(data) => {
                     stream.print(&to_yaml(&data).map_err(io::Error::other)?, self.console)?
                 }
-                Err(error) => report_read_error(&error, self.console),
+                Err(error) => self.report(&error),
             }
         }
         Ok(())
@@ -139,12 +143,13 @@ impl Run<'_> {
 
     /// Writes a file's new text beside it, and returns that unless nothing in the file changes.
     fn stage_file(&mut self, input: Input) -> Option<Replacement> {
-        let Input { name, content, .. } = input;
+        let Input { name, content, found_at } = input;
         let staged = Draft::new(&name).and_then(|mut draft| {
             for section in Editor::new(content).named(&*name) {
                 let Some(section) = self.or_report(section, &name) else { continue };
+                self.is_foreign = found_at.is_some() && is_foreign(&section);
                 for error in section.documents().iter().filter_map(|it| it.as_ref().err()) {
-                    report_read_error(error, self.console);
+                    self.report(error);
                 }
                 if let Some(edited) = self.edit(section)
                     && !self.console.has_failed()
@@ -167,7 +172,7 @@ impl Run<'_> {
             Ok(object) if may_change => object,
             Ok(_) => None,
             Err(error) => {
-                report_read_error(&error, self.console);
+                self.report(&error);
                 None
             }
         });
@@ -181,6 +186,12 @@ impl Run<'_> {
         Ok(Converter { args, context, document, console }.apply(object))
     }
 
+    fn report(&mut self, error: &ReadError) {
+        if !self.is_foreign {
+            report_read_error(error, self.console);
+        }
+    }
+
     fn or_report(&mut self, section: Result<Section, ReadError>, file: &str) -> Option<Section> {
         let error = match section {
             Ok(section) => return Some(section),
@@ -192,6 +203,10 @@ impl Run<'_> {
         }
         None
     }
+}
+
+fn is_foreign(section: &Section) -> bool {
+    Unreadable::of(Some(Outline::of(section.text()))) == Unreadable::Foreign
 }
 
 /// Holds the data of a document. A typed object writes its keys in the order of its fields.

@@ -68,6 +68,11 @@ const OTHER_CODES: &[(&str, &str)] = &[
          was edited since. Set it again if you need it.",
     ),
     (
+        "stale-reference",
+        "A reference still names the version that its object was converted from. Change its \
+         `apiVersion` together with the object.",
+    ),
+    (
         "syntax",
         "The text is not YAML or JSON, or is YAML that JSON cannot hold. If the file is a \
          template, render it first.",
