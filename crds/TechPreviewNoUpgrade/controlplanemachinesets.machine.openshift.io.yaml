@@ -617,6 +617,7 @@ spec:
               replicas:
                 description: "How many machines there are; none when unset. An update adds one for a while."
                 format: int32
+                minimum: 0.0
                 type: integer
               unavailableReplicas:
                 description: "How many more machines must become ready to reach `spec.replicas`; none when unset."
