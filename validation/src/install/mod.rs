@@ -5,8 +5,9 @@
 //! fencing entry, and `hosts` compares the entries with the bare-metal hosts. `ibmcloud` checks
 //! that platform's settings, and `paths` names the fields that these files share.
 //!
-//! `networks` reads the address ranges, with their defaults. `overlaps`, `ip_versions` and
-//! `network_sizes` check them, and `virtual_ips` checks the addresses of the API and ingress.
+//! `networks` reads the address ranges, with their defaults. `overlaps`, `ip_versions`,
+//! `network_sizes` and `join_subnet` check them, and `virtual_ips` checks the addresses of the API
+//! and ingress.
 //!
 //! An install-config does not say which installer will read it. So what only some versions refuse,
 //! or only the agent-based installer, is a warning.
@@ -15,6 +16,7 @@ mod credentials;
 mod hosts;
 mod ibmcloud;
 mod ip_versions;
+mod join_subnet;
 mod names;
 mod network_sizes;
 mod networks;
@@ -59,6 +61,7 @@ impl Rules for InstallConfig {
         overlaps::check(&networks, report);
         ip_versions::check(&networks, &platform, report);
         network_sizes::check(&networks, report);
+        join_subnet::check(self, &networks, report);
         virtual_ips::check(self, &platform, &networks, report);
     }
 

@@ -55,7 +55,7 @@ fn check_host_prefixes(networks: &Networks<'_>, report: &mut Report) {
 }
 
 /// Returns the prefix length of each node's subnet. To the installer, zero is unset.
-fn host_prefix(entry: &ClusterNetwork, range: IpNet) -> Option<i64> {
+pub(super) fn host_prefix(entry: &ClusterNetwork, range: IpNet) -> Option<i64> {
     match (entry.host_prefix.unwrap_or(0), entry.host_subnet_length.unwrap_or(0)) {
         (0, 0) => None,
         (0, host_bits) => Some(i64::from(range.max_prefix_len()) - i64::from(host_bits)),

@@ -259,3 +259,27 @@ fn each_platform_has_its_own_exceptions_for_virtual_addresses() {
     let cases: Cases<'_> = &[("{apiVIP: '2001:db8::7'}", &["error duplicate apiVIP"])];
     assert_vips("openstack", "{machineCIDR: '2001:db8::/64'}", cases);
 }
+
+#[test]
+fn the_join_subnet_goes_with_ovn_and_has_room_for_every_node() {
+    const TOO_SMALL: &[&str] = &["error out-of-range ovnKubernetesConfig.ipv4.internalJoinSubnet"];
+    let cases: Cases<'_> = &[
+        ("{clusterNetwork: [{cidr: 10.128.0.0/14, hostPrefix: 22}]}", &[]),
+        ("{}", TOO_SMALL),
+        ("{ovnKubernetesConfig: {ipv4: {internalJoinSubnet: 100.65.0.0/22}}}", &[]),
+        (
+            "{clusterNetwork: [{cidr: 10.128.0.0/14, hostPrefix: 22},
+                               {cidr: 10.132.0.0/14, hostPrefix: 22}]}",
+            TOO_SMALL,
+        ),
+        (
+            "{clusterNetwork: [{cidr: 10.128.0.0/14, hostPrefix: 8}]}",
+            &["error out-of-range clusterNetwork[0].hostPrefix"],
+        ),
+        ("{networkType: Cilium}", &["warning conflict ovnKubernetesConfig"]),
+    ];
+    let networking = "{ovnKubernetesConfig: {ipv4: {internalJoinSubnet: 100.65.0.0/23}}}";
+    assert_findings(cases, "networking.", |changes| {
+        report("none", json!({"networking": patched(yaml(networking), changes)}))
+    });
+}
