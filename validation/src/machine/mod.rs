@@ -2,8 +2,10 @@
 //!
 //! This file has the rules of a Machine, and `set` those of a MachineSet. Both call `spec` and
 //! `status` for the parts that they share. `spec` in turn checks the lifecycle hooks with `hooks`,
-//! and reaches the platform's own rules through `provider_spec`.
+//! and reaches the platform's own rules through `provider_spec`. `existing` is more lenient with a
+//! Machine that has its instance already.
 
+mod existing;
 mod hooks;
 mod provider_spec;
 mod set;
@@ -53,6 +55,7 @@ impl Rules for Machine {
             has_several_replicas: false,
         };
         spec::check(self.spec.as_ref(), machine, &Cursor::ROOT, report);
+        existing::tolerate_creation_errors(self, context, report);
         if let Some(status) = &self.status {
             status::check_conditions(&status.conditions, report);
         }

@@ -7,6 +7,7 @@ mod aws;
 mod azure;
 mod baremetal;
 mod control_plane;
+mod existing_machines;
 mod explanations;
 mod gcp;
 mod health_checks;
