@@ -90,7 +90,7 @@ impl Document {
     }
 
     /// Returns whether this is a kustomization, which need not state its kind.
-    fn is_kustomization(&self) -> bool {
+    pub(crate) fn is_kustomization(&self) -> bool {
         match self.api_version() {
             Some(version) => version.starts_with("kustomize.config.k8s.io/"),
             None => matches!(self.kind(), None | Some("Kustomization" | "Component")),

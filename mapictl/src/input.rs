@@ -10,7 +10,7 @@ use machine_api_support::text::suggest;
 
 use crate::console::{Console, ExitStatus};
 use crate::diagnostic::{Diagnostic, MAX_FINDINGS};
-use crate::files::{PathError, open_all};
+use crate::files::{Input, PathError, open_all};
 use crate::found::{Text, Unreadable, texts_of};
 
 /// The most bytes of a kind or name in a message. Each finding repeats them, and no valid name is
@@ -32,15 +32,39 @@ pub(crate) struct Decoded {
 pub(crate) fn for_each_document(
     paths: &[PathBuf],
     console: &mut Console,
-    visit: impl FnMut(Decoded, &mut Console) -> io::Result<()>,
+    mut visit: impl FnMut(Decoded, &mut Console) -> io::Result<()>,
 ) -> io::Result<()> {
-    let decode_others = |document| {
-        if only_manages_machines(&document) {
-            return Ok(Decoded { document, object: None });
+    for opened in open_all(paths) {
+        match opened {
+            Ok(input) => for_each_document_in(input, console, &mut visit)?,
+            Err(error) => error.report(console),
         }
-        decode(document)
-    };
-    for_each_decoded(paths, console, decode_others, visit)
+    }
+    Ok(())
+}
+
+/// Works like [`for_each_document`], on one open file.
+pub(crate) fn for_each_document_in(
+    input: Input,
+    console: &mut Console,
+    mut visit: impl FnMut(Decoded, &mut Console) -> io::Result<()>,
+) -> io::Result<()> {
+    let name = input.name.clone();
+    for Text { unparsed, outline } in texts_of(input) {
+        for document in unparsed.parse() {
+            if let Some(error) = io_failure(&name, &document) {
+                error.report(console);
+                continue;
+            }
+            match document.and_then(decode) {
+                Ok(decoded) => visit(decoded, console)?,
+                // A template of ours fails, since leaving it out would do half a job.
+                Err(_) if Unreadable::of(outline) == Unreadable::Foreign => {}
+                Err(error) => report_read_error(&error, console),
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Returns whether the document is meant as one of these kinds, even with a wrong `apiVersion`, or
@@ -58,40 +82,6 @@ pub(crate) fn only_manages_machines(document: &Document) -> bool {
     suggest(written, kinds.into_iter().map(Kind::name).filter(is_similar_in_length)).is_some()
 }
 
-/// Works like [`for_each_document`], but leaves it to `decode` which documents get an object.
-pub(crate) fn for_each_decoded(
-    paths: &[PathBuf],
-    console: &mut Console,
-    decode: fn(Document) -> Result<Decoded, ReadError>,
-    mut visit: impl FnMut(Decoded, &mut Console) -> io::Result<()>,
-) -> io::Result<()> {
-    for opened in open_all(paths) {
-        let input = match opened {
-            Ok(input) => input,
-            Err(error) => {
-                error.report(console);
-                continue;
-            }
-        };
-        let name = input.name.clone();
-        for Text { unparsed, outline } in texts_of(input) {
-            for document in unparsed.parse() {
-                if let Some(error) = io_failure(&name, &document) {
-                    error.report(console);
-                    continue;
-                }
-                match document.and_then(decode) {
-                    Ok(decoded) => visit(decoded, console)?,
-                    // A template of ours fails, since leaving it out would do half a job.
-                    Err(_) if Unreadable::of(outline) == Unreadable::Foreign => {}
-                    Err(error) => report_read_error(&error, console),
-                }
-            }
-        }
-    }
-    Ok(())
-}
-
 /// Returns an error for the whole file if reading it failed, as opposed to parsing one document.
 pub(crate) fn io_failure(file: &str, document: &Result<Document, ReadError>) -> Option<PathError> {
     let Err(error) = document else { return None };
@@ -99,8 +89,8 @@ pub(crate) fn io_failure(file: &str, document: &Result<Document, ReadError>) -> 
     Some(PathError::Unreadable(format!("cannot read {file}: {message}")))
 }
 
-pub(crate) fn decode(document: Document) -> Result<Decoded, ReadError> {
-    let object = document.object()?;
+fn decode(document: Document) -> Result<Decoded, ReadError> {
+    let object = if only_manages_machines(&document) { None } else { document.object()? };
     Ok(Decoded { document, object })
 }
 

@@ -5,6 +5,7 @@
 //! - `args` has the groups of arguments that several commands share.
 //! - `files` opens the inputs, `input` decodes them, and `found` judges those in a folder.
 //!   `infrastructure`, `user_data` and `small_file` read particular inputs.
+//! - `sources` learns from `kustomize` which files are patches, and `left_out` warns of those.
 //! - `cloud` and `ibmcloud` pair an object with its provider, which makes it a `resource`.
 //! - `console` prints the results and each `diagnostic`, and keeps the exit status.
 
@@ -20,9 +21,12 @@ mod found;
 mod ibmcloud;
 mod infrastructure;
 mod input;
+mod kustomize;
+mod left_out;
 mod provider_options;
 mod resource;
 mod small_file;
+mod sources;
 mod user_data;
 
 use std::process::ExitCode;

@@ -11,12 +11,29 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 
+use crate::files::{Exclusion, Search};
+
 /// Holds the paths of the manifests to read.
 #[derive(Args)]
 pub(crate) struct Inputs {
     /// YAML or JSON files, folders to search for them, or - for standard input
     #[arg(required = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub(crate) paths: Vec<PathBuf>,
+}
+
+/// Holds the flag that narrows the search of a folder.
+#[derive(Args)]
+pub(crate) struct SearchArgs {
+    /// Leave out what matches GLOB when a folder is searched, such as 'charts' or 'test/**/*.json'
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<Exclusion>,
+}
+
+impl SearchArgs {
+    /// Returns a search that also finds files such as `set.yaml.j2`.
+    pub(crate) fn with_templates(&self) -> Search<'_> {
+        Search { exclusions: &self.exclude, finds_templates: true }
+    }
 }
 
 /// Holds the flag that selects an OpenStack cloud.

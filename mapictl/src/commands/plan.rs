@@ -11,10 +11,12 @@ use machine_api::types::install::InstallConfig;
 use machine_api::types::machine::v1beta1::ProviderSpecValue;
 use serde::Serialize;
 
-use crate::args::{Inputs, ZoneArgs};
+use crate::args::{Inputs, SearchArgs, ZoneArgs};
 use crate::cloud::no_provider_message;
 use crate::console::{Console, ExitStatus, Format};
-use crate::input::{Decoded, display_name_of, for_each_document, validate_and_report};
+use crate::input::{Decoded, display_name_of, for_each_document_in, validate_and_report};
+use crate::left_out::{Inner, warn_of_file};
+use crate::sources;
 
 /// The cluster ID that a plan shows when none was given.
 const PLACEHOLDER_ID: &str = "cluster-id";
@@ -24,6 +26,9 @@ const PLACEHOLDER_ID: &str = "cluster-id";
 pub(crate) struct PlanArgs {
     #[command(flatten)]
     pub(crate) inputs: Inputs,
+
+    #[command(flatten)]
+    search: SearchArgs,
 
     #[command(flatten)]
     zone: ZoneArgs,
@@ -65,8 +70,14 @@ pub(crate) fn run(args: &PlanArgs, context: &Context, console: &mut Console) -> 
         planner = planner.with_failure_domain(zone);
     }
     let mut plans = Vec::new();
-    for_each_document(&args.inputs.paths, console, |Decoded { document, object }, console| {
-        let Some(object) = object else { return Ok(()) };
+    for_each_whole_document(args, console, |Decoded { document, object }, console| {
+        let Some(object) = object else {
+            for inner in Inner::all_in(&document) {
+                let why = "is skipped, since it is inside another object; render that first";
+                inner.warn(&document, why, console);
+            }
+            return Ok(());
+        };
         // A mistake in a machine that is skipped anyway must not fail the others' plan.
         if let Some(ProviderSpecValue::Other(_)) = object.provider_spec()
             && let Err(error @ PlanError::NoProvider { kind: Some(_), .. }) =
@@ -95,6 +106,30 @@ pub(crate) fn run(args: &PlanArgs, context: &Context, console: &mut Console) -> 
         Format::Text => print_text(&plans, console),
         Format::Json => print_json(&plans, console),
     }
+}
+
+/// Calls `visit` with each document, and warns of the templates and patches in a folder.
+fn for_each_whole_document(
+    args: &PlanArgs,
+    console: &mut Console,
+    mut visit: impl FnMut(Decoded, &mut Console) -> io::Result<()>,
+) -> io::Result<()> {
+    for opened in sources::open_each(&args.inputs.paths, &args.search.with_templates()) {
+        match opened {
+            Ok((source, input)) if source.is_template => {
+                let why = "is skipped, since it is in a template; render that first";
+                warn_of_file(input, why, console);
+            }
+            Ok((source, input)) if source.patch.is_some() => {
+                let why = "is skipped, since it is a patch; to plan what it gives, run \
+                           `kustomize build FOLDER | mapictl plan -`";
+                warn_of_file(input, why, console);
+            }
+            Ok((_, input)) => for_each_document_in(input, console, &mut visit)?,
+            Err(error) => error.report(console),
+        }
+    }
+    Ok(())
 }
 
 fn print_text(plans: &[RenderedPlan], console: &mut Console) -> io::Result<()> {

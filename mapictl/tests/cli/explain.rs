@@ -115,3 +115,17 @@ fn anything_else_is_wrong_usage_with_advice() {
         assert!(output.err.contains(advice) && !output.err.contains('\u{1b}'), "{}", output.err);
     }
 }
+
+#[test]
+fn the_path_of_a_finding_inside_another_object_is_explained() {
+    let expected = explain(&["spec.deletePolicy"]);
+    for outer in [
+        "objects[0]",
+        "patches[2].patch",
+        "patchesStrategicMerge[0]",
+        "spec.object-templates-raw[1].objectDefinition",
+        "spec.policy-templates[0].objectDefinition.spec.object-templates[0].objectDefinition",
+    ] {
+        assert_eq!(explain(&[&format!("{outer}.spec.deletePolicy")]), expected, "{outer}");
+    }
+}

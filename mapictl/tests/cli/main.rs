@@ -18,6 +18,7 @@ mod ibmcloud;
 mod infrastructure;
 mod inputs;
 mod kube;
+mod left_out;
 mod offline;
 mod openstack;
 #[cfg(feature = "openstack")]

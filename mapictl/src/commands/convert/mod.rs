@@ -22,17 +22,22 @@ use serde_json::Value;
 use self::in_place::{Draft, Replacement};
 use self::object::Converter;
 use self::stream::Stream;
-use crate::args::Inputs;
+use crate::args::{Inputs, SearchArgs};
 use crate::console::{Console, ExitStatus, Format};
-use crate::files::{Input, is_stdin, open_all};
+use crate::files::{Input, is_stdin};
 use crate::found::Unreadable;
 use crate::input::{io_failure, only_manages_machines, report_read_error};
+use crate::left_out::warn_of_file;
+use crate::sources;
 
 /// Holds the arguments of `mapictl convert`.
 #[derive(Args)]
 pub(crate) struct ConvertArgs {
     #[command(flatten)]
     pub(crate) inputs: Inputs,
+
+    #[command(flatten)]
+    search: SearchArgs,
 
     /// The version to convert to [default: each document's own]
     #[arg(long, value_name = "APIVERSION", value_parser = api_versions())]
@@ -64,14 +69,28 @@ pub(crate) fn run(args: &ConvertArgs, context: &Context, console: &mut Console) 
     if args.in_place && console.format == Format::Json {
         return Err(io::Error::other("--in-place keeps each file's format; leave out --output"));
     }
-    let mut run = Run { args, context, console, has_documents: false, is_foreign: false };
+    let mut run =
+        Run { args, context, console, has_documents: false, is_foreign: false, is_patch: false };
     let mut stream = Stream::new();
     let mut replacements = Vec::new();
-    for opened in open_all(&args.inputs.paths) {
-        match opened {
-            Ok(input) if args.in_place => replacements.extend(run.stage_file(input)),
-            Ok(input) => run.print_file(input, &mut stream)?,
-            Err(error) => error.report(run.console),
+    let mut search = args.search.with_templates();
+    search.finds_templates = args.to.is_some();
+    for opened in sources::open_each(&args.inputs.paths, &search) {
+        let (source, input) = match opened {
+            Ok(opened) => opened,
+            Err(error) => {
+                error.report(run.console);
+                continue;
+            }
+        };
+        run.is_patch = source.patch.is_some();
+        if source.is_template {
+            let why = "is not converted, since it is in a template; convert it by hand";
+            warn_of_file(input, why, run.console);
+        } else if args.in_place {
+            replacements.extend(run.stage_file(input));
+        } else {
+            run.print_file(input, &mut stream)?;
         }
     }
     if !run.has_documents && !console.has_failed() {
@@ -92,6 +111,8 @@ struct Run<'a> {
     has_documents: bool,
     /// Whether the current section was found in a folder, and is not meant as one of our kinds.
     is_foreign: bool,
+    /// Whether a kustomization lists the current file as a patch.
+    is_patch: bool,
 }
 
 impl Run<'_> {
@@ -181,9 +202,14 @@ impl Run<'_> {
 
     fn convert(&mut self, document: &Document) -> Result<Option<Object>, ReadError> {
         self.has_documents = true;
-        let object = if only_manages_machines(document) { None } else { document.object()? };
         let Self { args, context, console, .. } = self;
-        Ok(Converter { args, context, document, console }.apply(object))
+        let mut converter = Converter { args, context, document, console };
+        if self.is_patch {
+            converter.leave_patch();
+            return Ok(None);
+        }
+        let object = if only_manages_machines(document) { None } else { document.object()? };
+        Ok(converter.apply(object))
     }
 
     fn report(&mut self, error: &ReadError) {

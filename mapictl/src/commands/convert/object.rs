@@ -2,13 +2,14 @@
 
 use machine_api::manifest::Document;
 use machine_api::manifest::edit::{convert_template, stale_references};
-use machine_api::types::Object;
+use machine_api::types::{FieldPath, Object};
 use machine_api::validation::{Context, apply_defaults, validate};
 
 use super::ConvertArgs;
 use crate::console::Console;
 use crate::diagnostic::{Diagnostic, MAX_FINDINGS};
 use crate::input::{display_name_of, only_manages_machines};
+use crate::left_out::{Inner, is_cloud_object};
 
 /// Converts the object of one document.
 pub(super) struct Converter<'a> {
@@ -27,6 +28,18 @@ impl Converter<'_> {
         };
         self.warn_of_stale_references();
         result
+    }
+
+    /// Warns of a patch that needs converting, which only its author can do.
+    ///
+    /// A conversion would drop its `null`s and `$patch`es, and would add values, as defaults would,
+    /// that then replace those of its base.
+    pub(super) fn leave_patch(&mut self) {
+        let Some(to) = &self.args.to else { return };
+        if is_cloud_object(self.document) && self.document.api_version() != Some(to) {
+            self.warn("it is left as it is, since it is a patch; convert it by hand");
+        }
+        self.warn_of_stale_references();
     }
 
     /// Handles a document of a kind that is not converted. Only defaults can change its data.
@@ -62,10 +75,18 @@ impl Converter<'_> {
 
     fn warn_of_stale_references(&mut self) {
         let Some(to) = &self.args.to else { return };
-        for reference in stale_references(self.document, to) {
-            let diagnostic = Diagnostic::from_reference(&reference, self.document);
+        let references = stale_references(self.document, to);
+        for reference in &references {
+            let diagnostic = Diagnostic::from_reference(reference, self.document);
             self.console.fail_if_strict();
             self.console.note_diagnostic(&diagnostic, &display_name_of(self.document));
+        }
+        for inner in Inner::all_in(self.document) {
+            let is_reported = references.iter().any(|it| it.field().starts_with(&inner.field));
+            if !is_reported && inner.api_version.as_ref() != Some(to) {
+                let why = "is not converted, since it is inside another object; convert it by hand";
+                inner.warn(self.document, why, self.console);
+            }
         }
     }
 
@@ -106,7 +127,8 @@ impl Converter<'_> {
     }
 
     fn warn(&mut self, message: &str) {
-        self.console.warning(format!("{}: {message}", display_name_of(self.document)));
+        let at = self.document.locate_without_excerpt(&FieldPath::default());
+        self.console.warning(format!("{at}: {}: {message}", display_name_of(self.document)));
     }
 }
 

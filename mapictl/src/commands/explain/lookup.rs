@@ -59,8 +59,9 @@ impl Schemas {
     /// Describes each field that `path` can name. If there is none, it returns advice.
     pub(super) fn find(&self, path: &str) -> Result<Vec<Field<'_>>, String> {
         let keys = split(path);
-        let places = search(&self.all, &keys)?;
-        let enabled = search(&self.enabled, &keys).unwrap_or_default();
+        let keys = without_outer_object(&keys);
+        let places = search(&self.all, keys)?;
+        let enabled = search(&self.enabled, keys).unwrap_or_default();
         let mut fields = Vec::new();
         for place in &places {
             let is_enabled = enabled.iter().any(|other| {
@@ -80,6 +81,19 @@ fn split(path: &str) -> Vec<&str> {
         keys.extend(outside_brackets.split('.').filter(|key| !key.is_empty()));
     }
     keys
+}
+
+/// Leaves out the keys that lead to an object inside a Template, a policy or a kustomization.
+fn without_outer_object<'a>(keys: &'a [&'a str]) -> &'a [&'a str] {
+    if let Some(last) = keys.iter().rposition(|key| *key == "objectDefinition") {
+        return without_outer_object(&keys[last + 1..]);
+    }
+    match keys {
+        ["objects" | "patchesStrategicMerge", inner @ ..] | ["patches", "patch", inner @ ..] => {
+            inner
+        }
+        _ => keys,
+    }
 }
 
 /// Follows `keys` from the kind that the first one names, or else from every kind.

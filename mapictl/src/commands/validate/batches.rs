@@ -13,12 +13,12 @@ use rayon::prelude::*;
 
 use super::allow::Allowed;
 use super::progress::Progress;
-use super::sources::{Source, Sources};
 use crate::console::Console;
 use crate::diagnostic::MAX_FINDINGS;
 use crate::files::PathError;
 use crate::found::{Text, texts_of};
 use crate::input::io_failure;
+use crate::sources::{Source, Sources};
 
 /// The size of a batch, for each core. A document that reaches it is the last of its batch, so no
 /// two huge documents are held at once.

@@ -5,7 +5,6 @@ use machine_api::types::{FieldPath, Kind, Object};
 use machine_api::validation::{self, Context, ObjectDigest, Reference, validate_update};
 
 use super::batches::Task;
-use super::kustomize::is_kustomization;
 use super::object::Subject;
 use super::old::OldObjects;
 use super::outcome::Outcome;
@@ -13,6 +12,7 @@ use super::unchecked::{Note, Why, how_to_render};
 use super::wrapper;
 use crate::diagnostic::Diagnostic;
 use crate::found::Unreadable;
+use crate::kustomize::is_kustomization;
 
 /// Validates one document, as an update if `old_objects` has its object.
 pub(super) fn check(task: Task<'_>, old_objects: &OldObjects, context: &Context) -> Outcome {
@@ -45,6 +45,14 @@ pub(super) fn check(task: Task<'_>, old_objects: &OldObjects, context: &Context)
         Ok(Some(object)) => {
             let subject = Subject::new(document, task.max_findings);
             check_object(object, &subject, task.outline, old_objects, context, &mut outcome);
+        }
+        // With a `target`, kustomize takes no notice of the patch's own type.
+        Ok(None) if task.source.patch.as_ref().is_some_and(|it| it.targets_our_kind) => {
+            outcome.links.may_hide_set = true;
+            let at = document.locate_key(&FieldPath::default());
+            let message = "this patch does not have its target's `apiVersion` and `kind`; set \
+                           them, or run `kustomize build FOLDER | mapictl validate -`";
+            outcome.unchecked.push(Note::new(Why::Unreadable, &at, message));
         }
         Ok(None) => wrapper::check(document, task.max_findings, context, &mut outcome),
         // A patch with a `target` needs no apiVersion.

@@ -2,7 +2,7 @@
 //!
 //! A document passes through these files in turn:
 //!
-//! 1. `sources` lists the files, and learns from `kustomize` which of them are patches.
+//! 1. `crate::sources` lists the files, and says which of them are patches.
 //! 2. `batches` spreads their documents over all cores, and shows `progress`.
 //! 3. `check` validates one, with `wrapper`, `object` and `old`. Its `outcome` has the findings
 //!    that `allow` lets stand, and says what was left `unchecked`.
@@ -14,7 +14,6 @@ mod allow;
 mod batches;
 mod check;
 mod github;
-mod kustomize;
 mod object;
 mod old;
 mod outcome;
@@ -22,7 +21,6 @@ mod printer;
 mod progress;
 mod remark;
 mod sarif;
-mod sources;
 mod summary;
 mod unchecked;
 mod wrapper;
@@ -41,9 +39,9 @@ use self::batches::{Task, check_each};
 use self::old::OldObjects;
 use self::printer::Printer;
 use self::progress::Progress;
-use crate::args::Inputs;
+use crate::args::{Inputs, SearchArgs};
 use crate::console::{Console, Output};
-use crate::files::{Exclusion, Search};
+use crate::sources;
 
 static NAME_FIELD: LazyLock<FieldPath> =
     LazyLock::new(|| FieldPath::from_iter(["metadata", "name"]));
@@ -62,9 +60,8 @@ pub(crate) struct ValidateArgs {
     #[arg(long, value_name = "FILE")]
     pub(crate) old: Option<PathBuf>,
 
-    /// Leave out what matches GLOB when a folder is searched, such as 'charts' or 'test/**/*.json'
-    #[arg(long, value_name = "GLOB")]
-    exclude: Vec<Exclusion>,
+    #[command(flatten)]
+    search: SearchArgs,
 
     /// Report no finding with CODE; a comment `# mapictl: allow CODE` does that for one line
     #[arg(long, value_name = "CODE", value_delimiter = ',')]
@@ -78,7 +75,7 @@ pub(crate) fn run(
     console: &mut Console,
 ) -> io::Result<()> {
     console.is_strict = args.strict;
-    let search = Search { exclusions: &args.exclude, finds_templates: true };
+    let search = args.search.with_templates();
     let old_objects = OldObjects::read(args.old.as_slice(), &search, console);
 
     let paths = &args.inputs.paths;

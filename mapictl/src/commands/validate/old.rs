@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use machine_api::types::Object;
 
-use super::sources;
 use crate::console::Console;
 use crate::files::Search;
 use crate::found::{Text, Unreadable, texts_of};
 use crate::input::{io_failure, report_read_error};
+use crate::sources;
 
 /// Holds the objects of `--old`.
 pub(super) struct OldObjects(HashMap<ObjectKey, Object>);

@@ -7,10 +7,10 @@ use machine_api::validation::{Finding, Inventory, ObjectDigest, Reference, Sever
 use serde::{Serialize, Serializer};
 
 use super::allow::Allowed;
-use super::sources::Source;
 use super::unchecked::Note;
 use crate::diagnostic::Diagnostic;
 use crate::input::display_name;
+use crate::sources::Source;
 
 /// Sums up the findings of one document.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]

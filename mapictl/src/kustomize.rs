@@ -16,7 +16,7 @@ const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kusto
 const MAX_RESOURCES: usize = 500;
 
 /// Holds a folder that has a kustomization.
-pub(super) struct Overlay {
+pub(crate) struct Overlay {
     folder: PathBuf,
     platform: OnceLock<Option<Platform>>,
 }
@@ -25,22 +25,22 @@ impl Overlay {
     /// Returns the platform of the machines among its resources, if all are on the same one.
     ///
     /// A patch rarely repeats the `kind` of a provider spec, and cannot be checked without it.
-    pub(super) fn platform(&self) -> Option<Platform> {
+    pub(crate) fn platform(&self) -> Option<Platform> {
         *self.platform.get_or_init(|| platform_of_resources(&self.folder))
     }
 }
 
 /// Describes a file that a kustomization lists as a patch.
 #[derive(Clone)]
-pub(super) struct Patch {
-    pub(super) overlay: Arc<Overlay>,
+pub(crate) struct Patch {
+    pub(crate) overlay: Arc<Overlay>,
     /// Whether its `target` names one of our kinds. A JSON patch says nothing of that itself.
-    pub(super) targets_our_kind: bool,
+    pub(crate) targets_our_kind: bool,
 }
 
 /// Holds the kustomizations and their patches, by their real paths.
 #[derive(Default)]
-pub(super) struct Kustomizations {
+pub(crate) struct Kustomizations {
     overlays: HashMap<PathBuf, Arc<Overlay>>,
     patches: HashMap<PathBuf, Patch>,
     /// The folders that were looked in, as they were written.
@@ -49,7 +49,7 @@ pub(super) struct Kustomizations {
 
 impl Kustomizations {
     /// Reads the kustomizations in the folder of `file` and those above it, within its repository.
-    pub(super) fn read_above(&mut self, file: &Path) {
+    pub(crate) fn read_above(&mut self, file: &Path) {
         let Some(written) = file.parent() else { return };
         if !self.visited.insert(written.to_owned()) {
             return;
@@ -81,7 +81,7 @@ impl Kustomizations {
     }
 
     /// Returns how `file` is listed as a patch, if it is.
-    pub(super) fn patch(&self, file: &Path) -> Option<Patch> {
+    pub(crate) fn patch(&self, file: &Path) -> Option<Patch> {
         if self.patches.is_empty() {
             return None;
         }
@@ -89,7 +89,7 @@ impl Kustomizations {
     }
 
     /// Returns the overlay of which `file` is the kustomization, if it is one.
-    pub(super) fn overlay(&self, file: &Path) -> Option<Arc<Overlay>> {
+    pub(crate) fn overlay(&self, file: &Path) -> Option<Arc<Overlay>> {
         if !is_kustomization(file) {
             return None;
         }
@@ -97,7 +97,7 @@ impl Kustomizations {
     }
 }
 
-pub(super) fn is_kustomization(file: &Path) -> bool {
+pub(crate) fn is_kustomization(file: &Path) -> bool {
     FILE_NAMES.iter().any(|name| file.ends_with(name))
 }
 
