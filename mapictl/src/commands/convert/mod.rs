@@ -85,7 +85,8 @@ pub(crate) fn run(args: &ConvertArgs, context: &Context, console: &mut Console) 
         };
         run.is_patch = source.patch.is_some();
         if source.is_template {
-            let why = "is not converted, since it is in a template; convert it by hand";
+            let why =
+                "is not converted, since it is in a template; if it needs converting, edit it";
             warn_of_file(input, why, run.console);
         } else if args.in_place {
             replacements.extend(run.stage_file(input));

@@ -37,7 +37,7 @@ impl Converter<'_> {
     pub(super) fn leave_patch(&mut self) {
         let Some(to) = &self.args.to else { return };
         if is_cloud_object(self.document) && self.document.api_version() != Some(to) {
-            self.warn("it is left as it is, since it is a patch; convert it by hand");
+            self.warn("it is left as it is, since it is a patch; if it needs converting, edit it");
         }
         self.warn_of_stale_references();
     }
@@ -84,7 +84,7 @@ impl Converter<'_> {
         for inner in Inner::all_in(self.document) {
             let is_reported = references.iter().any(|it| it.field().starts_with(&inner.field));
             if !is_reported && inner.api_version.as_ref() != Some(to) {
-                let why = "is not converted, since it is inside another object; convert it by hand";
+                let why = "is not converted, since it is inside another object; if it needs converting, edit it";
                 inner.warn(self.document, why, self.console);
             }
         }
