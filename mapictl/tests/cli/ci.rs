@@ -87,3 +87,10 @@ fn sarif_has_each_result_and_its_rule() {
     );
     assert_eq!(clean.run(&["plan", ".", "-o", "sarif"]).status, 2);
 }
+
+#[test]
+fn a_misspelt_code_is_not_allowed_silently() {
+    let output = crate::run(&["validate", "-", "--allow", "unknown-feild"], "");
+    assert_eq!(output.status, 2);
+    assert!(output.err.contains("did you mean unknown-field?"), "{}", output.err);
+}

@@ -1,6 +1,7 @@
 //! Looks up the codes that mapictl prints: those of validation, of reading and of converting.
 
 use machine_api::validation::{explain_code, finding_codes};
+use machine_api_support::text::suggest;
 use serde::Serialize;
 
 /// Holds a code, and what it means.
@@ -26,6 +27,18 @@ pub(super) fn all() -> Vec<Code> {
     codes.extend(OTHER_CODES.iter().map(|(code, description)| Code { code, description }));
     codes.sort_by_key(|entry| entry.code);
     codes
+}
+
+/// Parses a code on the command line, so that a misspelt one is not silently without effect.
+pub(crate) fn parse_code(text: &str) -> Result<String, String> {
+    let codes = all();
+    if codes.iter().any(|entry| entry.code == text) {
+        return Ok(text.to_owned());
+    }
+    match suggest(text, codes.iter().map(|entry| entry.code)) {
+        Some(similar) => Err(format!("no such code; did you mean {similar}?")),
+        None => Err("no such code; `mapictl explain` lists them".to_owned()),
+    }
 }
 
 /// The codes that do not come from validation.

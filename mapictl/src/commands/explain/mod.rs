@@ -2,7 +2,7 @@
 //!
 //! `codes` looks up a code, `lookup` finds the fields that a path names, and `field` describes one.
 
-mod codes;
+pub(crate) mod codes;
 mod field;
 mod lookup;
 

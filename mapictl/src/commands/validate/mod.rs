@@ -40,6 +40,7 @@ use self::old::OldObjects;
 use self::printer::Printer;
 use self::progress::Progress;
 use crate::args::{Inputs, SearchArgs};
+use crate::commands::explain::codes::parse_code;
 use crate::console::{Console, Output};
 use crate::sources;
 
@@ -64,7 +65,7 @@ pub(crate) struct ValidateArgs {
     search: SearchArgs,
 
     /// Report no finding with CODE; a comment `# mapictl: allow CODE` does that for one line
-    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = parse_code)]
     allow: Vec<String>,
 }
 
