@@ -93,6 +93,11 @@ impl<'a> Cursor<'a> {
     /// The path of the object itself.
     pub const ROOT: Cursor<'static> = Cursor(None);
 
+    /// Returns whether this is [`Self::ROOT`].
+    pub(crate) const fn is_root(&self) -> bool {
+        self.0.is_none()
+    }
+
     /// Returns the path of a field of the struct at this path.
     pub const fn field(&'a self, name: &'a str) -> Self {
         Self(Some(Link { parent: self, step: Step::Field(name) }))

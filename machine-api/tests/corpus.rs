@@ -15,7 +15,7 @@ use machine_api::types::install::InstallConfig;
 use machine_api::types::machine::v1beta1::aws::AwsMachineProviderConfig;
 use machine_api::validation::{Finding, Report, Severity, check};
 use machine_api_types::internal::Cursor;
-use machine_api_types::internal::wire::{AnyWire, Dialect, Field, Inspector, Wire};
+use machine_api_types::internal::wire::{AnyWire, Dialect, Field, Inspector, View, Wire};
 use serde_json::{Value, json};
 use testkit::shared;
 
@@ -290,7 +290,14 @@ impl GoFields {
 }
 
 impl Inspector for GoFields {
-    fn field(&mut self, field: &Field, _: Dialect, value: &dyn AnyWire, at: &Cursor<'_>) {
+    fn field(
+        &mut self,
+        field: &Field,
+        _: Dialect,
+        value: &dyn AnyWire,
+        _: View<'_>,
+        at: &Cursor<'_>,
+    ) {
         if field.name != "deviceIndex" || json!(value) != 0 {
             self.item(value, at);
         }

@@ -18,6 +18,13 @@ pub trait PlatformRules {
     /// Fills in the defaults that upstream's webhook fills in.
     fn fill_spec_defaults(&mut self, context: &Context);
 
+    /// Returns `true` only if `fill_spec_defaults` would change nothing, whatever the context.
+    ///
+    /// It is a shortcut for a spec that stays `Other`, which is otherwise copied and compared.
+    fn has_all_defaults(&self) -> bool {
+        false
+    }
+
     /// Checks a defaulted spec, whose path is `at`.
     fn check_spec(&self, machine: MachineContext<'_>, at: &Cursor<'_>, report: &mut Report);
 }

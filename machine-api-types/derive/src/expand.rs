@@ -12,6 +12,7 @@ pub(crate) fn all_impls(input: &WireStruct) -> TokenStream {
     let self_type = quote!(#ident<#(#type_parameters),*>);
     let constants = struct_constants(input);
     let methods = record_methods(fields);
+    let walk_steps = fields.iter().enumerate().map(|(index, field)| walk_step(index, field));
     let setters = fields.iter().filter(|field| field.is_public).map(setter);
 
     quote! {
@@ -21,6 +22,11 @@ pub(crate) fn all_impls(input: &WireStruct) -> TokenStream {
 
             impl<#generics> wire::Struct for #self_type {
                 #constants
+
+                #[inline]
+                fn walk_fields(&self, walk: &mut wire::FieldWalk<'_>) {
+                    #(#walk_steps)*
+                }
             }
 
             impl<#generics> wire::Record for #self_type {
@@ -82,11 +88,33 @@ fn struct_constants(input: &WireStruct) -> TokenStream {
     }
 }
 
+/// Returns the code that shows one field to a `wire::FieldWalk`.
+fn walk_step(index: usize, field: &WireField) -> TokenStream {
+    let ident = &field.ident;
+    let if_unset = if field.required { quote!(else { walk.missing(#index); }) } else { quote!() };
+    if field.is_optional {
+        quote! {
+            if let Some(value) = &self.#ident {
+                walk.set(#index, value, wire::Wire::view(value));
+            } #if_unset
+        }
+    } else {
+        quote! {
+            if let Some(value) = wire::Slot::value(&self.#ident) {
+                walk.set(#index, value, wire::View::Opaque);
+            } #if_unset
+        }
+    }
+}
+
 /// Returns the methods of `wire::Record`, which reach each field by its index.
 fn record_methods(fields: &[WireField]) -> TokenStream {
     let indexes: Vec<_> = (0..fields.len()).collect();
     let idents: Vec<_> = fields.iter().map(|field| &field.ident).collect();
     let wire_names = fields.iter().map(|field| &field.wire_name);
+    let targets = fields.iter().map(|field| {
+        if field.is_optional { quote!(wire::Wire::target) } else { quote!(wire::Target::Any) }
+    });
 
     quote! {
         fn fields(&self) -> &'static [wire::Field] {
@@ -97,13 +125,6 @@ fn record_methods(fields: &[WireField]) -> TokenStream {
             <Self as wire::Struct>::INFO
         }
 
-        fn index_of(&self, key: &str) -> Option<usize> {
-            match key {
-                #(#wire_names => Some(#indexes),)*
-                _ => None,
-            }
-        }
-
         fn field_value(&self, index: usize) -> Option<&dyn wire::AnyWire> {
             match index {
                 #(#indexes => wire::Slot::value(&self.#idents),)*
@@ -111,9 +132,9 @@ fn record_methods(fields: &[WireField]) -> TokenStream {
             }
         }
 
-        fn field_slot(&mut self, index: usize) -> Option<&mut dyn wire::Slot> {
-            match index {
-                #(#indexes => Some(&mut self.#idents),)*
+        fn field_named(&mut self, key: &str) -> Option<(usize, wire::Target<'_>)> {
+            match key {
+                #(#wire_names => Some((#indexes, #targets(&mut self.#idents))),)*
                 _ => None,
             }
         }

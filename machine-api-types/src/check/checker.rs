@@ -72,6 +72,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks the value of a field that is set, and then what is inside it.
+    #[inline(never)]
     fn check_value(&mut self, field: &Field, value: &dyn AnyWire, view: View<'_>, at: &Cursor<'_>) {
         let findings_before = self.findings.len();
         if let Some(range) = &field.range {
@@ -93,10 +94,10 @@ impl<'a> Checker<'a> {
         } else if field.markers.iter().any(|it| matches!(it, SchemaMarker::IncompleteProviderSpec))
         {
             self.skips_provider_spec = true;
-            self.check_type(value, view, at);
+            self.check_type(value, &field.shape, view, at);
             self.skips_provider_spec = false;
         } else if !field.type_info.is_provider_spec {
-            self.check_type(value, view, at);
+            self.check_type(value, &field.shape, view, at);
         } else if let Some(spec) = self.other_spec {
             spec.inspect(at, self);
         } else if !self.skips_provider_spec {
@@ -105,12 +106,23 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks what a value's own type demands. A field's value comes here too, after its bounds.
-    fn check_type(&mut self, value: &dyn AnyWire, view: View<'_>, at: &Cursor<'_>) {
+    #[inline(always)]
+    fn check_type(&mut self, value: &dyn AnyWire, shape: &Shape, view: View<'_>, at: &Cursor<'_>) {
         let View::Text(text) = view else {
-            value.inspect_inside(at, self);
+            if matches!(shape, Shape::Struct(_) | Shape::List(_) | Shape::Map(Shape::Any)) {
+                value.inspect_inside(at, self);
+            }
             return;
         };
-        if let Shape::Enum { values, closed, gated } = value.shape() {
+        if matches!(shape, Shape::Enum { .. }) || is_placeholder(text) {
+            self.check_text(shape, text, at);
+        }
+    }
+
+    /// Checks an enum's value, or reports a placeholder.
+    #[inline(never)]
+    fn check_text(&mut self, shape: &Shape, text: &str, at: &Cursor<'_>) {
+        if let Shape::Enum { values, closed, gated } = shape {
             if *closed && !values.contains(&text) {
                 self.findings.push(UNKNOWN_VALUE.at(at, unknown_value(text, values)));
                 return;
@@ -175,8 +187,14 @@ impl Inspector for Checker<'_> {
     }
 
     /// Checks that the field may be set, and then its value.
-    fn field(&mut self, field: &Field, dialect: Dialect, value: &dyn AnyWire, at: &Cursor<'_>) {
-        let view = value.as_view();
+    fn field(
+        &mut self,
+        field: &Field,
+        dialect: Dialect,
+        value: &dyn AnyWire,
+        view: View<'_>,
+        at: &Cursor<'_>,
+    ) {
         // Go cannot tell an empty string from an unset one.
         if dialect == Dialect::Lenient && matches!(view, View::Text("")) {
             if field.required {
@@ -185,7 +203,9 @@ impl Inspector for Checker<'_> {
             return;
         }
 
-        if let Some(gate) = field.gate
+        if field.is_plain() {
+            self.check_type(value, &field.shape, view, at);
+        } else if let Some(gate) = field.gate
             && !self.gates.is_enabled(gate)
         {
             self.findings.push(gated_field(gate, at));
@@ -203,7 +223,7 @@ impl Inspector for Checker<'_> {
     }
 
     fn item(&mut self, item: &dyn AnyWire, at: &Cursor<'_>) {
-        self.check_type(item, item.as_view(), at);
+        self.check_type(item, item.shape(), item.as_view(), at);
     }
 }
 

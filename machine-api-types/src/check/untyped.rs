@@ -1,6 +1,6 @@
 //! Finds the parts of an object that we have no type for, and so cannot check.
 
-use crate::wire::{AnyWire, Dialect, Field, Inspector, Record, untyped_keys};
+use crate::wire::{AnyWire, Dialect, Field, Inspector, Record, View, untyped_keys};
 use crate::{Cursor, FieldPath, Object};
 
 /// Returns the keys that are set in the structs of which we type only a part.
@@ -17,7 +17,7 @@ impl Inspector for Collector {
         self.0.extend(untyped_keys(record).map(|key| at.field(key).to_path()));
     }
 
-    fn field(&mut self, _: &Field, _: Dialect, value: &dyn AnyWire, at: &Cursor<'_>) {
+    fn field(&mut self, _: &Field, _: Dialect, value: &dyn AnyWire, _: View<'_>, at: &Cursor<'_>) {
         value.inspect_inside(at, self);
     }
 

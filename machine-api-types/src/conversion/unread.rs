@@ -3,7 +3,7 @@
 
 use super::trace::Location;
 use crate::wire::{
-    AnyWire, DecodeIssue, Dialect, Field, Inspector, Record, Shape, for_each_decode_issue,
+    AnyWire, DecodeIssue, Dialect, Field, Inspector, Record, Shape, View, for_each_decode_issue,
 };
 use crate::{Cursor, Object, PathStep};
 
@@ -35,8 +35,15 @@ impl Inspector for Unread<'_> {
         });
     }
 
-    fn field(&mut self, field: &Field, _: Dialect, value: &dyn AnyWire, at: &Cursor<'_>) {
-        if field.ignored && !value.as_view().is_zero() {
+    fn field(
+        &mut self,
+        field: &Field,
+        _: Dialect,
+        value: &dyn AnyWire,
+        view: View<'_>,
+        at: &Cursor<'_>,
+    ) {
+        if field.ignored && !view.is_zero() {
             self.0.with_cursor(*at).warn_dropped("it had none before either");
         }
         value.inspect_inside(at, self);

@@ -19,13 +19,14 @@ impl<T: Wire + Default> Wire for Vec<T> {
     const SHAPE: Shape = Shape::List(&T::SHAPE);
     const TYPE_INFO: &'static TypeInfo = T::TYPE_INFO;
 
+    #[inline]
     fn read(slot: &mut Option<Self>, input: Input<'_>, dialect: Dialect) -> RawInput {
         let Input::List(list) = input else { return input.keep() };
         let items = slot.insert(Vec::new());
         // These are the items that were not decoded exactly, each with its index.
         let mut raw_items = Vec::new();
         let mut item: Option<T> = None;
-        while let Some(raw) = list.next_item(&mut item, dialect) {
+        while let Some(raw) = list.next_item(T::target(&mut item), dialect) {
             if let Some(raw) = raw {
                 raw_items.push((items.len(), raw));
             }
@@ -37,14 +38,17 @@ impl<T: Wire + Default> Wire for Vec<T> {
         rebuild_input(items, raw_items)
     }
 
+    #[inline]
     fn contents(&self) -> Contents<'_> {
         Contents::List(self)
     }
 
+    #[inline]
     fn view(&self) -> View<'_> {
         View::List(self.len())
     }
 
+    #[inline]
     fn inspect(&self, at: &Cursor<'_>, inspector: &mut dyn Inspector) {
         inspect_list(self, at, inspector);
     }
@@ -69,12 +73,13 @@ fn inspect_list(list: &dyn AnyList, at: &Cursor<'_>, inspector: &mut dyn Inspect
 impl<T: Wire + Default> Wire for BTreeMap<String, T> {
     const SHAPE: Shape = Shape::Map(&T::SHAPE);
 
+    #[inline]
     fn read(slot: &mut Option<Self>, input: Input<'_>, dialect: Dialect) -> RawInput {
         let Input::Map(map) = input else { return input.keep() };
         let items = slot.insert(BTreeMap::new());
         let mut raw_items = BTreeMap::new();
         let mut item: Option<T> = None;
-        while let Some((key, raw)) = map.next_entry(&mut item, dialect) {
+        while let Some((key, raw)) = map.next_entry(T::target(&mut item), dialect) {
             if let Some(raw) = raw {
                 raw_items.insert(key.clone(), raw);
             } else {
@@ -89,6 +94,7 @@ impl<T: Wire + Default> Wire for BTreeMap<String, T> {
         rebuild_input(items, raw_items)
     }
 
+    #[inline]
     fn contents(&self) -> Contents<'_> {
         let mut entries: Vec<(&str, &dyn AnyWire)> = Vec::with_capacity(self.len());
         for (key, item) in self {

@@ -8,13 +8,13 @@ use std::fmt;
 
 use machine_api_support::text::quote;
 use serde::de::value::MapDeserializer;
-use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, Visitor};
 use serde_json::{Map, Value};
 
 use super::formats::ValueReader;
 use super::rest::RawField;
-use super::table::Dialect;
-use super::traits::{Record, Struct, Wire};
+use super::table::{Dialect, TypeInfo};
+use super::traits::{Record, Struct, Target, Wire};
 
 /// Implements `Deserialize` for a wire type.
 ///
@@ -22,7 +22,10 @@ use super::traits::{Record, Struct, Wire};
 /// of the wrong type is an error.
 pub(crate) fn deserialize<'de, T: Wire, D: Deserializer<'de>>(input: D) -> Result<T, D::Error> {
     let mut value = None;
-    input.deserialize_any(ValueReader { slot: &mut value, dialect: Dialect::Strict })?;
+    input.deserialize_any(ValueReader {
+        target: Target::Any(&mut value),
+        dialect: Dialect::Strict,
+    })?;
     match value {
         Some(value) => Ok(value),
         None => Err(Error::custom(format_args!("expected {}", T::SHAPE))),
@@ -43,42 +46,40 @@ fn read_json_entries(
     fields: &Map<String, Value>,
 ) -> serde_json::Result<()> {
     let entries = fields.iter().map(|(key, value)| (key.as_str(), value));
-    read_struct(record, MapDeserializer::new(entries))
+    let info = record.type_info();
+    read_struct(record, info, MapDeserializer::new(entries))
 }
 
 /// Decodes each entry of `map` into a field of `record`, into its `rest`, or into both.
 pub(super) fn read_struct<'de, A: MapAccess<'de>>(
     record: &mut dyn Record,
+    info: &TypeInfo,
     mut map: A,
 ) -> Result<(), A::Error> {
-    let dialect = record.type_info().dialect;
-    // While this is false, which is the usual case, there is no need to look at `rest`.
-    let mut has_rest = false;
-    while let Some(key) = map.next_key_seed(KeyReader { record })? {
+    let TypeInfo { dialect, type_meta, .. } = *info;
+    // While these are false, which is the usual case, there is no need to look at `rest`.
+    let mut has_raw_field = false;
+    let mut has_unknown_key = false;
+    while let Some(key) = map.next_key_seed(KeyReader { record: &mut *record, type_meta })? {
         match key {
-            Key::Field(index) => {
-                if has_rest {
-                    // The key may have come before. The last counts, as in Go and serde_json.
-                    record.rest_mut().remove_raw_field(index);
-                }
-                let Some(slot) = record.field_slot(index) else {
-                    map.next_value::<IgnoredAny>()?;
-                    continue;
-                };
-                if let Some(raw) = map.next_value_seed(ValueReader { slot, dialect })? {
+            Key::Field(index, target) => {
+                if let Some(raw) = map.next_value_seed(ValueReader { target, dialect })? {
                     let name = record.fields()[index].name;
                     keep_raw_field(record, index, name, *raw, BTreeMap::new());
-                    has_rest = true;
+                    has_raw_field = true;
+                } else if has_raw_field {
+                    // The key may have come before. The last counts, as in Go and serde_json.
+                    record.rest_mut().remove_raw_field(index);
                 }
             }
             Key::TypeMeta { expected } => map.next_value_seed(TypeMetaReader { expected })?,
             Key::Unknown(key) => {
                 record.rest_mut().insert_unknown(key, map.next_value()?);
-                has_rest = true;
+                has_unknown_key = true;
             }
         }
     }
-    if dialect == Dialect::Lenient && has_rest {
+    if dialect == Dialect::Lenient && has_unknown_key {
         read_other_spellings(record).map_err(Error::custom)?;
     }
     Ok(())
@@ -106,9 +107,9 @@ fn read_other_spellings(record: &mut dyn Record) -> serde_json::Result<()> {
         }
 
         if let Some((key, raw)) = spellings.pop_last()
-            && let Some(slot) = record.field_slot(index)
+            && let Some((_, target)) = record.field_named(field.name)
         {
-            (&raw).deserialize_any(ValueReader { slot, dialect: Dialect::Lenient })?;
+            (&raw).deserialize_any(ValueReader { target, dialect: Dialect::Lenient })?;
             keep_raw_field(record, index, &key, raw, spellings);
         }
     }
@@ -132,9 +133,9 @@ fn keep_raw_field(
 }
 
 /// What one key of the input means to a struct.
-enum Key {
+enum Key<'a> {
     /// It names the field at this index of the field table.
-    Field(usize),
+    Field(usize, Target<'a>),
     /// It is the `apiVersion` or the `kind` of a root kind, whose value must be `expected`.
     TypeMeta { expected: &'static str },
     /// It is not exactly the name of any field.
@@ -143,29 +144,32 @@ enum Key {
 
 /// Reads one key of `record`. It allocates only for an unknown key.
 struct KeyReader<'a> {
-    record: &'a dyn Record,
+    record: &'a mut dyn Record,
+    /// The `apiVersion` and `kind` of `record`, if it is a root kind.
+    type_meta: Option<(&'static str, &'static str)>,
 }
 
-impl<'de> DeserializeSeed<'de> for KeyReader<'_> {
-    type Value = Key;
+impl<'a, 'de> DeserializeSeed<'de> for KeyReader<'a> {
+    type Value = Key<'a>;
 
-    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Key, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Key<'a>, D::Error> {
         input.deserialize_identifier(self)
     }
 }
 
-impl Visitor<'_> for KeyReader<'_> {
-    type Value = Key;
+impl<'a> Visitor<'_> for KeyReader<'a> {
+    type Value = Key<'a>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a field name")
     }
 
-    fn visit_str<E>(self, key: &str) -> Result<Key, E> {
-        if let Some(index) = self.record.index_of(key) {
-            return Ok(Key::Field(index));
+    #[inline]
+    fn visit_str<E>(self, key: &str) -> Result<Key<'a>, E> {
+        if let Some((index, target)) = self.record.field_named(key) {
+            return Ok(Key::Field(index, target));
         }
-        Ok(match (key, self.record.type_info().type_meta) {
+        Ok(match (key, self.type_meta) {
             ("apiVersion", Some((api_version, _))) => Key::TypeMeta { expected: api_version },
             ("kind", Some((_, kind))) => Key::TypeMeta { expected: kind },
             _ => Key::Unknown(key.to_owned()),

@@ -177,6 +177,7 @@ macro_rules! wire_enum {
                 ..$crate::wire::TypeInfo::EMPTY
             };
 
+            #[inline]
             fn read(
                 slot: &mut Option<Self>,
                 input: $crate::wire::Input<'_>,
@@ -185,10 +186,12 @@ macro_rules! wire_enum {
                 $crate::wire::read_enum(input, dialect, &mut |text| *slot = Some(Self::from(text)))
             }
 
+            #[inline]
             fn contents(&self) -> $crate::wire::Contents<'_> {
                 $crate::wire::Contents::Text(self.as_str())
             }
 
+            #[inline]
             fn view(&self) -> $crate::wire::View<'_> {
                 $crate::wire::View::Text(self.as_str())
             }

@@ -9,17 +9,17 @@ use std::fmt;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::decode::read_struct;
-use super::input::{Input, ListInput, MapInput, RawInput};
+use super::input::{Input, ListInput, MapInput, RawInput, store_exact};
 use super::lookahead::Lookahead;
-use super::table::Dialect;
-use super::traits::{Record, Slot};
+use super::table::{Dialect, TypeInfo};
+use super::traits::{Record, Slot, Target};
 
-/// Reads one value of any JSON type into `slot`.
+/// Reads one value of any JSON type into `target`.
 pub(super) struct ValueReader<'a> {
-    pub(super) slot: &'a mut dyn Slot,
+    pub(super) target: Target<'a>,
     /// The dialect of the struct that the value is in.
     pub(super) dialect: Dialect,
 }
@@ -27,7 +27,10 @@ pub(super) struct ValueReader<'a> {
 impl ValueReader<'_> {
     #[inline]
     fn fill(self, input: Input<'_>) -> RawInput {
-        self.slot.fill(input, self.dialect)
+        match self.target {
+            Target::Text(slot) => slot.fill(input, self.dialect),
+            Target::Any(slot) => slot.fill(input, self.dialect),
+        }
     }
 }
 
@@ -70,7 +73,11 @@ impl<'de> Visitor<'de> for ValueReader<'_> {
         Ok(self.fill(Input::Scalar(value.into())))
     }
 
+    #[inline]
     fn visit_str<E>(self, text: &str) -> Result<RawInput, E> {
+        if let Target::Text(slot) = self.target {
+            return Ok(store_exact(slot, text.to_owned()));
+        }
         Ok(self.fill(Input::Text(Cow::Borrowed(text))))
     }
 
@@ -115,8 +122,8 @@ impl<A, E> Reading<A, E> {
 }
 
 impl<'de, A: SeqAccess<'de>> ListInput for Reading<A, A::Error> {
-    fn next_item(&mut self, slot: &mut dyn Slot, dialect: Dialect) -> Option<RawInput> {
-        self.step(|list| list.next_element_seed(ValueReader { slot, dialect }))
+    fn next_item(&mut self, target: Target<'_>, dialect: Dialect) -> Option<RawInput> {
+        self.step(|list| list.next_element_seed(ValueReader { target, dialect }))
     }
 
     fn read_json(&mut self) -> Value {
@@ -129,15 +136,19 @@ impl<'de, A: MapAccess<'de>> MapInput for Reading<Lookahead<A>, A::Error> {
         self.step(|map| map.read_until(is_enough));
     }
 
-    fn next_entry(&mut self, slot: &mut dyn Slot, dialect: Dialect) -> Option<(String, RawInput)> {
+    fn next_entry(&mut self, target: Target<'_>, dialect: Dialect) -> Option<(String, RawInput)> {
         self.step(|map| match map.next_key()? {
-            Some(key) => Ok(Some((key, map.next_value_seed(ValueReader { slot, dialect })?))),
+            Some(key) => Ok(Some((key, map.next_value_seed(ValueReader { target, dialect })?))),
             None => Ok(None),
         })
     }
 
-    fn read_record(&mut self, record: &mut dyn Record) {
-        self.step(|map| read_struct(record, map));
+    fn read_record(&mut self, record: &mut dyn Record, info: &TypeInfo) {
+        self.step(|map| read_struct(record, info, map));
+    }
+
+    fn read_json_object(&mut self) -> Map<String, Value> {
+        self.step(Lookahead::read_json_object)
     }
 
     fn read_json(&mut self) -> Value {

@@ -7,8 +7,8 @@ use std::borrow::Cow;
 
 use serde_json::{Map, Value};
 
-use super::table::Dialect;
-use super::traits::{Record, Slot};
+use super::table::{Dialect, TypeInfo};
+use super::traits::{Record, Target};
 
 /// The input of one value, if the enclosing struct has to keep it.
 ///
@@ -62,8 +62,8 @@ impl Input<'_> {
 
 /// A list in the input.
 pub trait ListInput {
-    /// Decodes the next item into `slot`. It returns `None` at the end of the list.
-    fn next_item(&mut self, slot: &mut dyn Slot, dialect: Dialect) -> Option<RawInput>;
+    /// Decodes the next item into `target`. It returns `None` at the end of the list.
+    fn next_item(&mut self, target: Target<'_>, dialect: Dialect) -> Option<RawInput>;
 
     /// Reads all of the list as JSON.
     fn read_json(&mut self) -> Value;
@@ -77,20 +77,16 @@ pub trait MapInput {
     /// key is enough.
     fn look_ahead(&mut self, is_enough: &mut dyn FnMut(&str, Option<&Value>) -> bool);
 
-    /// Decodes the next value into `slot`, and returns its key. It returns `None` at the end.
-    fn next_entry(&mut self, slot: &mut dyn Slot, dialect: Dialect) -> Option<(String, RawInput)>;
+    /// Decodes the next value into `target`, and returns its key. It returns `None` at the end.
+    fn next_entry(&mut self, target: Target<'_>, dialect: Dialect) -> Option<(String, RawInput)>;
 
-    /// Decodes each entry into a field of `record`, into its `rest`, or into both.
-    fn read_record(&mut self, record: &mut dyn Record);
+    /// Decodes each entry into a field of `record`, into its `rest`, or into both. `info` is that
+    /// of the struct.
+    fn read_record(&mut self, record: &mut dyn Record, info: &TypeInfo);
 
     /// Reads all of the mapping as JSON.
     fn read_json(&mut self) -> Value;
 
     /// Reads all of the mapping as a JSON object.
-    fn read_json_object(&mut self) -> Map<String, Value> {
-        match self.read_json() {
-            Value::Object(entries) => entries,
-            _ => Map::new(),
-        }
-    }
+    fn read_json_object(&mut self) -> Map<String, Value>;
 }

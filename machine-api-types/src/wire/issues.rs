@@ -78,10 +78,10 @@ pub fn is_malformed(record: &dyn Record, path: &[&str]) -> bool {
 
 fn report_raw_fields(record: &dyn Record, at: &Cursor<'_>, on_issue: OnIssue<'_>) {
     let type_check = TypeCheck { dialect: record.dialect(), is_in_foreign_struct: false };
-    for (index, field) in record.fields().iter().enumerate() {
-        let Some(raw_field) = record.rest().raw_field(index) else { continue };
+    for (index, raw_field) in record.rest().raw_fields() {
+        let field = &record.fields()[*index];
         // An edit may have mended the input, so look at what would be encoded now.
-        let Some(value) = raw_field.value_to_write(record.field(index)) else { continue };
+        let Some(value) = raw_field.value_to_write(record.field(*index)) else { continue };
 
         type_check.check(&field.shape, &value, &at.field(field.name), on_issue);
         if raw_field.key != field.name {

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use serde::de::{DeserializeSeed, Error, IntoDeserializer, MapAccess};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 /// A mapping that gives all of its entries from the start, though some were already read.
 pub(super) struct Lookahead<A> {
@@ -49,6 +49,21 @@ impl<'de, A: MapAccess<'de>> Lookahead<A> {
         }
         self.remaining = None;
         Ok(())
+    }
+
+    /// Reads all entries as JSON. The buffered values are moved, and not decoded again.
+    pub(super) fn read_json_object(&mut self) -> Result<Map<String, Value>, A::Error> {
+        let mut entries = Map::new();
+        while let Some(BufferedEntry { key, value }) = self.buffered.pop_front() {
+            match value {
+                Some(value) => entries.insert(key, value),
+                None => entries.insert(key, self.next_value()?),
+            };
+        }
+        while let Some((key, value)) = self.next_entry()? {
+            entries.insert(key, value);
+        }
+        Ok(entries)
     }
 }
 

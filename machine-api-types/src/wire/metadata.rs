@@ -57,7 +57,7 @@ impl Wire for ObjectMeta {
     fn read(slot: &mut Option<Self>, input: Input<'_>, _: Dialect) -> RawInput {
         let Input::Map(map) = input else { return input.keep() };
         let mut metadata = WireObjectMeta::default();
-        map.read_record(&mut metadata);
+        map.read_record(&mut metadata, WireObjectMeta::INFO);
         let raw = if metadata.converts_exactly() { None } else { keep_raw(to_json(&metadata)) };
         *slot = Some(metadata.into_object_meta());
         raw

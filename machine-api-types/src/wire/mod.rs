@@ -157,5 +157,6 @@ pub(crate) use machine_api_derive::Wire;
 pub use markers::{Pattern, SchemaMarker};
 pub use rest::Rest;
 pub(crate) use schemars_and_garde::schema_and_validate;
+pub use structs::FieldWalk;
 pub use table::{Dialect, Field, Shape, TypeInfo};
-pub use traits::{AnyList, AnyWire, Contents, Inspector, Record, Slot, Struct, View, Wire};
+pub use traits::{AnyList, AnyWire, Contents, Inspector, Record, Slot, Struct, Target, View, Wire};

@@ -15,8 +15,9 @@ pub struct Rest(Option<Box<Contents>>);
 struct Contents {
     /// The entries whose key is not a field of the struct.
     unknown: BTreeMap<String, Value>,
-    /// The fields that were not decoded exactly, by their index in the field table.
-    fields: BTreeMap<usize, RawField>,
+    /// The fields that were not decoded exactly, each with its index in the field table, in the
+    /// order of those indexes. There is seldom more than one, for which a map would be costly.
+    fields: Vec<(usize, RawField)>,
 }
 
 /// The input of a known field that was not written the way we would write it.
@@ -45,7 +46,12 @@ impl Rest {
 
     /// Returns the input of the field at `index`, if it was not decoded exactly.
     pub(super) fn raw_field(&self, index: usize) -> Option<&RawField> {
-        self.0.as_ref()?.fields.get(&index)
+        self.raw_fields().iter().find(|(at, _)| *at == index).map(|(_, field)| field)
+    }
+
+    /// Returns each field that was not decoded exactly, with its index.
+    pub(super) fn raw_fields(&self) -> &[(usize, RawField)] {
+        self.0.as_ref().map_or(&[], |contents| &contents.fields)
     }
 
     pub(super) fn insert_unknown(&mut self, key: String, value: Value) {
@@ -53,11 +59,15 @@ impl Rest {
     }
 
     pub(super) fn insert_raw_field(&mut self, index: usize, field: RawField) {
-        self.0.get_or_insert_default().fields.insert(index, field);
+        self.remove_raw_field(index);
+        let fields = &mut self.0.get_or_insert_default().fields;
+        fields.insert(fields.partition_point(|(at, _)| *at < index), (index, field));
     }
 
     pub(super) fn remove_raw_field(&mut self, index: usize) -> Option<RawField> {
-        self.0.as_mut()?.fields.remove(&index)
+        let fields = &mut self.0.as_mut()?.fields;
+        let position = fields.iter().position(|(at, _)| *at == index)?;
+        Some(fields.remove(position).1)
     }
 
     /// Removes and returns the unknown entries whose key is `name` in another case.
@@ -72,7 +82,7 @@ impl fmt::Debug for Rest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut keys = f.debug_set();
         if let Some(contents) = &self.0 {
-            keys.entries(contents.fields.values().map(|field| &field.key));
+            keys.entries(contents.fields.iter().map(|(_, field)| &field.key));
             keys.entries(contents.unknown.keys());
         }
         keys.finish()

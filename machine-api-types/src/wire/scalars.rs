@@ -8,11 +8,12 @@ use serde_json::Value;
 
 use super::input::{Input, RawInput, keep_raw, store_exact};
 use super::table::{Dialect, Shape};
-use super::traits::{Contents, View, Wire};
+use super::traits::{Contents, Target, View, Wire};
 
 impl Wire for String {
     const SHAPE: Shape = Shape::Text;
 
+    #[inline]
     fn read(slot: &mut Option<Self>, input: Input<'_>, dialect: Dialect) -> RawInput {
         match input {
             Input::Text(text) => store_exact(slot, text.into_owned()),
@@ -20,10 +21,17 @@ impl Wire for String {
         }
     }
 
+    #[inline]
+    fn target(slot: &mut Option<Self>) -> Target<'_> {
+        Target::Text(slot)
+    }
+
+    #[inline]
     fn contents(&self) -> Contents<'_> {
         Contents::Text(self)
     }
 
+    #[inline]
     fn view(&self) -> View<'_> {
         View::Text(self)
     }
@@ -42,6 +50,7 @@ fn read_as_text(slot: &mut Option<String>, input: Input<'_>, dialect: Dialect) -
 impl Wire for bool {
     const SHAPE: Shape = Shape::Boolean;
 
+    #[inline]
     fn read(slot: &mut Option<Self>, input: Input<'_>, _: Dialect) -> RawInput {
         match input {
             Input::Scalar(Value::Bool(value)) => store_exact(slot, value),
@@ -56,6 +65,7 @@ macro_rules! wire_integer {
         impl Wire for $integer {
             const SHAPE: Shape = Shape::Integer(Self::MIN as i64..=Self::MAX as i64);
 
+            #[inline]
             fn read(slot: &mut Option<Self>, input: Input<'_>, _: Dialect) -> RawInput {
                 let Input::Scalar(scalar) = input else { return input.keep() };
                 *slot = whole_number(&scalar).and_then(|number| number.try_into().ok());
@@ -64,6 +74,7 @@ macro_rules! wire_integer {
                 if is_exact { None } else { keep_raw(scalar) }
             }
 
+            #[inline]
             fn view(&self) -> View<'_> {
                 View::Integer(i64::from(*self))
             }
@@ -75,6 +86,7 @@ wire_integer!(i32, i64);
 impl Wire for Quantity {
     const SHAPE: Shape = Shape::IntegerOrText;
 
+    #[inline]
     fn read(slot: &mut Option<Self>, input: Input<'_>, _: Dialect) -> RawInput {
         match input {
             Input::Text(text) => store_exact(slot, Self(text.into_owned())),
@@ -90,6 +102,7 @@ impl Wire for Quantity {
 impl Wire for Time {
     const SHAPE: Shape = Shape::Time;
 
+    #[inline]
     fn read(slot: &mut Option<Self>, input: Input<'_>, _: Dialect) -> RawInput {
         let Input::Text(text) = input else { return input.keep() };
         let Some(time) = parse_timestamp(&text) else { return keep_raw(text) };
@@ -103,6 +116,7 @@ impl Wire for Time {
 impl Wire for Value {
     const SHAPE: Shape = Shape::Any;
 
+    #[inline]
     fn read(slot: &mut Option<Self>, input: Input<'_>, _: Dialect) -> RawInput {
         match input {
             Input::Null => input.keep(),
@@ -110,6 +124,7 @@ impl Wire for Value {
         }
     }
 
+    #[inline]
     fn contents(&self) -> Contents<'_> {
         Contents::Json(self)
     }

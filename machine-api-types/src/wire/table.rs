@@ -37,6 +37,18 @@ pub struct Field {
 }
 
 impl Field {
+    /// Returns whether the row demands nothing of a value beyond what its type does.
+    #[inline]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.markers.is_empty()
+            && self.range.is_none()
+            && self.length.is_none()
+            && self.one_of.is_none()
+            && self.gate.is_none()
+            && !self.ignored
+            && !self.type_info.is_provider_spec
+    }
+
     /// Returns a second spelling of the key that is as usual as its name, if there is one.
     pub fn other_spelling(&self) -> Option<&'static str> {
         self.markers.iter().find_map(|marker| match marker {

@@ -4,6 +4,9 @@
 //! has a twin that can be a trait object: [`AnyWire`] and [`Record`]. Decoding, encoding and
 //! checking see only those twins. So they are compiled once, and not once for each of several
 //! hundred structs, which would double the time that this crate takes to build.
+//!
+//! Each call through a trait object costs time, and `benches/decode.rs` shows it. That is why
+//! strings have a [`Target`] of their own, and why the methods on that path have `#[inline]`.
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use serde::Serialize;
@@ -12,6 +15,7 @@ use serde_json::{Map, Value};
 use super::encode::to_json;
 use super::input::{Input, RawInput};
 use super::rest::Rest;
+use super::structs::FieldWalk;
 use super::table::{Dialect, Field, Shape, TypeInfo};
 use crate::Cursor;
 
@@ -27,6 +31,12 @@ pub trait Wire: Serialize + Sized {
     /// Input of the wrong type is no error: it leaves the slot empty, and is returned with
     /// `Input::keep`. There is a slot because returning large structs up through serde is slow.
     fn read(slot: &mut Option<Self>, input: Input<'_>, dialect: Dialect) -> RawInput;
+
+    /// Returns `slot` for the decoder to fill.
+    #[inline]
+    fn target(slot: &mut Option<Self>) -> Target<'_> {
+        Target::Any(slot)
+    }
 
     /// Returns what this value encodes as. The default makes a copy, which suits a small value.
     fn contents(&self) -> Contents<'_> {
@@ -78,6 +88,9 @@ pub trait Struct: Record + Serialize + Default {
     const FIELDS: &'static [Field];
     /// What is known of the struct as a whole.
     const INFO: &'static TypeInfo;
+
+    /// Shows `walk` each field that is set or required.
+    fn walk_fields(&self, walk: &mut FieldWalk<'_>);
 }
 
 /// Any wire struct, as a trait object. It reaches each field by its index in the field table.
@@ -86,16 +99,22 @@ pub trait Record {
     fn fields(&self) -> &'static [Field];
     /// Returns [`Struct::INFO`].
     fn type_info(&self) -> &'static TypeInfo;
-    /// Returns the index of the field that has exactly this wire name.
-    fn index_of(&self, key: &str) -> Option<usize>;
     /// Returns the value of a typed field, or `None` if it is unset.
     fn field_value(&self, index: usize) -> Option<&dyn AnyWire>;
-    /// Returns a typed field, for the decoder to fill. It is `None` past the end of the table.
-    fn field_slot(&mut self, index: usize) -> Option<&mut dyn Slot>;
+    /// Returns the field with exactly this wire name and its index, for the decoder to fill.
+    fn field_named(&mut self, key: &str) -> Option<(usize, Target<'_>)>;
     /// Returns the input that the typed fields do not hold.
     fn rest(&self) -> &Rest;
     /// Returns the struct's `rest`, for the decoder to fill.
     fn rest_mut(&mut self) -> &mut Rest;
+}
+
+/// The place that a value is decoded into.
+pub enum Target<'a> {
+    /// A string. Most fields are one, and knowing that spares a call through a trait object.
+    Text(&'a mut Option<String>),
+    /// Any type.
+    Any(&'a mut dyn Slot),
 }
 
 /// The declared type of a struct's field, which holds a value or none.
@@ -132,11 +151,18 @@ pub trait Inspector {
         None
     }
 
-    /// Visits a struct, before its fields.
+    /// Visits the outermost struct, and each other whose `rest` is not empty, before its fields.
     fn record(&mut self, _record: &dyn Record, _at: &Cursor<'_>) {}
 
-    /// Visits a field that is set. `dialect` is that of its struct.
-    fn field(&mut self, field: &Field, dialect: Dialect, value: &dyn AnyWire, at: &Cursor<'_>);
+    /// Visits a field that is set. `dialect` is that of its struct, and `view` that of its value.
+    fn field(
+        &mut self,
+        field: &Field,
+        dialect: Dialect,
+        value: &dyn AnyWire,
+        view: View<'_>,
+        at: &Cursor<'_>,
+    );
 
     /// Visits a field that is required and unset.
     fn missing_field(&mut self, _field: &Field, _at: &Cursor<'_>) {}

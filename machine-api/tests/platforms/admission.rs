@@ -9,7 +9,7 @@ use machine_api::types::scalar::Quantity;
 use machine_api::types::{Architecture, FeatureGates};
 use machine_api::validation::{Finding, Report, check};
 use machine_api_types::internal::Cursor;
-use machine_api_types::internal::wire::{AnyWire, Dialect, Field, Inspector, Shape, Wire};
+use machine_api_types::internal::wire::{AnyWire, Dialect, Field, Inspector, Shape, View, Wire};
 use serde_json::{Value, json};
 use testkit::shared;
 
@@ -205,7 +205,7 @@ impl GoFields {
 }
 
 impl Inspector for GoFields {
-    fn field(&mut self, _: &Field, _: Dialect, value: &dyn AnyWire, at: &Cursor<'_>) {
+    fn field(&mut self, _: &Field, _: Dialect, value: &dyn AnyWire, _: View<'_>, at: &Cursor<'_>) {
         self.item(value, at);
     }
 

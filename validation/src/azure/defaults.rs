@@ -44,6 +44,18 @@ pub(super) fn fill_defaults(spec: &mut Spec, context: &Context) {
     }
 }
 
+/// Returns whether each field that has a default is set.
+pub(super) fn are_filled(spec: &Spec) -> bool {
+    let (Some(user_data), Some(credentials)) = (&spec.user_data_secret, &spec.credentials_secret)
+    else {
+        return false;
+    };
+    let texts =
+        [&user_data.name, &credentials.name, &credentials.namespace, &spec.vnet, &spec.vm_size];
+    texts.into_iter().all(|text| non_empty(text).is_some())
+        && !spec.image.as_ref().is_none_or(image::is_unset)
+}
+
 fn fill_secrets(spec: &mut Spec) {
     set_default(spec, "userDataSecret", |it| &mut it.user_data_secret, SecretReference::default);
     if let Some(secret) = &mut spec.user_data_secret {

@@ -41,6 +41,10 @@ impl PlatformRules for Spec {
         defaults::fill_defaults(self, context);
     }
 
+    fn has_all_defaults(&self) -> bool {
+        defaults::are_filled(self)
+    }
+
     fn check_spec(&self, machine: MachineContext<'_>, at: &Cursor<'_>, report: &mut Report) {
         EXPECTED_TYPE.check(self.kind.as_deref(), self.api_version.as_deref(), machine, at, report);
         let cluster = machine.cluster;

@@ -21,13 +21,22 @@ pub(super) fn fill_defaults(value: &mut ProviderSpecValue, context: &Context) ->
         return None;
     }
     let written = OtherSpec::decode(value, context.platform)?;
-    let mut defaulted = written.clone();
-    defaulted.as_dyn_mut::<dyn PlatformRules>().fill_spec_defaults(context);
+    if written.as_dyn::<dyn PlatformRules>().has_all_defaults() {
+        debug_assert!(with_defaults(&written, context) == written);
+        return Some(written);
+    }
+    let defaulted = with_defaults(&written, context);
     // Encoding costs far more than comparing, and a stored spec has its defaults already.
     if defaulted != written {
         *value = defaulted.encode();
     }
     Some(defaulted)
+}
+
+fn with_defaults(spec: &OtherSpec, context: &Context) -> OtherSpec {
+    let mut copy = spec.clone();
+    copy.as_dyn_mut::<dyn PlatformRules>().fill_spec_defaults(context);
+    copy
 }
 
 impl PlatformRules for ProviderSpecValue {

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use machine_api_types::infrastructure::v1beta2::openstack as hub;
 use machine_api_types::internal::Cursor;
 use machine_api_types::internal::check::move_to;
-use machine_api_types::internal::wire::{AnyWire, Dialect, Field, Inspector, Shape, Wire};
+use machine_api_types::internal::wire::{AnyWire, Dialect, Field, Inspector, Shape, View, Wire};
 use machine_api_types::{FieldPath, PathStep};
 use serde_json::{Value, json};
 
@@ -116,8 +116,15 @@ impl FlatSpec {
 }
 
 impl Inspector for FlatSpec {
-    fn field(&mut self, field: &Field, _: Dialect, value: &dyn AnyWire, at: &Cursor<'_>) {
-        if value.as_view().is_zero() {
+    fn field(
+        &mut self,
+        field: &Field,
+        _: Dialect,
+        value: &dyn AnyWire,
+        view: View<'_>,
+        at: &Cursor<'_>,
+    ) {
+        if view.is_zero() {
             return;
         }
         if matches!(field.shape, Shape::Struct(_) | Shape::List(_)) {

@@ -204,7 +204,14 @@ struct RequiredStringChecker<'a> {
 }
 
 impl Inspector for RequiredStringChecker<'_> {
-    fn field(&mut self, field: &Field, _: Dialect, value: &dyn AnyWire, at: &Cursor<'_>) {
+    fn field(
+        &mut self,
+        field: &Field,
+        _: Dialect,
+        value: &dyn AnyWire,
+        view: View<'_>,
+        at: &Cursor<'_>,
+    ) {
         // These are Kubernetes' own structs, which keep Kubernetes' bounds.
         if matches!(field.name, "floatingIPPoolRef" | "addresses" | "conditions") {
             return;
@@ -212,7 +219,7 @@ impl Inspector for RequiredStringChecker<'_> {
         // A field that declares a minimum length has a finding of its own.
         let has_min_length = field.length.as_ref().is_some_and(|allowed| !allowed.contains(&0));
         let is_required_string = field.required && matches!(field.shape, Shape::Text);
-        if is_required_string && !has_min_length && matches!(value.as_view(), View::Text("")) {
+        if is_required_string && !has_min_length && matches!(view, View::Text("")) {
             self.report.push(EMPTY.at(at, "must not be empty in v1beta2; set it"));
         }
         value.inspect_inside(at, self);

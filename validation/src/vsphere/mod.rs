@@ -39,6 +39,10 @@ impl PlatformRules for Spec {
         set_default(self, "credentialsSecret", |it| &mut it.credentials_secret, credentials);
     }
 
+    fn has_all_defaults(&self) -> bool {
+        self.user_data_secret.is_some() && self.credentials_secret.is_some()
+    }
+
     fn check_spec(&self, machine: MachineContext<'_>, at: &Cursor<'_>, report: &mut Report) {
         EXPECTED_TYPE.check(self.kind.as_deref(), self.api_version.as_deref(), machine, at, report);
         clone::check(self, at, report);

@@ -145,7 +145,7 @@ macro_rules! provider_specs {
                 match platform {
                     $(Some(Platform::$platform) => {
                         let mut spec = Box::<$spec>::default();
-                        map.read_record(&mut *spec);
+                        map.read_record(&mut *spec, <$spec>::TYPE_INFO);
                         Self::$platform(spec)
                     })+
                     _ => Self::Other(map.read_json_object()),
