@@ -90,7 +90,7 @@ fn sarif_has_each_result_and_its_rule() {
 
 #[test]
 fn a_misspelt_code_is_not_allowed_silently() {
-    let output = crate::run(&["validate", "-", "--allow", "unknown-feild"], "");
+    let output = crate::offline::run(&["validate", "-", "--allow", "unknown-feild"], "");
     assert_eq!(output.status, 2);
     assert!(output.err.contains("did you mean unknown-field?"), "{}", output.err);
 }
