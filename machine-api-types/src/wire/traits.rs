@@ -3,7 +3,7 @@
 //! [`Wire`] is any type that a field can have, and [`Struct`] is what the derive implements. Each
 //! has a twin that can be a trait object: [`AnyWire`] and [`Record`]. Decoding, encoding and
 //! checking see only those twins. So they are compiled once, and not once for each of several
-//! hundred structs, which would double the time that this crate takes to build.
+//! hundred structs, which keeps this crate quick to build.
 //!
 //! Each call through a trait object costs time, and `benches/decode.rs` shows it. That is why
 //! strings have a [`Target`] of their own, and why the methods on that path have `#[inline]`.

@@ -2,11 +2,10 @@
 
 use machine_api_types::Architecture;
 use machine_api_types::config::v1::Infrastructure;
-use machine_api_types::machine::v1beta1::Machine;
-use machine_api_validation::{Context, Report, apply_defaults, validate_launched};
+use machine_api_validation::{Context, Report, validate_launched};
 use serde_json::{Value, json};
 
-use crate::{Cases, assert_findings, machine_with, report, yaml};
+use crate::{Cases, assert_findings, defaulted, machine_with, report, yaml};
 
 const PREFIX: &str = "spec.providerSpec.value.";
 const SPEC: &str = "{apiVersion: machine.openshift.io/v1beta1, kind: AzureMachineProviderSpec,
@@ -22,12 +21,6 @@ fn cluster(cloud: &str) -> Context {
     let platform = json!({"type": "Azure", "azure": {"cloudName": cloud}});
     let status = json!({"infrastructureName": "mill-x7k2p", "platformStatus": platform});
     Context::from(&serde_json::from_value::<Infrastructure>(json!({"status": status})).unwrap())
-}
-
-fn defaulted(spec: &str, context: &Context) -> Value {
-    let mut machine: Machine = serde_json::from_value(machine_with(spec, json!({}))).unwrap();
-    apply_defaults(&mut machine, context);
-    json!(machine.provider_spec())
 }
 
 #[test]

@@ -1,13 +1,12 @@
 //! Tests the defaults and rules of a GCP provider spec.
 
 use machine_api_types::config::v1::Infrastructure;
-use machine_api_types::machine::v1beta1::Machine;
 use machine_api_types::{Architecture, Platform};
-use machine_api_validation::{Context, Report, apply_defaults};
+use machine_api_validation::{Context, Report};
 use serde_json::{Value, json};
 use testkit::fixtures::patched;
 
-use crate::{Cases, assert_findings, machine_with, report, yaml};
+use crate::{Cases, assert_findings, defaulted, machine_with, report, yaml};
 
 const PREFIX: &str = "spec.providerSpec.value.";
 const SPEC: &str = "{apiVersion: machine.openshift.io/v1beta1, kind: GCPMachineProviderSpec,
@@ -25,12 +24,6 @@ fn known_cluster() -> Context {
         .with_platform(Platform::Gcp)
         .with_cluster_id("mill")
         .with_architecture(Architecture::Amd64)
-}
-
-fn defaulted(spec: &str, context: &Context) -> Value {
-    let mut machine: Machine = serde_json::from_value(machine_with(spec, json!({}))).unwrap();
-    apply_defaults(&mut machine, context);
-    json!(machine.provider_spec())
 }
 
 #[test]

@@ -27,7 +27,8 @@ mod vsphere;
 
 use machine_api_manifest::from_str;
 use machine_api_types::Object;
-use machine_api_validation::{Context, Report};
+use machine_api_types::machine::v1beta1::Machine;
+use machine_api_validation::{Context, Report, apply_defaults};
 use serde_json::Value;
 
 /// A table of YAML fragments, each with its findings as `severity code field`.
@@ -56,6 +57,14 @@ fn machine_with(spec: &str, changes: Value) -> Value {
         "metadata": {"name": "worker-0", "namespace": "openshift-machine-api"},
         "spec": {"providerSpec": {"value": value}},
     })
+}
+
+/// Returns the provider spec `spec`, with its defaults filled in.
+fn defaulted(spec: &str, context: &Context) -> Value {
+    let mut machine: Machine =
+        serde_json::from_value(machine_with(spec, serde_json::json!({}))).unwrap();
+    apply_defaults(&mut machine, context);
+    serde_json::json!(machine.provider_spec())
 }
 
 /// Runs each case through `check`, and compares its findings, with `prefix` cut off their fields.
