@@ -232,9 +232,11 @@ fn its_planner_gets_neither_another_kind_nor_an_invalid_machine() {
     let error = rack_planner().plan(rack_machine(json!({"kind": "AzureMachineProviderSpec"})));
     assert!(matches!(error, Err(PlanError::NoProvider { .. })), "{error:?}");
 
-    let mut nameless = rack_machine(json!({}));
-    nameless.metadata.name = None;
-    assert!(matches!(rack_planner().plan(nameless), Err(PlanError::Invalid(_))));
+    for changes in [json!({}), json!({"kind": "AzureMachineProviderSpec"})] {
+        let mut nameless = rack_machine(changes);
+        nameless.metadata.name = None;
+        assert!(matches!(rack_planner().plan(nameless), Err(PlanError::Invalid(_))));
+    }
 }
 
 #[test]

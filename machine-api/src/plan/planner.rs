@@ -103,12 +103,19 @@ impl Planner {
     ///
     /// # Errors
     ///
-    /// Fails if this planner has no provider for the object's platform, if it is invalid, or if the
+    /// Fails if the object is invalid, if this planner has no provider for its platform, or if the
     /// provider refuses it.
     pub fn plan(&self, object: impl Into<Object>) -> Result<Option<Plan>, PlanError> {
         let object = object.into();
-        self.settings.require_provider(object.provider_spec())?;
-        object_as_dyn::<dyn PlannedKind>(&object).plan(&self.settings)
+        let result = object_as_dyn::<dyn PlannedKind>(&object).plan(&self.settings);
+        // A caller who skips the machines without a provider must not be stopped by a mistake in
+        // the provider spec of one.
+        if let Err(PlanError::Invalid(report)) = &result
+            && report.errors().all(|error| error.field().to_string().contains("providerSpec.value"))
+        {
+            self.settings.require_provider(object.provider_spec())?;
+        }
+        result
     }
 }
 

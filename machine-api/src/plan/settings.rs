@@ -25,9 +25,6 @@ type PlanMachine =
 
 impl Settings {
     /// Fails if `spec` states a `kind` for which there is no provider.
-    ///
-    /// This comes before validation, so that a caller who skips such machines is not stopped by a
-    /// mistake in one.
     pub(super) fn require_provider(
         &self,
         spec: Option<&ProviderSpecValue>,
