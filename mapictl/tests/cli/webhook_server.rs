@@ -75,7 +75,7 @@ fn read_status(stream: &mut impl BufRead) -> Option<String> {
 }
 
 #[test]
-fn a_reply_that_nobody_reads_counts_against_the_budget_until_its_time_is_up() {
+fn a_reply_that_nobody_reads_and_a_request_that_stalls_are_broken_off() {
     let server = Server::start();
     let objects = vec![machine(json!({"keyName": "x".repeat(MIB / 2)})); 32];
     let version = &objects[0]["apiVersion"];
@@ -87,17 +87,11 @@ fn a_reply_that_nobody_reads_counts_against_the_budget_until_its_time_is_up() {
     let mut unread = server.post("/convert", review.len(), review.as_bytes()).unwrap();
     assert_eq!(read_status(&mut unread).as_deref(), Some("200"));
 
-    // Large bodies share 240 MiB. These take 210, and that reply has 16.
-    let part = vec![b' '; 30 * MIB];
-    let mut stalled: Vec<_> =
-        (0..7).map(|_| server.post("/convert", part.len() + 1, &part).unwrap()).collect();
-    assert_ne!(server.status_of_junk(29 * MIB).as_deref(), Some("400"));
+    // This began after the conversion, so its time is up after the conversion's.
+    let mut stalled = server.post("/convert", MIB + 1, &vec![b' '; MIB]).unwrap();
     assert_eq!(server.status_of_junk(1000).as_deref(), Some("400"));
+    assert_eq!(read_status(&mut stalled).as_deref(), Some("408"));
 
-    // These began after the conversion, so their time is up after its time.
-    for stream in &mut stalled {
-        assert_eq!(read_status(stream).as_deref(), Some("408"));
-    }
     let mut rest = Vec::new();
     assert!(unread.read_to_end(&mut rest).is_err() && rest.len() < 16 * MIB, "{}", rest.len());
     assert_eq!(server.status_of_junk(29 * MIB).as_deref(), Some("400"));

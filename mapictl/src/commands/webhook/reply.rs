@@ -86,3 +86,36 @@ impl AsRef<[u8]> for InFlight {
         &self.reply.body
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use http_body_util::BodyExt;
+
+    use super::super::budget::BodyBudget;
+    use super::*;
+
+    const MIB: usize = 1 << 20;
+
+    #[tokio::test]
+    async fn a_reply_counts_against_the_budget_until_its_last_byte_is_sent() {
+        let budget = BodyBudget::new();
+        let reserve = |bytes| {
+            let mut reservation = budget.empty_reservation().ok()?;
+            reservation.resize(bytes).ok()?;
+            Some(reservation)
+        };
+        // Large bodies share 240 MiB.
+        let _others = reserve(210 * MIB).unwrap();
+        let reply = Reply::review(vec![0; 16 * MIB], reserve(0).unwrap());
+        let response = reply.into_response(Instant::now(), Arc::default());
+        let mut unsent = response.into_body().collect().await.unwrap().to_bytes();
+
+        let last_byte = unsent.split_off(16 * MIB - 1);
+        drop(unsent);
+        assert!(reserve(29 * MIB).is_none());
+        assert!(reserve(1000).is_some());
+
+        drop(last_byte);
+        assert!(reserve(29 * MIB).is_some());
+    }
+}
