@@ -7,6 +7,7 @@ use machine_api_types::config::v1::{Infrastructure, TopologyMode};
 use machine_api_types::{Architecture, FeatureGates, Platform};
 
 use crate::cluster_facts::{ClusterFacts, NO_FACTS};
+use crate::own_rules::OwnRules;
 
 /// Holds the facts about the target cluster that defaulting, validation and providers use.
 ///
@@ -63,6 +64,8 @@ pub struct Context {
     pub(crate) facts: Option<Arc<ClusterFacts>>,
     /// The cluster's Infrastructure, on the platforms whose rules look into it.
     infrastructure: Option<Arc<Infrastructure>>,
+    /// The rules that the user has added.
+    pub(crate) own_rules: OwnRules,
 }
 
 impl Context {

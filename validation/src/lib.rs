@@ -55,6 +55,7 @@ mod metadata;
 mod nutanix;
 mod object;
 mod openstack;
+mod own_rules;
 mod pacemaker;
 mod paths;
 mod platform_rules;

@@ -24,7 +24,7 @@ trait DynRules: Any {
 
 upcast_to!(DynRules);
 
-impl<T: Rules + 'static> DynRules for T {
+impl<T: Rules> DynRules for T {
     fn fill_defaults_and_decode(&mut self, context: &Context) -> Option<OtherSpec> {
         Rules::fill_defaults_and_decode(self, context)
     }
@@ -83,6 +83,10 @@ impl Rules for Object {
 
     fn reference(&self) -> Option<Reference> {
         object_as_dyn::<dyn DynRules>(self).reference()
+    }
+
+    fn as_any(&self) -> &dyn Any {
+        object_as_dyn::<dyn DynRules>(self)
     }
 
     fn in_version_of(&self, new: &Self) -> Self {

@@ -33,7 +33,7 @@ upcast_to!(PlatformRules);
 
 /// Lets a provider spec be validated on its own. The rules that need a machine's labels are
 /// skipped.
-impl<P: PlatformRules + Wire + Clone> Rules for P {
+impl<P: PlatformRules + Wire + Clone + 'static> Rules for P {
     fn fill_defaults(&mut self, context: &Context) {
         self.fill_spec_defaults(context);
     }

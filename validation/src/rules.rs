@@ -1,5 +1,7 @@
 //! Declares the trait through which each kind supplies its defaults and rules.
 
+use std::any::Any;
+
 use machine_api_types::internal::OtherSpec;
 use machine_api_types::internal::check::CheckFields;
 use serde::Serialize;
@@ -15,7 +17,7 @@ pub trait Validate: Rules {}
 impl<T: Rules> Validate for T {}
 
 /// Supplies the defaults and rules of one kind. This module is private, which seals [`Validate`].
-pub trait Rules: CheckFields + Clone + Serialize {
+pub trait Rules: CheckFields + Clone + Serialize + 'static {
     /// Fills in the fields that are unset, and removes nothing.
     fn fill_defaults(&mut self, context: &Context);
 
@@ -51,6 +53,11 @@ pub trait Rules: CheckFields + Clone + Serialize {
     /// Returns the field that names another object, if one is set.
     fn reference(&self) -> Option<Reference> {
         None
+    }
+
+    /// Returns the value that a user's own rules are given.
+    fn as_any(&self) -> &dyn Any {
+        self
     }
 
     /// Returns a copy in the API version of `new`, as an API server would show it to a webhook.

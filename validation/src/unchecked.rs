@@ -2,10 +2,11 @@
 
 use machine_api_types::internal::check::untyped_fields;
 use machine_api_types::internal::platform_of_rules;
-use machine_api_types::machine::v1beta1::ProviderSpecValue;
 use machine_api_types::{FieldPath, Object, Platform};
 
 use crate::Context;
+use crate::own_rules::provider_spec;
+use crate::rules::Rules;
 
 /// Names a part of an object that validation does not look at.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,11 +36,10 @@ impl Unchecked {
         if let Object::InstallConfig(_) | Object::Infrastructure(_) | Object::Etcd(_) = object {
             return untyped_fields(object).into_iter().map(Self::UntypedField).collect();
         }
-        let Some((spec, machine)) = provider_spec(object) else { return Vec::new() };
+        let Some((spec, field)) = provider_spec(object.as_any()) else { return Vec::new() };
         if platform_of_rules(spec, context.platform).is_some() {
             return Vec::new();
         }
-        let field = machine.iter().copied().chain(["spec", "providerSpec", "value"]).collect();
         vec![Self::ProviderSpec(field)]
     }
 
@@ -55,19 +55,6 @@ impl Unchecked {
 ///
 /// Give it to [`Context::with_platform`] to check a patch of that object, which states no `kind`.
 pub fn stated_platform(object: &Object) -> Option<Platform> {
-    let (spec, _) = provider_spec(object)?;
+    let (spec, _) = provider_spec(object.as_any())?;
     platform_of_rules(spec, None)
-}
-
-/// Returns an object's provider spec, and the path of the machine or template that has it.
-fn provider_spec(object: &Object) -> Option<(&ProviderSpecValue, &'static [&'static str])> {
-    match object {
-        Object::Machine(machine) => Some((machine.provider_spec()?, &[])),
-        Object::MachineSet(set) => Some((set.provider_spec()?, &["spec", "template"])),
-        Object::ControlPlaneMachineSet(set) => {
-            let template = &["spec", "template", "machines_v1beta1_machine_openshift_io"];
-            Some((set.provider_spec()?, template))
-        }
-        _ => None,
-    }
 }

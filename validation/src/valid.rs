@@ -3,12 +3,14 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use machine_api_types::internal::check::{Checker, drop_consequences, is_in_unchecked_status};
+use machine_api_types::internal::check::{
+    Checker, drop_consequences, is_in_unchecked_status, make_warning,
+};
 use machine_api_types::{FieldPath, PathStep};
 use serde::Serialize;
 
 use crate::cluster_facts::{ClusterFacts, NO_FACTS};
-use crate::{Context, Finding, Report, Validate};
+use crate::{Context, Report, Validate};
 
 /// Holds a defaulted object that has no errors. This is what plans and providers take.
 ///
@@ -106,8 +108,9 @@ impl<T> Deref for Valid<T> {
 /// # Errors
 ///
 /// Returns the report if any finding is an error. It has the warnings too.
-pub fn validate<T: Validate>(object: T, context: &Context) -> Result<Valid<T>, Report> {
-    validate_tolerating(object, context, |_| false)
+pub fn validate<T: Validate>(mut object: T, context: &Context) -> Result<Valid<T>, Report> {
+    let report = default_and_check(&mut object, context);
+    into_valid(object, report, context)
 }
 
 /// Validates a stored machine whose instance already exists.
@@ -115,7 +118,8 @@ pub fn validate<T: Validate>(object: T, context: &Context) -> Result<Valid<T>, R
 /// It works like [`validate`], except that a missing `ami.id` is only a warning. OpenShift's
 /// webhook demands that field, but it admits objects unchecked while it is down, and OpenShift's
 /// controller also launches from `ami.filters`. So is any error in a provider spec that stays
-/// `Other`, such as vSphere's, since those rules are all about a launch.
+/// `Other`, such as vSphere's, since those rules are all about a launch. So is an error from a rule
+/// of your own, which may be newer than the instance.
 ///
 /// # Errors
 ///
@@ -126,22 +130,25 @@ pub fn validate_launched<T: Validate>(
 ) -> Result<Valid<T>, Report> {
     let spec = FieldPath::from_iter(["spec", "providerSpec", "value"]);
     let is_other_spec = object.fill_defaults_and_decode(context).is_some();
-    validate_tolerating(object, context, |finding| {
+    let mut report = default_and_check_built_in(&mut object, context);
+    report.downgrade_errors(|finding| {
         let within_spec = finding.field().steps().strip_prefix(spec.steps());
         within_spec.is_some_and(|steps| is_other_spec || steps == [PathStep::from("ami")])
-    })
+    });
+    for mut finding in context.own_rules.check(&object) {
+        make_warning(&mut finding);
+        report.push(finding);
+    }
+    into_valid(object, report, context)
 }
 
-/// Validates an object, and makes a warning of each error for which `is_tolerated` returns true.
-fn validate_tolerating<T: Validate>(
-    mut object: T,
+/// Wraps a defaulted object, unless its report has an error that keeps it from being created.
+fn into_valid<T: Validate>(
+    object: T,
+    mut report: Report,
     context: &Context,
-    is_tolerated: impl Fn(&Finding) -> bool,
 ) -> Result<Valid<T>, Report> {
-    let mut report = default_and_check(&mut object, context);
-    report.downgrade_errors(|finding| {
-        is_tolerated(finding) || is_in_unchecked_status(finding, &object)
-    });
+    report.downgrade_errors(|finding| is_in_unchecked_status(finding, &object));
     if report.has_errors() {
         return Err(report);
     }
@@ -183,8 +190,15 @@ pub fn apply_defaults<T: Validate>(object: &mut T, context: &Context) {
     object.fill_admission_defaults();
 }
 
-/// Defaults an object, and checks first what its fields declare and then the rules of its kind.
+/// Defaults an object, and checks it with our rules and then with the user's own.
 pub(crate) fn default_and_check<T: Validate>(object: &mut T, context: &Context) -> Report {
+    let mut report = default_and_check_built_in(object, context);
+    report.findings.extend(context.own_rules.check(object));
+    report
+}
+
+/// Defaults an object, and checks first what its fields declare and then the rules of its kind.
+fn default_and_check_built_in<T: Validate>(object: &mut T, context: &Context) -> Report {
     let mut report = Report::default();
     let other_spec = object.fill_defaults_and_decode(context);
     let checker =

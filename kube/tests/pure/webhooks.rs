@@ -1,8 +1,10 @@
 //! Tests the webhook handlers, from a request's body to a reply's, and their registration.
 
 use machine_api_kube::{BadReview, Kind, Webhook, WebhookAddress};
+use machine_api_types::FieldPath;
 use machine_api_types::k8s_openapi::ByteString;
-use machine_api_validation::Context;
+use machine_api_types::machine::v1beta1::Machine;
+use machine_api_validation::{Context, Finding};
 use serde_json::{Value, json};
 use testkit::fixtures::{self, patched};
 
@@ -223,4 +225,16 @@ fn a_machine_whose_networks_would_multiply_is_neither_admitted_nor_converted() {
     review["request"]["desiredAPIVersion"] = "infrastructure.cluster.x-k8s.io/v1beta2".into();
     let message = answer(Webhook::convert, &review)["result"]["message"].to_string();
     assert!(message.contains("providerSpec.value.networks would be copied"), "{message}");
+}
+
+#[test]
+fn a_rule_of_ones_own_refuses_an_object() {
+    let context = Context::default().with_rule(|_: &Machine| {
+        vec![Finding::error("example.com/freeze", FieldPath::from_iter(["spec"]), "is frozen")]
+    });
+    let review = admission(None, &fixtures::machine(json!({})));
+    let reply = Webhook::new(context).validate(review.to_string().as_bytes()).unwrap();
+    let reply: Value = serde_json::from_slice(&reply).unwrap();
+    assert_eq!(reply["response"]["allowed"], false);
+    assert_eq!(reply["response"]["status"]["message"], "spec: is frozen");
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use machine_api_support::text::printable;
 use serde::Serialize;
 
 use crate::{Cursor, FieldPath};
@@ -52,6 +53,33 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// Creates an error, for a rule of your own. Its reason is [`Reason::Invalid`].
+    ///
+    /// Start `code` with a prefix and a slash, as in `example.com/no-spot`. None of our codes has a
+    /// slash. The message is shown after the field's name.
+    pub fn error(code: &'static str, field: FieldPath, message: impl Into<String>) -> Self {
+        Self {
+            severity: Severity::Error,
+            code,
+            reason: Reason::Invalid,
+            field,
+            message: printable(&message.into()).into_owned(),
+            concerns_key: false,
+        }
+    }
+
+    /// Creates a warning, for a rule of your own. See [`error`](Self::error).
+    pub fn warning(code: &'static str, field: FieldPath, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(code, field, message) }
+    }
+
+    /// Replaces the finding's reason.
+    #[must_use]
+    pub fn with_reason(mut self, reason: Reason) -> Self {
+        self.reason = reason;
+        self
+    }
+
     /// Returns whether this is an error or a warning.
     pub fn severity(&self) -> Severity {
         self.severity

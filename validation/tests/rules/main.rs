@@ -21,6 +21,7 @@ mod mistakes;
 mod nutanix;
 mod openstack;
 mod openstack_updates;
+mod own_rules;
 mod powervs;
 mod updates;
 mod vsphere;
