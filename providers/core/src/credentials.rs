@@ -16,9 +16,11 @@ use crate::error::{Error, ErrorKind};
 pub struct Credentials {
     /// The object's platform, if it is one that this crate knows.
     pub platform: Option<Platform>,
-    /// The name of the entry in `clouds.yaml`. Only OpenStack uses it.
+    /// The `kind` of a Machine's provider spec, if that is not one of AWS, OpenStack or IBM Cloud.
+    pub provider_kind: Option<String>,
+    /// The name of the entry in `clouds.yaml`. Of our providers, only OpenStack uses it.
     pub cloud: Option<String>,
-    /// The name of the region. Only OpenStack uses it.
+    /// The name of the region. Of our providers, only OpenStack uses it.
     pub region: Option<String>,
     /// The name of the Secret, if the object names one.
     pub secret_name: Option<String>,
@@ -57,9 +59,10 @@ impl Credentials {
 
 impl fmt::Debug for Credentials {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { platform, cloud, region, secret_name, data: _ } = self;
+        let Self { platform, provider_kind, cloud, region, secret_name, data: _ } = self;
         f.debug_struct("Credentials")
             .field("platform", platform)
+            .field("provider_kind", provider_kind)
             .field("cloud", cloud)
             .field("region", region)
             .field("secret_name", secret_name)

@@ -4,6 +4,7 @@
 //! [`Handle`]. Each returns a [`Progress`] or an [`Error`]. A [`Plan`] shows the calls that a
 //! provider would make, without making them.
 
+mod capacity;
 mod credentials;
 mod error;
 mod handle;
@@ -17,6 +18,7 @@ mod request;
 
 /// Put this attribute on your own implementation of [`Provider`].
 pub use async_trait::async_trait;
+pub use capacity::NodeCapacity;
 pub use credentials::Credentials;
 pub use error::{Error, ErrorKind};
 pub use handle::Handle;

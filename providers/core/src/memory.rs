@@ -11,6 +11,7 @@ use machine_api_types::core::v1::{NodeAddress, NodeAddressType};
 use machine_api_types::k8s_openapi::Metadata;
 use machine_api_types::meta::v1::ObjectMeta;
 
+use crate::capacity::NodeCapacity;
 use crate::error::Error;
 use crate::handle::Handle;
 use crate::observed::Observed;
@@ -26,7 +27,7 @@ const FIRST_ADDRESS: Ipv4Addr = Ipv4Addr::new(10, 0, 0, 0);
 ///
 /// It takes Machines of any platform, OpenStackMachines and server groups, and keeps an instance
 /// for each. Like a real cloud it is pending first: an instance starts, or ends, one call after it
-/// was told to.
+/// was told to. Every instance has 2 CPUs and 8 GiB of memory.
 ///
 /// ```
 /// use machine_api::prelude::*;
@@ -157,6 +158,10 @@ impl<R: Recordable + Metadata<Ty = ObjectMeta> + Sync> Provider<R> for MemoryPro
         };
         instance.state = State::Stopping;
         Ok(instance.progress())
+    }
+
+    async fn node_capacity(&self, _handle: &Handle<'_, R>) -> Result<Option<NodeCapacity>, Error> {
+        Ok(Some(NodeCapacity::new(2, 8192)))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use async_trait::async_trait;
 
+use crate::capacity::NodeCapacity;
 use crate::error::Error;
 use crate::handle::Handle;
 use crate::progress::Progress;
@@ -51,6 +52,13 @@ pub trait Provider<R: Sync>: Send + Sync {
     ///
     /// The deletion is complete when this returns [`Progress::Absent`].
     async fn delete(&self, handle: &Handle<'_, R>) -> Result<Progress, Error>;
+
+    /// Returns the size of the Node that the machine would give, and changes nothing.
+    ///
+    /// The machine need not exist. The default is `None`, for a provider that cannot tell.
+    async fn node_capacity(&self, _handle: &Handle<'_, R>) -> Result<Option<NodeCapacity>, Error> {
+        Ok(None)
+    }
 }
 
 #[async_trait]
@@ -65,5 +73,9 @@ impl<R: Sync, P: Provider<R> + ?Sized> Provider<R> for std::sync::Arc<P> {
 
     async fn delete(&self, handle: &Handle<'_, R>) -> Result<Progress, Error> {
         P::delete(self, handle).await
+    }
+
+    async fn node_capacity(&self, handle: &Handle<'_, R>) -> Result<Option<NodeCapacity>, Error> {
+        P::node_capacity(self, handle).await
     }
 }

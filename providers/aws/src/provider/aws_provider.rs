@@ -9,7 +9,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use aws_sdk_ec2::config::SharedCredentialsProvider;
 use aws_types::SdkConfig;
 use aws_types::region::Region;
-use machine_api_provider::{Credentials, Error, Handle, Progress, Provider, Request, async_trait};
+use machine_api_provider::{
+    Credentials, Error, Handle, NodeCapacity, Progress, Provider, Request, async_trait,
+};
 use machine_api_support::text::{non_empty, quote};
 use machine_api_types::Platform;
 use machine_api_types::machine::v1beta1::Machine;
@@ -204,6 +206,13 @@ impl Provider<Machine> for AwsProvider {
 
     async fn delete(&self, handle: &Handle<'_, Machine>) -> Result<Progress, Error> {
         self.scope(handle)?.delete().await
+    }
+
+    async fn node_capacity(
+        &self,
+        handle: &Handle<'_, Machine>,
+    ) -> Result<Option<NodeCapacity>, Error> {
+        Ok(Some(self.scope(handle)?.node_capacity().await?))
     }
 }
 

@@ -11,6 +11,7 @@
 //! | `launch.rs`, `client_tokens.rs` | Launch an instance, at most once |
 //! | `hosts.rs`, `unlisted_hosts.rs` | Allocate and release a dedicated host |
 //! | `load_balancers.rs`, `targets.rs` | Register and deregister the instance |
+//! | `capacity.rs` | Finds the size of an instance type, for the autoscaler |
 //! | `status.rs`, `addresses.rs` | Describe the instance for the Machine's status |
 //!
 //! `instance.rs` reads an instance, and `recorded.rs` reads what the status says of it. `groups/`
@@ -18,6 +19,7 @@
 
 mod addresses;
 mod aws_provider;
+mod capacity;
 mod client_tokens;
 mod clients;
 mod credentials;
