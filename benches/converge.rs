@@ -1,4 +1,4 @@
-//! Machines converging on the in-memory provider, through a real API server. It needs Linux and
+//! MachineSets scaling up on the in-memory provider, through a real API server. It needs Linux and
 //! `kube-lab`. Each count runs in a process of its own, so that its peak memory is its own.
 
 use std::error::Error;
@@ -7,14 +7,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use futures::{StreamExt, TryStreamExt, stream};
-use kube::{Api, Client};
-use machine_api::kube::{Kind, Reconciler, WebhookAddress, crd};
+use kube::Client;
+use machine_api::kube::{Kind, MachineSetReconciler, Reconciler, WebhookAddress, crd};
 use machine_api::prelude::*;
 use machine_api::provider::{self, async_trait};
 use serde_json::json;
+use testkit::fixtures::{machine, machine_set, patched};
 use testkit::kube::{Namespace, aws_secrets, install, must};
 
+const SETS: usize = 100;
 const RESYNC: Duration = Duration::from_secs(60);
 
 /// Counts the machines that become ready, and the later looks at them.
@@ -62,61 +63,87 @@ async fn main() -> Result<(), Box<dyn Error>> {
 }
 
 async fn measure(count: usize) -> Result<(), Box<dyn Error>> {
-    install(
-        &json!(crd(Kind::MACHINE, &Default::default(), &WebhookAddress::default())).to_string(),
-    );
+    for kind in [Kind::MACHINE, Kind::MACHINE_SET] {
+        install(&json!(crd(kind, &Default::default(), &WebhookAddress::default())).to_string());
+    }
     let (namespace, client) = (Namespace::create(), Client::try_default().await?);
     namespace.apply(&aws_secrets("{}"));
-    let api = Api::<Machine>::namespaced(client.clone(), &namespace.0);
-    let create = async |number| {
-        let mut machine: Machine = serde_json::from_value(testkit::fixtures::machine(json!({})))?;
-        (machine.metadata.name, machine.metadata.namespace) = (Some(format!("m-{number}")), None);
-        Ok::<_, Box<dyn Error>>(api.create(&Default::default(), &machine).await.map(drop)?)
-    };
-    stream::iter(0..count).map(create).buffer_unordered(16).try_collect::<()>().await?;
+    let mut sets = Vec::new();
+    for number in 0..SETS {
+        let name = format!("set-{number}");
+        let labels = json!({"pool": name});
+        let spec = json!({
+            "replicas": count / SETS,
+            "selector": {"matchLabels": labels},
+            "template": {"metadata": {"labels": labels}},
+        });
+        let changes = json!({"metadata": {"name": name}, "spec": spec});
+        sets.push(patched(machine_set(&machine(json!({}))), changes));
+    }
+    namespace.apply(&sets);
 
     let cloud = Arc::new(Counting::default());
     let shared = cloud.clone();
-    let reconciler = Reconciler::new(client, Context::default(), move |_| Ok(shared.clone()));
-    let (start, at_start) = (Instant::now(), writes());
-    tokio::spawn(reconciler.with_namespace(&namespace.0).with_resync(RESYNC).run());
+    let context = Context::default().with_cluster_id("bench");
+    let sets = MachineSetReconciler::new(client.clone(), context.clone());
+    let machines = Reconciler::new(client, context, move |_| Ok(shared.clone())).with_drain();
+    let (start, at_start) = (Instant::now(), Writes::so_far());
+    tokio::spawn(sets.with_namespace(&namespace.0).run());
+    tokio::spawn(machines.with_namespace(&namespace.0).with_resync(RESYNC).run());
     while cloud.first_ready.load(Relaxed) < count {
         tokio::time::sleep(Duration::from_millis(50)).await;
     }
     let time = start.elapsed();
 
     tokio::time::sleep(Duration::from_secs(10)).await;
-    let (converged, looks) = (writes(), cloud.steady.load(Relaxed));
+    let (converged, looks) = (Writes::so_far(), cloud.steady.load(Relaxed));
     while cloud.steady.load(Relaxed) < looks + count {
         tokio::time::sleep(Duration::from_millis(500)).await;
     }
-    let phases = namespace.must("get machines --no-headers");
+    let steady = Writes::so_far();
+    let phases = namespace.must("get machines.machine.openshift.io --no-headers");
+    let events =
+        namespace.must("get events --no-headers --field-selector involvedObject.kind=Machine");
     println!(
         "{count} machines, {} provisioned: {time:.1?}, a peak of {} MB, \
-         {} writes, and {} in the next {count} passes",
+         {} writes by the machine reconciler, {} in all, and {} in the next {count} passes",
         phases.matches("Provisioned").count(),
         testkit::memory::peak_megabytes(),
-        converged - at_start,
-        writes() - converged,
+        converged.machine_patches - at_start.machine_patches + events.lines().count() as u64,
+        converged.all - at_start.all,
+        steady.all - converged.all,
     );
     Ok(())
 }
 
-/// Returns how many writes of machines and events the API server has counted.
-fn writes() -> u64 {
-    let mut total = 0.0;
-    for line in must("get --raw /metrics", "").lines() {
-        let Some(labels) = line.strip_prefix("apiserver_request_total{") else { continue };
-        let has = |label: &str, value: &str| labels.contains(&format!("{label}=\"{value}\""));
-        let is_ours = has("resource", "machines") || has("resource", "events");
-        let is_read = has("verb", "GET") || has("verb", "LIST") || has("verb", "WATCH");
-        if is_ours
-            && !is_read
-            && let Some((_, count)) = line.rsplit_once(' ')
-            && let Ok(count) = count.parse::<f64>()
-        {
-            total += count;
+/// Holds the writes that the API server has counted, those that it refused included.
+struct Writes {
+    /// The writes of Machines, MachineSets and events.
+    all: u64,
+    /// The writes of Machines, other than their creation.
+    machine_patches: u64,
+}
+
+impl Writes {
+    fn so_far() -> Self {
+        let mut writes = Self { all: 0, machine_patches: 0 };
+        for line in must("get --raw /metrics", "").lines() {
+            let Some(labels) = line.strip_prefix("apiserver_request_total{") else { continue };
+            let has = |label: &str, value: &str| labels.contains(&format!("{label}=\"{value}\""));
+            let is_ours =
+                ["machines", "machinesets", "events"].iter().any(|it| has("resource", it));
+            let is_read = has("verb", "GET") || has("verb", "LIST") || has("verb", "WATCH");
+            if is_ours
+                && !is_read
+                && let Some((_, count)) = line.rsplit_once(' ')
+                && let Ok(count) = count.parse::<f64>()
+            {
+                writes.all += count as u64;
+                if has("resource", "machines") && !has("verb", "POST") {
+                    writes.machine_patches += count as u64;
+                }
+            }
         }
+        writes
     }
-    total as u64
 }

@@ -67,6 +67,10 @@ mod openstack {}
 #[doc = include_str!("../../docs/kubernetes.md")]
 mod kubernetes {}
 
+#[cfg(feature = "controller")]
+#[doc = include_str!("../../docs/controllers.md")]
+mod controllers {}
+
 #[doc = include_str!("../../docs/two-node.md")]
 mod two_node {}
 

@@ -2,15 +2,19 @@
 
 #![cfg(test)]
 
+use std::io::Write;
+use std::net::TcpStream;
 use std::process::Command;
 use std::sync::Once;
 
 use machine_api::kube::{Kind, WebhookAddress, crd};
 use serde_json::{Value, json};
-use testkit::aws::Moto;
+use testkit::aws::{Moto, Network};
+use testkit::fixtures::{machine_set, patched};
 use testkit::kube::{
     Namespace, Program, aws_secrets, eventually, install, kubeconfig, must, secret,
 };
+use testkit::nodes::{node_name, register};
 use testkit::openstack::{self, Lab};
 
 const MARKER: &str = "s3cret-marker";
@@ -33,26 +37,54 @@ fn namespace() -> Namespace {
 
 /// It acts as the user `controller`, and reaches AWS only at `endpoint`.
 fn start(namespace: &Namespace, endpoint: &str) -> Program {
+    start_as("controller", "controller", &[], namespace, endpoint)
+}
+
+fn start_as(
+    user: &str,
+    example: &str,
+    flags: &[&str],
+    namespace: &Namespace,
+    endpoint: &str,
+) -> Program {
     let mut config: Value =
         serde_json::from_str(&must("config view --raw --flatten -o json", "")).unwrap();
-    config["users"][0]["user"]["as"] = "controller".into();
+    config["users"][0]["user"]["as"] = user.into();
     let path = format!("{}.{}", kubeconfig(), namespace.0);
     std::fs::write(&path, config.to_string()).unwrap();
-    let program =
-        std::env::current_exe().unwrap().parent().unwrap().with_file_name("examples/controller");
-    let mut command = Command::new(program);
+    let examples = std::env::current_exe().unwrap().parent().unwrap().with_file_name("examples");
+    let mut command = Command::new(examples.join(example));
     command
         .arg(&namespace.0)
+        .args(flags)
         .env_clear()
         .env("KUBECONFIG", path)
         .env("HOME", env!("CARGO_TARGET_TMPDIR"));
     Program::start(command.envs(testkit::aws::environment(endpoint)))
 }
 
-#[test]
-#[ignore = "needs testing/labs/kube-lab and testing/labs/moto-lab"]
-fn efa_machines_reach_moto_once_each_though_the_controller_is_killed() {
-    let (moto, namespace) = (Moto::connect(), namespace());
+/// Binds the roles of every part to a user who is named after the namespace.
+fn bind_all_roles(namespace: &Namespace) {
+    let user = &namespace.0;
+    for role in ["controller", "sets", "watch-secrets"] {
+        let role = format!("machine-api-rs-{role}");
+        namespace.must(&format!("create rolebinding {role} --clusterrole {role} --user {user}"));
+    }
+    for role in ["read-nodes", "link-nodes", "drain"] {
+        let arguments = format!("{user}-{role} --clusterrole machine-api-rs-{role} --user {user}");
+        must(&format!("create clusterrolebinding {arguments}"), "");
+    }
+}
+
+/// Returns the whole reply of a program's metrics server to a `GET`.
+fn http_get(program: &Program, path: &str) -> String {
+    let mut stream = TcpStream::connect(program.wait_for("serving metrics on http://")).unwrap();
+    write!(stream, "GET {path} HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n").unwrap();
+    std::io::read_to_string(stream).unwrap()
+}
+
+/// Returns a new network whose security group lets EFA traffic through.
+fn efa_network(moto: &Moto) -> Network {
     let network = moto.network();
     for action in ["AuthorizeSecurityGroupIngress", "AuthorizeSecurityGroupEgress"] {
         let to_itself = [
@@ -61,6 +93,109 @@ fn efa_machines_reach_moto_once_each_though_the_controller_is_killed() {
         ];
         moto.ec2(action, &[to_itself[0], to_itself[1], ("GroupId", &network.group)]);
     }
+    network
+}
+
+#[test]
+#[ignore = "needs testing/labs/kube-lab and testing/labs/moto-lab"]
+fn an_efa_set_scales_up_and_is_drained_down_within_its_disruption_budget() {
+    let (moto, namespace) = (Moto::connect(), namespace());
+    bind_all_roles(&namespace);
+    let network = efa_network(&moto);
+    let instances = || {
+        let filters = [("vpc-id", &*network.vpc), ("instance-state-name", "running")];
+        moto.list("DescribeInstances", "instanceId", &filters).len()
+    };
+    let machine = network.machine(json!({"networkInterfaceType": "EFA"}));
+    let template = json!({"metadata": {"labels": machine["metadata"]["labels"]}});
+    let changes = json!({"spec": {"replicas": 0, "template": template}});
+    namespace.apply(&aws_secrets(MARKER));
+    namespace.apply(&[patched(machine_set(&machine), changes)]);
+    let flags = ["--sets", "--link-nodes", "--drain", "--take-over", "--watch-secrets"];
+    let controller = start_as(&namespace.0, "controller", &flags, &namespace, moto.url());
+
+    let set = "machineset.machine.openshift.io efa";
+    let annotated = namespace.until(set, "/metadata/annotations/machine.openshift.io~1vCPU", "72");
+    let annotations = &annotated["metadata"]["annotations"];
+    assert_eq!(annotations["machine.openshift.io/memoryMb"], "196608");
+    assert_eq!(annotations["machine.openshift.io/GPU"], "0");
+    let labels = &annotations["capacity.cluster-autoscaler.kubernetes.io/labels"];
+    assert_eq!(labels, "kubernetes.io/arch=amd64");
+
+    namespace.must(&format!("scale {set} --replicas 3"));
+    let machines = namespace.until_machines(3, "Provisioned");
+    assert_eq!(instances(), 3);
+    let names: Vec<_> =
+        machines.iter().map(|one| one["metadata"]["name"].as_str().unwrap()).collect();
+    for (machine, name) in machines.iter().zip(&names) {
+        namespace.run_pod(name, &register(machine, json!({})), json!({}));
+    }
+    namespace.until_machines(3, "Running");
+    namespace.until(set, "/status/availableReplicas", 3);
+
+    let [guarded, free, kept] = names[..] else { panic!("{names:?}") };
+    namespace.must(&format!("create pdb guard --selector app={guarded} --min-available 1"));
+    let mark = "machine.openshift.io/delete-machine=yes";
+    namespace.must(&format!("annotate machine.machine.openshift.io {guarded} {free} {mark}"));
+    namespace.must(&format!("scale {set} --replicas 1"));
+    let held = format!("machine.machine.openshift.io {guarded}");
+    let budget = format!("the disruption budget {}/guard holds up", namespace.0);
+    let drained = namespace.until_condition(&held, "Drained", "message", &budget);
+    assert_eq!((&drained["status"], &drained["reason"]), (&json!("False"), &json!("DrainError")));
+    eventually("the free Machine's end", || namespace.machines().len() == 2);
+    assert_eq!((instances(), namespace.nodes().len()), (2, 2));
+    let held_node = namespace.get(&format!("node {}", node_name(&machines[0])));
+    assert_eq!(held_node["spec"]["unschedulable"], true);
+
+    namespace.must("delete pdb guard");
+    assert_eq!(namespace.until_machines(1, "Running")[0]["metadata"]["name"], kept);
+    assert_eq!((instances(), namespace.nodes()), (1, vec![node_name(&machines[2])]));
+    assert_eq!(namespace.must("get pods -o name").trim(), format!("pod/{kept}"));
+    let told = controller.log() + &namespace.get("events").to_string();
+    assert!(!told.contains(MARKER) && !told.contains("forbidden"), "{told}");
+
+    // Without its role, the next renewal of the Lease fails.
+    let role = "machine-api-rs-controller";
+    namespace.must(&format!("delete rolebinding {role}"));
+    controller.wait_for("a Lease call failed");
+    namespace
+        .must(&format!("create rolebinding {role} --clusterrole {role} --user {}", namespace.0));
+    namespace.must(&format!("scale {set} --replicas 0"));
+    namespace.until_machines(0, "gone");
+    assert_eq!((instances(), namespace.nodes().len()), (0, 0));
+}
+
+#[test]
+#[ignore = "needs testing/labs/kube-lab"]
+fn the_memory_controller_runs_its_set_and_serves_metrics() {
+    let namespace = namespace();
+    bind_all_roles(&namespace);
+    let no_aws = testkit::http::Server::start(|_| testkit::http::Reply::Lost);
+    let controller = start_as(&namespace.0, "memory_controller", &[], &namespace, no_aws.url());
+    eventually("readiness", || http_get(&controller, "/readyz").starts_with("HTTP/1.1 200"));
+
+    let manifest = include_str!("../manifests/memory-machineset.yaml");
+    must(&format!("-n {} apply -f -", namespace.0), manifest);
+    namespace.must("scale machineset.machine.openshift.io demo --replicas 2");
+    let node = register(&namespace.until_machines(2, "Provisioned")[0], json!({}));
+    eventually("the phases", || {
+        let metrics = http_get(&controller, "/metrics");
+        metrics.contains("machine_api_machines{phase=\"Running\"} 1\n")
+            && metrics.contains("machine_api_machines{phase=\"Provisioned\"} 1\n")
+    });
+    let node = namespace.get(&format!("node {node}"));
+    assert_eq!(node["metadata"]["labels"]["example.com/pool"], "demo");
+
+    namespace.must("scale machineset.machine.openshift.io demo --replicas 0");
+    namespace.until_machines(0, "gone");
+    assert!(namespace.nodes().is_empty());
+}
+
+#[test]
+#[ignore = "needs testing/labs/kube-lab and testing/labs/moto-lab"]
+fn efa_machines_reach_moto_once_each_though_the_controller_is_killed() {
+    let (moto, namespace) = (Moto::connect(), namespace());
+    let network = efa_network(&moto);
     let machine = |name: &str, changes: Value| {
         let mut machine = network.machine(changes);
         machine["metadata"]["name"] = name.into();

@@ -14,11 +14,15 @@ use machine_api_validation::Context;
 use serde_json::json;
 
 use super::managed_kind::Managed;
+use super::scope::OwnPlatform;
 
 /// The annotation that holds the location, as a JSON object of strings.
 ///
 /// A key that it lacks is not compared, so later releases can add keys.
 const ANNOTATION: &str = "machine-api.rs/home";
+
+/// The key for the `kind` of a provider spec on a platform of the user's own.
+const KIND_KEY: &str = "kind";
 
 /// Says where an object's resources are.
 #[derive(Default)]
@@ -30,7 +34,11 @@ pub(super) struct CloudLocation {
 
 impl CloudLocation {
     /// Returns the location that `object` points to now. The object must have its defaults.
-    pub(super) fn of(object: &impl Managed, context: &Context) -> Result<Self, Error> {
+    pub(super) fn of(
+        object: &impl Managed,
+        own_platform: Option<OwnPlatform>,
+        context: &Context,
+    ) -> Result<Self, Error> {
         let handle = Handle::of(object, context)?;
         let credentials = object.credentials(context)?;
         let region = object.region().or(credentials.region);
@@ -40,6 +48,16 @@ impl CloudLocation {
         location.set("platform", credentials.platform.map(Platform::as_str));
         location.set("cloud", credentials.cloud.as_deref());
         location.set("region", region.as_deref());
+
+        // These have keys of their own, since stored annotations have the ones above as empty.
+        if let Some(own) = own_platform
+            && let Some(machine) = object.as_machine()
+        {
+            let access = own.cloud_access(machine)?;
+            location.set(KIND_KEY, Some(own.kind));
+            location.set("providerSpec cloud", access.cloud.as_deref());
+            location.set("providerSpec region", access.region.as_deref());
+        }
         Ok(location)
     }
 
@@ -59,10 +77,27 @@ impl CloudLocation {
         object.annotations_mut().insert(ANNOTATION.to_owned(), json!(self.parts).to_string());
     }
 
+    /// Adds to `object`'s annotation the keys that it lacks, unless it has no annotation at all.
+    pub(super) fn complete_record_in(&self, object: &mut impl Managed) {
+        let mut recorded = Self::recorded_in(object);
+        if recorded.parts.is_empty() || self.parts.keys().all(|key| recorded.get(key).is_some()) {
+            return;
+        }
+        for (key, value) in &self.parts {
+            recorded.parts.entry(key.clone()).or_insert_with(|| value.clone());
+        }
+        recorded.record_in(object);
+    }
+
     /// Fails if this location differs from the one in `object`'s annotation.
     pub(super) fn check_unchanged(&self, object: &impl Managed) -> Result<(), Error> {
         for (key, recorded) in Self::recorded_in(object).parts {
-            if let Some(current) = self.get(&key)
+            let mut current = self.get(&key);
+            if key == KIND_KEY && current.is_none() {
+                let spec = object.as_machine().and_then(|machine| machine.provider_spec());
+                current = Some(spec.and_then(|spec| spec.kind()).unwrap_or(""));
+            }
+            if let Some(current) = current
                 && current != recorded
             {
                 let message = format!(
@@ -89,7 +124,11 @@ impl CloudLocation {
 ///
 /// A controller that is newly given its cluster's ID or region must go on finding the resources
 /// that were made without them.
-pub(super) fn context_at_creation(object: &impl Managed, context: &Context) -> Context {
+pub(super) fn context_at_creation(
+    object: &impl Managed,
+    own_platform: Option<OwnPlatform>,
+    context: &Context,
+) -> Context {
     let recorded = CloudLocation::recorded_in(object);
     let mut context = context.clone();
     if recorded.get("cluster") == Some("") {
@@ -102,6 +141,13 @@ pub(super) fn context_at_creation(object: &impl Managed, context: &Context) -> C
     if let Some(recorded_platform) = recorded.get("platform")
         && let Some(platform) = context.platform
         && platform.as_str() != recorded_platform
+    {
+        context.platform = None;
+    }
+    // Otherwise a spec of the user's own would be read as one of the cluster's platform.
+    if let Some(own) = own_platform
+        && recorded.get("platform").is_none()
+        && context.platform != Some(own.platform)
     {
         context.platform = None;
     }

@@ -1,29 +1,29 @@
 //! The public [`Reconciler`]: its settings, and the loop that watches objects.
 
-use std::convert::Infallible;
 use std::fmt;
-use std::pin::pin;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use futures::StreamExt;
-use kube::api::ListParams;
-use kube::runtime::controller::{self, Action, Controller};
-use kube::runtime::reflector::ObjectRef;
+use kube::runtime::controller::Action;
+use kube::runtime::reflector::Store;
 use kube::runtime::watcher;
 use kube::{Api, Client};
-use machine_api_provider::{Credentials, Error, ErrorKind, Provider};
+use machine_api_provider::{Credentials, Error, Provider};
+use machine_api_types::machine::v1beta1::Machine;
 use machine_api_validation::Context;
-use tokio::time::timeout;
 
-use super::api_server::{CALL_TIMEOUT, error_message};
+use super::api_server::api_in;
+use super::cache::ObjectName;
+use super::control_loop::{ControlLoop, DEFAULT_CONCURRENCY};
 use super::managed_kind::Managed;
+use super::metrics::{ControllerMetrics, Metrics};
+use super::nodes::Drainer;
 use super::pause::ClusterPauseCheck;
 use super::provider_cache::ProviderCache;
 use super::reconcile::{Reconcile, SharedState};
-use super::requeue::RequeueSchedule;
-
-const DEFAULT_CONCURRENCY: u16 = 32;
+use super::requeue::{Outcome, RequeueSchedule};
+use super::scope::Scope;
+use super::status::ExtraConditions;
 
 /// Keeps the cloud in step with the objects of one kind.
 ///
@@ -57,6 +57,7 @@ pub struct Reconciler<R> {
     namespace: Option<String>,
     concurrency: u16,
     schedule: RequeueSchedule,
+    metrics: ControllerMetrics,
 }
 
 impl<R: Managed> Reconciler<R> {
@@ -75,12 +76,18 @@ impl<R: Managed> Reconciler<R> {
             context,
             providers: ProviderCache::new(Box::new(connect)),
             cluster_pause: ClusterPauseCheck::default(),
+            scope: Scope::default(),
+            secret_users: None,
+            drainer: None,
+            takes_over: false,
+            extra_conditions: ExtraConditions { lifecycle: false, drained: false },
         };
         Self {
             shared,
             namespace: None,
             concurrency: DEFAULT_CONCURRENCY,
             schedule: RequeueSchedule::default(),
+            metrics: Metrics::new().add_controller(R::KIND),
         }
     }
 
@@ -88,6 +95,30 @@ impl<R: Managed> Reconciler<R> {
     #[must_use]
     pub fn with_namespace(mut self, namespace: impl Into<String>) -> Self {
         self.namespace = Some(namespace.into());
+        self
+    }
+
+    /// Takes only the objects in `scope`, so that other controllers can have the rest.
+    #[must_use]
+    pub fn with_scope(mut self, scope: Scope<R>) -> Self {
+        self.shared.scope = scope;
+        self
+    }
+
+    /// Reconciles an object as soon as a Secret that it uses appears or changes.
+    ///
+    /// It watches only the metadata of Secrets, but needs the permissions `list` and `watch` on
+    /// them.
+    #[must_use]
+    pub fn with_secret_watch(mut self) -> Self {
+        self.shared.secret_users = Some(Arc::default());
+        self
+    }
+
+    /// Reports to `metrics`, with the kind in lower case as the name of the controller.
+    #[must_use]
+    pub fn with_metrics(mut self, metrics: &Metrics) -> Self {
+        self.metrics = metrics.add_controller(R::KIND);
         self
     }
 
@@ -112,54 +143,121 @@ impl<R: Managed> Reconciler<R> {
     ///
     /// # Errors
     ///
-    /// Fails if the objects cannot be listed at the start, for example because their CRD or the
-    /// permission is missing.
+    /// Fails if something that it watches cannot be listed at the start, for example because a CRD
+    /// or a permission is missing.
     pub async fn run(self) -> Result<(), Error> {
         let client = self.shared.client.clone();
-        let api: Api<R> = match &self.namespace {
-            Some(namespace) => Api::namespaced(client, namespace),
-            None => Api::all(client),
-        };
-        check_can_list(&api).await?;
-
-        let config = controller::Config::default().concurrency(self.concurrency);
+        let namespace = self.namespace.clone();
+        let api = api_in(&client, namespace.as_deref());
+        let config = self.shared.scope.watcher_config();
+        let mut control_loop =
+            ControlLoop::new(api, config, self.metrics.clone(), |_| Vec::new()).await?;
+        self.report_phases(control_loop.store());
         let reconciler = Arc::new(self);
-        let results = Controller::new(api, watcher::Config::default()).with_config(config).run(
-            async |object, reconciler| Ok::<_, Infallible>(reconciler.reconcile(&object).await),
-            // A reconcile schedules its own retry, so kube's error policy is never called.
-            |_object, error, _reconciler| match *error {},
-            reconciler.clone(),
-        );
 
-        let mut results = pin!(results);
-        while let Some(result) = results.next().await {
-            match result {
-                Ok(_) => {}
-                Err(controller::Error::ObjectNotFound(key)) => reconciler.schedule.forget(&key),
-                Err(error) => tracing::warn!(
-                    kind = %R::kind(&()),
-                    error = %error_message(&error),
-                    "the watch failed; check the CRD and the RBAC rules",
-                ),
-            }
+        if let Some(users) = reconciler.shared.secret_users.clone() {
+            let secrets = api_in(&client, namespace.as_deref());
+            let on_secret = move |event| users.apply(&event);
+            control_loop.watch(secrets, watcher::Config::default(), on_secret).await?;
         }
+        if reconciler.shared.drainer.is_some() {
+            let reconciler = reconciler.clone();
+            let on_node = move |event| {
+                if let Some(drainer) = &reconciler.shared.drainer {
+                    drainer.on_node_event(&event);
+                }
+                Vec::new()
+            };
+            control_loop.watch(Api::all(client), watcher::Config::default(), on_node).await?;
+        }
+
+        let for_reconcile = reconciler.clone();
+        let reconcile = move |object| for_reconcile.clone().reconcile(object);
+        control_loop.run(reconciler.concurrency, reconcile, |name| reconciler.forget(name)).await;
         Ok(())
     }
 
-    /// Reconciles `object` if it is due, and tells kube when to call again.
-    async fn reconcile(&self, object: &R) -> Action {
-        let key = ObjectRef::from_obj(object).erase();
-        if let Some(delay) = self.schedule.time_until_due(&key, object) {
+    /// Reconciles `object` if it is ours and is due, and tells kube when to call again.
+    async fn reconcile(self: Arc<Self>, object: Arc<R>) -> Action {
+        let name = ObjectName::of(&*object);
+        if !self.shared.scope.contains(&object, &self.shared.context) {
+            self.forget(&name);
+            return Action::await_change();
+        }
+        let secret_users = self.shared.secret_users.as_ref();
+        let has_secret_changed = secret_users.is_some_and(|users| users.has_changed_for(&name));
+        if let Some(delay) = self.schedule.time_until_due(&name, &*object, has_secret_changed) {
             return Action::requeue(delay);
         }
 
-        let mut reconcile = Reconcile::new(&self.shared, object);
+        let start = Instant::now();
+        let mut reconcile = Reconcile::new(&self.shared, &object);
         let outcome = reconcile.run().await;
+        let error = match &outcome {
+            Outcome::Failed(error) => Some(error),
+            _ => None,
+        };
+        self.metrics.count_reconcile(start.elapsed(), error);
 
-        match self.schedule.schedule_next(key, reconcile.object(), outcome) {
+        match self.schedule.schedule_next(name, reconcile.object(), outcome) {
             Some(delay) => Action::requeue(delay),
             None => Action::await_change(),
         }
+    }
+
+    /// Drops what is known of an object that is gone, or has left the scope.
+    fn forget(&self, name: &ObjectName) {
+        self.schedule.forget(name);
+        if let Some(users) = &self.shared.secret_users {
+            users.forget(name);
+        }
+    }
+
+    fn report_phases(&self, store: Store<R>) {
+        let scope = self.shared.scope.clone();
+        let context = self.shared.context.clone();
+        self.metrics.report_phases(move || {
+            let mut phases = Vec::new();
+            for object in store.state() {
+                if let Some(machine) = object.as_machine()
+                    && scope.contains(&object, &context)
+                {
+                    phases.push(machine.status.as_ref().and_then(|status| status.phase.clone()));
+                }
+            }
+            phases
+        });
+    }
+}
+
+impl Reconciler<Machine> {
+    /// Drains a Machine's Node before its instance is deleted, and deletes the Node afterwards.
+    ///
+    /// The drain respects disruption budgets, and is reported in the `Drained` condition. This also
+    /// turns on [`with_openshift_conditions`](Self::with_openshift_conditions).
+    #[must_use]
+    pub fn with_drain(mut self) -> Self {
+        self.shared.drainer = Some(Drainer::new(self.shared.client.clone()));
+        self.shared.extra_conditions.drained = true;
+        self.with_openshift_conditions()
+    }
+
+    /// Takes over the Machines in scope that OpenShift's own controller has handled.
+    ///
+    /// Its finalizer is replaced with ours, and its instances are kept. **Stop that controller
+    /// first.** This also turns on [`with_openshift_conditions`](Self::with_openshift_conditions).
+    #[must_use]
+    pub fn with_takeover(mut self) -> Self {
+        self.shared.takes_over = true;
+        self.with_openshift_conditions()
+    }
+
+    /// Writes the conditions `Drainable`, `Terminable` and `Paused`, and gives an `InstanceExists`
+    /// that is not true the reasons that OpenShift's controller does.
+    #[must_use]
+    pub fn with_openshift_conditions(mut self) -> Self {
+        self.shared.extra_conditions.lifecycle = true;
+        self
     }
 }
 
@@ -170,31 +268,4 @@ impl<R> fmt::Debug for Reconciler<R> {
             .field("namespace", &self.namespace)
             .finish_non_exhaustive()
     }
-}
-
-/// Lists one object, so that a missing CRD or permission is an error at the start. The watch would
-/// only go on retrying.
-async fn check_can_list<R: Managed>(api: &Api<R>) -> Result<(), Error> {
-    let params = ListParams::default().limit(1);
-    let error = match timeout(CALL_TIMEOUT, api.list(&params)).await {
-        Ok(Ok(_)) => return Ok(()),
-        Ok(Err(error)) => error,
-        Err(elapsed) => {
-            let message = "the API server does not answer; check the network";
-            return Err(Error::new(ErrorKind::Transient, message).with_source(elapsed));
-        }
-    };
-
-    let kind = match &error {
-        kube::Error::Api(status) if status.code < 500 && status.code != 429 => {
-            ErrorKind::Configuration
-        }
-        _ => ErrorKind::Transient,
-    };
-    let message = format!(
-        "{} cannot be listed: {}; check the CRD and the RBAC rules",
-        R::URL_PATH_SEGMENT,
-        error_message(&error),
-    );
-    Err(Error::new(kind, message).with_source(error))
 }

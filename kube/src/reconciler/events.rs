@@ -1,7 +1,7 @@
 //! Publishes Kubernetes events about an object, and logs each of them.
 
-use kube::Client;
 use kube::runtime::events::{Event, EventType, Recorder};
+use kube::{Client, Resource};
 use machine_api_provider::Progress;
 use machine_api_support::text::{printable, status_message};
 use serde_json::Value;
@@ -9,6 +9,7 @@ use tokio::time::timeout;
 
 use super::api_server::{CALL_TIMEOUT, CONTROLLER_NAME, error_message};
 use super::managed_kind::Managed;
+use super::openshift_conditions::DRAINED;
 use super::status::{RECONCILED, StatusUpdate, error_reason, find_condition};
 
 /// Publishes an event for each part of `update` that is news.
@@ -53,6 +54,14 @@ pub(super) async fn publish_status_changes<R: Managed>(
         }
     }
 
+    if has_changed(DRAINED, "status")
+        && let Some(drained) = find_condition(new_status, DRAINED)
+    {
+        let reason = if drained["status"] == "True" { "DrainSucceeded" } else { "DrainProceeds" };
+        let note = drained["message"].as_str().unwrap_or_default();
+        publish_event(client, object, EventType::Normal, reason, note).await;
+    }
+
     if let Some(error) = &update.error
         && has_changed(RECONCILED, "message")
     {
@@ -64,7 +73,7 @@ pub(super) async fn publish_status_changes<R: Managed>(
 /// Logs an event and publishes it. A failure to publish is only logged.
 pub(super) async fn publish_event(
     client: &Client,
-    object: &impl Managed,
+    object: &impl Resource<DynamicType = ()>,
     type_: EventType,
     reason: &str,
     note: &str,
@@ -75,7 +84,7 @@ pub(super) async fn publish_event(
         tracing::info!(reason, note);
     }
 
-    let action = if object.is_being_deleted() { "Delete" } else { "Ensure" };
+    let action = if object.meta().deletion_timestamp.is_some() { "Delete" } else { "Ensure" };
     let event = Event {
         type_,
         reason: reason.to_owned(),

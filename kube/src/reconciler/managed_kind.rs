@@ -12,13 +12,16 @@ use machine_api_types::infrastructure::v1beta2::{OpenStackMachine, OpenStackServ
 use machine_api_types::internal::record::HasConditions;
 use machine_api_types::internal::wire::Wire;
 use machine_api_types::k8s_openapi::{Metadata, NamespaceResourceScope};
-use machine_api_types::machine::v1beta1::{AuthoritativeApiStatus, Machine, MachinePhase};
+use machine_api_types::machine::v1beta1::{Machine, MachinePhase};
 use machine_api_types::meta::v1::ObjectMeta;
 use machine_api_types::{CloudAccess, FieldPath, Platform, RunsInCloud, SecretName};
 use machine_api_validation::{Context, Validate};
 use serde::de::DeserializeOwned;
 
 use super::namespace::CLUSTER_API_GROUP;
+use super::openshift_conditions::{
+    authoritative_api_of, is_handed_over, pre_drain_hooks, pre_terminate_hooks,
+};
 use super::user_data::{CLUSTER_API_USER_DATA_KEY, OPENSHIFT_USER_DATA_KEY, UserDataSource};
 
 /// The annotation that names the user data Secret of an OpenStackMachine that no Cluster API
@@ -48,6 +51,7 @@ pub trait ManagedKind:
     + Validate
     + Recordable
     + HasConditions
+    + RunsInCloud
     + Wire
     + DeserializeOwned
     + Debug
@@ -62,6 +66,16 @@ pub trait ManagedKind:
     /// Whether the kind follows Cluster API's conventions: its Cluster can pause it, and its
     /// `Ready` condition says why it is not ready.
     const IS_CLUSTER_API: bool = true;
+
+    /// Returns the object if it is a Machine, for the work that only a Machine has.
+    fn as_machine(&self) -> Option<&Machine> {
+        None
+    }
+
+    /// Does what [`as_machine`](Self::as_machine) does, for an edit.
+    fn as_machine_mut(&mut self) -> Option<&mut Machine> {
+        None
+    }
 
     /// Returns the Secret name, cloud and region that this object uses.
     ///
@@ -112,17 +126,20 @@ impl ManagedKind for Machine {
     const HAS_PHASE: bool = true;
     const IS_CLUSTER_API: bool = false;
 
+    fn as_machine(&self) -> Option<&Machine> {
+        Some(self)
+    }
+
+    fn as_machine_mut(&mut self) -> Option<&mut Machine> {
+        Some(self)
+    }
+
     fn credentials(&self, context: &Context) -> Result<Credentials, Error> {
         // A Machine without a provider spec names no cloud and no Secret.
         let access = self.cloud_access().unwrap_or_default();
 
-        let mut credentials = Credentials::default();
+        let mut credentials = machine_credentials(self, &access)?;
         credentials.platform = access.platform.or(context.platform);
-        credentials.cloud = access.cloud;
-        if let Some(secret) = access.credentials_secret {
-            check_same_namespace(&secret, self)?;
-            credentials.secret_name = Some(secret.name);
-        }
         // An OpenStack provider is bound to one region, which its provider spec does not name.
         if access.platform == Some(Platform::OpenStack) {
             credentials.region.clone_from(&context.region);
@@ -131,11 +148,7 @@ impl ManagedKind for Machine {
     }
 
     fn user_data_source(&self) -> Result<UserDataSource, Error> {
-        let Some(secret) = self.cloud_access().and_then(|access| access.user_data_secret) else {
-            return Ok(UserDataSource::NoUserData);
-        };
-        check_same_namespace(&secret, self)?;
-        Ok(UserDataSource::Secret { name: secret.name, key: OPENSHIFT_USER_DATA_KEY })
+        machine_user_data(self, self.cloud_access().unwrap_or_default())
     }
 
     fn region(&self) -> Option<String> {
@@ -151,20 +164,12 @@ impl ManagedKind for Machine {
     }
 
     fn is_managed_elsewhere(&self) -> bool {
-        let in_status =
-            self.status.as_ref().and_then(|status| non_empty(&status.authoritative_api));
-        let in_spec = self.spec.as_ref().and_then(|spec| non_empty(&spec.authoritative_api));
-        match in_status.or(in_spec) {
-            Some(api) => api != AuthoritativeApiStatus::MachineApi.as_str(),
-            None => false,
-        }
+        is_handed_over(authoritative_api_of(self))
     }
 
     fn lifecycle_hook(&self) -> Option<&str> {
-        let hooks = self.spec.as_ref()?.lifecycle_hooks.as_ref()?;
-        let pre_drain = hooks.pre_drain.as_deref().unwrap_or_default();
-        let pre_terminate = hooks.pre_terminate.as_deref().unwrap_or_default();
-        pre_drain.iter().chain(pre_terminate).find_map(|hook| hook.name.as_deref())
+        let mut hooks = pre_drain_hooks(self).iter().chain(pre_terminate_hooks(self));
+        hooks.find_map(|hook| hook.name.as_deref())
     }
 }
 
@@ -210,6 +215,38 @@ impl ManagedKind for OpenStackServerGroup {
         let identity = self.spec.as_ref().and_then(|spec| spec.identity_ref.as_ref());
         identity_credentials(identity, self.cloud_access().unwrap_or_default(), context)
     }
+}
+
+/// Returns the credentials that `access` names, which is what the machine's provider spec says.
+pub(super) fn machine_credentials(
+    machine: &Machine,
+    access: &CloudAccess,
+) -> Result<Credentials, Error> {
+    let mut credentials = Credentials::default();
+    credentials.platform = access.platform;
+    credentials.cloud.clone_from(&access.cloud);
+    if let Some(spec) = machine.provider_spec()
+        && spec.platform().is_none()
+    {
+        credentials.provider_kind = non_empty(&spec.kind()).map(str::to_owned);
+    }
+    if let Some(secret) = &access.credentials_secret {
+        check_same_namespace(secret, machine)?;
+        credentials.secret_name = Some(secret.name.clone());
+    }
+    Ok(credentials)
+}
+
+/// Returns the user data that `access` names, which is what the machine's provider spec says.
+pub(super) fn machine_user_data(
+    machine: &Machine,
+    access: CloudAccess,
+) -> Result<UserDataSource, Error> {
+    let Some(secret) = access.user_data_secret else {
+        return Ok(UserDataSource::NoUserData);
+    };
+    check_same_namespace(&secret, machine)?;
+    Ok(UserDataSource::Secret { name: secret.name, key: OPENSHIFT_USER_DATA_KEY })
 }
 
 /// Returns the credentials that the `spec.identityRef` of a Cluster API object names.

@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;
+use std::sync::Arc;
 
 use kube::core::{ApiResource, DynamicObject, GroupVersionKind, NamespaceResourceScope};
 use kube::{Api, Client, Resource, ResourceExt};
@@ -15,6 +16,8 @@ use machine_api_types::k8s_openapi::api::core::v1::Secret;
 use serde::de::DeserializeOwned;
 
 use super::api_server::error_message;
+use super::cache::ObjectName;
+use super::secret_users::SecretUsers;
 
 /// The API group of Cluster API's Machine and Cluster.
 pub(super) const CLUSTER_API_GROUP: &str = "cluster.x-k8s.io";
@@ -23,6 +26,8 @@ pub(super) const CLUSTER_API_GROUP: &str = "cluster.x-k8s.io";
 pub(super) struct Namespace {
     client: Client,
     name: String,
+    /// Where to note each Secret that is read, and for which object.
+    secret_user: Option<(Arc<SecretUsers>, ObjectName)>,
 }
 
 impl Namespace {
@@ -30,7 +35,12 @@ impl Namespace {
     pub(super) fn of(object: &impl Resource, client: Client) -> Self {
         // All our kinds are namespaced, so the API server always fills this in.
         let name = object.namespace().unwrap_or_default();
-        Self { client, name }
+        Self { client, name, secret_user: None }
+    }
+
+    /// Notes in `users` each Secret that is read from now on, as one that `object` uses.
+    pub(super) fn note_secrets_in(&mut self, users: Arc<SecretUsers>, object: ObjectName) {
+        self.secret_user = Some((users, object));
     }
 
     pub(super) fn name(&self) -> &str {
@@ -65,6 +75,9 @@ impl Namespace {
         &self,
         name: &str,
     ) -> Result<BTreeMap<String, ByteString>, Error> {
+        if let Some((users, object)) = &self.secret_user {
+            users.add(object, ObjectName { namespace: self.name.clone(), name: name.to_owned() });
+        }
         let secret: Secret = self.read(&self.api(), "Secret", name).await?;
         Ok(secret.data.unwrap_or_default())
     }

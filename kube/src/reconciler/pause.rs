@@ -29,7 +29,7 @@ const READ_DENIED_WARNING: &str = "Clusters cannot be read, so a paused one does
                                    controller; allow it `get` on clusters.cluster.x-k8s.io";
 
 /// Returns whether an annotation on `object` says to leave it alone.
-pub(super) fn has_pause_annotation(object: &impl Managed) -> bool {
+pub(super) fn has_pause_annotation(object: &impl ResourceExt) -> bool {
     let annotations = object.annotations();
     annotations.contains_key(PAUSED_ANNOTATION)
         || annotations.contains_key(DELETE_FOR_MOVE_ANNOTATION)

@@ -11,25 +11,29 @@ use std::time::Duration;
 use kube::Client;
 use kube::runtime::events::EventType;
 use machine_api_provider::{Error, ErrorKind, Handle, Progress, Provider, Request};
-use machine_api_support::text::quote;
+use machine_api_types::machine::v1beta1::Machine;
 use machine_api_validation::{Context, Report, Valid, apply_defaults, validate, validate_launched};
-use tokio::time::timeout;
 
-use super::api_server::error_message;
+use super::api_server::{error_message, within_time_limit};
+use super::cache::ObjectName;
 use super::cloud_location::{CloudLocation, context_at_creation};
 use super::events::{publish_event, publish_status_changes};
-use super::managed_kind::Managed;
+use super::managed_kind::{Managed, machine_user_data};
 use super::namespace::Namespace;
+use super::nodes::{DrainState, Drainer};
+use super::openshift_conditions::{authoritative_api_of, paused_condition, set_condition};
+use super::panics::without_panic;
 use super::pause::{ClusterPauseCheck, ClusterState, has_pause_annotation};
 use super::provider_cache::ProviderCache;
 use super::requeue::Outcome;
-use super::status::{StatusUpdate, owned_status, update_last_updated};
+use super::scope::{OwnPlatform, Scope};
+use super::secret_users::SecretUsers;
+use super::status::{ExtraConditions, StatusUpdate, owned_status, update_last_updated};
 use super::stored_object::StoredObject;
 use super::user_data::{BootstrapData, read_bootstrap_data};
 
-/// The time limit for one reconcile. A call that hangs would otherwise keep its place among the few
-/// reconciles that run at once.
-const RECONCILE_TIMEOUT: Duration = Duration::from_secs(300);
+/// How soon to look again at a drain, since we do not watch pods.
+const DRAIN_POLL_INTERVAL: Duration = Duration::from_secs(3);
 
 /// How soon to look again while we wait for another controller.
 const POLL_INTERVAL: Duration = Duration::from_secs(10);
@@ -40,11 +44,21 @@ pub(super) struct SharedState<R> {
     pub(super) context: Context,
     pub(super) providers: ProviderCache<R>,
     pub(super) cluster_pause: ClusterPauseCheck,
+    pub(super) scope: Scope<R>,
+    /// It is set if Secrets are watched.
+    pub(super) secret_users: Option<Arc<SecretUsers>>,
+    /// It is set if Nodes are drained and deleted.
+    pub(super) drainer: Option<Drainer>,
+    /// Whether the Machines of OpenShift's controller are taken over.
+    pub(super) takes_over: bool,
+    pub(super) extra_conditions: ExtraConditions,
 }
 
 /// Holds the state of one reconcile of one object.
 pub(super) struct Reconcile<'a, R> {
-    shared: &'a SharedState<R>,
+    pub(super) shared: &'a SharedState<R>,
+    /// The object's platform, if the scope has its type.
+    own_platform: Option<OwnPlatform>,
     /// The object's namespace, from which its Secrets are read.
     namespace: Namespace,
     /// The controller's context, less what it has learnt since this object's resources were made.
@@ -54,10 +68,16 @@ pub(super) struct Reconcile<'a, R> {
 
 impl<'a, R: Managed> Reconcile<'a, R> {
     pub(super) fn new(shared: &'a SharedState<R>, object: &R) -> Self {
-        let namespace = Namespace::of(object, shared.client.clone());
-        let stored = StoredObject::new(namespace.api(), object.clone());
-        let context = context_at_creation(object, &shared.context);
-        Self { shared, namespace, context, stored }
+        let mut namespace = Namespace::of(object, shared.client.clone());
+        if let Some(users) = &shared.secret_users {
+            let name = ObjectName::of(object);
+            users.forget(&name);
+            namespace.note_secrets_in(users.clone(), name);
+        }
+        let stored = StoredObject::new(namespace.api(), object.clone(), shared.takes_over);
+        let own_platform = shared.scope.own_platform_of(object);
+        let context = context_at_creation(object, own_platform, &shared.context);
+        Self { shared, own_platform, namespace, context, stored }
     }
 
     /// Returns the object as the API server last showed it, which includes our own writes.
@@ -67,15 +87,14 @@ impl<'a, R: Managed> Reconcile<'a, R> {
 
     /// Reconciles the object within the time limit, and returns how that ended.
     pub(super) async fn run(&mut self) -> Outcome {
-        if self.should_skip() {
+        if has_pause_annotation(self.object()) {
             return Outcome::AwaitChange;
         }
-        let error = match timeout(RECONCILE_TIMEOUT, self.reconcile()).await {
+        let error = match within_time_limit(async { Ok(self.reconcile().await) }).await {
             Ok(Ok(outcome)) => return outcome,
             Ok(Err(kube::Error::Api(status))) if status.is_conflict() => return Outcome::Conflict,
             Ok(Err(error)) => classify_write_error(error),
-            Err(elapsed) => Error::new(ErrorKind::Transient, "it took more than five minutes")
-                .with_source(elapsed),
+            Err(error) => error,
         };
         self.report_unfinished(error).await
     }
@@ -83,7 +102,7 @@ impl<'a, R: Managed> Reconcile<'a, R> {
     /// Returns whether the object itself shows that there is nothing for us to do.
     fn should_skip(&self) -> bool {
         let object = self.object();
-        if object.is_managed_elsewhere() || has_pause_annotation(object) {
+        if object.is_managed_elsewhere() {
             return true;
         }
         if object.is_being_deleted() {
@@ -95,6 +114,10 @@ impl<'a, R: Managed> Reconcile<'a, R> {
 
     /// Moves the cloud one step towards what the object asks for, and writes the result back.
     async fn reconcile(&mut self) -> kube::Result<Outcome> {
+        if self.should_skip() {
+            self.write_paused_condition().await?;
+            return Ok(Outcome::AwaitChange);
+        }
         match self.shared.cluster_pause.cluster_state(self.object(), &self.namespace).await {
             Ok(ClusterState::Active) => {}
             Ok(ClusterState::Paused) => {
@@ -126,16 +149,11 @@ impl<'a, R: Managed> Reconcile<'a, R> {
         if let Some(Progress::Pending { retry_after, reason, .. }) = update.progress {
             return Ok(Outcome::Pending { retry_after, reason });
         }
-        Ok(Outcome::Settled)
-    }
-
-    /// Handles an object that is being deleted.
-    async fn reconcile_delete(&self) -> StatusUpdate {
-        if let Some(hook) = self.object().lifecycle_hook() {
-            let message = format!("the lifecycle hook {} holds its deletion", quote(hook));
-            return StatusUpdate::deletion_held(message);
+        if let Some(Ok(DrainState::Waiting(_))) = update.drain {
+            let reason = "its Node is being drained".to_owned();
+            return Ok(Outcome::Pending { retry_after: DRAIN_POLL_INTERVAL, reason });
         }
-        StatusUpdate::from(self.delete_resources().await)
+        Ok(Outcome::Settled)
     }
 
     /// Handles an object that is not being deleted.
@@ -179,24 +197,58 @@ impl<'a, R: Managed> Reconcile<'a, R> {
             Err(error) => return Ok(StatusUpdate::failed(error)),
         };
 
-        if !self.stored.has_finalizer() {
+        let location = match self.location_of(valid) {
+            Ok(location) => location,
+            Err(error) => return Ok(StatusUpdate::failed(error)),
+        };
+        if !self.stored.has_own_finalizer() || self.stored.has_inherited_finalizer() {
             match self.check_cloud_access(&*provider, valid).await {
-                Ok(location) => self.stored.add_finalizer(&location).await?,
+                Ok(Some(Progress::Absent)) if self.was_launched_by_openshift() => {
+                    let reason = "the instance that had its addresses no longer exists";
+                    return Ok(StatusUpdate::progress(Progress::lost(reason, None)));
+                }
+                Ok(_) => self.stored.add_finalizer(&location).await?,
                 Err(error) => return Ok(StatusUpdate::failed(error)),
             }
+        } else if self.own_platform.is_some() {
+            self.stored.patch(|object| location.complete_record_in(object)).await?;
         }
 
-        let mut request = Request::new(valid);
-        if let Some(user_data) = bootstrap.user_data {
-            request = request.with_user_data(user_data);
+        let result = ensure(&*provider, valid, &bootstrap).await;
+        if let Ok(launch) = &result
+            && let Some(launched) = self.object_for_second_call(valid, launch)
+        {
+            let mut update = StatusUpdate::from(ensure(&*provider, &launched, &bootstrap).await);
+            update.launch = Some(launch.clone());
+            return Ok(update);
         }
-        if let Some(zone) = bootstrap.failure_domain {
-            request = request.with_failure_domain(zone);
-        }
-        Ok(StatusUpdate::from(provider.ensure(&request).await))
+        Ok(StatusUpdate::from(result))
     }
 
-    /// Checks that the cloud answers a read, and returns where the object's resources will be.
+    /// Returns the object with its launch recorded, if the provider asks to be called again at once.
+    ///
+    /// That call is made in this reconcile, which saves writing a state that is over at once.
+    fn object_for_second_call(&self, valid: &Valid<R>, launch: &Progress) -> Option<Valid<R>> {
+        if valid.is_provisioned() || launch.retry_after() != Some(Duration::ZERO) {
+            return None;
+        }
+        let mut object = self.object().clone();
+        launch.record(&mut object);
+        if !object.is_provisioned() {
+            return None;
+        }
+        validate(object, &self.context).ok()
+    }
+
+    /// Returns whether this is a Machine that we take over, and that has had an instance. OpenShift
+    /// goes by its addresses as well as by its provider ID.
+    fn was_launched_by_openshift(&self) -> bool {
+        let status = self.object().as_machine().and_then(|machine| machine.status.as_ref());
+        let addresses = status.and_then(|status| status.addresses.as_ref());
+        self.stored.has_inherited_finalizer() && addresses.is_some_and(|all| !all.is_empty())
+    }
+
+    /// Checks that the cloud answers a read, and returns the answer unless the resource has failed.
     ///
     /// This comes before the finalizer, so that an object whose cloud was never reached, as with a
     /// wrong password or region, can still be deleted.
@@ -204,16 +256,18 @@ impl<'a, R: Managed> Reconcile<'a, R> {
         &self,
         provider: &dyn Provider<R>,
         object: &R,
-    ) -> Result<CloudLocation, Error> {
+    ) -> Result<Option<Progress>, Error> {
         let handle = Handle::of(object, &self.context)?;
-        if let Err(error) = provider.observe(&handle).await {
+        match without_panic(async { provider.observe(&handle).await }).await {
+            Ok(progress) => Ok(Some(progress)),
             // An error that describes a failed resource is still an answer from the cloud.
-            let cloud_answered = error.observed().is_some();
-            if !cloud_answered {
-                return Err(error);
-            }
+            Err(error) if error.observed().is_some() => Ok(None),
+            Err(error) => Err(error),
         }
-        CloudLocation::of(object, &self.context)
+    }
+
+    fn location_of(&self, object: &R) -> Result<CloudLocation, Error> {
+        CloudLocation::of(object, self.own_platform, &self.context)
     }
 
     /// Asks the provider what exists, which needs no valid spec.
@@ -221,15 +275,15 @@ impl<'a, R: Managed> Reconcile<'a, R> {
         let object = self.object_with_defaults();
         let provider = self.provider_for(&object).await?;
         let handle = Handle::of(&object, &self.context)?;
-        provider.observe(&handle).await
+        without_panic(async { provider.observe(&handle).await }).await
     }
 
     /// Asks the provider to delete what exists, which needs no valid spec.
-    async fn delete_resources(&self) -> Result<Progress, Error> {
+    pub(super) async fn delete_resources(&self) -> Result<Progress, Error> {
         let object = self.object_with_defaults();
         let provider = self.provider_for(&object).await?;
         let handle = Handle::of(&object, &self.context)?;
-        provider.delete(&handle).await
+        without_panic(async { provider.delete(&handle).await }).await
     }
 
     fn object_with_defaults(&self) -> R {
@@ -243,11 +297,17 @@ impl<'a, R: Managed> Reconcile<'a, R> {
     /// It fails if the object now points to another place than the one where its resources are.
     async fn provider_for(&self, object: &R) -> Result<Arc<dyn Provider<R>>, Error> {
         if self.stored.has_finalizer() {
-            let location = CloudLocation::of(object, &self.context)?;
-            location.check_unchanged(object)?;
+            self.location_of(object)?.check_unchanged(object)?;
         }
-        let credentials = object.credentials(&self.context)?;
-        self.shared.providers.get_or_connect(&self.namespace, credentials).await
+        let credentials = match self.on_own_platform(object) {
+            Some((own, machine)) => own.credentials(machine)?,
+            None => object.credentials(&self.context)?,
+        };
+        without_panic(self.shared.providers.get_or_connect(&self.namespace, credentials)).await
+    }
+
+    fn on_own_platform<'b>(&self, object: &'b R) -> Option<(OwnPlatform, &'b Machine)> {
+        Some((self.own_platform?, object.as_machine()?))
     }
 
     /// Returns what a new instance boots with, or `None` while Cluster API has yet to provide it.
@@ -256,7 +316,10 @@ impl<'a, R: Managed> Reconcile<'a, R> {
             // The instance has booted, and the Secret that it booted with may be gone by now.
             return Ok(Some(BootstrapData::default()));
         }
-        let source = valid.user_data_source()?;
+        let source = match self.on_own_platform(valid) {
+            Some((own, machine)) => machine_user_data(machine, own.cloud_access(machine)?)?,
+            None => valid.user_data_source()?,
+        };
         read_bootstrap_data(&self.namespace, source).await
     }
 
@@ -265,8 +328,8 @@ impl<'a, R: Managed> Reconcile<'a, R> {
         // Some of what a provider sees belongs outside the status, such as `spec.providerID`.
         self.stored.patch(|object| update.record_in(object)).await?;
 
-        let old_status = owned_status(self.object());
-        let mut new_status = update.new_status(self.object());
+        let old_status = owned_status(self.object(), self.shared.extra_conditions);
+        let mut new_status = update.new_status(self.object(), self.shared.extra_conditions);
         if R::HAS_PHASE {
             update_last_updated(&old_status, &mut new_status);
         }
@@ -283,6 +346,23 @@ impl<'a, R: Managed> Reconcile<'a, R> {
         Ok(())
     }
 
+    /// Writes `Paused` on a Machine that is otherwise left alone, since a hand-over waits for it.
+    async fn write_paused_condition(&mut self) -> kube::Result<()> {
+        let extra = self.shared.extra_conditions;
+        let mut object = self.object().clone();
+        if extra.lifecycle
+            && let Some(machine) = object.as_machine_mut()
+            && let Some(paused) = authoritative_api_of(machine).map(paused_condition)
+        {
+            set_condition(&mut machine.status.get_or_insert_default().conditions, paused);
+        }
+        let new_status = owned_status(&object, extra);
+        if new_status != owned_status(self.object(), extra) {
+            self.stored.apply_status(&new_status).await?;
+        }
+        Ok(())
+    }
+
     /// Publishes an error that ended the reconcile before the status was written.
     async fn report_unfinished(&self, error: Error) -> Outcome {
         self.publish_event(EventType::Warning, "Unfinished", error.message()).await;
@@ -292,6 +372,22 @@ impl<'a, R: Managed> Reconcile<'a, R> {
     async fn publish_event(&self, type_: EventType, reason: &str, note: &str) {
         publish_event(&self.shared.client, self.object(), type_, reason, note).await;
     }
+}
+
+/// Calls the provider's `ensure`.
+async fn ensure<R: Managed>(
+    provider: &dyn Provider<R>,
+    valid: &Valid<R>,
+    bootstrap: &BootstrapData,
+) -> Result<Progress, Error> {
+    let mut request = Request::new(valid);
+    if let Some(user_data) = &bootstrap.user_data {
+        request = request.with_user_data(user_data.clone());
+    }
+    if let Some(zone) = &bootstrap.failure_domain {
+        request = request.with_failure_domain(zone.clone());
+    }
+    without_panic(async { provider.ensure(&request).await }).await
 }
 
 /// Gives a failed write to the API server the class of error that decides its back-off.

@@ -8,13 +8,11 @@ use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use kube::core::DynamicObject;
-use kube::runtime::reflector::ObjectRef;
 use machine_api_provider::{Error, ErrorKind};
 
+use super::cache::ObjectName;
 use super::managed_kind::Managed;
-
-type ObjectKey = ObjectRef<DynamicObject>;
+use super::nodes::is_excluded_from_draining;
 
 const DEFAULT_RESYNC_PERIOD: Duration = Duration::from_secs(600);
 
@@ -54,7 +52,7 @@ pub(super) enum Outcome {
 pub(super) struct RequeueSchedule {
     /// How often a settled object is compared with the cloud.
     pub(super) resync_period: Duration,
-    entries: Mutex<HashMap<ObjectKey, Entry>>,
+    entries: Mutex<HashMap<ObjectName, Entry>>,
 }
 
 /// Holds what the last reconcile of one object left behind.
@@ -76,11 +74,18 @@ struct Triggers {
     /// The generation, which an edit of the spec or a deletion raises.
     generation: Option<i64>,
     has_node: bool,
+    is_managed_elsewhere: bool,
+    skips_drain: bool,
 }
 
 impl Triggers {
     fn of(object: &impl Managed) -> Self {
-        Self { generation: object.meta().generation, has_node: object.has_node() }
+        Self {
+            generation: object.meta().generation,
+            has_node: object.has_node(),
+            is_managed_elsewhere: object.is_managed_elsewhere(),
+            skips_drain: object.as_machine().is_some_and(is_excluded_from_draining),
+        }
     }
 }
 
@@ -100,8 +105,9 @@ impl RequeueSchedule {
     /// Returns how long to leave `object` alone, or `None` if it should be reconciled now.
     pub(super) fn time_until_due(
         &self,
-        key: &ObjectKey,
+        key: &ObjectName,
         object: &impl Managed,
+        has_secret_changed: bool,
     ) -> Option<Duration> {
         let entries = self.entries();
         let entry = entries.get(key)?;
@@ -118,7 +124,7 @@ impl RequeueSchedule {
             return Some(WATCH_DELAY);
         }
 
-        if Triggers::of(object) != entry.triggers {
+        if has_secret_changed || Triggers::of(object) != entry.triggers {
             return None;
         }
         entry.due.checked_duration_since(now)
@@ -129,7 +135,7 @@ impl RequeueSchedule {
     /// `object` is the object after our writes. `None` means to wait until it changes.
     pub(super) fn schedule_next(
         &self,
-        key: ObjectKey,
+        key: ObjectName,
         object: &impl Managed,
         outcome: Outcome,
     ) -> Option<Duration> {
@@ -176,11 +182,11 @@ impl RequeueSchedule {
     }
 
     /// Drops what is known of an object that no longer exists.
-    pub(super) fn forget(&self, key: &ObjectKey) {
+    pub(super) fn forget(&self, key: &ObjectName) {
         self.entries().remove(key);
     }
 
-    fn entries(&self) -> MutexGuard<'_, HashMap<ObjectKey, Entry>> {
+    fn entries(&self) -> MutexGuard<'_, HashMap<ObjectName, Entry>> {
         self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -223,13 +229,12 @@ fn with_jitter(delay: Duration) -> Duration {
 
 #[cfg(test)]
 mod tests {
-    use kube::core::ApiResource;
     use machine_api_types::machine::v1beta1::Machine;
 
     use super::*;
 
-    fn key() -> ObjectKey {
-        ObjectKey::new_with("a", ApiResource::erase::<Machine>(&()))
+    fn key() -> ObjectName {
+        ObjectName::of(&Machine::default())
     }
 
     fn machine(uid: &str, generation: i64, resource_version: &str) -> Machine {
@@ -284,7 +289,7 @@ mod tests {
     fn only_an_edit_or_a_new_object_is_due_early() {
         let schedule = RequeueSchedule::default();
         schedule.schedule_next(key(), &machine("u", 2, "7"), Outcome::Settled);
-        let delay = |machine: Machine| schedule.time_until_due(&key(), &machine);
+        let delay = |machine: Machine| schedule.time_until_due(&key(), &machine, false);
 
         assert!(delay(machine("u", 2, "8")).unwrap() > WATCH_DELAY);
         assert_eq!(delay(machine("u", 1, "6")), Some(WATCH_DELAY));

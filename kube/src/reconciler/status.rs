@@ -6,21 +6,41 @@
 //!   `InstanceExists` on a Machine and `Ready` on the other kinds.
 //! - `Reconciled` says whether the last reconcile worked.
 //!
+//! On request, a Machine also gets the conditions in `openshift_conditions.rs`.
+//!
 //! A status is handled as JSON, since each kind has a different struct for it.
 
-use machine_api_provider::{Error, Progress};
+use machine_api_provider::{Error, ErrorKind, Progress};
 use machine_api_support::text::status_message;
 use machine_api_support::time::now;
+use machine_api_types::internal::record::RecordStatus;
+use machine_api_types::machine::v1beta1::{Condition, Machine};
+use machine_api_types::meta::v1::ConditionStatus;
 use serde_json::{Map, Value, json};
 
 use super::managed_kind::Managed;
+use super::nodes::DrainState;
+use super::openshift_conditions::{
+    DRAINABLE, DRAINED, INSTANCE_EXISTS, PAUSED, TERMINABLE, condition_of, conditions_from_spec,
+    false_condition, set_condition, true_condition,
+};
 
 /// The type of the condition that is false while a reconcile fails or a deletion is held up.
 pub(super) const RECONCILED: &str = "Reconciled";
 
+/// Says which of OpenShift's conditions a reconciler writes on a Machine.
+#[derive(Clone, Copy)]
+pub(super) struct ExtraConditions {
+    /// `Drainable`, `Terminable` and `Paused`, and OpenShift's reasons on `InstanceExists`.
+    pub(super) lifecycle: bool,
+    pub(super) drained: bool,
+}
+
 /// Holds what one reconcile found out, to be written into the status.
 #[derive(Default)]
 pub(super) struct StatusUpdate {
+    /// What a launch returned, if the provider was called again in the same reconcile.
+    pub(super) launch: Option<Progress>,
     /// How the object's resources stand, if that is known.
     pub(super) progress: Option<Progress>,
     /// What went wrong. An invalid spec can give both an error and progress, since its resources
@@ -28,6 +48,8 @@ pub(super) struct StatusUpdate {
     pub(super) error: Option<Error>,
     /// What holds a deletion up, before the cloud is asked.
     deletion_held_by: Option<String>,
+    /// How the drain of a Machine's Node went, if there was one.
+    pub(super) drain: Option<Result<DrainState, Error>>,
 }
 
 impl From<Result<Progress, Error>> for StatusUpdate {
@@ -55,7 +77,7 @@ impl StatusUpdate {
     /// Writes what the provider saw into `object`: its provider ID, addresses, ready condition and
     /// so on.
     pub(super) fn record_in(&self, object: &mut impl Managed) {
-        if let Some(progress) = &self.progress {
+        for progress in self.launch.iter().chain(&self.progress) {
             progress.record(object);
         }
         if let Some(error) = &self.error {
@@ -64,12 +86,22 @@ impl StatusUpdate {
     }
 
     /// Returns our part of the status that `object` should have after this update.
-    pub(super) fn new_status<R: Managed>(&self, object: &R) -> Value {
+    pub(super) fn new_status<R: Managed>(&self, object: &R, extra: ExtraConditions) -> Value {
         let mut object = object.clone();
         self.record_in(&mut object);
         self.set_conditions(&mut object);
+        if extra.lifecycle
+            && let Some(machine) = object.as_machine_mut()
+        {
+            let mut conditions = conditions_from_spec(machine);
+            conditions.extend(self.instance_exists_condition(machine));
+            conditions.extend(self.drained_condition());
+            for condition in conditions {
+                set_condition(&mut machine.status.get_or_insert_default().conditions, condition);
+            }
+        }
 
-        let mut status = owned_status(&object);
+        let mut status = owned_status(&object, extra);
         if R::HAS_PHASE {
             status["phase"] = self.phase(&object, status["phase"].as_str()).into();
             if let Some(Progress::Lost { reason, .. }) = &self.progress {
@@ -95,6 +127,59 @@ impl StatusUpdate {
             object.set_condition(RECONCILED, false, "Held", message, &now());
         } else {
             object.set_condition(RECONCILED, true, "Reconciled", "", &now());
+        }
+    }
+
+    /// Returns `InstanceExists` as OpenShift words it, or `None` to keep what has been recorded.
+    fn instance_exists_condition(&self, machine: &Machine) -> Option<Condition> {
+        if machine.is_deleting() {
+            return None;
+        }
+        if let Some(Progress::Lost { reason, .. }) = &self.progress {
+            return Some(false_condition(INSTANCE_EXISTS, "InstanceMissing", reason));
+        }
+        if let Some(error) = &self.error
+            && self.progress.is_none()
+            && self.launch.is_none()
+            && !self.is_resource_failure()
+            && matches!(
+                error.kind(),
+                ErrorKind::Transient | ErrorKind::Throttled | ErrorKind::Unauthorized
+            )
+        {
+            let message = condition_message(error);
+            let mut condition = false_condition(INSTANCE_EXISTS, "ErrorCheckingProvider", &message);
+            condition.severity = None;
+            return Some(condition.with_status(ConditionStatus::Undetermined));
+        }
+
+        let recorded = condition_of(machine, INSTANCE_EXISTS);
+        let exists = recorded.is_some_and(|it| it.status == Some(ConditionStatus::True));
+        if exists {
+            // What the provider saw has no severity, which a false condition before it had.
+            let mut condition = recorded?.clone();
+            condition.severity = None;
+            return Some(condition);
+        }
+        if machine.is_provisioned() {
+            return None;
+        }
+        let message = match &self.progress {
+            Some(Progress::Pending { reason, .. }) => reason,
+            _ => "it has no instance yet",
+        };
+        Some(false_condition(INSTANCE_EXISTS, "InstanceNotCreated", message))
+    }
+
+    /// Returns `Drained`, which a Machine has only once its drain has begun.
+    fn drained_condition(&self) -> Option<Condition> {
+        // Upstream has only this one reason for a drain that has not ended.
+        let not_drained = |message: &str| false_condition(DRAINED, "DrainError", message);
+        match self.drain.as_ref()? {
+            Ok(DrainState::Done(message)) => Some(true_condition(DRAINED).with_message(*message)),
+            Ok(DrainState::Waiting(message)) => Some(not_drained(message)),
+            Ok(DrainState::HeldByHook(_) | DrainState::DoneBefore) => None,
+            Err(error) => Some(not_drained(&condition_message(error))),
         }
     }
 
@@ -127,7 +212,7 @@ impl StatusUpdate {
 /// Returns the fields and conditions of `object`'s status that are ours.
 ///
 /// Only these are applied, so that those of other controllers are left alone.
-pub(super) fn owned_status<R: Managed>(object: &R) -> Value {
+pub(super) fn owned_status<R: Managed>(object: &R, extra: ExtraConditions) -> Value {
     let whole_status = json!(object)["status"].take();
 
     let mut owned = Map::new();
@@ -137,8 +222,15 @@ pub(super) fn owned_status<R: Managed>(object: &R) -> Value {
         }
     }
 
+    let mut condition_types = vec![R::READY, RECONCILED];
+    if extra.lifecycle {
+        condition_types.extend([DRAINABLE, TERMINABLE, PAUSED]);
+    }
+    if extra.drained {
+        condition_types.push(DRAINED);
+    }
     let mut conditions = Vec::new();
-    for condition_type in [R::READY, RECONCILED] {
+    for condition_type in condition_types {
         if let Some(condition) = find_condition(&whole_status, condition_type) {
             conditions.push(condition.clone());
         }
@@ -154,7 +246,7 @@ pub(super) fn find_condition<'a>(status: &'a Value, condition_type: &str) -> Opt
 }
 
 fn is_ready<R: Managed>(object: &R) -> bool {
-    let status = owned_status(object);
+    let status = json!(object)["status"].take();
     find_condition(&status, R::READY).is_some_and(|condition| condition["status"] == "True")
 }
 
@@ -188,7 +280,7 @@ pub(super) fn error_reason(error: &Error) -> String {
 /// Returns the message that a condition gives for `error`.
 ///
 /// It leaves out the request's ID, which would make every repeat of an error a write.
-fn condition_message(error: &Error) -> String {
+pub(super) fn condition_message(error: &Error) -> String {
     let mut message = error.message().to_owned();
     if let Some(field) = error.field() {
         message = format!("{field}: {message}");

@@ -8,43 +8,67 @@ use kube::{Api, ResourceExt};
 use machine_api_types::merge_patch;
 use serde_json::{Value, json};
 
-use super::api_server::CONTROLLER_NAME;
+use super::api_server::{CONTROLLER_NAME, patch_params};
 use super::cloud_location::CloudLocation;
 use super::managed_kind::Managed;
 
 /// The finalizer that keeps an object until its cloud resources are gone.
 pub const FINALIZER: &str = "machine-api.rs/cloud-resources";
 
+/// The finalizer of OpenShift's machine controllers, which is ours to remove after a take-over.
+const OPENSHIFT_FINALIZER: &str = "machine.machine.openshift.io";
+
 /// Holds an object as the API server last showed it. Each write replaces it with the reply.
 pub(super) struct StoredObject<R> {
     api: Api<R>,
     object: R,
+    /// Whether OpenShift's finalizer counts as ours.
+    takes_over: bool,
 }
 
 impl<R: Managed> StoredObject<R> {
-    pub(super) fn new(api: Api<R>, object: R) -> Self {
-        Self { api, object }
+    pub(super) fn new(api: Api<R>, object: R, takes_over: bool) -> Self {
+        Self { api, object, takes_over }
     }
 
     pub(super) fn get(&self) -> &R {
         &self.object
     }
 
+    /// Returns whether the object has a finalizer that we have to remove, so may have resources.
     pub(super) fn has_finalizer(&self) -> bool {
+        self.has_own_finalizer() || self.has_inherited_finalizer()
+    }
+
+    pub(super) fn has_own_finalizer(&self) -> bool {
         self.object.finalizers().iter().any(|name| name == FINALIZER)
     }
 
-    /// Adds our finalizer, and in the same write notes where the resources will be.
+    pub(super) fn has_inherited_finalizer(&self) -> bool {
+        self.takes_over && self.object.finalizers().iter().any(|name| name == OPENSHIFT_FINALIZER)
+    }
+
+    /// Adds our finalizer in place of an inherited one, and in the same write notes where the
+    /// resources will be.
     pub(super) async fn add_finalizer(&mut self, location: &CloudLocation) -> kube::Result<()> {
+        let mut finalizers = self.finalizers_of_others();
+        finalizers.push(FINALIZER.to_owned());
         self.patch(|object| {
-            object.finalizers_mut().push(FINALIZER.to_owned());
+            *object.finalizers_mut() = finalizers;
             location.record_in(object);
         })
         .await
     }
 
     pub(super) async fn remove_finalizer(&mut self) -> kube::Result<()> {
-        self.patch(|object| object.finalizers_mut().retain(|name| name != FINALIZER)).await
+        let finalizers = self.finalizers_of_others();
+        self.patch(|object| *object.finalizers_mut() = finalizers).await
+    }
+
+    fn finalizers_of_others(&self) -> Vec<String> {
+        let is_ours =
+            |name: &str| name == FINALIZER || self.takes_over && name == OPENSHIFT_FINALIZER;
+        self.object.finalizers().iter().filter(|name| !is_ours(name)).cloned().collect()
     }
 
     /// Sends what `edit` changes outside the status as a merge patch, if it changes anything there.
@@ -65,9 +89,7 @@ impl<R: Managed> StoredObject<R> {
         }
 
         let name = self.object.name_any();
-        let params =
-            PatchParams { field_manager: Some(CONTROLLER_NAME.to_owned()), ..Default::default() };
-        self.object = self.api.patch(&name, &params, &Patch::Merge(patch)).await?;
+        self.object = self.api.patch(&name, &patch_params(), &Patch::Merge(patch)).await?;
         Ok(())
     }
 

@@ -4,6 +4,7 @@
 
 mod agreement;
 mod cluster_api;
+mod controllers;
 mod durations;
 mod embedding;
 mod reconciler;

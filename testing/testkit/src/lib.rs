@@ -10,6 +10,7 @@ pub mod http;
 pub mod ibmcloud;
 pub mod kube;
 pub mod memory;
+pub mod nodes;
 pub mod openstack;
 pub mod strategies;
 #[cfg(feature = "tls")]
