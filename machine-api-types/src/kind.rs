@@ -9,7 +9,7 @@ use k8s_openapi::{ClusterResourceScope, NamespaceResourceScope};
 use crate::conversion::Step;
 use crate::wire::{Shape, TypeInfo};
 
-/// A kind of custom resource, in all of its versions.
+/// A kind of custom resource, in all of its versions, for which we have a CRD and webhooks.
 ///
 /// Use a constant such as [`Kind::MACHINE`], or look a kind up by a name that a user typed:
 ///
@@ -54,9 +54,12 @@ impl Kind {
         })
     }
 
-    /// Returns the kind that an object's `kind` field names.
-    pub(crate) fn of(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|kind| kind.name() == name)
+    /// Returns the kind of an object with this `apiVersion` and `kind`.
+    ///
+    /// Unlike [`Kind::named`], it does not take Cluster API's Machine for OpenShift's.
+    pub fn of(api_version: &str, name: &str) -> Option<Self> {
+        let is_it = |kind: &Self| kind.name() == name && kind.api_versions().contains(&api_version);
+        Self::ALL.iter().copied().find(is_it)
     }
 
     /// Returns the name as an object's `kind` spells it, such as `MachineSet`.

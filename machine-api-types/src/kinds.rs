@@ -4,7 +4,7 @@
 use crate::infrastructure::{v1alpha6, v1alpha7, v1beta1, v1beta2};
 use crate::kind::Column;
 use crate::kinds_macro::kinds;
-use crate::{autoscaling, config, etcd, install, machine, operator};
+use crate::{autoscaling, cluster, config, etcd, install, machine, operator};
 
 /// The column that names the Cluster API cluster of an object.
 const CLUSTER: Column =
@@ -206,6 +206,14 @@ kinds! {
         columns: &[],
     }
 
-    // Files that no API server serves have a variant of `Object`, and no `Kind`.
-    [InstallConfig(install::InstallConfig)]
+    // These have a variant of `Object` and no `Kind`, since a `Kind` has a CRD of ours. No API server
+    // serves an install-config. The others are served under Cluster API's own CRDs, which have
+    // versions that we lack.
+    [
+        InstallConfig(install::InstallConfig),
+        ClusterApiMachineV1Beta2(cluster::v1beta2::Machine),
+        ClusterApiMachineSetV1Beta2(cluster::v1beta2::MachineSet),
+        AwsMachineV1Beta2(v1beta2::AwsMachine),
+        AwsMachineTemplateV1Beta2(v1beta2::AwsMachineTemplate),
+    ]
 }

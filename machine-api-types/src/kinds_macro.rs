@@ -2,7 +2,7 @@
 
 /// Defines `Object` and the constants of `Kind`.
 ///
-/// It takes a row for each kind, then in brackets the files that get only an `Object` variant.
+/// It takes a row for each kind, then in brackets the types that get only an `Object` variant.
 macro_rules! kinds {
     (
         $($(#[$doc:meta])* $name:ident {

@@ -9,8 +9,8 @@
 
 // A map of this crate:
 //
-// - The API structs are in a folder for each group: `machine`, `infrastructure`, `config`,
-//   `operator`, `etcd`, `core`, `meta` and `install`.
+// - The API structs are in a folder for each group: `machine`, `cluster`, `infrastructure`,
+//   `config`, `operator`, `etcd`, `core`, `meta` and `install`.
 // - `wire` decodes and encodes them, and is the place to start reading. `check` and `schema` work
 //   from the field tables that it defines.
 // - `kinds` is the table of kinds, from which `Kind` and `Object` are made.
@@ -19,6 +19,7 @@
 pub mod autoscaling;
 mod check;
 mod cloud_access;
+pub mod cluster;
 pub mod config;
 pub mod conversion;
 pub mod core;

@@ -2,23 +2,34 @@
 
 /// Implements the traits that `kube::Api` needs of a root kind.
 ///
-/// The kind is namespaced, unless a last argument names another of k8s-openapi's scopes.
+/// The kind is namespaced, unless a last argument names another of k8s-openapi's scopes. Its `kind`
+/// is the struct's name, unless `as "Name"` follows that.
 macro_rules! resource {
+    ($kind:ident as $name:literal, $group:literal, $version:literal, $plural:literal) => {
+        $crate::resource::resource!(@impl
+            $kind, $name, $group, $version, $plural, NamespaceResourceScope);
+    };
     ($kind:ident, $group:literal, $version:literal, $plural:literal) => {
         $crate::resource::resource!($kind, $group, $version, $plural, NamespaceResourceScope);
     };
     ($kind:ident, $group:literal, $version:literal, $plural:literal, $scope:ident) => {
+        $crate::resource::resource!(@impl
+            $kind, stringify!($kind), $group, $version, $plural, $scope);
+    };
+    (@impl
+        $kind:ident, $name:expr, $group:literal, $version:literal, $plural:literal, $scope:ident
+    ) => {
         impl k8s_openapi::Resource for $kind {
             const API_VERSION: &'static str = concat!($group, "/", $version);
             const GROUP: &'static str = $group;
-            const KIND: &'static str = stringify!($kind);
+            const KIND: &'static str = $name;
             const VERSION: &'static str = $version;
             const URL_PATH_SEGMENT: &'static str = $plural;
             type Scope = k8s_openapi::$scope;
         }
 
         impl k8s_openapi::ListableResource for $kind {
-            const LIST_KIND: &'static str = concat!(stringify!($kind), "List");
+            const LIST_KIND: &'static str = concat!($name, "List");
         }
 
         impl k8s_openapi::Metadata for $kind {

@@ -109,7 +109,7 @@ fn of_beta_identity(identity: &Option<IdentityReference>) -> CloudAccess {
     access
 }
 
-/// Implements `RunsInCloud` for kinds that stand for no cloud resource.
+/// Implements `RunsInCloud` for kinds that stand for no cloud resource that a provider makes.
 macro_rules! in_no_cloud {
     ($($kind:ty),+) => {$(
         impl RunsInCloud for $kind {
@@ -128,7 +128,11 @@ in_no_cloud!(
     config::v1::Infrastructure,
     operator::v1::Etcd,
     etcd::v1alpha1::PacemakerCluster,
-    etcd::v1::PacemakerCluster
+    etcd::v1::PacemakerCluster,
+    crate::cluster::v1beta2::Machine,
+    crate::cluster::v1beta2::MachineSet,
+    v1beta2::AwsMachine,
+    v1beta2::AwsMachineTemplate
 );
 
 fn non_empty_owned(text: &Option<String>) -> Option<String> {

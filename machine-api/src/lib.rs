@@ -78,8 +78,8 @@ pub mod types {
     pub use machine_api_types::{
         Architecture, CloudAccess, FeatureGate, FeatureGates, FeatureSet, FieldPath, Kind, Object,
         PathStep, Platform, RunsInCloud, SecretName, UnknownName, UnknownValue, autoscaling,
-        config, core, etcd, infrastructure, install, k8s_openapi, machine, merge_patch, meta,
-        operator, scalar,
+        cluster, config, core, etcd, infrastructure, install, k8s_openapi, machine, merge_patch,
+        meta, operator, scalar,
     };
 }
 

@@ -32,6 +32,7 @@ mod autoscaling;
 mod aws;
 mod azure;
 mod baremetal;
+mod cluster_api;
 mod cluster_facts;
 mod codes;
 mod conditions;

@@ -21,7 +21,7 @@ pub(crate) fn check_nothing_is_lost(
     context: &Context,
     report: &mut Report,
 ) {
-    let Some(kind) = Kind::named(new.kind()).map(KindInfo::of) else { return };
+    let Some(kind) = Kind::of(new.api_version(), new.kind()).map(KindInfo::of) else { return };
     let stored_version = kind.stored_api_version();
     if !kind.needs_conversion_webhook || new.api_version() == stored_version {
         return;

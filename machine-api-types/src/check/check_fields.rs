@@ -10,8 +10,8 @@ pub trait CheckFields {
     /// Shows `checker` every field.
     fn check_fields(&self, checker: &mut Checker<'_>);
 
-    /// Returns the value's kind, if it is a whole custom resource.
-    fn resource_kind(&self) -> Option<Kind>;
+    /// Returns the value's `apiVersion` and `kind`, if it is a whole object.
+    fn type_meta(&self) -> Option<(&'static str, &'static str)>;
 }
 
 impl<T: Wire> CheckFields for T {
@@ -19,9 +19,8 @@ impl<T: Wire> CheckFields for T {
         checker.item(self, &Cursor::ROOT);
     }
 
-    fn resource_kind(&self) -> Option<Kind> {
-        let (_api_version, kind) = T::TYPE_INFO.type_meta?;
-        Kind::of(kind)
+    fn type_meta(&self) -> Option<(&'static str, &'static str)> {
+        T::TYPE_INFO.type_meta
     }
 }
 
@@ -30,8 +29,8 @@ impl CheckFields for Object {
         self.inspect(checker);
     }
 
-    fn resource_kind(&self) -> Option<Kind> {
-        Kind::of(self.kind())
+    fn type_meta(&self) -> Option<(&'static str, &'static str)> {
+        Some((self.api_version(), self.kind()))
     }
 }
 
@@ -41,5 +40,6 @@ impl CheckFields for Object {
 pub fn is_in_unchecked_status(finding: &Finding, object: &dyn CheckFields) -> bool {
     let first_step = finding.field().steps().first();
     let is_in_status = matches!(first_step, Some(PathStep::Field(name)) if name == "status");
-    is_in_status && object.resource_kind().is_some_and(|kind| !kind.info.status_is_checked)
+    let Some((api_version, kind)) = object.type_meta() else { return false };
+    is_in_status && !Kind::of(api_version, kind).is_some_and(|kind| kind.info.status_is_checked)
 }

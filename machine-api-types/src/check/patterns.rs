@@ -43,6 +43,9 @@ const QUALIFIED_NAME: &str = concat!(
     r"[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$",
 );
 
+/// Matches a DNS name in lower case.
+const DNS_NAME: &str = r"^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$";
+
 /// The name of a lifecycle hook.
 pub(crate) const HOOK_NAME: SchemaMarker =
     pattern!(QUALIFIED_NAME, error(Reason::Invalid, "hook-name"), |name| {
@@ -144,11 +147,8 @@ pub(crate) const GCP_CLUSTER_TAG_VALUE: SchemaMarker = pattern!(
 );
 
 /// The domain of a sovereign Google Cloud, which is a DNS name in lower case.
-pub(crate) const UNIVERSE_DOMAIN: SchemaMarker = pattern!(
-    r"^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$",
-    ENDPOINT,
-    "must be a DNS name in lower case, such as `googleapis.com`",
-);
+pub(crate) const UNIVERSE_DOMAIN: SchemaMarker =
+    pattern!(DNS_NAME, ENDPOINT, "must be a DNS name in lower case, such as `googleapis.com`",);
 
 /// The name of a failure domain on Nutanix.
 ///
@@ -194,9 +194,9 @@ pub(crate) const VSPHERE_VM_PATH: SchemaMarker = pattern!(
     "must be a full path, such as /DATACENTER/vm/NAME",
 );
 
-/// The start of the names of a control plane's machines.
-pub(crate) const MACHINE_NAME_PREFIX: SchemaMarker = pattern!(
-    r"^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$",
+/// The name of an object, or the start of one.
+pub(crate) const OBJECT_NAME: SchemaMarker = pattern!(
+    DNS_NAME,
     error(Reason::Invalid, "name-syntax"),
     "must have only lower-case letters, digits, `-` and `.`, with a letter or digit at each end",
 );
@@ -230,15 +230,56 @@ pub(crate) const NEUTRON_TAG: SchemaMarker = pattern!(
     "must be one tag, not empty and without `,`; give each tag an item",
 );
 
+/// The API group in a reference.
+pub(crate) const API_GROUP: SchemaMarker = pattern!(
+    DNS_NAME,
+    error(Reason::Invalid, "name-syntax"),
+    "must be an API group without a version, such as `infrastructure.cluster.x-k8s.io`",
+);
+
+/// The kind in a reference.
+pub(crate) const KIND_NAME: SchemaMarker = pattern!(
+    "^[A-Za-z]([A-Za-z0-9-]*[A-Za-z0-9])?$",
+    error(Reason::Invalid, "name-syntax"),
+    "must be one word that begins with a letter, such as `AWSMachineTemplate`",
+);
+
+/// The type of the condition that a readiness gate waits for.
+pub(crate) const READINESS_GATE_TYPE: SchemaMarker = pattern!(
+    QUALIFIED_NAME,
+    error(Reason::Invalid, "name-syntax"),
+    "must be one word, which may follow a prefix such as `example.com/`",
+);
+
+/// The key of a taint in Cluster API.
+pub(crate) const TAINT_KEY: SchemaMarker = pattern!(
+    QUALIFIED_NAME,
+    error(Reason::Invalid, "label-syntax"),
+    "must be one word, which may follow a prefix such as `example.com/`",
+);
+
+/// The value of a taint in Cluster API.
+pub(crate) const TAINT_VALUE: SchemaMarker = pattern!(
+    "^[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$",
+    error(Reason::Invalid, "label-syntax"),
+    "must have only letters, digits and `_.-`, and begin and end with a letter or digit",
+);
+
+/// The ID of a dedicated host in Cluster API, which does not take the older ones of 8 digits.
+pub(crate) const DEDICATED_HOST_ID: SchemaMarker = pattern!(
+    "^h-[0-9a-f]{17}$",
+    error(Reason::Invalid, "malformed-id"),
+    "must be `h-` and 17 lower-case hex digits",
+);
+
 #[cfg(test)]
 mod tests {
     use serde_json::Value;
 
-    use crate::Kind;
-    use crate::install::InstallConfig;
+    use crate::kind::Version;
     use crate::machine::v1beta1::typed_platform::TypedPlatform;
     use crate::schema::schema_for_users_crd;
-    use crate::wire::{Shape, TypeInfo, Wire};
+    use crate::wire::{Shape, TypeInfo};
 
     /// Compiles every pattern in `schema`, and returns how many there are.
     fn compile_all_in(schema: &Value) -> usize {
@@ -257,8 +298,8 @@ mod tests {
 
     #[test]
     fn every_pattern_compiles() {
-        let mut schemas = vec![schema_for_users_crd(&InstallConfig::SHAPE, &TypeInfo::EMPTY)];
-        for version in Kind::ALL.iter().flat_map(|kind| kind.info.versions) {
+        let mut schemas = Vec::new();
+        for version in Version::ALL {
             schemas.push(schema_for_users_crd(version.shape, version.type_info));
         }
         for typed in TypedPlatform::all() {

@@ -35,7 +35,7 @@ const FAMILIES: &[Family] = &[
 
 /// Returns the steps between all the versions that `object` can be written in, oldest first.
 pub(super) fn steps_for(object: &Object) -> Vec<&'static Step> {
-    let Some(kind) = Kind::of(object.kind()) else { return Vec::new() };
+    let Some(kind) = Kind::of(object.api_version(), object.kind()) else { return Vec::new() };
     let platform = object.provider_spec().and_then(ProviderSpecValue::platform);
     for family in FAMILIES {
         let is_openshift_member = kind == family.openshift && platform == Some(family.platform);

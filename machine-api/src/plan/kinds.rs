@@ -144,7 +144,7 @@ impl_template_kinds!(
     v1beta2::OpenStackMachineTemplate,
 );
 
-/// Only validates each of these kinds, which stand for no cloud resource.
+/// Only validates each of these kinds, which stand for no cloud resource that a provider makes.
 macro_rules! impl_kinds_without_plan {
     ($($kind:ty),+ $(,)?) => {$(
         impl PlannedKind for $kind {
@@ -165,4 +165,8 @@ impl_kinds_without_plan!(
     operator::v1::Etcd,
     etcd::v1alpha1::PacemakerCluster,
     etcd::v1::PacemakerCluster,
+    crate::types::cluster::v1beta2::Machine,
+    crate::types::cluster::v1beta2::MachineSet,
+    v1beta2::AwsMachine,
+    v1beta2::AwsMachineTemplate,
 );

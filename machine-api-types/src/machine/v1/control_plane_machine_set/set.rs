@@ -59,7 +59,7 @@ impl ControlPlaneMachineSet {
 pub struct ControlPlaneMachineSetSpec {
     /// The start of each machine's name, which five random characters and an index follow. When
     /// unset, it is the template's cluster label and then `-master`.
-    #[wire(length = 1..=245, schema = [MACHINE_NAME_PREFIX])]
+    #[wire(length = 1..=245, schema = [OBJECT_NAME])]
     pub machine_name_prefix: Option<String>,
     /// Whether the operator acts on the set; `Inactive` when unset. An active set stays active.
     #[wire(schema = [
