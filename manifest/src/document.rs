@@ -6,7 +6,7 @@ use std::sync::Arc;
 use machine_api_support::text::{quote, suggest};
 use machine_api_types::install::InstallConfig;
 use machine_api_types::internal::Cursor;
-use machine_api_types::{FieldPath, Object};
+use machine_api_types::{FieldPath, Kind, Object};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -279,7 +279,7 @@ impl Document {
     /// Fails if the kind is known, and the `apiVersion` is missing or resembles that kind's.
     fn check_api_version_typo(&self, api_version: &str, kind: &str) -> Result<(), ReadError> {
         let mut versions = Vec::new();
-        for &(known_version, known_kind) in types_with_group() {
+        for (known_version, known_kind) in types_with_crd() {
             if known_kind == kind && may_mean_group_of(api_version, known_version) {
                 versions.push(known_version);
             }
@@ -302,7 +302,8 @@ impl Document {
         // A longer name that begins like a known one, such as MachinePool, is another kind.
         let of_similar_length =
             kinds_in_group(api_version).filter(|known| known.len().abs_diff(kind.len()) <= 2);
-        if let Some(known) = suggest(kind, of_similar_length) {
+        let in_other_case = kind_in_any_case(api_version, kind);
+        if let Some(known) = in_other_case.or_else(|| suggest(kind, of_similar_length)) {
             let message = format!("{} is not a kind; did you mean `{known}`?", quote(kind));
             return Err(self.wrong_object(Some("kind"), message));
         }
@@ -332,16 +333,29 @@ impl Document {
     }
 }
 
-/// Returns the `apiVersion` and `kind` of each known type that is in an API group.
-fn types_with_group() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
-    Object::TYPES.iter().filter(|(api_version, _)| api_version.contains('/'))
+/// Returns the `apiVersion` and `kind` of each type that has a CRD of ours.
+///
+/// Only these are searched for what a typo means. Cluster API's Machine has versions that we lack,
+/// and its AWSMachine has neighbours such as GCPMachine, none of which is a mistake.
+fn types_with_crd() -> impl Iterator<Item = (&'static str, &'static str)> {
+    Kind::ALL
+        .iter()
+        .flat_map(|kind| kind.api_versions().iter().map(|version| (*version, kind.name())))
 }
 
 /// Returns the known kinds in the API group of `api_version`.
 pub(crate) fn kinds_in_group(api_version: &str) -> impl Iterator<Item = &'static str> {
-    types_with_group()
+    types_with_crd()
         .filter(move |(known_version, _)| api_group(known_version) == api_group(api_version))
-        .map(|(_, kind)| *kind)
+        .map(|(_, kind)| kind)
+}
+
+/// Returns the known kind of exactly this `apiVersion` that differs from `kind` only in case.
+fn kind_in_any_case(api_version: &str, kind: &str) -> Option<&'static str> {
+    let (_, known) = Object::TYPES.iter().find(|(version, known)| {
+        *version == api_version && version.contains('/') && known.eq_ignore_ascii_case(kind)
+    })?;
+    Some(known)
 }
 
 fn api_group(api_version: &str) -> &str {

@@ -3,8 +3,8 @@
 //! This works on what no parser accepts: a Helm template, or a manifest with a syntax error.
 
 use machine_api_support::text::suggest;
-use machine_api_types::Object;
 use machine_api_types::install::InstallConfig;
+use machine_api_types::{Kind, Object};
 
 use crate::document::{INSTALL_CONFIG_KEYS, kinds_in_group, may_mean_group_of};
 use crate::unparsed::Unparsed;
@@ -52,6 +52,8 @@ pub enum TemplateLanguage {
 pub struct Outline {
     /// The first kind in the text that this library has a type for, or that a misspelling means.
     pub kind: Option<&'static str>,
+    /// The `apiVersion` of that kind, if the text has it exactly as this library does.
+    pub api_version: Option<&'static str>,
     /// Whether the text is meant as a manifest of that kind, or as a list, Template or policy that
     /// holds one. It is false for an Ansible task that has such an object among its arguments.
     pub is_manifest: bool,
@@ -70,6 +72,7 @@ impl Outline {
         let kind = outer_kind.or_else(|| keys.inner_kind());
         Self {
             kind,
+            api_version: kind.and_then(|kind| keys.api_version_of(kind)),
             is_manifest: outer_kind.is_some() || (kind.is_some() && keys.is_wrapper()),
             template: keys.template,
             needs_rendering: keys.needs_rendering,
@@ -197,6 +200,14 @@ impl<'a> Keys<'a> {
         }
     }
 
+    /// Returns the known `apiVersion` of `kind` that the text has, or the first if it has several.
+    fn api_version_of(&self, kind: &str) -> Option<&'static str> {
+        let (api_version, _) = Object::TYPES
+            .iter()
+            .find(|(version, known)| *known == kind && self.api_versions.contains(version))?;
+        Some(api_version)
+    }
+
     /// Returns the first known kind anywhere in the text, if its API group is there too.
     fn inner_kind(&self) -> Option<&'static str> {
         for kind in &self.kinds {
@@ -227,8 +238,13 @@ impl<'a> Keys<'a> {
 /// Returns `kind` if it is known, and `api_version` is empty or resembles its API group.
 fn known_kind(api_version: &str, kind: &str) -> Option<&'static str> {
     let mut of_kind = Object::TYPES.iter().filter(|(_, known)| *known == kind);
-    let (_, known) = of_kind
-        .find(|(version, _)| *version == api_version || may_mean_group_of(api_version, version))?;
+    let (_, known) = of_kind.find(|(version, _)| {
+        // Of a kind that has no CRD of ours, every other version is someone else's.
+        let has_only_our_versions =
+            kind == InstallConfig::KIND || Kind::of(version, kind).is_some();
+        *version == api_version
+            || (has_only_our_versions && may_mean_group_of(api_version, version))
+    })?;
     Some(known)
 }
 

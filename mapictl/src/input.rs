@@ -12,6 +12,7 @@ use crate::console::{Console, ExitStatus};
 use crate::diagnostic::{Diagnostic, MAX_FINDINGS};
 use crate::files::{Input, PathError, open_all};
 use crate::found::{Text, Unreadable, texts_of};
+use crate::upstream_kind::UpstreamKind;
 
 /// The most bytes of a kind or name in a message. Each finding repeats them, and no valid name is
 /// this long.
@@ -27,8 +28,9 @@ pub(crate) struct Decoded {
 /// Calls `visit` with each document that can be read. The others are reported, as is a path that
 /// cannot be read. What is found in a folder and is not meant as one of our kinds is passed over.
 ///
-/// A ControlPlaneMachineSet, a health check or an autoscaler is given no object. No command makes
-/// anything of it in a cloud, so a fault in one must not stop the work on the machines beside it.
+/// A ControlPlaneMachineSet, a health check, an autoscaler or an [`UpstreamKind`] is given no
+/// object. No command makes anything of it in a cloud, so a fault in one must not stop the work on
+/// the machines beside it.
 pub(crate) fn for_each_document(
     paths: &[PathBuf],
     console: &mut Console,
@@ -60,6 +62,7 @@ pub(crate) fn for_each_document_in(
                 Ok(decoded) => visit(decoded, console)?,
                 // A template of ours fails, since leaving it out would do half a job.
                 Err(_) if Unreadable::of(outline) == Unreadable::Foreign => {}
+                Err(_) if outline.as_ref().is_some_and(UpstreamKind::is_outline) => {}
                 Err(error) => report_read_error(&error, console),
             }
         }
@@ -90,7 +93,8 @@ pub(crate) fn io_failure(file: &str, document: &Result<Document, ReadError>) -> 
 }
 
 fn decode(document: Document) -> Result<Decoded, ReadError> {
-    let object = if only_manages_machines(&document) { None } else { document.object()? };
+    let is_passed_over = only_manages_machines(&document) || UpstreamKind::is_document(&document);
+    let object = if is_passed_over { None } else { document.object()? };
     Ok(Decoded { document, object })
 }
 

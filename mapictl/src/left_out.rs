@@ -1,12 +1,13 @@
 //! Warns of the machines that `plan` and `convert` come across and cannot work on.
 
-use machine_api::manifest::{Document, EmbeddedContent};
+use machine_api::manifest::{Document, EmbeddedContent, Outline};
 use machine_api::types::install::InstallConfig;
 use machine_api::types::{FieldPath, Kind};
 
 use crate::console::Console;
 use crate::files::Input;
 use crate::found::texts_of;
+use crate::upstream_kind::UpstreamKind;
 
 /// Returns whether objects of this kind stand for something in a cloud.
 fn is_cloud_kind(kind: &str) -> bool {
@@ -22,13 +23,20 @@ fn is_cloud_kind(kind: &str) -> bool {
 
 /// Returns whether the document is meant as such a kind. Cluster API's own MachineSet is not.
 pub(crate) fn is_cloud_object(document: &Document) -> bool {
-    document.kind().is_some_and(is_cloud_kind) && !matches!(document.object(), Ok(None))
+    document.kind().is_some_and(is_cloud_kind)
+        && !UpstreamKind::is_document(document)
+        && !matches!(document.object(), Ok(None))
+}
+
+/// Returns the kind of a text, unless that is Cluster API's own Machine or MachineSet.
+fn own_kind(outline: Outline) -> Option<&'static str> {
+    if UpstreamKind::is_outline(&outline) { None } else { outline.kind }
 }
 
 /// Warns once if a file that is left out holds such a kind. `why` follows "the MachineSet here".
 pub(crate) fn warn_of_file(input: Input, why: &str, console: &mut Console) {
     let name = input.name.clone();
-    let mut kinds = texts_of(input).filter_map(|text| text.outline?.kind);
+    let mut kinds = texts_of(input).filter_map(|text| own_kind(text.outline?));
     if let Some(kind) = kinds.find(|kind| is_cloud_kind(kind)) {
         console.warning(format!("{name}: the {kind} here {why}"));
     }
@@ -50,7 +58,7 @@ impl Inner {
                 EmbeddedContent::Document(document) if is_cloud_object(document) => {
                     (document.kind()?, document.api_version())
                 }
-                EmbeddedContent::Text(outline) => (outline.kind?, None),
+                EmbeddedContent::Text(outline) => (own_kind(*outline)?, None),
                 EmbeddedContent::Error(error) => (error.object_kind()?, None),
                 _ => return None,
             };

@@ -27,6 +27,7 @@ mod provider_options;
 mod resource;
 mod small_file;
 mod sources;
+mod upstream_kind;
 mod user_data;
 
 use std::process::ExitCode;

@@ -12,6 +12,7 @@ pub(crate) const ADDRESS_SYNTAX: Rule = error(Reason::Invalid, "address-syntax")
 pub(crate) const CONFLICT: Rule = error(Reason::Forbidden, "conflict");
 pub(crate) const DUPLICATE: Rule = error(Reason::Duplicate, "duplicate");
 pub(crate) const EMPTY: Rule = error(Reason::Invalid, "length");
+pub(crate) const EMPTY_BLOCK: Rule = error(Reason::Invalid, "empty-block");
 pub(crate) const IMMUTABLE: Rule = error(Reason::Forbidden, "immutable");
 pub(crate) const LENGTH: Rule = error(Reason::TooLong, "length");
 pub(crate) const MALFORMED_ID: Rule = error(Reason::Invalid, "malformed-id");

@@ -44,10 +44,20 @@ pub(crate) fn set_default_cluster_label(
     key: &str,
     context: &Context,
 ) {
-    let Some(cluster_id) = non_empty(&context.cluster_id) else { return };
+    if let Some(cluster_id) = non_empty(&context.cluster_id) {
+        set_default_label(object, key, cluster_id);
+    }
+}
+
+/// Sets the label `key`, if the object lacks it.
+pub(crate) fn set_default_label(
+    object: &mut (impl Record + Metadata<Ty = ObjectMeta>),
+    key: &str,
+    value: &str,
+) {
     let has_label = object.metadata().labels.as_ref().is_some_and(|all| all.contains_key(key));
     if !has_label && !is_malformed(object, &["metadata", "labels"]) {
         let labels = object.metadata_mut().labels.get_or_insert_default();
-        labels.insert(key.to_owned(), cluster_id.to_owned());
+        labels.insert(key.to_owned(), value.to_owned());
     }
 }

@@ -85,7 +85,8 @@ const EXPLANATIONS: &[(&str, &str)] = &[
     (
         "cluster-label",
         "A machine's cluster label is empty, or is not the cluster's ID. Controllers find the \
-         machine's cloud resources by it, so set it to the Infrastructure's `infrastructureName`.",
+         machine's cloud resources by it, so set it to the Infrastructure's `infrastructureName`. \
+         In Cluster API, set it to `spec.clusterName`.",
     ),
     (
         "conflict",
@@ -371,6 +372,11 @@ const EXPLANATIONS: &[(&str, &str)] = &[
          begins with `aws:`. Rename it.",
     ),
     (
+        "reserved-taint",
+        "A Cluster API machine has a taint that Kubernetes or Cluster API keeps for itself, or a \
+         worker has the control plane's. Remove it, or choose another key.",
+    ),
+    (
         "resource-name",
         "A name is not one that the cloud takes for this sort of resource. The message gives its \
          length and characters. A machine's name also becomes that of its instance.",
@@ -480,6 +486,16 @@ const EXPLANATIONS: &[(&str, &str)] = &[
         "unset",
         "A field is left out that nearly every working object has, such as a subnet or a security \
          group. Set it, unless you mean to do without.",
+    ),
+    (
+        "url-syntax",
+        "A proxy or a certificate authority for Ignition is not a URL that Cluster API takes. \
+         Begin it with its scheme, such as `https://`, and escape any special character.",
+    ),
+    (
+        "version-syntax",
+        "A Cluster API machine's Kubernetes version is not a semantic version. Write all three \
+         numbers, as in `v1.33.1`.",
     ),
     (
         "vip-outside-network",

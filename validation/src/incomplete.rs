@@ -30,6 +30,7 @@ const CODES_OF_ONE_VALUE: &[&str] = &[
     "placeholder",
     "provider-kind",
     "reserved-tag",
+    "reserved-taint",
     "spot-price",
     "too-large",
     "too-many-tags",

@@ -23,6 +23,8 @@
 //   the `Rules` of the object's kind.
 // - `machine`, `openstack`, `infrastructure`, `install`, `etcd` and `pacemaker` implement `Rules`.
 //   `aws`, `ibmcloud` and `openstack` implement `PlatformRules` for their provider specs.
+//   `cluster_api` implements `Rules` for Cluster API's own kinds and those of AWS, and `ec2` has
+//   the rules that it shares with `aws`.
 // - A rule is a function that takes a value, its path `at`, and the `report` to push findings to.
 //   The path is a `Cursor`, which allocates nothing until a finding needs it.
 
@@ -39,11 +41,13 @@ mod conditions;
 mod context;
 mod control_plane_machine_set;
 mod defaults;
+mod ec2;
 mod etcd;
 mod explanations;
 mod gcp;
 mod health_check;
 mod ibmcloud;
+mod immutable;
 mod incomplete;
 mod infrastructure;
 mod install;

@@ -18,7 +18,7 @@ pub(crate) type Labels = BTreeMap<String, String>;
 pub(crate) const SINGLETON_NAME: &str = "cluster";
 
 pub(crate) const LABEL_SYNTAX: Rule = error(Reason::Invalid, "label-syntax");
-const NAME_SYNTAX: Rule = error(Reason::Invalid, "name-syntax");
+pub(crate) const NAME_SYNTAX: Rule = error(Reason::Invalid, "name-syntax");
 const NAME_SYNTAX_WARNING: Rule = warning(Reason::Invalid, "name-syntax");
 
 /// The form of a label's value, and of the part of its key after the prefix.

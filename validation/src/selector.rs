@@ -7,16 +7,33 @@ use machine_api_types::meta::v1::{
     LabelSelector, LabelSelectorOperator as Operator, LabelSelectorRequirement,
 };
 
-use crate::Report;
-use crate::codes::{CONFLICT, REQUIRED};
+use crate::codes::{CONFLICT, REQUIRED, error};
 use crate::lists::{indexed, items};
 use crate::metadata::{LABEL_SYNTAX, Labels, bad_key_message, bad_value_message, check_labels};
+use crate::paths::SPEC;
+use crate::{Reason, Report};
 
 /// Checks the form of a selector's labels and expressions.
 pub(crate) fn check(selector: &LabelSelector, at: &Cursor<'_>, report: &mut Report) {
     check_labels(&selector.match_labels, LABEL_SYNTAX, &at.field("matchLabels"), report);
     for (index, requirement) in indexed(&selector.match_expressions) {
         check_requirement(requirement, &at.field("matchExpressions").index(index), report);
+    }
+}
+
+/// Checks the form of a MachineSet's selector, and that it matches the labels of the set's template.
+pub(crate) fn check_against_template(
+    selector: &LabelSelector,
+    labels: Option<&Labels>,
+    report: &mut Report,
+) {
+    const SELECTOR: Cursor<'_> = SPEC.field("selector");
+    check(selector, &SELECTOR, report);
+    let unmet = unmet_requirements(selector, labels);
+    if !unmet.is_empty() && !report.has_wrong_type(&SELECTOR) {
+        let message = format!("must match spec.selector, which asks for {}", unmet.join(" and "));
+        let rule = error(Reason::Invalid, "selector-mismatch");
+        report.push(rule.at(&SPEC.field("template").field("metadata").field("labels"), message));
     }
 }
 

@@ -109,7 +109,8 @@ fn convert_one(text: &ObjectText, api_version: &str) -> Result<String, String> {
     let lacks_fields =
         converted.warnings.iter().any(|warning| warning.kind() == WarningKind::NotKept);
     if lacks_fields
-        && let Some(kind) = Kind::named(converted.object.kind()).map(KindInfo::of)
+        && let Some(kind) =
+            Kind::of(converted.object.api_version(), converted.object.kind()).map(KindInfo::of)
         && api_version != kind.stored_api_version()
     {
         let name = converted.object.metadata().name.as_deref().unwrap_or_default();

@@ -21,7 +21,7 @@ pub fn unknown_value(text: &str, values: &[&'static str]) -> String {
     let allowed = non_empty.join(", ");
 
     if !text.contains(':')
-        && let Some(meant) = suggest(text, values.iter().copied())
+        && let Some(meant) = synonym(text, values).or_else(|| suggest(text, values.iter().copied()))
     {
         return format!("{} is not one of {allowed}; did you mean `{meant}`?", quote(text));
     }
@@ -33,6 +33,16 @@ pub fn unknown_value(text: &str, values: &[&'static str]) -> String {
         return format!("must be one of {allowed}; check the indentation of the next line");
     }
     format!("{} is not supported; use one of {allowed}", quote(text))
+}
+
+/// Returns the one of `values` that means what `text` does in the other API.
+///
+/// By spelling alone, OpenShift's `ENA` would pass for a typo of Cluster API's `efa`.
+fn synonym(text: &str, values: &[&'static str]) -> Option<&'static str> {
+    const SYNONYMS: [(&str, &str); 2] = [("ENA", "interface"), ("interface", "ENA")];
+    let (_, meant) =
+        SYNONYMS.into_iter().find(|(word, _)| word.eq_ignore_ascii_case(text.trim()))?;
+    values.iter().copied().find(|value| *value == meant)
 }
 
 /// Returns the message for a value that does not have the `expected` shape.

@@ -5,7 +5,7 @@ use std::fmt;
 use machine_api_support::text::quote;
 use machine_api_types::conversion::convert_to;
 use machine_api_types::internal::Cursor;
-use machine_api_types::{FieldPath, Object};
+use machine_api_types::{FieldPath, Kind, Object};
 use serde_json::json;
 
 use crate::Document;
@@ -137,6 +137,8 @@ fn converted_type(version: &str, kind: &str, to: &str) -> Option<(&'static str, 
     }
     // This covers a version that is too old to be read, too.
     if version.split_once('/')?.0 == to.split_once('/')?.0 {
+        // An AWSMachine has no `Kind`, and its other versions are not converted.
+        Kind::of(to, kind)?;
         return Object::TYPES.iter().copied().find(|&known| known == (to, kind));
     }
     let empty = Object::decode_as(version, kind, &json!({})).ok()??;

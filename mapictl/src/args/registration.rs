@@ -9,6 +9,7 @@ use machine_api::kube::{Kind, WebhookAddress};
 use machine_api_support::text::suggest;
 
 use crate::small_file::read_pem;
+use crate::upstream_kind::UpstreamKind;
 
 /// Holds the kinds to register, and the address of their webhooks.
 #[derive(Args)]
@@ -67,6 +68,11 @@ impl RegistrationArgs {
 pub(crate) fn parse_kind(name: &str) -> Result<Kind, String> {
     if let Some(kind) = Kind::named(name) {
         return Ok(kind);
+    }
+    if UpstreamKind::named(name).is_some() {
+        return Err(
+            "this kind's CRD and webhooks are Cluster API's; install them from there".into()
+        );
     }
     let names: Vec<_> = Kind::ALL.iter().map(|kind| kind.name()).collect();
     match suggest(name, names.iter().copied()) {

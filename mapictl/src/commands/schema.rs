@@ -10,13 +10,16 @@ use machine_api::types::install::InstallConfig;
 
 use crate::args::registration::parse_kind;
 use crate::console::Console;
+use crate::upstream_kind::UpstreamKind;
 
 /// Holds the arguments of `mapictl schema`.
 #[derive(Args)]
 pub(crate) struct SchemaArgs {
     /// Kinds, as kubectl names them, or InstallConfig [default: all]
+    ///
+    /// `machines` are OpenShift's, and `machines.cluster.x-k8s.io` are Cluster API's.
     #[arg(value_name = "KIND", value_parser = parse_schema_kind)]
-    kinds: Vec<&'static str>,
+    kinds: Vec<SchemaKind>,
 
     /// Write them to DIR/GROUP/KIND_VERSION.json, instead of printing one on each line
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
@@ -27,11 +30,31 @@ pub(crate) struct SchemaArgs {
     strict: bool,
 }
 
+/// Names a kind whose schemas are asked for.
+#[derive(Clone)]
+enum SchemaKind {
+    Own(Kind),
+    Upstream(UpstreamKind),
+    InstallConfig,
+}
+
+impl SchemaKind {
+    fn has(&self, schema: &JsonSchema) -> bool {
+        match self {
+            Self::Own(kind) => Kind::of(schema.api_version, schema.kind) == Some(*kind),
+            Self::Upstream(kind) => {
+                (kind.api_version, kind.name) == (schema.api_version, schema.kind)
+            }
+            Self::InstallConfig => schema.kind == InstallConfig::KIND,
+        }
+    }
+}
+
 pub(crate) fn run(args: &SchemaArgs, context: &Context, console: &mut Console) -> io::Result<()> {
     let unknown_fields = if args.strict { UnknownFields::Refuse } else { UnknownFields::Allow };
     let mut schemas = json_schemas(&context.feature_gates, unknown_fields);
     if !args.kinds.is_empty() {
-        schemas.retain(|schema| args.kinds.contains(&schema.kind));
+        schemas.retain(|schema| args.kinds.iter().any(|kind| kind.has(schema)));
     }
     let Some(dir) = &args.dir else {
         for schema in &schemas {
@@ -58,9 +81,12 @@ fn write_file(path: &Path, schema: &JsonSchema) -> io::Result<()> {
 }
 
 /// Parses the name of a kind that has a schema. An install-config has one, though it has no CRD.
-fn parse_schema_kind(name: &str) -> Result<&'static str, String> {
+fn parse_schema_kind(name: &str) -> Result<SchemaKind, String> {
     if name.replace('-', "").eq_ignore_ascii_case(InstallConfig::KIND) {
-        return Ok(InstallConfig::KIND);
+        return Ok(SchemaKind::InstallConfig);
     }
-    parse_kind(name).map(Kind::name)
+    if let Some(kind) = UpstreamKind::named(name) {
+        return Ok(SchemaKind::Upstream(kind));
+    }
+    parse_kind(name).map(SchemaKind::Own)
 }

@@ -79,6 +79,8 @@ impl ObjectDigest {
             Object::InstallConfig(_) => None,
             _ => non_empty(&object.metadata().name),
         };
+        // Both OpenShift and Cluster API have a Machine, and two of one name are a usual pair.
+        let group = object.api_version().split('/').next();
         let role = match object {
             Object::MachineSet(set) => Some(role_of_set(set).unwrap_or(Role::UnknownSet)),
             Object::Machine(machine) => {
@@ -89,7 +91,7 @@ impl ObjectDigest {
             _ => None,
         };
         Self {
-            identity: name.map(|name| hash((object.kind(), namespace, name))),
+            identity: name.map(|name| hash((group, object.kind(), namespace, name))),
             namespace: namespace.filter(|it| !is_placeholder_name(it)).map(hash),
             role: role.unwrap_or(Role::Other),
         }

@@ -10,11 +10,11 @@ use machine_api_types::machine::v1beta1::aws::{
 
 use super::tags;
 use crate::codes::{
-    CONFLICT, MALFORMED_ID, REGION, REGION_WARNING, REQUIRED, ZONE_OUTSIDE_REGION, error, warning,
+    CONFLICT, MALFORMED_ID, REGION, REGION_WARNING, REQUIRED, ZONE_OUTSIDE_REGION, warning,
 };
 use crate::machine_context::MachineContext;
 use crate::syntax::is_hex_id;
-use crate::{Reason, Report};
+use crate::{Reason, Report, ec2};
 
 pub(super) fn check(
     config: &Config,
@@ -22,23 +22,14 @@ pub(super) fn check(
     at: &Cursor<'_>,
     report: &mut Report,
 ) {
-    check_partition(config, at, report);
+    let has_partition = config.placement_group_partition.is_some();
+    let group = non_empty(&config.placement_group_name);
+    ec2::instance::check_partition(has_partition, group, at, report);
     if let Some(placement) = &config.placement {
         let at = &at.field("placement");
         let subnet_id = config.subnet.as_ref().and_then(|subnet| non_empty(&subnet.id));
         check_region_and_zone(placement, subnet_id.is_some(), machine, at, report);
         check_tenancy(placement, machine, at, report);
-    }
-}
-
-fn check_partition(config: &Config, at: &Cursor<'_>, report: &mut Report) {
-    if config.placement_group_partition.is_some()
-        && non_empty(&config.placement_group_name).is_none()
-        && !report.has_wrong_type(&at.field("placementGroupName"))
-    {
-        let message = "needs a placement group; set placementGroupName, or remove the partition";
-        let rule = error(Reason::Invalid, "partition-without-group");
-        report.push(rule.at(&at.field("placementGroupPartition"), message));
     }
 }
 

@@ -1,15 +1,16 @@
 //! Checks how a spec names its image, instance profile, subnet, security groups and load balancers.
 
-use machine_api_support::text::{non_empty, quote};
+use machine_api_support::text::non_empty;
 use machine_api_types::internal::Cursor;
 use machine_api_types::internal::check::unknown_value;
 use machine_api_types::machine::v1beta1::aws::{
     AwsMachineProviderConfig as Config, BlockDeviceMapping, LoadBalancerType, ResourceReference,
 };
 
-use crate::codes::{CONFLICT, MALFORMED_ID, NO_EFFECT, REQUIRED, UNSET, warning};
+use crate::Report;
+use crate::codes::{CONFLICT, NO_EFFECT, REQUIRED, UNSET};
+use crate::ec2::references::{check_filter, check_id, check_profile_name, is_image_parameter};
 use crate::lists::{indexed, items};
-use crate::{Reason, Report};
 
 pub(super) fn check(config: &Config, at: &Cursor<'_>, report: &mut Report) {
     check_ami(config, &at.field("ami"), report);
@@ -25,9 +26,8 @@ fn check_ami(config: &Config, at: &Cursor<'_>, report: &mut Report) {
     if let Some(ami) = &config.ami
         && let Some(id) = non_empty(&ami.id)
     {
-        // EC2 also takes the name of a Systems Manager parameter.
-        if !id.starts_with("resolve:ssm:") {
-            check_id(id, "ami-", at, report);
+        if !is_image_parameter(id) {
+            check_id(id, "ami-", &at.field("id"), report);
         } else if items(&config.block_devices).iter().any(BlockDeviceMapping::is_root) {
             let message = "does not tell the root device's name; give the root volume a deviceName";
             report.push(CONFLICT.at(&at.field("id"), message));
@@ -43,10 +43,7 @@ fn check_instance_profile(config: &Config, at: &Cursor<'_>, report: &mut Report)
     if let Some(profile) = &config.iam_instance_profile
         && !is_empty(profile)
     {
-        if non_empty(&profile.id).is_some_and(|id| id.starts_with("arn:")) {
-            let message = "is an ARN; use the profile's name, which ends it";
-            report.push(MALFORMED_ID.at(&at.field("id"), message));
-        }
+        check_profile_name(non_empty(&profile.id), &at.field("id"), report);
         warn_of_arn_and_filters(profile, at, report);
     } else {
         report.push(UNSET.at(at, "names no profile, so the node may not join; set its id"));
@@ -100,41 +97,18 @@ fn check_id_or_filters(
     }
     let at_filters = &at.field("filters");
     if let Some(id) = non_empty(&reference.id) {
-        check_id(id, id_prefix, at, report);
+        check_id(id, id_prefix, &at.field("id"), report);
         if has_filters(reference) {
             report.push(NO_EFFECT.at(at_filters, "has no effect beside id; keep one of them"));
         }
     }
     for (index, filter) in reference.effective_filters().iter().enumerate() {
-        let at = &at_filters.index(index);
-        check_filter_name(non_empty(&filter.name), &at.field("name"), report);
-        if items(&filter.values).is_empty() {
-            report.push(UNSET.at(&at.field("values"), "is empty; list the values to look for"));
-        }
-    }
-}
-
-fn check_filter_name(name: Option<&str>, at: &Cursor<'_>, report: &mut Report) {
-    let Some(name) = name else {
-        report.push(REQUIRED.at(at, "is required; use one such as tag:Name"));
-        return;
-    };
-    // None of EC2's own filters begins with a capital.
-    if name.starts_with(char::is_uppercase) {
-        let tag_filter = format!("tag:{name}");
-        let message = format!("is not a filter of EC2; for a tag, use {}", quote(&tag_filter));
-        report.push(warning(Reason::Invalid, "filter-name").at(at, message));
-    }
-}
-
-/// Checks that the `id` of the reference at `at` is one word that begins with `prefix`.
-fn check_id(id: &str, prefix: &str, at: &Cursor<'_>, report: &mut Report) {
-    let is_word = |rest: &str| {
-        !rest.is_empty() && rest.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
-    };
-    if !id.strip_prefix(prefix).is_some_and(is_word) {
-        let message = format!("{} is not one ID like `{prefix}0123456789abcdef0`", quote(id));
-        report.push(MALFORMED_ID.at(&at.field("id"), message));
+        check_filter(
+            non_empty(&filter.name),
+            items(&filter.values),
+            &at_filters.index(index),
+            report,
+        );
     }
 }
 

@@ -4,16 +4,14 @@ use machine_api_support::text::{non_empty, quote};
 use machine_api_types::internal::Cursor;
 use machine_api_types::machine::v1beta1::aws::Tag;
 
-use crate::codes::{DUPLICATE_WARNING, NO_EFFECT, TOO_MANY_TAGS, error};
+use crate::codes::{DUPLICATE_WARNING, NO_EFFECT, TOO_MANY_TAGS};
 use crate::lists::{Duplicate, duplicates, indexed};
 use crate::machine_context::MachineContext;
-use crate::{Reason, Report};
+use crate::{Report, ec2};
 
-/// The most tags that a user can set. EC2 allows 50 on a resource, and the provider adds two that
-/// say which machine and which cluster own it.
-const MAX_USER_TAGS: usize = 48;
-
-const RESERVED_PREFIX: &str = "aws:";
+/// The most tags that a user can set. The provider adds two that say which machine and which
+/// cluster own the instance.
+const MAX_USER_TAGS: usize = ec2::instance::MAX_TAGS - 2;
 
 pub(super) fn check(
     tags: &Option<Vec<Tag>>,
@@ -50,12 +48,7 @@ fn name_if_sent(tag: &Tag) -> Option<&str> {
 
 fn check_name(tag: &Tag, machine: MachineContext<'_>, at: &Cursor<'_>, report: &mut Report) {
     let Some(name) = non_empty(&tag.name) else { return };
-    if let Some(start) = name.get(..RESERVED_PREFIX.len())
-        && start.eq_ignore_ascii_case(RESERVED_PREFIX)
-    {
-        let message = "begins with `aws:`, which AWS keeps for itself; choose another name";
-        report.push(error(Reason::Invalid, "reserved-tag").at(at, message));
-    }
+    ec2::instance::check_tag_name(name, at, report);
     // The installer writes the cluster's own tag here, and the provider sets the same one.
     if tag.is_ownership_mark() && !is_own_cluster_tag(name, machine) {
         let message = "is left out, since the provider marks ownership with such tags; remove it";

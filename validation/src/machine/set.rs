@@ -119,11 +119,5 @@ fn check_selector(
         report.push(error(Reason::Required, "empty-selector").at(&SELECTOR, message));
         return;
     };
-    selector::check(selector, &SELECTOR, report);
-    let unmet = selector::unmet_requirements(selector, template_labels);
-    if !unmet.is_empty() && !report.has_wrong_type(&SELECTOR) {
-        let message = format!("must match spec.selector, which asks for {}", unmet.join(" and "));
-        let rule = error(Reason::Invalid, "selector-mismatch");
-        report.push(rule.at(&TEMPLATE_METADATA.field("labels"), message));
-    }
+    selector::check_against_template(selector, template_labels, report);
 }

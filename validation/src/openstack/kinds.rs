@@ -4,10 +4,10 @@
 use machine_api_types::infrastructure::v1beta2::openstack::TemplateSpec;
 use machine_api_types::infrastructure::{CLUSTER_NAME_LABEL, v1alpha6, v1alpha7, v1beta1, v1beta2};
 use machine_api_types::internal::Cursor;
-use machine_api_types::meta::v1::ObjectMeta;
 
 use super::versions::{ParentKind, VersionedSpec};
 use super::{hub_spec, status, updates};
+use crate::cluster_api::is_topology_dry_run;
 use crate::codes::{CONFLICT, REQUIRED};
 use crate::defaults::set_default_cluster_label;
 use crate::paths::SPEC;
@@ -16,10 +16,6 @@ use crate::{Context, Reference, Report, metadata};
 
 const TEMPLATE: Cursor<'_> = SPEC.field("template");
 const TEMPLATE_SPEC: Cursor<'_> = TEMPLATE.field("spec");
-
-/// The annotation on the dry runs with which Cluster API finds out what a change to a template
-/// would do.
-const TOPOLOGY_DRY_RUN: &str = "topology.cluster.x-k8s.io/dry-run";
 
 /// Implements `Rules` for the machine, the bare spec and the template of one version. A version
 /// whose statuses have rules also names the two functions that check them.
@@ -133,9 +129,4 @@ fn check_spec<S: VersionedSpec>(
 
 fn machine_spec_of<S>(template: &Option<TemplateSpec<S>>) -> Option<&S> {
     template.as_ref()?.machine_spec()
-}
-
-fn is_topology_dry_run(metadata: &ObjectMeta, context: &Context) -> bool {
-    context.dry_run
-        && metadata.annotations.as_ref().is_some_and(|all| all.contains_key(TOPOLOGY_DRY_RUN))
 }

@@ -52,7 +52,6 @@ pub struct MachineSpec {
     #[wire(length = 1..=32, schema = [KeyedBy("conditionType")])]
     pub readiness_gates: Option<Vec<ReadinessGate>>,
     /// How long each step of the machine's deletion may take.
-    #[wire(schema = [NotEmpty])]
     pub deletion: Option<MachineDeletion>,
     /// Taints for the node, each with another key or effect.
     #[wire(length = 1..=64)]
@@ -117,7 +116,7 @@ wire_enum! {
     }
 }
 
-/// Holds the time limits of a machine's deletion. At least one must be set.
+/// Holds the time limits of a machine's deletion. In a MachineSet, at least one must be set.
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct MachineDeletion {

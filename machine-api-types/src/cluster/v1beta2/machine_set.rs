@@ -46,9 +46,10 @@ pub struct MachineSetSpec {
     #[wire(required, length = 1..=63)]
     pub cluster_name: Option<String>,
     /// How many machines to keep. When unset, a new set gets the autoscaler's minimum, or else one.
+    #[wire(range = 0..=i32::MAX as i64)]
     pub replicas: Option<i32>,
-    /// Which machines belong to the set. It must match the template's labels.
-    #[wire(required)]
+    /// Which machines belong to the set. It must match the template's labels. When unset or empty,
+    /// the set selects by a label with its own name.
     pub selector: Option<LabelSelector>,
     /// The template from which each new machine is created.
     #[wire(required)]

@@ -182,6 +182,7 @@ pub struct MachineSetStatus {
     #[wire(length = 1..=4096)]
     pub selector: Option<String>,
     /// How many machines the set has.
+    #[wire(range = 0..=i32::MAX as i64)]
     pub replicas: Option<i32>,
     /// How many of them are ready.
     pub ready_replicas: Option<i32>,

@@ -11,6 +11,7 @@ use machine_api_support::text::{quote, suggest};
 use serde_json::Value;
 
 use super::field::{Field, properties, provider_specs};
+use crate::upstream_kind::UpstreamKind;
 
 /// Holds the schemas to search, with each kind's newest version first.
 pub(super) struct Schemas {
@@ -65,7 +66,9 @@ impl Schemas {
         let mut fields = Vec::new();
         for place in &places {
             let is_enabled = enabled.iter().any(|other| {
-                other.kind == place.kind && other.provider_spec == place.provider_spec
+                other.kind == place.kind
+                    && other.is_upstream() == place.is_upstream()
+                    && other.provider_spec == place.provider_spec
             });
             fields.push(Field::new(place, !is_enabled));
         }
@@ -103,6 +106,10 @@ fn search<'a>(schemas: &'a [JsonSchema], keys: &[&str]) -> Result<Vec<Place<'a>>
     let roots = roots(schemas);
     let mut places: Vec<_> =
         roots.iter().filter(|it| is_name_of(first, it.kind)).cloned().collect();
+    // `machine` means Cluster API's only if `--api-version` has left out OpenShift's.
+    if !places.iter().all(Place::is_upstream) {
+        places.retain(|place| !place.is_upstream());
+    }
     let mut keys = others;
     if places.is_empty() {
         places = roots.iter().flat_map(|root| root.children(first)).collect();
@@ -136,8 +143,9 @@ fn roots(schemas: &[JsonSchema]) -> Vec<Place<'_>> {
             roots.extend(provider_specs(value).map(|(kind, spec)| Place::root(kind, None, spec)));
         }
     }
-    // The sort is stable, so a kind's versions keep their order.
-    roots.sort_by_key(|root| root.kind);
+    // The sort is stable, so a kind's versions keep their order. Cluster API's Machine comes after
+    // OpenShift's, and so shows only for a field that OpenShift's lacks.
+    roots.sort_by_key(|root| (root.kind, root.is_upstream()));
     roots
 }
 
@@ -145,6 +153,8 @@ fn roots(schemas: &[JsonSchema]) -> Vec<Place<'_>> {
 fn is_name_of(name: &str, kind: &str) -> bool {
     name.replace('-', "").eq_ignore_ascii_case(kind)
         || Kind::named(name).is_some_and(|named| named.name() == kind)
+        || UpstreamKind::named(name)
+            .is_some_and(|named| named.name == kind && Kind::named(kind).is_none())
 }
 
 fn advice_for_unknown_key(key: &str, parents: &[Place<'_>]) -> String {
@@ -164,6 +174,10 @@ impl<'a> Place<'a> {
             schema,
             is_required: false,
         }
+    }
+
+    fn is_upstream(&self) -> bool {
+        UpstreamKind::is(self.api_version, Some(self.kind))
     }
 
     /// Returns the fields directly below this place that are called `key`, in any case. Below

@@ -1,7 +1,7 @@
 //! Validates one document, by what it is and where it was found.
 
 use machine_api::manifest::{Document, Location, Outline, ReadError, TemplateLanguage};
-use machine_api::types::{FieldPath, Kind, Object};
+use machine_api::types::{FieldPath, Object};
 use machine_api::validation::{self, Context, ObjectDigest, Reference, validate_update};
 
 use super::batches::Task;
@@ -135,7 +135,7 @@ fn check_object(
 ) {
     let document = subject.document;
     let mut report = if outcome.source.patch.is_some() {
-        outcome.links.may_hide_set = object.kind() == Kind::MACHINE_SET.name();
+        outcome.links.may_hide_set = matches!(object, Object::MachineSet(_));
         subject.check_patch(object, context, outcome)
     } else {
         add_links(&object, document, outcome);

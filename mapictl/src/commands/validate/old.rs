@@ -17,6 +17,8 @@ pub(super) struct OldObjects(HashMap<ObjectKey, Object>);
 /// Identifies an object, so that it can be matched with its old version.
 #[derive(PartialEq, Eq, Hash)]
 struct ObjectKey {
+    /// The API group, since both OpenShift and Cluster API have a Machine.
+    group: Option<&'static str>,
     kind: &'static str,
     namespace: Option<String>,
     name: Option<String>,
@@ -26,6 +28,7 @@ impl ObjectKey {
     fn of(object: &Object) -> Self {
         let metadata = object.metadata();
         Self {
+            group: object.api_version().split('/').next(),
             kind: object.kind(),
             namespace: metadata.namespace.clone(),
             name: metadata.name.clone(),

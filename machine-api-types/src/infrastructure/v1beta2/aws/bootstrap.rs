@@ -72,7 +72,8 @@ pub struct IgnitionProxy {
 #[derive(Clone, Debug, Default, PartialEq, Wire)]
 #[non_exhaustive]
 pub struct IgnitionTls {
-    /// The URLs of bundles in PEM, with the scheme `http`, `https`, `tftp`, `s3`, `arn` or `data`.
+    /// The URLs of bundles in PEM. A scheme is `http`, `https`, `tftp`, `s3`, `arn`, `gs` or
+    /// `data`.
     #[wire(length = 0..=64, schema = [Each(&[Longest(65536)])])]
     pub certificate_authorities: Option<Vec<String>>,
     pub(crate) rest: Rest,

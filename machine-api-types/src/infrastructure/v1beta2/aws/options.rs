@@ -75,7 +75,7 @@ pub struct ElasticIpPool {
     /// The pool's ID, which begins with `ipv4pool-ec2-`.
     #[wire(length = 0..=30)]
     pub public_ipv4_pool: Option<String>,
-    /// What happens when the pool is empty; `amazon-pool` when unset.
+    /// What happens when the pool is empty. It is required beside `publicIpv4Pool`.
     pub public_ipv4_pool_fallback_order: Option<PoolFallbackOrder>,
     pub(crate) rest: Rest,
 }
