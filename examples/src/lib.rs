@@ -52,6 +52,9 @@ mod conversion {}
 #[doc = include_str!("../../docs/openstack-types.md")]
 mod openstack_types {}
 
+#[doc = include_str!("../../docs/cluster-api-types.md")]
+mod cluster_api_types {}
+
 #[doc = include_str!("../../docs/providers.md")]
 mod providers {}
 

@@ -31,20 +31,10 @@ struct Exception {
     reason: &'static str,
 }
 
-const UNTYPED: &[Exception] = &[
-    Exception {
-        prefix: "manifests/capa/",
-        reason: "Cluster API's AWSMachine and AWSMachineTemplate are not among our kinds",
-    },
-    Exception {
-        prefix: "manifests/capo/v1alpha5-",
-        reason: "our oldest version of OpenStackMachineTemplate is v1alpha6",
-    },
-    Exception {
-        prefix: "manifests/nonconforming/capa-",
-        reason: "Cluster API's AWSMachine and AWSMachineTemplate are not among our kinds",
-    },
-];
+const UNTYPED: &[Exception] = &[Exception {
+    prefix: "manifests/capo/v1alpha5-",
+    reason: "our oldest version of OpenStackMachineTemplate is v1alpha6",
+}];
 
 /// Returns every file in `folder` and in its subfolders, in order.
 fn files_under(folder: &Path) -> Vec<PathBuf> {

@@ -351,7 +351,7 @@ pub(crate) fn kinds_in_group(api_version: &str) -> impl Iterator<Item = &'static
 }
 
 /// Returns the known kind of exactly this `apiVersion` that differs from `kind` only in case.
-fn kind_in_any_case(api_version: &str, kind: &str) -> Option<&'static str> {
+pub(crate) fn kind_in_any_case(api_version: &str, kind: &str) -> Option<&'static str> {
     let (_, known) = Object::TYPES.iter().find(|(version, known)| {
         *version == api_version && version.contains('/') && known.eq_ignore_ascii_case(kind)
     })?;

@@ -6,7 +6,7 @@ use machine_api_support::text::suggest;
 use machine_api_types::install::InstallConfig;
 use machine_api_types::{Kind, Object};
 
-use crate::document::{INSTALL_CONFIG_KEYS, kinds_in_group, may_mean_group_of};
+use crate::document::{INSTALL_CONFIG_KEYS, kind_in_any_case, kinds_in_group, may_mean_group_of};
 use crate::unparsed::Unparsed;
 
 /// How many different values of one key are kept. It bounds the work of pairing them.
@@ -188,7 +188,9 @@ impl<'a> Keys<'a> {
         };
         let of_similar_length =
             kinds_in_group(api_version).filter(|known| known.len().abs_diff(kind.len()) <= 2);
-        known_kind(api_version, kind).or_else(|| suggest(kind, of_similar_length))
+        known_kind(api_version, kind)
+            .or_else(|| kind_in_any_case(api_version, kind))
+            .or_else(|| suggest(kind, of_similar_length))
     }
 
     /// Returns whether a text with no `kind` has the keys of an install-config.
@@ -208,16 +210,20 @@ impl<'a> Keys<'a> {
         Some(api_version)
     }
 
-    /// Returns the first known kind anywhere in the text, if its API group is there too.
+    /// Returns the first known kind anywhere in the text, if its API group is there too. One that
+    /// has no CRD of ours counts only if there is no other.
     fn inner_kind(&self) -> Option<&'static str> {
+        let mut without_crd = None;
         for kind in &self.kinds {
             for api_version in self.api_versions.iter().filter(|version| !version.is_empty()) {
-                if let Some(known) = known_kind(api_version, kind) {
+                let Some(known) = known_kind(api_version, kind) else { continue };
+                if !is_served_by_others(api_version, known) {
                     return Some(known);
                 }
+                without_crd = without_crd.or(Some(known));
             }
         }
-        None
+        without_crd
     }
 
     fn is_wrapper(&self) -> bool {
@@ -239,13 +245,17 @@ impl<'a> Keys<'a> {
 fn known_kind(api_version: &str, kind: &str) -> Option<&'static str> {
     let mut of_kind = Object::TYPES.iter().filter(|(_, known)| *known == kind);
     let (_, known) = of_kind.find(|(version, _)| {
-        // Of a kind that has no CRD of ours, every other version is someone else's.
-        let has_only_our_versions =
-            kind == InstallConfig::KIND || Kind::of(version, kind).is_some();
         *version == api_version
-            || (has_only_our_versions && may_mean_group_of(api_version, version))
+            || (may_mean_group_of(api_version, version) && !is_served_by_others(version, kind))
     })?;
     Some(known)
+}
+
+/// Returns whether a type is a known one whose CRD is not ours, and so has versions that we lack.
+fn is_served_by_others(api_version: &str, kind: &str) -> bool {
+    kind != InstallConfig::KIND
+        && Object::TYPES.contains(&(api_version, kind))
+        && Kind::of(api_version, kind).is_none()
 }
 
 /// Returns a value without its quotes and its comment, and with any stray character in it.

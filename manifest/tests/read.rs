@@ -266,6 +266,12 @@ fn only_what_is_clearly_another_kind_is_passed_over() {
         ("autoscaling/v2", "HorizontalPodAutoscaler", Ok(false)),
         ("machine.openshift.io/v1", "ControlPlaneMachineSet", Ok(true)),
         ("cluster.x-k8s.io/v1beta1", "Machine", Ok(false)),
+        ("cluster.x-k8s.io/v1beta2", "Machine", Ok(true)),
+        ("cluster.x-k8s.io/v1beta2", "MachinePool", Ok(false)),
+        ("cluster.x-k8s.io/v1beta2", "Machineset", Err("did you mean `MachineSet`?")),
+        ("cluster.k8s.io/v1alpha1", "MachineSet", Ok(false)),
+        ("infrastructure.cluster.x-k8s.io/v1beta1", "AWSMachine", Ok(false)),
+        ("infrastructure.cluster.x-k8s.io/v1beta2", "GCPMachine", Ok(false)),
         ("v1", "", Ok(false)),
         (
             "machine.openshift.io/v1",

@@ -5,6 +5,7 @@
 mod crds;
 mod json_schemas;
 mod scaling_crds;
+mod upstream_crds;
 mod webhooks;
 
 use std::path::Path;

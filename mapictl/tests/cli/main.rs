@@ -6,6 +6,7 @@ mod across;
 mod ci;
 #[cfg(feature = "aws")]
 mod cloud;
+mod cluster_api_kinds;
 mod convert;
 mod explain;
 #[cfg(feature = "redfish")]
@@ -27,6 +28,7 @@ mod repository;
 mod scaling;
 mod streams;
 mod two_node;
+mod upstream_crds;
 #[cfg(feature = "webhook")]
 mod webhook;
 #[cfg(feature = "webhook")]

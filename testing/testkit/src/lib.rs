@@ -12,6 +12,7 @@ pub mod kube;
 pub mod memory;
 pub mod nodes;
 pub mod openstack;
+pub mod schema_values;
 pub mod strategies;
 #[cfg(feature = "tls")]
 pub mod tls;

@@ -3,8 +3,9 @@
 use machine_api_types::cluster::v1beta2::{Machine, MachineDeletion, MachineStatus};
 use machine_api_types::meta::v1::ObjectMeta;
 
+use super::label;
 use super::machine_spec::{self, Role};
-use super::{check_addresses, label};
+use super::status::check_addresses;
 use crate::codes::EMPTY_BLOCK;
 use crate::defaults::set_default;
 use crate::lists::items;

@@ -4,7 +4,9 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use machine_api_support::names::is_label_value;
 use machine_api_support::text::{non_empty, quote};
-use machine_api_types::cluster::v1beta2::{MachineSet, MachineSetSpec, MachineSetStatus};
+use machine_api_types::cluster::v1beta2::{
+    MachineSet, MachineSetSpec, MachineSetStatus, MachineSpec, Template,
+};
 use machine_api_types::internal::check::unknown_value;
 use machine_api_types::internal::wire::is_malformed;
 use machine_api_types::meta::v1::ObjectMeta;
@@ -78,10 +80,11 @@ impl Rules for MachineSet {
 
 /// Has a set without a selector select its machines by its own name.
 fn fill_selector(set: &mut MachineSetSpec, name: &str) {
-    let has_selector = set.selector.as_ref().is_some_and(|it| !selector::is_empty(it));
-    let would_overwrite = is_malformed(set, &["selector", "matchLabels"])
-        || is_malformed(set, &["template", "metadata", "labels"]);
-    if has_selector || would_overwrite {
+    let has_selector = match &set.selector {
+        Some(selector) => !selector::is_empty(selector) || is_malformed(selector, &["matchLabels"]),
+        None => is_malformed(set, &["selector"]),
+    };
+    if has_selector || set.template.as_ref().is_some_and(has_malformed_labels) {
         return;
     }
     let value = label_value_for(name);
@@ -91,6 +94,14 @@ fn fill_selector(set: &mut MachineSetSpec, name: &str) {
     }
     let labels = set.selector.get_or_insert_default().match_labels.get_or_insert_default();
     labels.insert(SET_NAME_LABEL.to_owned(), value);
+}
+
+/// Returns whether adding a label would overwrite a value that validation must report.
+fn has_malformed_labels(template: &Template<MachineSpec>) -> bool {
+    match &template.metadata {
+        Some(metadata) => is_malformed(metadata, &["labels"]),
+        None => is_malformed(template, &["metadata"]),
+    }
 }
 
 /// Returns `name`, or its 32-bit FNV-1a hash in Cluster API's form if it cannot be a label's value.

@@ -6,6 +6,8 @@ mod autoscaling;
 mod aws;
 mod azure;
 mod baremetal;
+mod cluster_api;
+mod cluster_api_aws;
 mod control_plane;
 mod existing_machines;
 mod explanations;

@@ -17,7 +17,8 @@ use machine_api_types::infrastructure::v1beta2::aws::{
 };
 use machine_api_types::internal::Cursor;
 
-use super::{TEMPLATE_METADATA, TEMPLATE_SPEC, check_addresses, is_topology_dry_run};
+use super::status::{check_addresses, check_capacity};
+use super::{TEMPLATE_METADATA, TEMPLATE_SPEC, is_topology_dry_run};
 use crate::codes::{CONFLICT, REQUIRED, UNSET};
 use crate::metadata::{LABEL_SYNTAX, check_annotations, check_labels};
 use crate::paths::SPEC;
@@ -65,6 +66,9 @@ impl Rules for AwsMachineTemplate {
 
     fn check(&self, _: &Context, report: &mut Report) {
         metadata::check_for_api_server(&self.metadata, report);
+        if let Some(status) = &self.status {
+            check_capacity(&status.capacity, report);
+        }
         let Some(spec) = &self.spec else {
             report.push(UNSET.at(&SPEC, "is unset, so no machine can be made; add a template"));
             return;

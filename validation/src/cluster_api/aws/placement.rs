@@ -6,9 +6,9 @@ use machine_api_types::infrastructure::v1beta2::aws::{AwsMachineSpec, HostAffini
 use machine_api_types::internal::Cursor;
 
 use super::Parent;
-use crate::codes::{CONFLICT, NO_EFFECT, REQUIRED};
+use crate::codes::{CONFLICT, NO_EFFECT, REQUIRED, warning};
 use crate::ec2::market::{self, MARKET, Purchase};
-use crate::{Report, ec2};
+use crate::{Reason, Report, ec2};
 
 pub(super) fn check(spec: &AwsMachineSpec, parent: Parent, at: &Cursor<'_>, report: &mut Report) {
     let spot = spec.spot_market_options.as_ref();
@@ -55,8 +55,15 @@ fn check_host_tenancy(spec: &AwsMachineSpec, at: &Cursor<'_>, report: &mut Repor
     {
         return;
     }
+    let has_id = non_empty(&spec.host_id).is_some();
+    if has_id && spec.tenancy.is_none() && spec.dynamic_host_allocation.is_none() {
+        // The controller supplies the tenancy itself, and upstream's own example relies on that.
+        let message = "needs `tenancy: host` from release 2.10.2 of the AWS provider on; set that";
+        report.push(warning(Reason::Forbidden, "conflict").at(&at.field("hostID"), message));
+        return;
+    }
     let fields = [
-        ("hostID", non_empty(&spec.host_id).is_some()),
+        ("hostID", has_id),
         ("hostAffinity", spec.host_affinity == Some(HostAffinity::Host)),
         ("dynamicHostAllocation", spec.dynamic_host_allocation.is_some()),
     ];

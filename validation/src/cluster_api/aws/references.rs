@@ -77,8 +77,7 @@ fn check_id(id: &str, prefix: &str, parent: Parent, at: &Cursor<'_>, report: &mu
     }
     let mut findings = Report::default();
     references::check_id(id, prefix, at, &mut findings);
-    // A ClusterClass patches its templates, which hold a stand-in such as "" or REPLACEME till then.
-    let may_be_patched = parent == Parent::Template && !id.bytes().any(|it| it.is_ascii_digit());
-    findings.downgrade_errors(|_| may_be_patched);
+    // A ClusterClass patches its templates, which hold some stand-in for an ID until then.
+    findings.downgrade_errors(|_| parent == Parent::Template);
     report.findings.append(&mut findings.findings);
 }
