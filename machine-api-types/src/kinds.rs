@@ -206,9 +206,9 @@ kinds! {
         columns: &[],
     }
 
-    // These have a variant of `Object` and no `Kind`, since a `Kind` has a CRD of ours. No API server
-    // serves an install-config. The others are served under Cluster API's own CRDs, which have
-    // versions that we lack.
+    // These have a variant of `Object` and no `Kind`, since a `Kind` has a CRD of ours. No API
+    // server serves an install-config. The others are served under Cluster API's own CRDs, which
+    // have versions that we lack.
     [
         InstallConfig(install::InstallConfig),
         ClusterApiMachineV1Beta2(cluster::v1beta2::Machine),

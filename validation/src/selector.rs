@@ -21,7 +21,7 @@ pub(crate) fn check(selector: &LabelSelector, at: &Cursor<'_>, report: &mut Repo
     }
 }
 
-/// Checks the form of a MachineSet's selector, and that it matches the labels of the set's template.
+/// Checks the form of a MachineSet's selector, and that it matches the labels of its template.
 pub(crate) fn check_against_template(
     selector: &LabelSelector,
     labels: Option<&Labels>,

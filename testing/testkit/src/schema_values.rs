@@ -29,10 +29,7 @@ pub fn minimal(schema: &Value) -> Value {
                 names.extend(required.iter().filter_map(Value::as_str));
             }
             if schema["minProperties"] == 1 {
-                let has_field = |name: &&str| !fields[name].is_null();
-                let first = fields.as_object().and_then(|all| all.keys().next());
-                let usual = ["id", "name"].into_iter().find(has_field);
-                names.extend(usual.or(first.map(String::as_str)));
+                names.push(if fields["id"].is_null() { "name" } else { "id" });
             }
             names.into_iter().map(|name| (name, minimal(&fields[name]))).collect()
         }
