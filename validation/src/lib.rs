@@ -86,6 +86,7 @@ pub use incomplete::check_partial;
 pub use inventory::Inventory;
 #[doc(inline)]
 pub use machine_api_types::internal::check::{Finding, Reason, Severity};
+pub use own_rules::check_own_rules;
 pub use reference::Reference;
 pub use report::Report;
 pub use rules::Validate;

@@ -13,7 +13,7 @@ use machine_api_types::machine::v1beta1::{Machine, MachineSet, PlatformConfig, P
 use machine_api_types::{FieldPath, PathStep};
 
 use crate::codes::WRONG_TYPE;
-use crate::{Context, Finding, Validate};
+use crate::{Context, Finding, Report, Validate};
 
 /// One rule, which finds nothing in an object of another type than its own.
 type OwnRule = dyn Fn(&dyn Any) -> Vec<Finding> + Send + Sync;
@@ -41,7 +41,7 @@ impl Context {
     /// Adds a rule of your own for the kind `T`, in that version.
     ///
     /// It runs after ours, on the defaulted object, in everything that is given this context:
-    /// validation, the webhook and the reconciler. The object may have other errors.
+    /// validation, the webhook and the controllers. The object may have other errors.
     ///
     /// ```
     /// use machine_api::prelude::*;
@@ -85,6 +85,12 @@ impl Context {
         self.own_rules.0.push(Arc::new(move |object| check_provider_spec(object, &rule)));
         self
     }
+}
+
+/// Fills in the defaults, and returns only what the rules that you have added to `context` find.
+pub fn check_own_rules<T: Validate>(mut object: T, context: &Context) -> Report {
+    object.fill_defaults(context);
+    Report { findings: context.own_rules.check(&object) }
 }
 
 fn check_provider_spec<P: PlatformConfig + 'static>(

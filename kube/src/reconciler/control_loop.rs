@@ -193,7 +193,8 @@ async fn run_as_task(reconcile: impl Future<Output = Action> + Send + 'static) -
     tasks.join_next().await?.ok()
 }
 
-async fn check_can_list<K: Watched>(api: &Api<K>) -> Result<(), Error> {
+/// Lists one object, to find a missing CRD or permission at the start.
+pub(super) async fn check_can_list<K: Watched>(api: &Api<K>) -> Result<(), Error> {
     let params = ListParams::default().limit(1);
     let error = match timeout(CALL_TIMEOUT, api.list(&params)).await {
         Ok(Ok(_)) => return Ok(()),

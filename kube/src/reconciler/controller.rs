@@ -4,17 +4,19 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use kube::core::PartialObjectMeta;
 use kube::runtime::controller::Action;
 use kube::runtime::reflector::Store;
 use kube::runtime::watcher;
 use kube::{Api, Client};
 use machine_api_provider::{Credentials, Error, Provider};
+use machine_api_types::k8s_openapi::api::core::v1::Pod;
 use machine_api_types::machine::v1beta1::Machine;
 use machine_api_validation::Context;
 
 use super::api_server::api_in;
 use super::cache::ObjectName;
-use super::control_loop::{ControlLoop, DEFAULT_CONCURRENCY};
+use super::control_loop::{ControlLoop, DEFAULT_CONCURRENCY, check_can_list};
 use super::managed_kind::Managed;
 use super::metrics::{ControllerMetrics, Metrics};
 use super::nodes::Drainer;
@@ -161,6 +163,7 @@ impl<R: Managed> Reconciler<R> {
             control_loop.watch(secrets, watcher::Config::default(), on_secret).await?;
         }
         if reconciler.shared.drainer.is_some() {
+            check_can_list(&Api::<PartialObjectMeta<Pod>>::all(client.clone())).await?;
             let reconciler = reconciler.clone();
             let on_node = move |event| {
                 if let Some(drainer) = &reconciler.shared.drainer {

@@ -1,6 +1,6 @@
 //! The steps of a reconcile for an object that is being deleted.
 
-use machine_api_provider::Progress;
+use machine_api_provider::{Error, Progress};
 use machine_api_support::text::quote;
 use machine_api_types::machine::v1beta1::Machine;
 
@@ -25,6 +25,9 @@ impl<R: Managed> Reconcile<'_, R> {
     }
 
     async fn drain_and_delete(&self, drainer: &Drainer, machine: &Machine) -> StatusUpdate {
+        if let Err(error) = self.claim_unlinked_node(drainer, machine).await {
+            return StatusUpdate::failed(error);
+        }
         let drain = drainer.drain(machine).await;
         let mut update = match &drain {
             Ok(DrainState::HeldByHook(hook)) => held_by_hook(hook),
@@ -36,6 +39,18 @@ impl<R: Managed> Reconcile<'_, R> {
         };
         update.drain = Some(drain);
         update
+    }
+
+    /// Finds the Node of a Machine that is deleted before it was linked.
+    async fn claim_unlinked_node(&self, drainer: &Drainer, machine: &Machine) -> Result<(), Error> {
+        let Some(node) = drainer.unlinked_node(machine) else { return Ok(()) };
+        match self.observe_resources().await {
+            Ok(progress) => drainer.claim(&node, machine, progress.observed()).await,
+            Err(error) if error.observed().is_some() => {
+                drainer.claim(&node, machine, error.observed()).await
+            }
+            Err(error) => Err(error),
+        }
     }
 
     async fn delete_instance_and_node(&self, drainer: &Drainer, machine: &Machine) -> StatusUpdate {

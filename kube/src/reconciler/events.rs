@@ -55,6 +55,7 @@ pub(super) async fn publish_status_changes<R: Managed>(
     }
 
     if has_changed(DRAINED, "status")
+        && update.error.is_none()
         && let Some(drained) = find_condition(new_status, DRAINED)
     {
         let reason = if drained["status"] == "True" { "DrainSucceeded" } else { "DrainProceeds" };

@@ -11,7 +11,7 @@ use std::time::Duration;
 use kube::Client;
 use kube::runtime::events::EventType;
 use machine_api_provider::{Error, ErrorKind, Handle, Progress, Provider, Request};
-use machine_api_types::machine::v1beta1::Machine;
+use machine_api_types::machine::v1beta1::{AuthoritativeApiStatus, Machine};
 use machine_api_validation::{Context, Report, Valid, apply_defaults, validate, validate_launched};
 
 use super::api_server::{error_message, within_time_limit};
@@ -115,7 +115,7 @@ impl<'a, R: Managed> Reconcile<'a, R> {
     /// Moves the cloud one step towards what the object asks for, and writes the result back.
     async fn reconcile(&mut self) -> kube::Result<Outcome> {
         if self.should_skip() {
-            self.write_paused_condition().await?;
+            self.follow_hand_over().await?;
             return Ok(Outcome::AwaitChange);
         }
         match self.shared.cluster_pause.cluster_state(self.object(), &self.namespace).await {
@@ -271,7 +271,7 @@ impl<'a, R: Managed> Reconcile<'a, R> {
     }
 
     /// Asks the provider what exists, which needs no valid spec.
-    async fn observe_resources(&self) -> Result<Progress, Error> {
+    pub(super) async fn observe_resources(&self) -> Result<Progress, Error> {
         let object = self.object_with_defaults();
         let provider = self.provider_for(&object).await?;
         let handle = Handle::of(&object, &self.context)?;
@@ -346,12 +346,16 @@ impl<'a, R: Managed> Reconcile<'a, R> {
         Ok(())
     }
 
-    /// Writes `Paused` on a Machine that is otherwise left alone, since a hand-over waits for it.
-    async fn write_paused_condition(&mut self) -> kube::Result<()> {
+    /// Does what a hand-over to Cluster API needs, on a Machine that is otherwise left alone.
+    ///
+    /// It waits for `Paused`. Once it is complete, nobody else would remove our finalizer.
+    async fn follow_hand_over(&mut self) -> kube::Result<()> {
         let extra = self.shared.extra_conditions;
+        if !extra.lifecycle {
+            return Ok(());
+        }
         let mut object = self.object().clone();
-        if extra.lifecycle
-            && let Some(machine) = object.as_machine_mut()
+        if let Some(machine) = object.as_machine_mut()
             && let Some(paused) = authoritative_api_of(machine).map(paused_condition)
         {
             set_condition(&mut machine.status.get_or_insert_default().conditions, paused);
@@ -359,6 +363,12 @@ impl<'a, R: Managed> Reconcile<'a, R> {
         let new_status = owned_status(&object, extra);
         if new_status != owned_status(self.object(), extra) {
             self.stored.apply_status(&new_status).await?;
+        }
+
+        let status = object.as_machine().and_then(|machine| machine.status.as_ref());
+        let api = status.and_then(|status| status.authoritative_api.as_ref());
+        if api == Some(&AuthoritativeApiStatus::ClusterApi) && self.stored.has_own_finalizer() {
+            self.stored.remove_finalizer().await?;
         }
         Ok(())
     }
@@ -400,7 +410,7 @@ fn classify_write_error(error: kube::Error) -> Error {
 }
 
 /// Joins the errors of a validation report into one.
-fn invalid_spec_error(report: &Report) -> Error {
+pub(super) fn invalid_spec_error(report: &Report) -> Error {
     let mut lines = Vec::new();
     for finding in report.errors() {
         lines.push(format!("{}: {}", finding.field(), finding.message()));

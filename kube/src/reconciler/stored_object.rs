@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::api_server::{CONTROLLER_NAME, patch_params};
 use super::cloud_location::CloudLocation;
 use super::managed_kind::Managed;
+use super::status::find_condition;
 
 /// The finalizer that keeps an object until its cloud resources are gone.
 pub const FINALIZER: &str = "machine-api.rs/cloud-resources";
@@ -104,6 +105,33 @@ impl<R: Managed> StoredObject<R> {
         let name = self.object.name_any();
         let params = PatchParams::apply(CONTROLLER_NAME).force();
         self.object = self.api.patch_status(&name, &params, &Patch::Apply(patch)).await?;
+        if self.takes_over {
+            self.remove_inherited_fields(status).await?;
+        }
+        Ok(())
+    }
+
+    /// Removes what OpenShift's controller has left in the conditions of `status`, such as the
+    /// `severity` of one that is now true. An apply leaves another manager's fields in place.
+    async fn remove_inherited_fields(&mut self, status: &Value) -> kube::Result<()> {
+        let stored = json!(self.object)["status"]["conditions"].take();
+        let mut conditions = stored.clone();
+        for condition in conditions.as_array_mut().into_iter().flatten() {
+            if let Some(type_) = condition["type"].as_str()
+                && let Some(ours) = find_condition(status, type_)
+            {
+                *condition = ours.clone();
+            }
+        }
+        if conditions == stored {
+            return Ok(());
+        }
+        let patch = Patch::Merge(json!({
+            "metadata": {"resourceVersion": self.object.resource_version()},
+            "status": {"conditions": conditions},
+        }));
+        self.object =
+            self.api.patch_status(&self.object.name_any(), &patch_params(), &patch).await?;
         Ok(())
     }
 }

@@ -1,10 +1,12 @@
 //! Drains the Node of a Machine that is being deleted, and deletes that Node after the instance.
 
+use std::sync::Arc;
+
 use futures::lock::Mutex;
 use kube::api::{ListParams, Patch};
 use kube::runtime::watcher::Event;
 use kube::{Api, Client, ResourceExt};
-use machine_api_provider::Error;
+use machine_api_provider::{Error, Observed};
 use machine_api_support::names::is_dns_subdomain;
 use machine_api_support::text::{non_empty, quote};
 use machine_api_types::k8s_openapi::api::core::v1::Node;
@@ -12,10 +14,11 @@ use machine_api_types::machine::v1beta1::Machine;
 use machine_api_types::meta::v1::ConditionStatus;
 use serde_json::json;
 
-use super::evict::evict_pods;
+use super::evict::{FirstPods, evict_pods};
 use super::summary::{MACHINE_ANNOTATION, NodeSummary, provider_id_key, provider_id_of};
 use crate::reconciler::api_server::{delete_params, failed_call, is_gone, patch_params};
 use crate::reconciler::cache::{Cache, ObjectName};
+use crate::reconciler::managed_kind::ManagedKind;
 use crate::reconciler::openshift_conditions::{DRAINED, condition_of, pre_drain_hooks};
 
 /// A Machine with this annotation, whatever its value, is deleted without a drain.
@@ -43,6 +46,7 @@ pub(in crate::reconciler) struct Drainer {
     nodes: Cache<NodeSummary>,
     /// This is held while a control-plane Node is cordoned, so that two cannot be at once.
     control_plane_turn: Mutex<()>,
+    first_pods: FirstPods,
 }
 
 pub(in crate::reconciler) fn is_excluded_from_draining(machine: &Machine) -> bool {
@@ -51,11 +55,52 @@ pub(in crate::reconciler) fn is_excluded_from_draining(machine: &Machine) -> boo
 
 impl Drainer {
     pub(in crate::reconciler) fn new(client: Client) -> Self {
-        Self { client, nodes: Cache::default(), control_plane_turn: Mutex::new(()) }
+        Self {
+            client,
+            nodes: Cache::default(),
+            control_plane_turn: Mutex::new(()),
+            first_pods: FirstPods::default(),
+        }
     }
 
     pub(in crate::reconciler) fn on_node_event(&self, event: &Event<Node>) {
-        self.nodes.apply(event, NodeSummary::of);
+        for changed in self.nodes.apply(event, NodeSummary::of) {
+            if self.nodes.get(&NodeSummary::cache_name(&changed.name)).is_none() {
+                self.first_pods.forget(&changed.name);
+            }
+        }
+    }
+
+    /// Returns a Node that has the machine's provider ID, if nobody has linked either of them.
+    pub(in crate::reconciler) fn unlinked_node(
+        &self,
+        machine: &Machine,
+    ) -> Option<Arc<NodeSummary>> {
+        if machine.has_node() {
+            return None;
+        }
+        let node = self.node_with_provider_id(machine)?;
+        if node.annotations.contains_key(MACHINE_ANNOTATION) { None } else { Some(node) }
+    }
+
+    /// Marks an unlinked Node as the machine's, if `instance` shows that the provider ID is its own.
+    ///
+    /// A manifest that was copied from a live Machine has that one's provider ID, and no instance.
+    pub(in crate::reconciler) async fn claim(
+        &self,
+        node: &NodeSummary,
+        machine: &Machine,
+        instance: Option<&Observed>,
+    ) -> Result<(), Error> {
+        if instance.is_none_or(|instance| instance.provider_id != node.provider_id) {
+            return Ok(());
+        }
+        let annotations = json!({MACHINE_ANNOTATION: ObjectName::of(machine).to_string()});
+        let patch =
+            Patch::Merge(json!({"metadata": {"uid": node.uid, "annotations": annotations}}));
+        let reply = self.api().patch_metadata(&node.name, &patch_params(), &patch).await;
+        reply.map_err(|error| failed_call("annotating the Node", error))?;
+        Ok(())
     }
 
     /// Takes the drain of the machine's Node one step further.
@@ -87,7 +132,7 @@ impl Drainer {
                 quote(&other),
             )));
         }
-        match evict_pods(&self.client, &node).await? {
+        match evict_pods(&self.client, &node, &self.first_pods).await? {
             Some(message) => Ok(DrainState::Waiting(message)),
             None => Ok(DrainState::Done("its Node is drained")),
         }
@@ -110,34 +155,19 @@ impl Drainer {
         {
             return node_ref.name.clone().filter(|name| is_dns_subdomain(name));
         }
-        let provider_id = non_empty(&machine.spec.as_ref()?.provider_id)?;
-        let node = self.nodes.find(&provider_id_key(provider_id)).pop()?;
-
-        // A manifest that was copied from a live Machine has that one's provider ID.
-        let ObjectName { namespace, name } = ObjectName::of(machine);
-        match node.annotations.get(MACHINE_ANNOTATION) {
-            Some(owner) if *owner != format!("{namespace}/{name}") => None,
-            _ => Some(node.name.clone()),
-        }
+        Some(self.node_with_provider_id(machine)?.name.clone())
     }
 
-    /// Reads the Node `name`, unless that name has since passed to the Node of another instance.
+    fn node_with_provider_id(&self, machine: &Machine) -> Option<Arc<NodeSummary>> {
+        let provider_id = non_empty(&machine.spec.as_ref()?.provider_id)?;
+        self.nodes.find(&provider_id_key(provider_id)).pop()
+    }
+
+    /// Reads the Node `name`, and returns it only if it is the machine's.
     async fn read_node(&self, machine: &Machine, name: &str) -> Result<Option<Node>, Error> {
         let reply = self.api().get_opt(name).await;
-        let Some(node) = reply.map_err(|error| failed_call("reading the Node", error))? else {
-            return Ok(None);
-        };
-        let node_ref = machine.status.as_ref().and_then(|status| status.node_ref.as_ref());
-        if node_ref.is_some_and(|node_ref| node_ref.uid == node.metadata.uid) {
-            return Ok(Some(node));
-        }
-        let machine_id = machine.spec.as_ref().and_then(|spec| non_empty(&spec.provider_id));
-        if let (Some(machine_id), Some(node_id)) = (machine_id, provider_id_of(&node))
-            && machine_id != node_id
-        {
-            return Ok(None);
-        }
-        Ok(Some(node))
+        let node = reply.map_err(|error| failed_call("reading the Node", error))?;
+        Ok(node.filter(|node| is_node_of(machine, node)))
     }
 
     /// Cordons the Node, or returns the name of the control-plane Node that it has to wait for.
@@ -145,6 +175,8 @@ impl Drainer {
         if node.spec.as_ref().is_some_and(|spec| spec.unschedulable == Some(true)) {
             return Ok(None);
         }
+        // Whatever came while it was not cordoned has to go too.
+        self.first_pods.forget(&node.name_any());
         let mut _turn = None;
         if CONTROL_PLANE_LABELS.iter().any(|label| node.labels().contains_key(*label)) {
             _turn = Some(self.control_plane_turn.lock().await);
@@ -175,5 +207,23 @@ impl Drainer {
 
     fn api(&self) -> Api<Node> {
         Api::all(self.client.clone())
+    }
+}
+
+/// Returns whether `node` is the machine's. Its name alone proves nothing, since clouds name a Node
+/// after an address that they give out again.
+fn is_node_of(machine: &Machine, node: &Node) -> bool {
+    let Some(node_ref) = machine.status.as_ref().and_then(|status| status.node_ref.as_ref()) else {
+        let owner = node.annotations().get(MACHINE_ANNOTATION);
+        return owner == Some(&ObjectName::of(machine).to_string());
+    };
+    if node_ref.uid == node.metadata.uid {
+        return true;
+    }
+    let machine_id = machine.spec.as_ref().and_then(|spec| non_empty(&spec.provider_id));
+    match provider_id_of(node) {
+        Some(node_id) => machine_id == Some(node_id),
+        // A reference without a UID was set by hand, and its name is all that there is to go by.
+        None => node_ref.uid.is_none(),
     }
 }

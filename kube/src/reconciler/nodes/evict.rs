@@ -1,5 +1,7 @@
 //! Evicts the pods of a cordoned Node, as far as their disruption budgets allow.
 
+use std::collections::{HashMap, HashSet};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use futures::{StreamExt, stream};
@@ -43,13 +45,39 @@ enum Eviction {
     Failed(kube::Error),
 }
 
+/// Holds the UIDs of the pods that each Node had when its drain began, by the Node's name.
+///
+/// A drain waits only for those. A pod that is pinned to the Node, or that tolerates the cordon,
+/// comes back as often as it is evicted.
+#[derive(Default)]
+pub(super) struct FirstPods(Mutex<HashMap<String, HashSet<Option<String>>>>);
+
+impl FirstPods {
+    /// Drops the pods that were not in the first list for this Node.
+    fn retain_in(&self, node_name: String, pods: &mut Vec<PodMetadata>) {
+        let mut nodes = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let first =
+            nodes.entry(node_name).or_insert_with(|| pods.iter().map(ResourceExt::uid).collect());
+        pods.retain(|pod| first.contains(&pod.metadata.uid));
+    }
+
+    pub(super) fn forget(&self, node_name: &str) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).remove(node_name);
+    }
+}
+
 /// Evicts the pods that are left on `node`. Returns what it waits for, or `None` if none is left.
-pub(super) async fn evict_pods(client: &Client, node: &Node) -> Result<Option<String>, Error> {
+pub(super) async fn evict_pods(
+    client: &Client,
+    node: &Node,
+    first_pods: &FirstPods,
+) -> Result<Option<String>, Error> {
     let is_unreachable = ready_condition(node).is_some_and(|ready| ready.status == "Unknown");
 
     let params = ListParams::default().fields(&format!("spec.nodeName={}", node.name_any()));
     let reply = Api::<Pod>::all(client.clone()).list_metadata(&params).await;
     let mut pods = reply.map_err(|error| failed_call("listing the Node's pods", error))?.items;
+    first_pods.retain_in(node.name_any(), &mut pods);
     pods.retain(|pod| has_to_go(pod, is_unreachable));
     if pods.is_empty() {
         return Ok(None);
@@ -154,6 +182,5 @@ fn list_names<'a>(pods: impl IntoIterator<Item = &'a PodMetadata>) -> String {
 }
 
 fn full_name(object: &impl kube::Resource) -> String {
-    let ObjectName { namespace, name } = ObjectName::of(object);
-    format!("{namespace}/{name}")
+    ObjectName::of(object).to_string()
 }

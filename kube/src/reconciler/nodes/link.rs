@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use kube::api::Patch;
 use kube::runtime::controller::Action;
+use kube::runtime::events::EventType;
 use kube::runtime::watcher::{self, Event};
 use kube::{Api, Client, ResourceExt};
 use machine_api_provider::Error;
@@ -21,6 +22,7 @@ use super::summary::{MACHINE_ANNOTATION, NodeSummary, address_key, provider_id_k
 use crate::reconciler::api_server::{api_in, failed_call, patch_params, within_time_limit};
 use crate::reconciler::cache::{Cache, ObjectName, Summary};
 use crate::reconciler::control_loop::{ControlLoop, DEFAULT_CONCURRENCY};
+use crate::reconciler::events::publish_event;
 use crate::reconciler::managed_kind::ManagedKind;
 use crate::reconciler::metrics::{ControllerMetrics, Metrics};
 use crate::reconciler::pause::has_pause_annotation;
@@ -29,6 +31,9 @@ use crate::reconciler::scope::Scope;
 const CONTROLLER: &str = "nodelink";
 
 const RETRY_DELAY: Duration = Duration::from_secs(5);
+
+/// The delay after a failure that someone has to mend. An edit of the Machine ends it.
+const DELAY_UNTIL_MENDED: Duration = Duration::from_secs(300);
 
 /// Links each Machine to its Node, and gives the Node the Machine's labels, annotations and taints.
 ///
@@ -66,6 +71,8 @@ struct MachineSummary {
     node_keys: Vec<String>,
     /// The UID in `status.nodeRef`.
     linked_uid: Option<String>,
+    /// Whether it has failed or has had a Node, so that its address may be another instance's now.
+    may_have_lost_address: bool,
     node_labels: BTreeMap<String, String>,
     node_annotations: BTreeMap<String, String>,
     taints: Vec<Taint>,
@@ -142,11 +149,12 @@ impl NodeLinker {
 
     fn on_machine_event(&self, event: &mut Event<Machine>) -> Vec<ObjectName> {
         let changed = self.machines.apply(event, |machine| self.summarise(machine));
-        // The summary has all that we need, so the store gets only the name.
+        // The summary has all that we need, so the store gets only what an event refers to.
         if let Event::Apply(machine) | Event::InitApply(machine) = event {
             let whole = std::mem::take(machine);
             machine.metadata.name = whole.metadata.name;
             machine.metadata.namespace = whole.metadata.namespace;
+            machine.metadata.uid = whole.metadata.uid;
         }
         self.machines_sharing_keys(&changed)
     }
@@ -178,14 +186,15 @@ impl NodeLinker {
                 && !has_pause_annotation(machine),
             node_keys,
             linked_uid: status.and_then(|status| status.node_ref.as_ref()?.uid.clone()),
+            may_have_lost_address: machine.has_node() || machine.has_failed(),
             node_labels: node_metadata.labels.unwrap_or_default(),
             node_annotations: node_metadata.annotations.unwrap_or_default(),
             taints: spec.and_then(|spec| spec.taints.clone()).unwrap_or_default(),
         }
     }
 
-    async fn reconcile(self: Arc<Self>, machine: Arc<Machine>) -> Action {
-        let Some(machine) = self.machines.get(&ObjectName::of(&*machine)) else {
+    async fn reconcile(self: Arc<Self>, object: Arc<Machine>) -> Action {
+        let Some(machine) = self.machines.get(&ObjectName::of(&*object)) else {
             return Action::await_change();
         };
         if !machine.is_ours {
@@ -198,14 +207,20 @@ impl NodeLinker {
         self.metrics.count_reconcile(start.elapsed(), result.as_ref().err());
         match result {
             Ok(()) => Action::await_change(),
-            Err(error) => {
-                tracing::warn!(node = node.name, %error, "the Node cannot be linked");
+            Err(error) if error.is_retryable() => {
+                tracing::info!(node = node.name, %error, "trying again");
                 Action::requeue(RETRY_DELAY)
+            }
+            Err(error) => {
+                let note = error.to_string();
+                publish_event(&self.client, &*object, EventType::Warning, "FailedUpdate", &note)
+                    .await;
+                Action::requeue(DELAY_UNTIL_MENDED)
             }
         }
     }
 
-    /// Returns the machine's Node, unless several Nodes or several Machines fit.
+    /// Returns the machine's Node, unless there is any doubt that it is this machine's.
     fn node_of(&self, machine: &MachineSummary) -> Option<Arc<NodeSummary>> {
         for key in &machine.node_keys {
             let mut nodes = self.nodes.find(key);
@@ -218,6 +233,21 @@ impl NodeLinker {
                 );
                 return None;
             }
+            let is_by_address = node.provider_id.is_none();
+            if is_by_address && machine.may_have_lost_address && machine.linked_uid != node.uid {
+                return None;
+            }
+            // That Machine may be one that we do not watch, of which this one is a copy.
+            if let Some(owner) = node.annotations.get(MACHINE_ANNOTATION)
+                && !owner.starts_with(&format!("{}/", machine.name.namespace))
+            {
+                tracing::warn!(
+                    node = node.name,
+                    ?owner,
+                    "the Node has a Machine in another namespace"
+                );
+                return None;
+            }
             return Some(node);
         }
         None
@@ -225,7 +255,9 @@ impl NodeLinker {
 
     async fn link(&self, machine: &MachineSummary, node: &NodeSummary) -> Result<(), Error> {
         // The Node comes first, so that a Machine is not `Running` before its Node has its taints.
-        let node_result = self.update_node(machine, node).await;
+        // These are separate writes, so that a label which the Node refuses costs it no taint.
+        let tainted = self.add_taints(machine, node).await;
+        let labelled = self.add_metadata(machine, node).await;
         if machine.linked_uid != node.uid {
             let api = Api::<Machine>::namespaced(self.client.clone(), &machine.name.namespace);
             let patch = Patch::Merge(json!({
@@ -236,22 +268,13 @@ impl NodeLinker {
             reply.map_err(|error| failed_call("setting status.nodeRef", error))?;
             tracing::info!(node = node.name, "linked");
         }
-        // A label that the Node refuses must not keep it from being linked, and so from a drain.
-        node_result
+        tainted.and(labelled)
     }
 
-    /// Adds what the Node lacks of the machine's labels, annotations and taints.
-    async fn update_node(&self, machine: &MachineSummary, node: &NodeSummary) -> Result<(), Error> {
-        let ObjectName { namespace, name } = &machine.name;
-        let mut annotations = machine.node_annotations.clone();
-        annotations.insert(MACHINE_ANNOTATION.to_owned(), format!("{namespace}/{name}"));
-        let is_up_to_date = contains_all(&node.labels, &machine.node_labels)
-            && contains_all(&node.annotations, &annotations)
-            && missing_taints(machine, node).is_empty();
-        if is_up_to_date {
+    async fn add_taints(&self, machine: &MachineSummary, node: &NodeSummary) -> Result<(), Error> {
+        if missing_taints(machine, node).is_empty() {
             return Ok(());
         }
-
         // Taints can only be written as a whole list, so the patch needs the latest one.
         let api = Api::<Node>::all(self.client.clone());
         let reply = api.get_opt(&node.name).await;
@@ -262,15 +285,30 @@ impl NodeLinker {
         taints.extend(missing_taints(machine, &node).iter().map(|taint| json!(taint)));
 
         let patch = Patch::Merge(json!({
-            "metadata": {
-                "resourceVersion": latest.resource_version(),
-                "labels": machine.node_labels,
-                "annotations": annotations,
-            },
+            "metadata": {"resourceVersion": latest.resource_version()},
             "spec": {"taints": taints},
         }));
         let reply = api.patch_metadata(&node.name, &patch_params(), &patch).await;
-        reply.map_err(|error| failed_call("updating the Node", error))?;
+        reply.map_err(|error| failed_call("copying spec.taints to the Node", error))?;
+        Ok(())
+    }
+
+    async fn add_metadata(
+        &self,
+        machine: &MachineSummary,
+        node: &NodeSummary,
+    ) -> Result<(), Error> {
+        let labels = &machine.node_labels;
+        let mut annotations = machine.node_annotations.clone();
+        annotations.insert(MACHINE_ANNOTATION.to_owned(), machine.name.to_string());
+        if contains_all(&node.labels, labels) && contains_all(&node.annotations, &annotations) {
+            return Ok(());
+        }
+        let metadata = json!({"uid": node.uid, "labels": labels, "annotations": annotations});
+        let patch = Patch::Merge(json!({"metadata": metadata}));
+        let api = Api::<Node>::all(self.client.clone());
+        let reply = api.patch_metadata(&node.name, &patch_params(), &patch).await;
+        reply.map_err(|error| failed_call("copying spec.metadata to the Node", error))?;
         Ok(())
     }
 }

@@ -147,6 +147,7 @@ impl MachineSetReconciler {
         }
         let scaling = Scaling {
             client: &self.client,
+            context: &self.context,
             set: &set,
             selector: &selector_of(&set)?,
             is_in_scope: &|machine| self.is_in_scope(machine),

@@ -6,6 +6,7 @@ use kube::runtime::events::EventType;
 use kube::{Api, Client, Resource, ResourceExt};
 use machine_api_provider::{Error, ErrorKind};
 use machine_api_types::machine::v1beta1::{Machine, MachineSet};
+use machine_api_validation::{Context, check_own_rules};
 use serde_json::json;
 
 use super::delete_order::sort_for_deletion;
@@ -14,6 +15,7 @@ use crate::reconciler::api_server::{
     CONTROLLER_NAME, delete_params, failed_call, is_gone, patch_params,
 };
 use crate::reconciler::events::publish_event;
+use crate::reconciler::reconcile::invalid_spec_error;
 
 /// One reconcile makes at most this many Machines, or as many as the set has if that is more. The
 /// next one looks at the set again, so that a mistyped count can be taken back.
@@ -27,6 +29,7 @@ const MAX_PREFIX_LENGTH: usize = 58;
 /// Holds a set that has just been read from the API server.
 pub(super) struct Scaling<'a> {
     pub(super) client: &'a Client,
+    pub(super) context: &'a Context,
     pub(super) set: &'a MachineSet,
     pub(super) selector: &'a Selector,
     pub(super) is_in_scope: &'a (dyn Fn(&Machine) -> bool + Sync),
@@ -40,6 +43,11 @@ impl Scaling<'_> {
         };
         let members = self.list_and_adopt().await?;
         if members.len() < wanted {
+            // A fault that the built-in rules find shows on the Machines, as it does with upstream.
+            let report = check_own_rules(self.set.clone(), self.context);
+            if report.has_errors() {
+                return Err(invalid_spec_error(&report));
+            }
             let missing = wanted - members.len();
             return self.create(missing.min(FIRST_BATCH.max(members.len()))).await;
         }

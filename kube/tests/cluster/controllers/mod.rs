@@ -32,32 +32,30 @@ struct Cloud {
 #[async_trait]
 impl Provider<Machine> for Cloud {
     async fn ensure(&self, request: &Request<'_, Machine>) -> Result<Progress, Error> {
-        let metadata = &request.object().metadata;
-        assert_ne!(metadata.name.as_deref(), Some("panic"), "s3cret");
-        let mut progress = self.memory.ensure(request).await?;
-        let observed = match &mut progress {
-            Progress::Ready(observed) => observed,
-            Progress::Pending { observed: Some(observed), .. } => {
-                self.launches.fetch_add(1, Relaxed);
-                observed
-            }
-            _ => return Ok(progress),
-        };
-        observed.provider_id = metadata.uid.as_ref().map(|uid| format!("memory:///{uid}"));
-        Ok(progress)
+        assert_ne!(request.object().metadata.name.as_deref(), Some("panic"), "s3cret");
+        let progress = self.memory.ensure(request).await?;
+        if let Progress::Pending { .. } = progress {
+            self.launches.fetch_add(1, Relaxed);
+        }
+        Ok(with_unique_id(progress, request.object()))
     }
 
     async fn observe(&self, handle: &Handle<'_, Machine>) -> Result<Progress, Error> {
-        self.memory.observe(handle).await
+        Ok(with_unique_id(self.memory.observe(handle).await?, handle.object()))
     }
 
     async fn delete(&self, handle: &Handle<'_, Machine>) -> Result<Progress, Error> {
-        let mut progress = self.memory.delete(handle).await?;
-        if let Progress::Pending { observed: Some(observed), .. } = &mut progress {
-            observed.provider_id = None;
-        }
-        Ok(progress)
+        Ok(with_unique_id(self.memory.delete(handle).await?, handle.object()))
     }
+}
+
+fn with_unique_id(mut progress: Progress, machine: &Machine) -> Progress {
+    if let Progress::Ready(observed) | Progress::Pending { observed: Some(observed), .. } =
+        &mut progress
+    {
+        observed.provider_id = machine.metadata.uid.as_ref().map(|uid| format!("memory:///{uid}"));
+    }
+    progress
 }
 
 /// Holds what makes the three controllers for one namespace.

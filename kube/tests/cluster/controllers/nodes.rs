@@ -56,6 +56,8 @@ fn a_deletion_goes_through_hooks_drain_instance_and_node_in_that_order() {
     assert_eq!(waiting["message"], format!("these pods have yet to end: {}/slow", namespace.0));
     assert_eq!(namespace.get(&the_node)["spec"]["unschedulable"], true);
 
+    // This one is pinned to the Node, and has come after the cordon.
+    namespace.run_pod("zombie", &node, json!({}));
     // No kubelet will end the pod, which the drain believes only once the Node is unreachable.
     let unreachable = json!({"status": {"conditions": [{"type": "Ready", "status": "Unknown"}]}});
     must(&format!("patch {the_node} --subresource=status --type=merge -p {unreachable}"), "");
@@ -63,7 +65,7 @@ fn a_deletion_goes_through_hooks_drain_instance_and_node_in_that_order() {
     let pods = namespace.get("pods");
     let is_ending =
         |index: usize| pods["items"][index]["metadata"]["deletionTimestamp"].is_string();
-    assert_eq!([is_ending(0), is_ending(1), is_ending(2)], [false, false, true]);
+    assert_eq!([0, 1, 2, 3].map(is_ending), [false, false, true, false]);
     assert_eq!((parts.cloud.memory.instance_count(), namespace.nodes().len()), (1, 1));
 
     remove_hooks("preTerminate");
@@ -87,9 +89,9 @@ fn a_deletion_spares_the_nodes_of_others_and_cordons_one_control_plane_node_at_a
     ];
     namespace.until_machines(3, "Running");
 
-    // Another instance has registered under the same name.
+    // Another instance has registered under the same name, and has no provider ID yet.
     must(&format!("delete node {}", nodes[2]), "");
-    register(&machines[2], json!({"spec": {"providerID": "other:///1"}}));
+    register(&machines[2], json!({"spec": {"providerID": null}}));
     // This is a copy of a live Machine's manifest.
     let copied = json!({"spec": {"providerID": machines[0]["spec"]["providerID"]}});
     namespace.apply(&[machine("copy", copied)]);
@@ -104,4 +106,70 @@ fn a_deletion_spares_the_nodes_of_others_and_cordons_one_control_plane_node_at_a
     namespace.until_condition(&the_machine("master-1"), "Drained", "message", &nodes[0]);
     must(&format!("uncordon {}", nodes[0]), "");
     eventually("the Node's end", || !namespace.nodes().contains(&node_name(&machines[1])));
+}
+
+#[test]
+#[ignore = "needs testing/labs/kube-lab"]
+fn without_a_linker_a_node_goes_with_its_machine_and_not_with_a_copy() {
+    let namespace = namespace();
+    let parts = Parts::new(&namespace);
+    namespace.apply(&[machine("m", json!({}))]);
+    let launching = parts.clone();
+    let (stop, stopped) = tokio::sync::oneshot::channel();
+    crate::run_in_background(async move || {
+        let client = crate::client().await;
+        tokio::select! {
+            _ = launching.machines(&client).run() => unreachable!(),
+            _ = stopped => {}
+        }
+        // This one starts with the Node in its cache.
+        launching.machines(&client).with_drain().run().await.unwrap();
+    });
+    let stored = namespace.until_machines(1, "Provisioned").remove(0);
+    let node = format!("node {}", register(&stored, json!({})));
+    stop.send(()).unwrap();
+    namespace.until_condition(&the_machine("m"), "Drainable", "status", "True");
+
+    let copied = json!({"spec": {"providerID": stored["spec"]["providerID"]}});
+    namespace.apply(&[machine("copy", copied)]);
+    namespace.until(&the_machine("copy"), "/status/phase", "Failed");
+    namespace.must(&format!("delete {} --timeout=60s", the_machine("copy")));
+    assert!(namespace.get(&node)["spec"]["unschedulable"].is_null());
+
+    namespace.must(&format!("delete {} --timeout=60s", the_machine("m")));
+    assert!(namespace.nodes().is_empty());
+}
+
+#[test]
+#[ignore = "needs testing/labs/kube-lab"]
+fn a_node_without_a_provider_id_is_linked_by_address_but_not_from_another_namespace() {
+    let namespace = namespace();
+    Parts::new(&namespace).start_all();
+    namespace.apply(&["foreign", "plain"].map(|name| machine(name, json!({}))));
+    let machines = namespace.until_machines(2, "Provisioned");
+    let elsewhere = json!({"machine.openshift.io/machine": "elsewhere/foreign"});
+    register(&machines[0], json!({"metadata": {"annotations": elsewhere}}));
+    let addresses = &machines[1]["status"]["addresses"];
+    let by_address = json!({"spec": {"providerID": null}, "status": {"addresses": addresses}});
+    let node = register(&machines[1], by_address);
+
+    namespace.until(&the_machine("plain"), "/status/nodeRef/name", node.clone());
+    assert!(namespace.machines()[0]["status"]["nodeRef"].is_null());
+    // Other tests' Machines have the same address.
+    must(&format!("delete node {node}"), "");
+}
+
+#[test]
+#[ignore = "needs testing/labs/kube-lab"]
+fn a_label_that_the_node_refuses_is_reported_and_costs_it_neither_taints_nor_the_link() {
+    let namespace = namespace();
+    Parts::new(&namespace).start_all();
+    let taint = json!({"key": "gpu", "effect": "NoSchedule"});
+    let spec = json!({"metadata": {"labels": {"pool": "bad value!"}}, "taints": [taint]});
+    namespace.apply(&[machine("m", json!({"spec": spec}))]);
+    let node = register(&namespace.until_machines(1, "Provisioned")[0], json!({}));
+    namespace.until_machines(1, "Running");
+    let taints = namespace.get(&format!("node {node}"))["spec"]["taints"].take();
+    assert!(taints.as_array().unwrap().contains(&taint));
+    eventually("a warning", || namespace.must("get events").contains("bad value!"));
 }

@@ -147,6 +147,14 @@ async fn a_takeover_adopts_finalizers_and_instances_and_launches_nothing() {
     let addresses =
         json!({"status": {"addresses": [{"type": "InternalIP", "address": "10.9.9.9"}]}});
     patch(&namespace, &the_machine("vanished"), "--subresource=status", addresses);
+    let launching = json!({
+        "type": "InstanceExists",
+        "status": "False",
+        "severity": "Warning",
+        "lastTransitionTime": "2026-01-01T00:00:00Z",
+    });
+    let conditions = json!({"status": {"conditions": [launching]}});
+    patch(&namespace, &the_machine("running"), "--subresource=status", conditions);
     let context = parts.context.clone().with_rule(|machine: &Machine| {
         if machine.metadata.name.as_deref() != Some("invalid") {
             return Vec::new();
@@ -157,6 +165,9 @@ async fn a_takeover_adopts_finalizers_and_instances_and_launches_nothing() {
 
     let running = namespace.until(&the_machine("running"), "/status/phase", "Provisioned");
     assert_eq!(running["metadata"]["finalizers"], json!([FINALIZER]));
+    eventually("a condition with nothing left over", || {
+        condition(&namespace.get(&the_machine("running")), "InstanceExists")["severity"].is_null()
+    });
     namespace.until(&the_machine("vanished"), "/status/phase", "Failed");
     namespace.until_condition(&the_machine("invalid"), "Reconciled", "message", "is unlucky");
     eventually("the end of the one being deleted", || namespace.machines().len() == 3);
@@ -171,7 +182,8 @@ async fn a_takeover_adopts_finalizers_and_instances_and_launches_nothing() {
 fn a_hand_over_to_cluster_api_is_confirmed_with_paused() {
     let namespace = namespace();
     namespace.apply(&[set("a", 1, json!({}))]);
-    Parts::new(&namespace).start_all();
+    let parts = Parts::new(&namespace);
+    parts.start_all();
     let stored = namespace.until_machines(1, "Provisioned").remove(0);
     assert_eq!(condition(&stored, "Paused")["reason"], "AuthoritativeAPIMachineAPI");
 
@@ -183,5 +195,13 @@ fn a_hand_over_to_cluster_api_is_confirmed_with_paused() {
         let paused = namespace.until_condition(&what, "Paused", "status", "True");
         assert_eq!(paused["reason"], "AuthoritativeAPINotMachineAPI");
     }
-    assert_eq!(namespace.machines()[0]["status"]["phase"], "Provisioned");
+    let migrating = namespace.machines().remove(0);
+    assert_eq!(migrating["status"]["phase"], "Provisioned");
+    assert_eq!(migrating["metadata"]["finalizers"], json!([FINALIZER]));
+
+    let what = the_machine(stored["metadata"]["name"].as_str().unwrap());
+    let status = json!({"status": {"authoritativeAPI": "ClusterAPI"}});
+    patch(&namespace, &what, "--subresource=status", status);
+    namespace.must(&format!("delete {what} --timeout=60s"));
+    assert_eq!(parts.cloud.memory.instance_count(), 1);
 }

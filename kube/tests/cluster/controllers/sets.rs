@@ -3,6 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use machine_api_types::FieldPath;
+use machine_api_types::machine::v1beta1::MachineSet;
+use machine_api_validation::Finding;
 use serde_json::json;
 use testkit::kube::eventually;
 use testkit::nodes::register;
@@ -12,7 +15,7 @@ use super::{Parts, Verdict, machine, namespace, set, the_machine, the_set, watch
 
 #[test]
 #[ignore = "needs testing/labs/kube-lab"]
-fn a_set_adopts_orphans_counts_its_replicas_and_refuses_a_bad_selector() {
+fn a_set_adopts_orphans_counts_its_replicas_and_refuses_what_is_wrong() {
     let namespace = namespace();
     let owner =
         json!({"apiVersion": "a/v1", "kind": "A", "name": "a", "uid": "1", "controller": true});
@@ -24,7 +27,16 @@ fn a_set_adopts_orphans_counts_its_replicas_and_refuses_a_bad_selector() {
         set("a", 2, json!({"spec": {"minReadySeconds": 3600, "template": more_labels}})),
         set("bad", 1, json!({"spec": {"selector": {"matchLabels": {"pool": "other"}}}})),
     ]);
-    Parts::new(&namespace).start_all();
+    namespace.apply(&[set("large", 80, json!({}))]);
+    let mut parts = Parts::new(&namespace);
+    parts.context = parts.context.with_rule(|set: &MachineSet| {
+        if set.replicas() <= 50 {
+            return Vec::new();
+        }
+        vec![Finding::error("example.com/size", FieldPath::from_iter(["spec"]), "is too large")]
+    });
+    parts.start_all();
+    namespace.until_condition(&the_set("large"), "Reconciled", "message", "spec: is too large");
 
     let machines = namespace.until_machines(3, "Provisioned");
     let uid = &namespace.get(&the_set("a"))["metadata"]["uid"];
