@@ -88,6 +88,13 @@ impl<'a> Comments<'a> {
         (comments, bare + &text[copied..])
     }
 
+    pub(super) fn retain(&mut self, takes_comment: impl Fn(FieldId) -> bool) {
+        self.attached.retain(|comment| takes_comment(comment.field));
+        if !takes_comment(ROOT) {
+            self.footer = "";
+        }
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.attached.is_empty() && self.footer.is_empty()
     }

@@ -31,13 +31,23 @@ impl<'a> Extents<'a> {
         Self { text, documents, flow_ends: None }
     }
 
-    pub(super) fn of(&mut self, root: &Node) -> Extent {
+    /// Returns the extent of an object, unless it is written in braces.
+    pub(super) fn of_block(&self, root: &Node) -> Option<Extent> {
         let start = root.span.start as usize;
         let column = root.span.column as usize;
-        if !self.text[start..].starts_with('{') {
-            let end = start + block_length(&self.text[start..], column);
-            return Extent { range: start..end, column, is_flow: false };
+        if self.text[start..].starts_with('{') {
+            return None;
         }
+        let end = start + block_length(&self.text[start..], column);
+        Some(Extent { range: start..end, column, is_flow: false })
+    }
+
+    pub(super) fn of(&mut self, root: &Node) -> Extent {
+        if let Some(extent) = self.of_block(root) {
+            return extent;
+        }
+        let start = root.span.start as usize;
+        let column = root.span.column as usize;
         let ends = self.flow_ends.get_or_insert_with(|| flow_ends(self.text, self.documents));
         let end = ends.get(&start).copied().unwrap_or(start);
         Extent { range: start..end, column, is_flow: true }

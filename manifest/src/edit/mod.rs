@@ -32,10 +32,13 @@
 // - `object` edits one object. `outline` lists its fields before and after, and `pairing` finds
 //   which became which. `comments` takes the comments out, `patch` has yaml-edit change the fields
 //   that differ, with new values from `render`, and `comments` puts each back beside its field.
+// - `halves` splits an object in two, merges two, or removes one, as a `change` asks.
 // - `read_back` checks the text of each object, and then that of the section.
 // - `references` and `template` help with converting a whole file.
+mod change;
 mod comments;
 mod extent;
+mod halves;
 mod object;
 mod outline;
 mod pairing;
@@ -50,6 +53,7 @@ use std::fmt;
 use std::io::Read;
 use std::sync::Arc;
 
+pub use change::Change;
 pub use references::{StaleReference, stale_references};
 pub use section::{Edited, Section};
 pub use template::convert_template;

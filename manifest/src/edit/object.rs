@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::comments::Comments;
 use super::extent::Extent;
-use super::outline::{Place, ROOT};
+use super::outline::{FieldId, Place, ROOT};
 use super::pairing::Pairing;
 use super::patch::Patcher;
 use super::read_back::read_back;
@@ -27,6 +27,19 @@ pub(super) fn edit(
     old: &Value,
     new: &Value,
 ) -> Option<String> {
+    edit_part(source, extent, root, old, new, |_| true)
+}
+
+/// Works as [`edit`] does, and keeps only the comments of the old fields that `takes_comment`
+/// picks. Those after the last field count as the root's.
+pub(super) fn edit_part(
+    source: &str,
+    extent: &Extent,
+    root: &Node,
+    old: &Value,
+    new: &Value,
+    takes_comment: impl Fn(FieldId) -> bool,
+) -> Option<String> {
     let old_text = &source[extent.range.clone()];
     let pairing = Pairing::new(old, new);
     let places = pairing.old.places(source, root)?;
@@ -41,7 +54,8 @@ pub(super) fn edit(
     let line_end = if old_text.ends_with('\n') { "" } else { "\n" };
     let text = format!("{}{old_text}{line_end}", " ".repeat(margin));
     let to_local = |offset: usize| (offset + margin).saturating_sub(extent.range.start);
-    let (comments, bare) = Comments::take(&text, &pairing.old, &places, to_local);
+    let (mut comments, bare) = Comments::take(&text, &pairing.old, &places, to_local);
+    comments.retain(takes_comment);
 
     let with_comments = |bare: String| {
         let root = read_back(&bare, new)?;

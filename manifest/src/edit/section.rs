@@ -11,8 +11,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::extent::Extents;
-use super::read_back::{fingerprint, reads_as};
-use super::{EditError, object};
+use super::read_back::{fingerprint, parse_object, reads_as};
+use super::{Change, EditError, halves, object};
 use crate::encoding::Encoding;
 use crate::node::Node;
 use crate::source::{Source, Span};
@@ -35,6 +35,8 @@ struct Replacement {
     /// The text that it replaces.
     range: Range<usize>,
     text: String,
+    /// The fingerprint of each object in the new text.
+    objects: Vec<u64>,
 }
 
 impl Section {
@@ -85,28 +87,56 @@ impl Section {
         self,
         mut change: impl FnMut(&Document) -> Option<T>,
     ) -> Result<Edited, EditError> {
+        self.apply(|document| change(document).map_or(Change::Keep, Change::Replace))
+    }
+
+    /// Works as [`edit`](Self::edit) does, and can also split, merge and remove objects.
+    ///
+    /// A section whose one object is removed becomes empty, unless it has comments above that.
+    ///
+    /// ```
+    /// use machine_api::manifest::edit::{Change, Editor};
+    /// use serde_json::json;
+    ///
+    /// let text = "kind: Both\ncount: 2 # one for each zone\nsize: large # for now\n";
+    /// let section = Editor::new(text.as_bytes()).next().unwrap()?;
+    /// let edited = section.apply(|_| {
+    ///     Change::Split(json!({"kind": "A", "count": 2}), json!({"kind": "B", "size": "large"}))
+    /// })?;
+    /// assert_eq!(
+    ///     edited.as_str(),
+    ///     "kind: A\ncount: 2 # one for each zone\n---\nkind: B\nsize: large # for now\n"
+    /// );
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`edit`](Self::edit) does.
+    pub fn apply<T: Serialize>(
+        self,
+        mut change: impl FnMut(&Document) -> Change<T>,
+    ) -> Result<Edited, EditError> {
         let Self { source, documents, original } = self;
-        let mut extents = Extents::new(&source.text, &documents);
+        let mut writer = Writer {
+            extents: Extents::new(&source.text, &documents),
+            is_list: if documents.len() > 1 { Some(true) } else { None },
+            has_earlier_object: false,
+        };
         let mut replacements = Vec::new();
-        let mut expected = vec![None; documents.len()];
         for (position, document) in documents.iter().enumerate() {
-            let Ok(document) = document else { continue };
-            let Some(new) = change(document) else { continue };
-            let new = serde_json::to_value(new).map_err(WriteError)?;
-            let old = document.to_json();
-            if new != old {
-                replacements.push(replace(position, document, &old, &new, &mut extents)?);
-                expected[position] = Some(fingerprint(&new));
+            let mut is_removed = false;
+            if let Ok(document) = document {
+                let change = change(document);
+                is_removed = matches!(change, Change::Remove);
+                replacements.extend(writer.replacement(position, document, change)?);
             }
+            writer.has_earlier_object |= !is_removed;
         }
         if replacements.is_empty() {
             return Ok(original);
         }
-        for (expected, document) in expected.iter_mut().zip(documents) {
-            if let (None, Ok(document)) = (*expected, document) {
-                *expected = Some(fingerprint(&document.to_json()));
-            }
-        }
+        let expected = expected_objects(documents, &replacements);
 
         let mut text = splice(&source.text, &mut replacements);
         // Each replacement has been read back on its own, which is enough if it is all there is.
@@ -117,6 +147,9 @@ impl Section {
                 let location = source.locate_error(Span::default());
                 return Err(EditError::ReadsBackDifferently { location });
             }
+        }
+        if matches!(text.trim(), "" | "---") {
+            text.clear();
         }
         let text = with_line_ends_of(&original.text, &text);
         Ok(Edited { text, is_changed: true, ..original })
@@ -130,6 +163,74 @@ impl fmt::Debug for Section {
     }
 }
 
+/// Writes the new text of a section's objects, in their order.
+struct Writer<'a> {
+    extents: Extents<'a>,
+    /// Whether the objects are items of a `List`. It is found out on first use.
+    is_list: Option<bool>,
+    /// Whether an object before the current one remains.
+    has_earlier_object: bool,
+}
+
+impl Writer<'_> {
+    /// Returns the text that `change` asks for, or `None` if the object's text stays.
+    fn replacement<T: Serialize>(
+        &mut self,
+        position: usize,
+        document: &Document,
+        change: Change<T>,
+    ) -> Result<Option<Replacement>, EditError> {
+        let to_json = |object: T| serde_json::to_value(object).map_err(WriteError);
+        let replacement = match change {
+            Change::Keep => return Ok(None),
+            Change::Replace(new) => {
+                let (old, new) = (document.to_json(), to_json(new)?);
+                if new == old {
+                    return Ok(None);
+                }
+                replace(position, document, &old, &new, &mut self.extents)?
+            }
+            Change::Split(first, second) => {
+                let halves = [&to_json(first)?, &to_json(second)?];
+                let extent = self.extents.of(&document.root);
+                let text = halves::split(document, &extent, halves, self.is_item(document));
+                let text = text.ok_or_else(|| reads_back_differently(document))?;
+                let objects = halves.map(fingerprint).into();
+                Replacement { position, range: extent.range, text, objects }
+            }
+            Change::Merge(new, other) => {
+                let (new, extent) = (to_json(new)?, self.extents.of(&document.root));
+                match halves::merge(document, &extent, &other, &new) {
+                    Some(text) => {
+                        let objects = vec![fingerprint(&new)];
+                        Replacement { position, range: extent.range, text, objects }
+                    }
+                    None => {
+                        replace(position, document, &document.to_json(), &new, &mut self.extents)?
+                    }
+                }
+            }
+            Change::Remove => {
+                let extent = self.extents.of(&document.root);
+                let range = if self.is_item(document) {
+                    halves::item_range(&document.source.text, &extent, self.has_earlier_object)
+                } else {
+                    extent.range
+                };
+                Replacement { position, range, text: String::new(), objects: Vec::new() }
+            }
+        };
+        Ok(Some(replacement))
+    }
+
+    fn is_item(&mut self, document: &Document) -> bool {
+        *self.is_list.get_or_insert_with(|| {
+            let root = parse_object(&document.source.text);
+            root.is_some_and(|root| root.span.start != document.root.span.start)
+        })
+    }
+}
+
 fn replace(
     position: usize,
     document: &Document,
@@ -139,10 +240,29 @@ fn replace(
 ) -> Result<Replacement, EditError> {
     let Document { source, root, .. } = document;
     let extent = extents.of(root);
-    match object::edit(&source.text, &extent, root, old, new) {
-        Some(text) => Ok(Replacement { position, range: extent.range, text }),
-        None => Err(EditError::ReadsBackDifferently { location: source.locate_error(root.span) }),
+    let text = object::edit(&source.text, &extent, root, old, new);
+    let text = text.ok_or_else(|| reads_back_differently(document))?;
+    Ok(Replacement { position, range: extent.range, text, objects: vec![fingerprint(new)] })
+}
+
+fn reads_back_differently(document: &Document) -> EditError {
+    EditError::ReadsBackDifferently { location: document.source.locate_error(document.root.span) }
+}
+
+/// Returns the fingerprint of each object that the section must have after the `replacements`.
+fn expected_objects(
+    documents: Vec<Result<Document, ReadError>>,
+    replacements: &[Replacement],
+) -> Vec<Option<u64>> {
+    let mut replacements = replacements.iter().peekable();
+    let mut expected = Vec::new();
+    for (position, document) in documents.into_iter().enumerate() {
+        match replacements.next_if(|replacement| replacement.position == position) {
+            Some(replacement) => expected.extend(replacement.objects.iter().copied().map(Some)),
+            None => expected.push(document.ok().map(|document| fingerprint(&document.to_json()))),
+        }
     }
+    expected
 }
 
 /// Adds a replacement for each unchanged item of a `List` that has an alias to another item, since
@@ -194,8 +314,8 @@ fn splice(text: &str, replacements: &mut [Replacement]) -> String {
 }
 
 fn is_whole_text(text: &str, replacements: &[Replacement]) -> bool {
-    let [Replacement { range, .. }] = replacements else { return false };
-    matches!(&text[..range.start], "" | "---\n") && range.end == text.len()
+    let [Replacement { range, objects, .. }] = replacements else { return false };
+    objects.len() == 1 && matches!(&text[..range.start], "" | "---\n") && range.end == text.len()
 }
 
 /// Gives `text` the byte order mark and the line ends of `original`. A line that is new gets the
