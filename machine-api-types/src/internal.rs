@@ -18,6 +18,11 @@ pub mod check {
     pub use crate::check::*;
 }
 
+/// Converts between OpenShift's Machines and Cluster API's pairs.
+pub mod cluster_api {
+    pub use crate::conversion::cluster_api::*;
+}
+
 /// Writes the failure domains of a ControlPlaneMachineSet into provider specs.
 pub mod control_plane {
     pub use crate::machine::v1::control_plane_machine_set::inject::{

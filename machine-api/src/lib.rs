@@ -24,7 +24,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | none | Types, manifests, validation, conversion, the provider trait, an in-memory provider |
+//! | none | Types, manifests, validation, conversion, migration, the provider trait, an in-memory provider |
 //! | `aws-plan` | `aws::plan`, with no SDK |
 //! | `aws` | That, and `aws::AwsProvider` |
 //! | `edit` | `manifest::edit`, which changes a manifest and keeps its comments and layout |
@@ -68,6 +68,7 @@ pub use machine_api_types::two_node;
 #[doc(inline)]
 pub use machine_api_validation as validation;
 
+pub mod migration;
 pub mod plan;
 
 /// Typed structs, with one module for each API group and version.

@@ -135,8 +135,17 @@ pub(super) fn write(mut kept: EntriesByVersion, object: &mut Value, root: &Locat
     }
 }
 
+/// Warns that an entry which was saved for `version` is discarded.
+pub(super) fn warn_of_stale(entry: &Entry, version: &str, root: &Location<'_>) {
+    let message = format!(
+        "had kept {entry} of {version}, which is not restored: it, or something that it depends \
+         on, was edited or removed"
+    );
+    warn(root, WarningKind::Stale, message);
+}
+
 /// Reports a warning about the annotation itself.
-pub(super) fn warn(root: &Location<'_>, kind: WarningKind, message: String) {
+fn warn(root: &Location<'_>, kind: WarningKind, message: String) {
     root.field("metadata").field("annotations").key(ANNOTATION).warn(kind, |_| message);
 }
 

@@ -7,11 +7,13 @@ use super::restore::{Entry, Restorer, entries_to_save};
 use super::result::Converted;
 use super::step::{ConvertFn, Step};
 use super::trace::{Location, Trace};
-use super::warning::WarningKind;
 use super::{annotation, expansion, unread};
 use crate::machine::v1beta1::Machine;
 use crate::wire::to_json;
 use crate::{FieldPath, Object};
+
+/// The name that messages and the annotation use for OpenShift's Machine and MachineSet.
+pub(super) const OPENSHIFT: &str = "OpenShift";
 
 /// The keys of `metadata` that carry over to an object of another kind.
 ///
@@ -100,11 +102,7 @@ fn run_with_annotation(
         let mut entries = saved.remove(next_version).unwrap_or_default();
         entries.retain(|entry| may_restore(entry, changes_kind));
         for stale in restorer.restore(entries, &mut next) {
-            let message = format!(
-                "had kept {stale} of {next_version}, which is not restored: it, or something that \
-                 it depends on, was edited or removed"
-            );
-            annotation::warn(root, WarningKind::Stale, message);
+            annotation::warn_of_stale(&stale, next_version, root);
         }
 
         // Save whatever the opposite step would not bring back by itself.
@@ -167,7 +165,7 @@ fn short_name_of(object: &Value) -> Result<&'static str, ChainError> {
 /// Returns the name that messages and the annotation use for a version, such as `v1beta1`.
 fn short_name(api_version: &'static str) -> &'static str {
     match api_version.split_once('/') {
-        Some((Machine::GROUP, _)) | None => "OpenShift",
+        Some((Machine::GROUP, _)) | None => OPENSHIFT,
         Some((_, version)) => version,
     }
 }

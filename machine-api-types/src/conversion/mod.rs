@@ -15,10 +15,14 @@
 //   conversion saved and saves what this step loses. `annotation` reads and writes that data.
 // - `trace` collects the warnings and records where each field came from. `unread` adds warnings
 //   for the fields that no step reads.
+// - `cluster_api/` has the step from an OpenShift object to two of Cluster API's. It converts the
+//   provider spec with `aws/` or `openstack/`.
 // - `expansion` refuses an object that would grow too large.
 
 mod annotation;
+mod aws;
 mod chain;
+pub(crate) mod cluster_api;
 mod expansion;
 mod families;
 pub(crate) mod openstack;

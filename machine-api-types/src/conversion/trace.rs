@@ -10,6 +10,7 @@ use std::fmt::Display;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::cluster_api::CLUSTER_API;
 use super::warning::{Warning, WarningKind};
 use crate::wire::to_json;
 use crate::{Cursor, FieldPath, PathStep};
@@ -194,7 +195,8 @@ impl<'a> Location<'a> {
     pub(super) fn starts_or_ends_in_beta(&self) -> bool {
         let Some(data) = &self.trace.data else { return false };
         let data = data.borrow();
-        data.source_version.contains("beta") || data.target_version.contains("beta")
+        let is_beta = |version: &str| version.contains("beta") || version == CLUSTER_API;
+        is_beta(data.source_version) || is_beta(data.target_version)
     }
 
     /// Converts the value of the field `name`, if it is set.
@@ -255,7 +257,7 @@ impl<'a> Location<'a> {
         self.trace.update(|data| {
             let field = data.finished_steps.of(&self.cursor.to_path());
             let message = message(data.target_version);
-            data.warnings.push(Warning { kind, field, message });
+            data.warnings.push(Warning { kind, field, message, is_in_infrastructure: false });
         });
     }
 
@@ -266,7 +268,7 @@ impl<'a> Location<'a> {
 }
 
 /// Returns whether upstream's Go code would treat `value` as unset.
-fn is_unset_in_go(value: &Value) -> bool {
+pub(super) fn is_unset_in_go(value: &Value) -> bool {
     match value {
         Value::Array(items) => items.is_empty(),
         Value::Object(fields) => fields.values().all(is_unset_in_go),

@@ -1,6 +1,8 @@
 //! Warns of the parts of an object that no step reads: unknown keys, values of the wrong type, and
 //! fields that upstream ignores.
 
+use serde_json::Value;
+
 use super::trace::Location;
 use crate::wire::{
     AnyWire, DecodeIssue, Dialect, Field, Inspector, Record, Shape, View, for_each_decode_issue,
@@ -10,6 +12,20 @@ use crate::{Cursor, Object, PathStep};
 /// Reports each such part of `source` as dropped.
 pub(super) fn warn_of_unread_fields(source: &Object, root: &Location<'_>) {
     source.inspect(&mut Unread(root));
+}
+
+/// Reports each label and annotation of `object` that is not a string.
+///
+/// A step between two versions copies those as they are. One that converts them cannot read them.
+pub(super) fn warn_of_unread_metadata(object: &Value, root: &Location<'_>) {
+    let metadata_at = root.field("metadata");
+    for name in ["labels", "annotations"] {
+        for (key, value) in object["metadata"][name].as_object().into_iter().flatten() {
+            if !value.is_string() && !value.is_null() {
+                metadata_at.field(name).key(key).warn_dropped("it must be a string");
+            }
+        }
+    }
 }
 
 /// Visits every struct and field of an object. It holds the location of the object's root.

@@ -13,6 +13,8 @@ pub struct Warning {
     pub(super) kind: WarningKind,
     pub(super) field: FieldPath,
     pub(super) message: String,
+    #[serde(rename = "inInfrastructure", skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_in_infrastructure: bool,
 }
 
 /// Says what a [`Warning`] is about.
@@ -30,6 +32,8 @@ pub enum WarningKind {
     DamagedAnnotation,
     /// The annotation has no room for a value, so converting back will not restore it.
     NotKept,
+    /// The source is valid, and the result breaks a rule of the API that it is moved to.
+    InvalidResult,
 }
 
 impl Warning {
@@ -41,6 +45,12 @@ impl Warning {
     /// Returns the path of the field, as it is in the object that was passed to the conversion.
     pub fn field(&self) -> &FieldPath {
         &self.field
+    }
+
+    /// Returns whether the field is in the infrastructure machine or template of a pair that was
+    /// converted to OpenShift, and not in its Machine or MachineSet.
+    pub fn is_in_infrastructure(&self) -> bool {
+        self.is_in_infrastructure
     }
 
     /// Returns what happened and what to do, worded to follow the field's name.
@@ -66,6 +76,7 @@ impl WarningKind {
             Self::Stale => "stale",
             Self::DamagedAnnotation => "damaged-annotation",
             Self::NotKept => "not-kept",
+            Self::InvalidResult => "invalid-result",
         }
     }
 }

@@ -8,18 +8,18 @@ use crate::Cursor;
 use crate::conversion::trace::Location;
 
 /// The reason in the warning for a field that the target version does not have.
-pub(super) const NO_SUCH_FIELD: &str = "there is no such field";
+pub(in crate::conversion) const NO_SUCH_FIELD: &str = "there is no such field";
 
 /// The reason that Cluster API writes where a condition has none and one is required.
 pub(super) const NO_REASON: &str = "NoReasonReported";
 
 /// Returns the string unless it is empty. The older versions treat an empty string as unset.
-pub(super) fn unless_empty<T: AsRef<str>>(field: Option<T>) -> Option<T> {
+pub(in crate::conversion) fn unless_empty<T: AsRef<str>>(field: Option<T>) -> Option<T> {
     field.filter(|text| !text.as_ref().is_empty())
 }
 
 /// Returns the value unless it is its type's default, such as an empty struct or list.
-pub(super) fn unless_default<T: Default + PartialEq>(value: T) -> Option<T> {
+pub(in crate::conversion) fn unless_default<T: Default + PartialEq>(value: T) -> Option<T> {
     if value == T::default() { None } else { Some(value) }
 }
 
@@ -29,7 +29,10 @@ pub(super) fn has_items<T>(list: &Option<Vec<T>>) -> bool {
 }
 
 /// Converts each item of a list, if it is set, with a converter that reports nothing.
-pub(super) fn map_items<A, B>(list: Option<Vec<A>>, convert: impl FnMut(A) -> B) -> Option<Vec<B>> {
+pub(in crate::conversion) fn map_items<A, B>(
+    list: Option<Vec<A>>,
+    convert: impl FnMut(A) -> B,
+) -> Option<Vec<B>> {
     Some(list?.into_iter().map(convert).collect())
 }
 

@@ -21,11 +21,11 @@ mod alpha7_to_beta1;
 mod beta1_to_alpha7;
 mod beta1_to_beta2;
 mod beta2_to_beta1;
-mod fields;
+pub(super) mod fields;
 mod from_openshift;
 mod hub;
 mod objects;
-mod openshift_objects;
+pub(super) mod openshift_objects;
 mod openshift_ports;
 mod to_openshift;
 

@@ -65,7 +65,7 @@ fn from_set_spec(
 }
 
 /// Converts a Machine's spec. Its provider spec takes the place of the whole spec in the result.
-fn from_machine_spec(
+pub(in crate::conversion) fn from_machine_spec(
     spec: openshift::MachineSpec,
     namespace: &Option<String>,
     at: &Location<'_>,
@@ -125,7 +125,7 @@ pub(super) fn to_machine_set(
 ///
 /// Even an empty spec gives a provider spec, since that is what says that the machine is on
 /// OpenStack.
-fn to_machine_spec(
+pub(in crate::conversion) fn to_machine_spec(
     mut spec: hub::OpenStackMachineSpec,
     at: &Location<'_>,
 ) -> openshift::MachineSpec {

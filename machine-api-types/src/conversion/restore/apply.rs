@@ -44,7 +44,7 @@ impl Restorer {
                 && current_fingerprint(&entry, &path, object).as_ref() == Some(&entry.fingerprint)
             {
                 restorable.push((path, entry));
-            } else if entry.leading_keys().first() == Some(&"spec") {
+            } else if let ["spec", ..] | ["infrastructure", "spec", ..] = entry.leading_keys()[..] {
                 stale.push(entry);
             }
         }
@@ -166,7 +166,8 @@ fn remove_first_ports(spec: &mut Map<String, Value>, count: usize) {
     }
 }
 
-fn get<'a>(mut value: &'a Value, path: &[PathStep]) -> Option<&'a Value> {
+/// Returns the value at `path`.
+pub(in crate::conversion) fn get<'a>(mut value: &'a Value, path: &[PathStep]) -> Option<&'a Value> {
     for step in path {
         value = match step {
             PathStep::Index(index) => value.get(index)?,

@@ -76,6 +76,11 @@ impl From<Duplicate> for (usize, usize) {
 }
 
 impl Entry {
+    /// Returns the value to restore, or `None` if the entry removes a key.
+    pub(in crate::conversion) fn original(&self) -> Option<&Value> {
+        self.original.as_ref()
+    }
+
     /// Returns the keys at the start of the path, up to the first list.
     pub(in crate::conversion) fn leading_keys(&self) -> Vec<&str> {
         let mut keys = Vec::new();

@@ -32,7 +32,7 @@ const DEPENDS_ON: [(&str, &str); 15] = [
 ];
 
 /// Returns the first 64 bits, in hex, of the SHA-256 of `value` as compact JSON with sorted keys.
-pub(super) fn of_value(mut value: Value) -> String {
+pub(in crate::conversion) fn of_value(mut value: Value) -> String {
     // Another crate in the program may have told serde_json to keep the order of keys.
     value.sort_all_objects();
     hex::encode(&Sha256::digest(value.to_string())[..8])

@@ -14,6 +14,7 @@ mod entry;
 mod fingerprint;
 mod save;
 
-pub(super) use apply::Restorer;
+pub(super) use apply::{Restorer, get};
 pub(super) use entry::{Entry, deserialize_keeping_null};
+pub(super) use fingerprint::of_value as fingerprint_of;
 pub(super) use save::entries_to_save;

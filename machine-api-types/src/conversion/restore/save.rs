@@ -9,12 +9,15 @@ use super::fingerprint::{self, ListIndex, NETWORKS, PORTS};
 
 /// The keys whose values are saved whole, because their parts mean nothing alone or do not keep
 /// their order across a step.
-const SAVED_WHOLE: [&str; 8] = [
+const SAVED_WHOLE: [&str; 11] = [
     "availabilityZone",
+    "blockDevices",
     "flavor",
     "image",
     "network",
     NETWORKS,
+    "preDrain",
+    "preTerminate",
     "serverGroup",
     "serverMetadata",
     "subnet",
@@ -43,7 +46,9 @@ impl Diff {
     ///
     /// Returns false if that cannot be done. The caller must then save the original whole.
     fn compare_parts(&mut self, key: &str, round_tripped: &Value, original: &Value) -> bool {
-        if SAVED_WHOLE.contains(&key) {
+        // AWS's tags come back sorted. OpenStack's, which are strings, keep their order.
+        let is_aws_tags = key == "tags" && round_tripped[0].is_object();
+        if SAVED_WHOLE.contains(&key) || is_aws_tags {
             return false;
         }
         match (round_tripped, original) {
