@@ -1,26 +1,34 @@
 //! Implements `mapictl convert`, which writes documents again, in their own version or another.
 //!
-//! `object` converts one object. The text with that change goes to standard output through
-//! `stream`, or back to its file through `in_place`.
+//! `object` converts one object. `migrate` splits one into Cluster API's two, or writes the one that
+//! `pairs` has joined those to. The text with that change goes to standard output through `stream`,
+//! or back to its file through `in_place`.
 
 mod in_place;
+mod migrate;
 mod object;
+mod pairs;
 mod stream;
 
 use std::collections::BTreeSet;
 use std::io;
+use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
-use machine_api::manifest::edit::{Edited, Editor, Section};
+use machine_api::manifest::edit::{Change, Edited, Editor, Section};
 use machine_api::manifest::{Document, Outline, ReadError, to_yaml};
-use machine_api::types::Object;
+use machine_api::migration::PairKey;
+use machine_api::types::k8s_openapi::Resource;
+use machine_api::types::{Object, cluster, machine};
 use machine_api::validation::Context;
 use serde::Serialize;
 use serde_json::Value;
 
 use self::in_place::{Draft, Replacement};
+use self::migrate::WrittenTemplates;
 use self::object::Converter;
+use self::pairs::Pairs;
 use self::stream::Stream;
 use crate::args::{Inputs, SearchArgs};
 use crate::console::{Console, ExitStatus, Format};
@@ -29,6 +37,10 @@ use crate::found::Unreadable;
 use crate::input::{io_failure, only_manages_machines, report_read_error};
 use crate::left_out::warn_of_file;
 use crate::sources;
+use crate::upstream_kind::UpstreamKind;
+
+const CLUSTER_API: &str = cluster::v1beta2::Machine::API_VERSION;
+const MACHINE_API: &str = machine::v1beta1::Machine::API_VERSION;
 
 /// Holds the arguments of `mapictl convert`.
 #[derive(Args)]
@@ -69,20 +81,35 @@ pub(crate) fn run(args: &ConvertArgs, context: &Context, console: &mut Console) 
     if args.in_place && console.format == Format::Json {
         return Err(io::Error::other("--in-place keeps each file's format; leave out --output"));
     }
-    let mut run =
-        Run { args, context, console, has_documents: false, is_foreign: false, is_patch: false };
-    let mut stream = Stream::new();
-    let mut replacements = Vec::new();
     let mut search = args.search.with_templates();
     search.finds_templates = args.to.is_some();
-    for opened in sources::open_each(&args.inputs.paths, &search) {
-        let (source, input) = match opened {
+    let sources = sources::list(&args.inputs.paths, &search, &mut || {});
+    let joins_pairs = args.to.as_deref() == Some(MACHINE_API);
+    let mut run = Run {
+        args,
+        context,
+        console,
+        pairs: if joins_pairs { Pairs::find(&sources, context) } else { Pairs::default() },
+        templates: WrittenTemplates::default(),
+        has_documents: false,
+        file: 0,
+        folder: PathBuf::new(),
+        is_foreign: false,
+        is_patch: false,
+    };
+    let mut stream = Stream::new();
+    let mut replacements = Vec::new();
+    for (file, source) in sources.into_iter().enumerate() {
+        let opened = source.and_then(|source| Ok((run.pairs.open(file, &source)?, source)));
+        let (input, source) = match opened {
             Ok(opened) => opened,
             Err(error) => {
                 error.report(run.console);
                 continue;
             }
         };
+        run.file = file;
+        run.folder = source.listed.path.parent().map(PathBuf::from).unwrap_or_default();
         run.is_patch = source.patch.is_some();
         if source.is_template {
             let why =
@@ -109,7 +136,12 @@ struct Run<'a> {
     args: &'a ConvertArgs,
     context: &'a Context,
     console: &'a mut Console,
+    pairs: Pairs,
+    templates: WrittenTemplates,
     has_documents: bool,
+    /// The position of the current file among the inputs, and its folder.
+    file: usize,
+    folder: PathBuf,
     /// Whether the current section was found in a folder, and is not meant as one of our kinds.
     is_foreign: bool,
     /// Whether a kustomization lists the current file as a patch.
@@ -129,7 +161,9 @@ impl Run<'_> {
                 || section.documents().iter().any(Result::is_err)
             {
                 self.print_objects(&section, stream)?;
-            } else if let Some(edited) = self.edit(section) {
+            } else if let Some(edited) = self.edit(section)
+                && !(edited.is_changed() && edited.as_str().is_empty())
+            {
                 stream.print(edited.as_str(), self.console)?;
             }
         }
@@ -143,24 +177,30 @@ impl Run<'_> {
                 Ok(document) => self.converted_data(document),
                 Err(error) => Err(error.clone()),
             };
-            match data {
-                Ok(data) if self.console.format == Format::Json => {
-                    self.console.print_json_line(&data)?;
+            let data = data.unwrap_or_else(|error| {
+                self.report(&error);
+                Vec::new()
+            });
+            for object in data {
+                if self.console.format == Format::Json {
+                    self.console.print_json_line(&object)?;
+                } else {
+                    stream.print(&to_yaml(&object).map_err(io::Error::other)?, self.console)?;
                 }
-                Ok(data) => {
-                    stream.print(&to_yaml(&data).map_err(io::Error::other)?, self.console)?
-                }
-                Err(error) => self.report(&error),
             }
         }
         Ok(())
     }
 
-    fn converted_data(&mut self, document: &Document) -> Result<Data, ReadError> {
-        match self.convert(document)? {
-            Some(object) => Ok(Data::Typed(Box::new(object))),
-            None => document.try_to_json().map(Data::Untyped),
-        }
+    /// Returns the data of each object that takes the place of `document`.
+    fn converted_data(&mut self, document: &Document) -> Result<Vec<Data>, ReadError> {
+        let objects = match self.convert(document)? {
+            Change::Replace(object) | Change::Merge(object, _) => vec![object],
+            Change::Split(first, second) => vec![first, second],
+            Change::Remove => Vec::new(),
+            _ => return Ok(vec![Data::Untyped(document.try_to_json()?)]),
+        };
+        Ok(objects.into_iter().map(|object| Data::Typed(Box::new(object))).collect())
     }
 
     /// Writes a file's new text beside it, and returns that unless nothing in the file changes.
@@ -190,27 +230,43 @@ impl Run<'_> {
     /// Returns the text of `section`, with its objects converted.
     fn edit(&mut self, section: Section) -> Option<Edited> {
         let may_change = self.args.to.is_some() || self.args.defaults;
-        let edited = section.edit(|document| match self.convert(document) {
-            Ok(object) if may_change => object,
-            Ok(_) => None,
+        let edited = section.apply(|document| match self.convert(document) {
+            Ok(change) if may_change => change,
+            Ok(_) => Change::Keep,
             Err(error) => {
                 self.report(&error);
-                None
+                Change::Keep
             }
         });
         edited.map_err(|error| self.console.error(ExitStatus::Failure, error)).ok()
     }
 
-    fn convert(&mut self, document: &Document) -> Result<Option<Object>, ReadError> {
+    fn convert(&mut self, document: &Document) -> Result<Change<Object>, ReadError> {
         self.has_documents = true;
         let Self { args, context, console, .. } = self;
         let mut converter = Converter { args, context, document, console };
         if self.is_patch {
             converter.leave_patch();
-            return Ok(None);
+            return Ok(Change::Keep);
         }
-        let object = if only_manages_machines(document) { None } else { document.object()? };
-        Ok(converter.apply(object))
+        if let Some(outcome) = self.pairs.take(self.file, document) {
+            return Ok(converter.join(outcome));
+        }
+
+        // Cluster API's own kinds are converted only as a half of a pair.
+        let is_upstream = UpstreamKind::is_document(document);
+        let is_passed_over = is_upstream || only_manages_machines(document);
+        let object = if is_passed_over { None } else { document.object()? };
+        Ok(match (args.to.as_deref(), object) {
+            (Some(CLUSTER_API), Some(object @ (Object::Machine(_) | Object::MachineSet(_)))) => {
+                converter.split(object, &mut self.templates, &self.folder)
+            }
+            (Some(CLUSTER_API), Some(half)) if PairKey::of_infrastructure(&half).is_some() => {
+                Change::Keep
+            }
+            (Some(MACHINE_API), None) if is_upstream => converter.leave_lone_half()?,
+            (_, object) => converter.apply(object).map_or(Change::Keep, Change::Replace),
+        })
     }
 
     fn report(&mut self, error: &ReadError) {
@@ -233,7 +289,8 @@ impl Run<'_> {
 }
 
 fn is_foreign(section: &Section) -> bool {
-    Unreadable::of(Some(Outline::of(section.text()))) == Unreadable::Foreign
+    let outline = Outline::of(section.text());
+    UpstreamKind::is_outline(&outline) || Unreadable::of(Some(outline)) == Unreadable::Foreign
 }
 
 /// Holds the data of a document. A typed object writes its keys in the order of its fields.

@@ -1,5 +1,6 @@
 //! Converts and defaults the object of one document, and warns of what that does to it.
 
+use machine_api::conversion::Warning;
 use machine_api::manifest::Document;
 use machine_api::manifest::edit::{convert_template, stale_references};
 use machine_api::types::{FieldPath, Object};
@@ -106,12 +107,17 @@ impl Converter<'_> {
                 return object;
             }
         };
-        for diagnostic in Diagnostic::from_conversion(&converted.warnings, self.document) {
-            self.console.fail_if_strict();
-            self.console.note_diagnostic(&diagnostic, &display_name_of(self.document));
-        }
+        self.report_warnings(&converted.warnings, self.document);
         self.warn_if_made_invalid(object, &converted.object);
         converted.object
+    }
+
+    /// Reports the warnings of a conversion, whose fields are in `document`.
+    pub(super) fn report_warnings(&mut self, warnings: &[Warning], document: &Document) {
+        for diagnostic in Diagnostic::from_conversion(warnings, document) {
+            self.console.fail_if_strict();
+            self.console.note_diagnostic(&diagnostic, &display_name_of(document));
+        }
     }
 
     /// Warns of the errors in `converted`, if `original` had none.
@@ -126,7 +132,7 @@ impl Converter<'_> {
         }
     }
 
-    fn warn(&mut self, message: &str) {
+    pub(super) fn warn(&mut self, message: &str) {
         let at = self.document.locate_without_excerpt(&FieldPath::default());
         self.console.warning(format!("{at}: {}: {message}", display_name_of(self.document)));
     }
@@ -140,6 +146,6 @@ fn is_other_version_in_group(document: &Document, to: &str) -> bool {
     from_group == to_group && from_version != to_version
 }
 
-fn has_spec_without_kind(object: &Object) -> bool {
+pub(super) fn has_spec_without_kind(object: &Object) -> bool {
     object.provider_spec().is_some_and(|spec| spec.kind().is_none() && spec.platform().is_none())
 }
