@@ -49,6 +49,9 @@ mod validation {}
 #[doc = include_str!("../../docs/conversion.md")]
 mod conversion {}
 
+#[doc = include_str!("../../docs/migration.md")]
+mod migration {}
+
 #[doc = include_str!("../../docs/openstack-types.md")]
 mod openstack_types {}
 

@@ -35,6 +35,7 @@
 //! ```
 
 use machine_api_types::Object;
+use machine_api_types::config::v1::PlatformLoadBalancerType;
 use machine_api_types::conversion::{Converted, Warning};
 use machine_api_types::internal::cluster_api::{self, Cluster};
 #[doc(inline)]
@@ -90,10 +91,14 @@ pub fn to_machine_api<'a>(
 }
 
 fn cluster_of(context: &Context) -> Cluster<'_> {
+    let facts = context.facts();
+    let has_addresses = !facts.api_addresses.is_empty() || !facts.ingress_addresses.is_empty();
+    let is_user_managed = facts.load_balancer_type == Some(PlatformLoadBalancerType::UserManaged);
     Cluster {
         name: context.cluster_id.as_deref().filter(|name| !name.is_empty()),
         region: context.region.as_deref(),
-        ip_family: context.facts().ip_family.as_ref(),
+        ip_family: facts.ip_family.as_ref(),
+        has_virtual_addresses: has_addresses && !is_user_managed,
     }
 }
 

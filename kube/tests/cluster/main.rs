@@ -7,6 +7,7 @@ mod cluster_api;
 mod controllers;
 mod durations;
 mod embedding;
+mod migration;
 mod reconciler;
 mod suites;
 

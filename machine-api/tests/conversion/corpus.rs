@@ -38,7 +38,8 @@ const MANIFEST_EXCEPTIONS: &[Exception] = &[
 ];
 
 /// The runs of OpenShift's converter that are not replayed, by their platforms.
-const RUN_EXCEPTIONS: &[Exception] = &[Exception { prefix: "AWS", reason: UNSUPPORTED_KIND }];
+const RUN_EXCEPTIONS: &[Exception] =
+    &[Exception { prefix: "AWS", reason: "AWS converts only to a pair, as `migration` tests" }];
 
 /// Our kinds that are not compared with a CRD of Cluster API's.
 const KIND_EXCEPTIONS: &[Exception] = &[
@@ -76,7 +77,7 @@ fn manifest_names() -> Vec<String> {
     names
 }
 
-fn json_lines(path: &str) -> Vec<Value> {
+pub(crate) fn json_lines(path: &str) -> Vec<Value> {
     let text = fs::read_to_string(shared(path)).unwrap();
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }

@@ -64,7 +64,7 @@ pub(crate) fn spec(version: &str) -> BoxedStrategy<Value> {
     record(OpenstackProviderSpec::FIELDS).prop_map(named).boxed()
 }
 
-fn record(fields: &'static [Field]) -> BoxedStrategy<Value> {
+pub(crate) fn record(fields: &'static [Field]) -> BoxedStrategy<Value> {
     let entries = fields.iter().map(|field| {
         let chance = if matches!(field.name, "spec" | "template" | "ports") { 0.95 } else { 0.45 };
         (Just(field.name), proptest::option::weighted(chance, values_of(&field.shape)))

@@ -1,4 +1,4 @@
-//! Conversion between the versions of OpenStack machines.
+//! Conversion between the versions of OpenStack machines, and to Cluster API's pairs.
 
 #![cfg(test)]
 
@@ -7,6 +7,7 @@ mod corpus;
 #[cfg(feature = "edit")]
 mod editing;
 mod generate;
+mod migration;
 mod properties;
 mod steps;
 

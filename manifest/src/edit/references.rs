@@ -3,8 +3,10 @@
 use std::fmt;
 
 use machine_api_support::text::quote;
+use machine_api_types::cluster::v1beta2::Machine;
 use machine_api_types::conversion::convert_to;
 use machine_api_types::internal::Cursor;
+use machine_api_types::k8s_openapi::Resource;
 use machine_api_types::{FieldPath, Kind, Object};
 use serde_json::json;
 
@@ -142,6 +144,9 @@ fn converted_type(version: &str, kind: &str, to: &str) -> Option<(&'static str, 
         return Object::TYPES.iter().copied().find(|&known| known == (to, kind));
     }
     let empty = Object::decode_as(version, kind, &json!({})).ok()??;
+    if to == Machine::API_VERSION && matches!(empty, Object::Machine(_) | Object::MachineSet(_)) {
+        return Some((Machine::API_VERSION, empty.kind()));
+    }
     let converted = convert_to(empty, to).ok()?.object;
     Some((converted.api_version(), converted.kind()))
 }

@@ -74,7 +74,7 @@ spec:
           value: node # Not the image.
 ";
 
-fn folder(files: &[(&str, &str)]) -> TempDir {
+pub(crate) fn folder(files: &[(&str, &str)]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in files {
         fs::write(folder.path().join(name), text).unwrap();
@@ -82,13 +82,13 @@ fn folder(files: &[(&str, &str)]) -> TempDir {
     folder
 }
 
-fn convert_in(folder: &TempDir, arguments: &[&str]) -> Output {
+pub(crate) fn convert_in(folder: &TempDir, arguments: &[&str]) -> Output {
     let arguments = [&["convert"], arguments].concat();
     finish(command("http://127.0.0.1:9", &arguments).current_dir(folder), "")
 }
 
 /// Returns the text of each file in `folder`, hidden ones too, in the order of their names.
-fn contents(folder: &TempDir) -> Vec<String> {
+pub(crate) fn contents(folder: &TempDir) -> Vec<String> {
     let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
     paths.sort();
     paths.iter().map(|path| fs::read_to_string(path).unwrap()).collect()

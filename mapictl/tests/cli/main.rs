@@ -20,6 +20,7 @@ mod infrastructure;
 mod inputs;
 mod kube;
 mod left_out;
+mod migrate;
 mod offline;
 mod openstack;
 #[cfg(feature = "openstack")]

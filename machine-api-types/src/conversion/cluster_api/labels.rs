@@ -6,9 +6,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use crate::infrastructure::CLUSTER_NAME_LABEL;
-use crate::machine::v1beta1::labels::{
-    CLUSTER_ID, INSTANCE_TYPE, MACHINE_SET, REGION, ROLE, TYPE, ZONE,
-};
+use crate::machine::v1beta1::labels::{CLUSTER_ID, INSTANCE_TYPE, REGION, ROLE, TYPE, ZONE};
 use crate::meta::v1::{LabelSelector, LabelSelectorRequirement};
 use crate::wire::Rest;
 
@@ -125,9 +123,7 @@ fn role_in(labels: &Entries) -> Option<&str> {
 /// Returns those labels or annotations of a Cluster API Machine that are meant for its Node too.
 pub(super) fn for_node(entries: &Entries) -> Entries {
     let mut entries = entries.clone();
-    entries.retain(|key, _| {
-        !is_cluster_api_key(key) && ![CLUSTER_ID, MACHINE_SET, ROLE, TYPE].contains(&key.as_str())
-    });
+    entries.retain(|key, _| !is_cluster_api_key(key));
     entries
 }
 

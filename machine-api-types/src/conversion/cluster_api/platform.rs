@@ -7,13 +7,14 @@ use super::split::Target;
 use crate::conversion::openstack::fields::{NO_SUCH_FIELD, unless_empty};
 use crate::conversion::openstack::openshift_objects;
 use crate::conversion::trace::Location;
-use crate::conversion::{aws, families};
+use crate::conversion::{WarningKind, aws, families};
 use crate::core::v1::{LocalObjectReference, SecretReference};
 use crate::infrastructure::v1beta2::aws::{AwsMachineSpec, AwsMachineTemplateSpec, Template};
 use crate::infrastructure::v1beta2::openstack::TemplateSpec;
 use crate::infrastructure::v1beta2::{
     AwsMachine, AwsMachineTemplate, OpenStackMachine, OpenStackMachineTemplate,
 };
+use crate::machine::v1alpha1::openstack::OpenstackProviderSpec;
 use crate::machine::v1beta1::{MachineSpec, ProviderSpecValue};
 use crate::meta::v1::ObjectMeta;
 use crate::{Object, Platform, infrastructure};
@@ -56,7 +57,7 @@ pub(super) fn split(
     let object = match target.platform {
         Platform::Aws => split_aws(value, &mut server, form, target, at),
         Platform::OpenStack => {
-            let hub = split_openstack(value, &mut server, namespace, form, at);
+            let hub = split_openstack(value, &mut server, namespace, form, target, at);
             down_to(hub, target.version, root)?
         }
         _ => return None,
@@ -101,6 +102,7 @@ fn split_openstack(
     server: &mut Server,
     namespace: &Option<String>,
     form: Form,
+    target: &Target<'_>,
     at: &Location<'_>,
 ) -> Object {
     let mut spec = match value {
@@ -114,10 +116,14 @@ fn split_openstack(
 
     // A manifest without a namespace is meant for the one that Machine API watches.
     let namespace = Some(non_empty(namespace).unwrap_or(super::MACHINE_API_NAMESPACE).to_owned());
+    let provider_spec_at = at.field("providerSpec");
+    let value_at = provider_spec_at.field("value");
+    warn_of_bare_volumes(&spec, &value_at);
+    if target.cluster.has_virtual_addresses {
+        warn_of_virtual_addresses(&spec, &value_at);
+    }
     if secret_namespace != namespace {
         let reason = "the Secret must be in the machine's namespace";
-        let provider_spec_at = at.field("providerSpec");
-        let value_at = provider_spec_at.field("value");
         value_at.field("userDataSecret").drop_field("namespace", secret_namespace, reason);
     }
     let machine_spec = MachineSpec::default().with_provider_spec(spec);
@@ -129,6 +135,36 @@ fn split_openstack(
         Form::Template(metadata) => {
             let spec = Some(TemplateSpec::new(spec));
             OpenStackMachineTemplate { metadata, spec, ..Default::default() }.into()
+        }
+    }
+}
+
+/// Warns of each volume without settings, which stops OpenShift from syncing the two APIs.
+fn warn_of_bare_volumes(spec: &OpenstackProviderSpec, at: &Location<'_>) {
+    let devices_at = at.field("additionalBlockDevices");
+    for (index, device) in spec.additional_block_devices.iter().flatten().enumerate() {
+        if let Some(storage) = &device.storage
+            && non_empty(&storage.type_) == Some("Volume")
+            && storage.volume.is_none()
+        {
+            let device_at = devices_at.index(index);
+            device_at.field("storage").field("volume").warn(WarningKind::Changed, |target| {
+                format!("is not set, which OpenShift's own move to {target} refuses; set it")
+            });
+        }
+    }
+}
+
+/// Warns of each network on which OpenShift lets a machine hold the cluster's virtual addresses.
+fn warn_of_virtual_addresses(spec: &OpenstackProviderSpec, at: &Location<'_>) {
+    for (index, network) in spec.networks.iter().flatten().enumerate() {
+        if network.no_allowed_address_pairs != Some(true) && network.port_security != Some(false) {
+            at.field("networks").index(index).warn(WarningKind::Changed, |target| {
+                format!(
+                    "no longer lets the machine hold the API and ingress addresses in {target}; \
+                     if it must, list them under the port's `allowedAddressPairs`"
+                )
+            });
         }
     }
 }

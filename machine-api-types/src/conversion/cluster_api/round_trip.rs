@@ -5,7 +5,7 @@
 
 use k8s_openapi::Resource;
 use machine_api_support::text::non_empty;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::error::MigrateError;
 use super::labels::NODE_ROLE_PREFIX;
@@ -64,6 +64,7 @@ pub fn to_cluster_api(
     let version = version.unwrap_or(platform::usual_version(platform));
     let target = Target { cluster, platform, version };
     let mut pair = run_split(&original, &target, root).ok_or_else(unsupported)?;
+    entries.retain(|entry| !restores_removed_provider_id(entry, &original));
     restore(entries, &mut pair, CLUSTER_API, root);
     set_infrastructure_name(name, &mut pair);
     Restorer::default().restore(name_entry.into_iter().collect(), &mut pair);
@@ -137,9 +138,9 @@ pub fn to_machine_api<'a>(
         version: infrastructure.api_version(),
     };
     let round_tripped = run_split(&joined, &target, &Trace::disabled().root());
-    let mut round_tripped = round_tripped.ok_or_else(unsupported)?;
-    as_before_restoring(&mut round_tripped, &original, name, key.platform);
-    saved.insert(CLUSTER_API.to_owned(), entries_to_save(&round_tripped, &original));
+    let round_tripped = round_tripped.ok_or_else(unsupported)?;
+    let entries = entries_of_pair(&round_tripped, &original, name, key.platform);
+    saved.insert(CLUSTER_API.to_owned(), entries);
     annotation::write(saved, &mut joined, root);
 
     let [of_owner, of_infrastructure] = traces.map(Trace::into_warnings);
@@ -205,26 +206,38 @@ fn set_infrastructure_name(owner_name: &str, pair: &mut Value) {
 /// Makes the pair's `infrastructureRef` name its other half.
 fn link(pair: &mut Value) {
     let name = pair[INFRASTRUCTURE]["metadata"]["name"].clone();
-    if let Some(place) = reference_name(pair) {
+    let spec = machine_spec_pointer(pair);
+    if let Some(place) = pair.pointer_mut(&format!("{spec}/infrastructureRef/name")) {
         *place = name;
     }
 }
 
-fn reference_name(pair: &mut Value) -> Option<&mut Value> {
-    let spec = if pair["kind"] == Machine::KIND { "/spec" } else { "/spec/template/spec" };
-    pair.pointer_mut(&format!("{spec}/infrastructureRef/name"))
-}
-
-/// Gives a round-tripped pair the version and the name that [`to_cluster_api`] starts from, so that
-/// the original's are saved if they differ. The reference needs no entry, since it follows the name.
-fn as_before_restoring(pair: &mut Value, original: &Value, owner_name: &str, platform: Platform) {
+/// Returns the entries that turn a round-tripped pair into the `original`.
+///
+/// The infrastructure half's version and name are compared apart from all else, since that is how
+/// [`to_cluster_api`] restores them. The reference needs no entry, since it follows the name.
+fn entries_of_pair(
+    round_tripped: &Value,
+    original: &Value,
+    owner_name: &str,
+    platform: Platform,
+) -> Vec<Entry> {
+    let identity = |version: &Value, name: &Value| {
+        let half = json!({"apiVersion": version, "metadata": {"name": name}});
+        json!({INFRASTRUCTURE: half})
+    };
     let half = &original[INFRASTRUCTURE];
-    pair[INFRASTRUCTURE]["apiVersion"] = platform::usual_version(platform).into();
-    pair[INFRASTRUCTURE]["metadata"]["name"] =
-        infrastructure_name::for_object(owner_name, half).into();
-    if let Some(place) = reference_name(pair) {
-        *place = half["metadata"]["name"].clone();
-    }
+    let usual_name = infrastructure_name::for_object(owner_name, half);
+    let mut entries = entries_to_save(
+        &identity(&platform::usual_version(platform).into(), &usual_name.into()),
+        &identity(&half["apiVersion"], &half["metadata"]["name"]),
+    );
+
+    let mut renamed = original.clone();
+    renamed[INFRASTRUCTURE]["metadata"]["name"] = owner_name.into();
+    link(&mut renamed);
+    entries.extend(entries_to_save(round_tripped, &renamed));
+    entries
 }
 
 /// Restores `entries` into `object`, and warns of each value that is discarded.
@@ -268,6 +281,21 @@ fn restores_removed_role(entry: &Entry, pair: &Value) -> bool {
     let is_label = parents.last().is_some_and(|key| ["labels", "matchLabels"].contains(key));
     let lacks_role = |labels: &Value| labels.get(format!("{NODE_ROLE_PREFIX}{role}")).is_none();
     is_label && !role.is_empty() && labels.is_some_and(lacks_role)
+}
+
+/// Returns whether `entry` restores a provider ID to a pair whose `source` no longer has one.
+///
+/// The entry's fingerprint cannot tell, since `split` does not copy the ID to every place.
+fn restores_removed_provider_id(entry: &Entry, source: &Value) -> bool {
+    let spec = source.pointer(machine_spec_pointer(source));
+    matches!(entry.leading_keys()[..], [.., "spec", "providerID"])
+        && entry.original().and_then(Value::as_str).is_some_and(|id| !id.is_empty())
+        && spec.is_none_or(|spec| is_unset_in_go(&spec["providerID"]))
+}
+
+/// Returns the JSON pointer to the spec of a Machine, or to that of a MachineSet's machines.
+fn machine_spec_pointer(object: &Value) -> &'static str {
+    if object["kind"] == Machine::KIND { "/spec" } else { "/spec/template/spec" }
 }
 
 /// Returns what an OpenStackMachine or a template saved of its provider spec when it was converted

@@ -31,6 +31,8 @@ pub struct Cluster<'a> {
     pub region: Option<&'a str>,
     /// On AWS, the IP versions of the cluster's network.
     pub ip_family: Option<&'a IpFamily>,
+    /// On OpenStack, whether the nodes are known to hold the addresses of the API or of ingress.
+    pub has_virtual_addresses: bool,
 }
 
 /// Says what pair to make.
@@ -287,9 +289,8 @@ impl MachineParts {
         } = spec;
         let node_at = at.field("metadata");
         let (labels, annotations) = labels_and_annotations(of_node, &node_at);
-        let is_fixed = |key: &str| key == CLUSTER_NAME_LABEL || selected.contains(key);
+        let is_fixed = |key: &str| selected.contains(key);
         add_for_node(&mut metadata.labels, labels, is_fixed, &node_at.field("labels"));
-        let annotations = Some(annotations::to_cluster_api(annotations));
         let annotations_at = node_at.field("annotations");
         add_for_node(&mut metadata.annotations, annotations, |_| false, &annotations_at);
         at.convert_field("lifecycleHooks", lifecycle_hooks, |hooks, at| {
@@ -350,6 +351,10 @@ fn add_for_node(
     at: &Location<'_>,
 ) {
     for (key, value) in of_node.unwrap_or_default() {
+        if labels::is_cluster_api_key(&key) || annotations::is_record(&key) {
+            at.key(&key).warn_dropped("it would apply to the Machine, and not to its Node");
+            continue;
+        }
         if of_machine.get(&key).is_some_and(|own| *own != value) {
             if is_fixed(&key) {
                 at.key(&key).warn_dropped("the Machine is selected by another value of this key");
