@@ -98,8 +98,9 @@ pub(super) fn merge(
         text.push('\n');
     }
     text += &format!("{margin}merged:\n");
-    let other_text = " ".repeat(other_extent.column) + &other_source[other_extent.range];
-    for line in other_text.lines() {
+    let other_margin = " ".repeat(other_extent.column);
+    for line in other_source[other_extent.range].lines() {
+        let line = line.strip_prefix(&other_margin).unwrap_or(line);
         if !line.is_empty() {
             text.extend([margin.as_str(), "  ", line]);
         }

@@ -5,25 +5,23 @@
 
 use k8s_openapi::Resource;
 use machine_api_support::text::non_empty;
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::entries::{
+    INFRASTRUCTURE, check_provider_id, entries_of_lone_half, entries_of_pair, guard_provider_id,
+    link, restore, restores_removed_role, take_entry,
+};
 use super::error::MigrateError;
-use super::labels::NODE_ROLE_PREFIX;
 use super::pair::{Pair, PairKey};
 use super::split::{self, Cluster, Target};
-use super::{
-    CLUSTER_API, CLUSTER_API_NAMESPACE, MACHINE_API_NAMESPACE, infrastructure_name, join, platform,
-};
+use super::{CLUSTER_API, infrastructure_name, join, platform};
 use crate::conversion::chain::OPENSHIFT;
-use crate::conversion::restore::{self, Entry, Restorer, entries_to_save};
-use crate::conversion::trace::{Location, Trace, is_unset_in_go};
+use crate::conversion::restore::{self, Restorer, entries_to_save};
+use crate::conversion::trace::{Location, Trace};
 use crate::conversion::{Converted, Warning, WarningKind, annotation, expansion, unread};
-use crate::machine::v1beta1::labels::{ROLE, TYPE};
 use crate::machine::v1beta1::{Machine, ProviderSpecValue};
 use crate::wire::to_json;
 use crate::{FieldPath, Object, Platform, cluster};
-
-const INFRASTRUCTURE: &str = "infrastructure";
 
 /// Converts an OpenShift Machine or MachineSet to a pair.
 ///
@@ -64,7 +62,7 @@ pub fn to_cluster_api(
     let version = version.unwrap_or(platform::usual_version(platform));
     let target = Target { cluster, platform, version };
     let mut pair = run_split(&original, &target, root).ok_or_else(unsupported)?;
-    entries.retain(|entry| !restores_removed_provider_id(entry, &original));
+    check_provider_id(&mut entries, &original);
     restore(entries, &mut pair, CLUSTER_API, root);
     set_infrastructure_name(name, &mut pair);
     Restorer::default().restore(name_entry.into_iter().collect(), &mut pair);
@@ -77,6 +75,7 @@ pub fn to_cluster_api(
     annotation::write(saved, &mut pair, root);
     let object = decode_pair(&pair).ok_or_else(unsupported)?;
     let mut warnings = trace.into_warnings();
+    warnings.retain(|warning| !drops_null(warning, &original));
     if replicas_placeholder(&original).is_some() {
         warnings.retain(|warning| warning.field != FieldPath::from_iter(["spec", "replicas"]));
     }
@@ -139,7 +138,8 @@ pub fn to_machine_api<'a>(
     };
     let round_tripped = run_split(&joined, &target, &Trace::disabled().root());
     let round_tripped = round_tripped.ok_or_else(unsupported)?;
-    let entries = entries_of_pair(&round_tripped, &original, name, key.platform);
+    let mut entries = entries_of_pair(&round_tripped, &original, name, key.platform);
+    guard_provider_id(&mut entries, &joined);
     saved.insert(CLUSTER_API.to_owned(), entries);
     annotation::write(saved, &mut joined, root);
 
@@ -190,127 +190,11 @@ fn decode_pair(pair: &Value) -> Option<Pair> {
     Some(Pair { owner: Object::from_json(&owner)?, infrastructure })
 }
 
-fn take_entry(entries: &mut Vec<Entry>, keys: &[&str]) -> Option<Entry> {
-    let position = entries.iter().position(|entry| entry.leading_keys() == keys)?;
-    let entry = entries.remove(position);
-    if entry.original()?.is_string() { Some(entry) } else { None }
-}
-
 fn set_infrastructure_name(owner_name: &str, pair: &mut Value) {
     let name = infrastructure_name::for_object(owner_name, &pair[INFRASTRUCTURE]);
     if let Some(place) = pair.pointer_mut("/infrastructure/metadata/name") {
         *place = name.into();
     }
-}
-
-/// Makes the pair's `infrastructureRef` name its other half.
-fn link(pair: &mut Value) {
-    let name = pair[INFRASTRUCTURE]["metadata"]["name"].clone();
-    let spec = machine_spec_pointer(pair);
-    if let Some(place) = pair.pointer_mut(&format!("{spec}/infrastructureRef/name")) {
-        *place = name;
-    }
-}
-
-/// Returns the entries that turn a round-tripped pair into the `original`.
-///
-/// The infrastructure half's version and name are compared apart from all else, since that is how
-/// [`to_cluster_api`] restores them. The reference needs no entry, since it follows the name.
-fn entries_of_pair(
-    round_tripped: &Value,
-    original: &Value,
-    owner_name: &str,
-    platform: Platform,
-) -> Vec<Entry> {
-    let identity = |version: &Value, name: &Value| {
-        let half = json!({"apiVersion": version, "metadata": {"name": name}});
-        json!({INFRASTRUCTURE: half})
-    };
-    let half = &original[INFRASTRUCTURE];
-    let usual_name = infrastructure_name::for_object(owner_name, half);
-    let mut entries = entries_to_save(
-        &identity(&platform::usual_version(platform).into(), &usual_name.into()),
-        &identity(&half["apiVersion"], &half["metadata"]["name"]),
-    );
-
-    let mut renamed = original.clone();
-    renamed[INFRASTRUCTURE]["metadata"]["name"] = owner_name.into();
-    link(&mut renamed);
-    entries.extend(entries_to_save(round_tripped, &renamed));
-    entries
-}
-
-/// Restores `entries` into `object`, and warns of each value that is discarded.
-fn restore(mut entries: Vec<Entry>, object: &mut Value, version: &str, root: &Location<'_>) {
-    entries.retain(may_restore);
-    for stale in Restorer::default().restore(entries, object) {
-        // Many entries only take a default out again, and nothing is lost with those.
-        if stale.original().is_some_and(|value| !is_unset_in_go(value)) {
-            annotation::warn_of_stale(&stale, version, root);
-        }
-    }
-}
-
-/// Returns whether `entry` may be restored.
-///
-/// Anyone can edit an annotation, so no entry may change which object this is. A namespace is
-/// restored only if it is one that the step replaces.
-fn may_restore(entry: &Entry) -> bool {
-    let keys = entry.leading_keys();
-    match keys.strip_prefix(&[INFRASTRUCTURE]).unwrap_or(&keys) {
-        [] | ["apiVersion" | "kind", ..] | ["metadata"] | ["metadata", "name", ..] => false,
-        ["metadata", "namespace", ..] => {
-            let namespace = entry.original().and_then(Value::as_str).unwrap_or_default();
-            ["", MACHINE_API_NAMESPACE, CLUSTER_API_NAMESPACE].contains(&namespace)
-        }
-        _ => true,
-    }
-}
-
-/// Returns whether `entry` restores a role whose `node-role` label the pair no longer has.
-///
-/// The entry's fingerprint cannot tell, since `join` shows only one of a machine's roles there.
-fn restores_removed_role(entry: &Entry, pair: &Value) -> bool {
-    let keys = entry.leading_keys();
-    let (Some((&(ROLE | TYPE), parents)), Some(Value::String(role))) =
-        (keys.split_last(), entry.original())
-    else {
-        return false;
-    };
-    let labels = parents.iter().try_fold(pair, |value, key| value.get(key));
-    let is_label = parents.last().is_some_and(|key| ["labels", "matchLabels"].contains(key));
-    let lacks_role = |labels: &Value| labels.get(format!("{NODE_ROLE_PREFIX}{role}")).is_none();
-    is_label && !role.is_empty() && labels.is_some_and(lacks_role)
-}
-
-/// Returns whether `entry` restores a provider ID to a pair whose `source` no longer has one.
-///
-/// The entry's fingerprint cannot tell, since `split` does not copy the ID to every place.
-fn restores_removed_provider_id(entry: &Entry, source: &Value) -> bool {
-    let spec = source.pointer(machine_spec_pointer(source));
-    matches!(entry.leading_keys()[..], [.., "spec", "providerID"])
-        && entry.original().and_then(Value::as_str).is_some_and(|id| !id.is_empty())
-        && spec.is_none_or(|spec| is_unset_in_go(&spec["providerID"]))
-}
-
-/// Returns the JSON pointer to the spec of a Machine, or to that of a MachineSet's machines.
-fn machine_spec_pointer(object: &Value) -> &'static str {
-    if object["kind"] == Machine::KIND { "/spec" } else { "/spec/template/spec" }
-}
-
-/// Returns what an OpenStackMachine or a template saved of its provider spec when it was converted
-/// from OpenShift on its own. The rest is now for its Machine or MachineSet to say.
-fn entries_of_lone_half(infrastructure: &Object, root: &Location<'_>) -> Vec<Entry> {
-    let mut saved = annotation::take(&mut to_json(infrastructure), root);
-    let mut entries = saved.remove(OPENSHIFT).unwrap_or_default();
-    entries.retain(|entry| match entry.leading_keys().as_slice() {
-        ["spec", "providerSpec", "value", key, ..]
-        | ["spec", "template", "spec", "providerSpec", "value", key, ..] => {
-            !["availabilityZone", "userDataSecret"].contains(key)
-        }
-        _ => false,
-    });
-    entries
 }
 
 /// Leaves out each warning of a dropped field that the round trip gives the same value again.
@@ -324,7 +208,14 @@ fn real_losses(
             [original, round_tripped].map(|object| restore::get(object, warning.field.steps()));
         warning.kind != WarningKind::Dropped || before.is_none() || before != after
     });
+    warnings.retain(|warning| !drops_null(warning, original));
     warnings
+}
+
+/// Returns whether all that is dropped is a `null`, such as the `creationTimestamp` that Go writes.
+fn drops_null(warning: &Warning, source: &Value) -> bool {
+    let value = restore::get(source, warning.field.steps());
+    warning.kind == WarningKind::Dropped && value.is_some_and(Value::is_null)
 }
 
 fn check_size(object: &Object) -> Result<(), MigrateError> {

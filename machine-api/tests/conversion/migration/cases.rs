@@ -181,8 +181,9 @@ fn a_hook_with_a_domain_still_gives_a_valid_annotation() {
 }
 
 #[test]
-fn a_label_that_is_not_a_string_is_reported_and_the_others_go_on() {
-    let source = machine_with("{metadata: {labels: {generation: 2, team: a}}}");
+fn a_label_that_is_not_a_string_is_reported_and_a_null_is_not() {
+    let mut source = machine_with("{metadata: {labels: {generation: 2, team: a}}}");
+    source["spec"]["metadata"]["creationTimestamp"] = Value::Null;
     let (pair, warnings) = split(&source);
     assert_eq!(summary(&warnings), ["dropped metadata.labels[generation]"]);
     assert_eq!(pair[0]["metadata"]["labels"]["team"], "a");
