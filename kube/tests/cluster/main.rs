@@ -7,7 +7,6 @@ mod cluster_api;
 mod controllers;
 mod durations;
 mod embedding;
-mod migration;
 mod reconciler;
 mod suites;
 

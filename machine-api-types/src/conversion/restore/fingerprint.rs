@@ -13,13 +13,14 @@ pub(super) const PORTS: &str = "ports";
 /// Pairs a key with a dotted path, in the same JSON object, on which the key's meaning depends.
 ///
 /// The key's fingerprint covers both, so an edit of either keeps the key from being restored.
-const DEPENDS_ON: [(&str, &str); 15] = [
+const DEPENDS_ON: [(&str, &str); 16] = [
     ("image", "imageUUID"),
     ("image", "rootVolume.sourceUUID"),
     ("imageUUID", "image"),
     ("rootVolume", "image"),
     ("flavor", "flavorID"),
     ("flavorID", "flavor"),
+    ("dynamicHostAllocation", "hostID"),
     ("region", "cloudName"),
     ("namespace", "name"),
     ("serverGroupID", "serverGroupName"),

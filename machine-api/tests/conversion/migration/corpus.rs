@@ -10,10 +10,10 @@ use serde_json::{Value, json};
 use super::{Halves, bare, join_in, machine_spec, split_in};
 use crate::corpus::json_lines;
 
-struct Run {
+pub(super) struct Run {
     recorded: Value,
     context: Context,
-    ours: Halves,
+    pub(super) ours: Halves,
     warnings: Vec<Warning>,
 }
 
@@ -36,7 +36,7 @@ impl Run {
     }
 }
 
-fn runs() -> Vec<Run> {
+pub(super) fn runs() -> Vec<Run> {
     let mut runs = Vec::new();
     for recorded in json_lines("corpus/conversion/mapi-to-capi.jsonl") {
         let cluster: Infrastructure =

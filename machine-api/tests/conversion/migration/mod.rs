@@ -1,5 +1,6 @@
 //! Conversion between OpenShift's Machines and MachineSets and Cluster API's pairs.
 
+mod api_server;
 mod cases;
 mod corpus;
 mod properties;

@@ -293,8 +293,8 @@ proptest! {
         let (mut source, mut donor) = (join(&pair).0, donor);
         let key = edit(part(&mut source, number), part(&mut donor, number), which);
         let Some(key) = key.filter(|key| key != "providerSpec") else { return Ok(()) };
-        // Without this label, the context or the annotation names the cluster.
-        prop_assume!(key != "machine.openshift.io/cluster-api-cluster");
+        // A pair always names its cluster, and has no metadata for its Node alone.
+        prop_assume!(key != "machine.openshift.io/cluster-api-cluster" && key != "metadata");
 
         let (restored, _) = split(&source);
         prop_assert_eq!(bare(&join(&restored).0), bare(&source));
