@@ -229,7 +229,7 @@ const STRICTER_FIELDS: [&str; 5] =
     ["bootstrap", "hostID", "instanceType", "].size", "taints[0].key"];
 
 proptest! {
-    #![proptest_config(seeded(120))]
+    #![proptest_config(seeded(200))]
 
     #[test]
     fn to_cluster_api_and_back_is_the_identity(source in sources()) {

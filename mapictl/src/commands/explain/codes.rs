@@ -66,6 +66,11 @@ const OTHER_CODES: &[(&str, &str)] = &[
     ("encoding", "The file is neither UTF-8 nor UTF-16. Save it as UTF-8."),
     ("io", "Reading the input failed. The message has the system's reason."),
     (
+        "invalid-result",
+        "The object is valid, but what it becomes in Cluster API or in Machine API breaks the rule \
+         that the message gives. Change the source, or the result, before you apply it.",
+    ),
+    (
         "limit",
         "A document is too large or too deep to read, or an object has more findings than are \
          shown. Split the document, or mend the findings that are shown and run again.",
