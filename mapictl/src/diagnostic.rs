@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use machine_api::conversion::Warning;
+use machine_api::conversion::{Warning, WarningKind};
 use machine_api::manifest::edit::StaleReference;
 use machine_api::manifest::{Document, Excerpt, Location, ReadError, ReadErrorKind};
 use machine_api::types::{FieldPath, PathStep};
@@ -106,9 +106,20 @@ impl Diagnostic {
     }
 
     /// Returns the warnings of a conversion, in the order of their lines.
-    pub(crate) fn from_conversion(warnings: &[Warning], document: &Document) -> Vec<Self> {
+    ///
+    /// A misspelt key or value gets its message from `report`, on the source, which has a suggestion.
+    pub(crate) fn from_conversion(
+        warnings: &[Warning],
+        report: &Report,
+        document: &Document,
+    ) -> Vec<Self> {
         let mut shown = Vec::new();
         for warning in warnings.iter().take(MAX_FINDINGS) {
+            let misspelling = report.iter().find(|finding| {
+                warning.kind() == WarningKind::Dropped
+                    && matches!(finding.code(), "unknown-value" | "unknown-field")
+                    && finding.field() == warning.field()
+            });
             let location = document.locate_key(warning.field());
             shown.push(Self {
                 severity: Severity::Warning,
@@ -117,7 +128,7 @@ impl Diagnostic {
                 line: location.line,
                 column: location.column,
                 field: warning.field().clone(),
-                message: warning.message().to_owned(),
+                message: misspelling.map_or(warning.message(), Finding::message).to_owned(),
                 location,
             });
         }
@@ -130,15 +141,20 @@ impl Diagnostic {
 
     /// Returns the warning for a reference that still names an old version.
     pub(crate) fn from_reference(reference: &StaleReference, document: &Document) -> Self {
-        let location = document.locate(reference.field());
+        Self::stale(reference.field().clone(), reference.to_string(), document)
+    }
+
+    /// Returns the warning for a field that stops working when other objects are converted.
+    pub(crate) fn stale(field: FieldPath, message: String, document: &Document) -> Self {
+        let location = document.locate(&field);
         Self {
             severity: Severity::Warning,
             code: StaleReference::CODE,
             reason: Reason::NotSupported,
             line: location.line,
             column: location.column,
-            field: reference.field().clone(),
-            message: reference.to_string(),
+            field,
+            message,
             location,
         }
     }

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
-/// The most files and folders that are read to find the platform of one kustomization.
+/// The most files and folders that are read for one kustomization.
 const MAX_RESOURCES: usize = 500;
 
 /// Holds a folder that has a kustomization.
@@ -101,25 +101,39 @@ pub(crate) fn is_kustomization(file: &Path) -> bool {
     FILE_NAMES.iter().any(|name| file.ends_with(name))
 }
 
+/// Returns whether the name of `file`, or of its folder, says that it is a patch.
+///
+/// A script or `kubectl patch` may apply one that no kustomization lists.
+pub(crate) fn is_named_as_patch(file: &Path) -> bool {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let mut words = stem.split(['-', '_', '.']);
+    words.any(|word| matches!(word, "patch" | "patches" | "kustomization"))
+        || file.parent().is_some_and(|folder| folder.ends_with("patches"))
+}
+
 /// Returns the kustomization of a folder. One that cannot be read is for kustomize to report.
-fn read_kustomization(folder: &Path) -> Option<Value> {
+pub(crate) fn read_kustomization(folder: &Path) -> Option<Value> {
     let mut documents = FILE_NAMES.iter().flat_map(|name| documents_in(&folder.join(name)));
     documents.next()?.try_to_json().ok()
 }
 
-fn documents_in(path: &Path) -> impl Iterator<Item = Document> + use<> {
+pub(crate) fn documents_in(path: &Path) -> impl Iterator<Item = Document> + use<> {
     // Opening a FIFO would wait for a writer.
     let file = if path.is_file() { File::open(path).ok() } else { None };
     file.into_iter().flat_map(Reader::new).flatten()
 }
 
 /// Returns the items of the lists under `keys`.
-fn items<'a>(kustomization: &'a Value, keys: &'a [&str]) -> impl Iterator<Item = &'a Value> {
+pub(crate) fn items<'a>(
+    kustomization: &'a Value,
+    keys: &'a [&str],
+) -> impl Iterator<Item = &'a Value> {
     keys.iter().filter_map(|key| kustomization[key].as_array()).flatten()
 }
 
-fn platform_of_resources(folder: &Path) -> Option<Platform> {
-    let mut platform = None;
+/// Returns `folder`, and the files and folders that its kustomization brings in, unless they are
+/// too many.
+pub(crate) fn resources_of(folder: &Path) -> Option<HashSet<PathBuf>> {
     let mut visited = HashSet::new();
     let mut paths = vec![folder.to_owned()];
     while let Some(path) = paths.pop() {
@@ -135,6 +149,13 @@ fn platform_of_resources(folder: &Path) -> Option<Platform> {
             let resources = items(&kustomization, &["resources", "bases", "components"]);
             paths.extend(resources.filter_map(Value::as_str).map(|name| path.join(name)));
         }
+    }
+    Some(visited)
+}
+
+fn platform_of_resources(folder: &Path) -> Option<Platform> {
+    let mut platform = None;
+    for path in resources_of(folder)? {
         for document in documents_in(&path) {
             if let Ok(Some(object)) = document.object()
                 && let Some(stated) = stated_platform(&object)

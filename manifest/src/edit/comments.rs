@@ -114,9 +114,17 @@ impl<'a> Comments<'a> {
         let new_text = NewText { text, line_ends, pairing, places };
         let mut insertions: BTreeMap<usize, String> = BTreeMap::new();
         for comment in &self.attached {
-            let line = new_text.line_for(comment);
+            let mut line = new_text.line_for(comment);
+            let mut destination = pairing.destination[comment.field];
+            // If two fields became one, the second comment goes above it, with its old key.
+            if let (Some(field), Position::Beside) = (destination, comment.position)
+                && insertions.contains_key(&line.end)
+            {
+                line = new_text.line(new_text.line_number(new_text.place(field).offset));
+                destination = None;
+            }
             let indent = indentation(&text[line.clone()]).len();
-            if pairing.destination[comment.field].is_none() {
+            if destination.is_none() {
                 let key = printable(pairing.old.nearest_key(comment.field));
                 let labelled = comment.text.replacen('#', &format!("# ({key})"), 1);
                 write_lines(&labelled, None, indent, insertions.entry(line.start).or_default());

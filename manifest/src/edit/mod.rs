@@ -33,6 +33,7 @@
 //   which became which. `comments` takes the comments out, `patch` has yaml-edit change the fields
 //   that differ, with new values from `render`, and `comments` puts each back beside its field.
 // - `halves` splits an object in two, merges two, or removes one, as a `change` asks.
+// - `typed_list` makes a plain `List` of one whose items have changed their type.
 // - `read_back` checks the text of each object, and then that of the section.
 // - `references` and `template` help with converting a whole file.
 mod change;
@@ -48,6 +49,7 @@ mod references;
 mod render;
 mod section;
 mod template;
+mod typed_list;
 
 use std::fmt;
 use std::io::Read;

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use serde_json::Value;
 
-use super::outline::{FieldId, Outline, ROOT};
+use super::outline::{Field, FieldId, Outline, ROOT};
 
 /// How many letters two keys must end in for one to count as the other's new name, as
 /// `enablePortSecurity` is that of `disablePortSecurity`.
@@ -45,6 +45,12 @@ impl<'a> Pairing<'a> {
             pairing.pair_moved_values(key_count);
         }
         pairing.pair_changed_values();
+        // `authentication: Required` becomes `httpTokens: required`, and `networkInterfaceType`
+        // keeps only its key.
+        pairing.pair_leftovers(|field| Some(field.value.as_str()?.to_ascii_lowercase()));
+        pairing.pair_leftovers(|field| {
+            field.key.filter(|key| key.len() >= MIN_SHARED_ENDING).map(str::to_owned)
+        });
         pairing.pair_moved_collections();
         pairing.pair_renamed_keys();
         pairing
@@ -149,6 +155,25 @@ impl<'a> Pairing<'a> {
         for new in 0..self.new.fields.len() {
             if let Some(old) = self.replaced[new]
                 && self.destination[old].is_none()
+            {
+                self.pair(old, new);
+            }
+        }
+    }
+
+    /// Pairs the scalars that are left over, in their order, if they have the same `signature`.
+    fn pair_leftovers(&mut self, signature: impl Fn(&Field<'_>) -> Option<String>) {
+        let mut left: HashMap<_, VecDeque<_>> = HashMap::new();
+        for old in scalars(&self.old, ROOT).filter(|&id| self.destination[id].is_none()) {
+            if let Some(signature) = signature(&self.old[old]) {
+                left.entry(signature).or_default().push_back(old);
+            }
+        }
+        let arrived: Vec<_> =
+            scalars(&self.new, ROOT).filter(|&id| self.origin[id].is_none()).collect();
+        for new in arrived {
+            if let Some(signature) = signature(&self.new[new])
+                && let Some(old) = left.get_mut(&signature).and_then(VecDeque::pop_front)
             {
                 self.pair(old, new);
             }

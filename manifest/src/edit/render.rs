@@ -210,8 +210,14 @@ fn ranks(pairing: &Pairing<'_>, places: &[Place<'_>]) -> Vec<usize> {
         };
         // In a mapping that is itself new, a new field keeps its place, as `key` before `value`.
         if pairing.replaced[id].is_none_or(|old| !pairing.old[old].value.is_object()) {
-            let mut previous = 0;
+            let is_object = pairing.new[id].value.get("apiVersion").is_some();
+            let mut previous = 1;
             for &child in &pairing.new[id].children {
+                // An object, such as a provider spec, begins with its type.
+                if is_object && matches!(pairing.new[child].key, Some("apiVersion" | "kind")) {
+                    ranks[child] = 0;
+                    continue;
+                }
                 if ranks[child] == usize::MAX {
                     ranks[child] = previous;
                 }

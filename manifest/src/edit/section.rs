@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::extent::Extents;
 use super::read_back::{fingerprint, parse_object, reads_as};
-use super::{Change, EditError, halves, object};
+use super::{Change, EditError, halves, object, typed_list};
 use crate::encoding::Encoding;
 use crate::node::Node;
 use crate::source::{Source, Span};
@@ -93,6 +93,7 @@ impl Section {
     /// Works as [`edit`](Self::edit) does, and can also split, merge and remove objects.
     ///
     /// A section whose one object is removed becomes empty, unless it has comments above that.
+    /// A typed list, such as a `MachineSetList`, becomes a `List` if an item changes its type.
     ///
     /// ```
     /// use machine_api::manifest::edit::{Change, Editor};
@@ -147,6 +148,11 @@ impl Section {
                 let location = source.locate_error(Span::default());
                 return Err(EditError::ReadsBackDifferently { location });
             }
+        }
+        if typed_list::has_other_items(&text) && !typed_list::has_other_items(&source.text) {
+            text = typed_list::to_plain_list(&text).ok_or_else(|| {
+                EditError::ReadsBackDifferently { location: source.locate_error(Span::default()) }
+            })?;
         }
         if matches!(text.trim(), "" | "---") {
             text.clear();

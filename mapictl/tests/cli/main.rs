@@ -21,6 +21,7 @@ mod inputs;
 mod kube;
 mod left_out;
 mod migrate;
+mod migrate_advice;
 mod offline;
 mod openstack;
 #[cfg(feature = "openstack")]

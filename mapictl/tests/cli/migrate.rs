@@ -8,10 +8,10 @@ use testkit::openstack;
 use crate::convert::{contents, convert_in, folder};
 use crate::offline::run;
 
-const CLUSTER_API: &str = "cluster.x-k8s.io/v1beta2";
-const MACHINE_API: &str = "machine.openshift.io/v1beta1";
+pub(crate) const CLUSTER_API: &str = "cluster.x-k8s.io/v1beta2";
+pub(crate) const MACHINE_API: &str = "machine.openshift.io/v1beta1";
 
-const SET: &str = "\
+pub(crate) const SET: &str = "\
 # The workers.
 apiVersion: machine.openshift.io/v1beta1
 kind: MachineSet
@@ -44,7 +44,7 @@ spec:
 
 const OTHER: &str = "---\nkind:   ConfigMap # Not ours.\n";
 
-fn objects(text: &str) -> Vec<Value> {
+pub(crate) fn objects(text: &str) -> Vec<Value> {
     Reader::new(text.as_bytes()).map(|document| document.unwrap().to_json()).collect()
 }
 
@@ -52,7 +52,7 @@ fn kinds(text: &str) -> Vec<String> {
     objects(text).iter().map(|object| object["kind"].as_str().unwrap().to_owned()).collect()
 }
 
-fn convert(to: &str, input: &str) -> String {
+pub(crate) fn convert(to: &str, input: &str) -> String {
     let output = run(&["convert", "-", "--strict", "--to", to], input);
     assert_eq!(output.status, 0, "{}", output.err);
     output.out

@@ -4,15 +4,15 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use machine_api::conversion::Warning;
-use machine_api::manifest::ReadError;
 use machine_api::manifest::edit::Change;
 use machine_api::migration::{MigrateError, Pair, PairKey, to_cluster_api};
-use machine_api::types::Object;
-use machine_api::validation::apply_defaults;
+use machine_api::types::{Object, Platform};
+use machine_api::validation::{apply_defaults, stated_platform};
 
 use super::CLUSTER_API;
 use super::object::{Converter, has_spec_without_kind};
 use super::pairs::Outcome;
+use crate::console::ExitStatus;
 
 /// Remembers the templates that a run has written, so that a shared one is written once.
 #[derive(Default)]
@@ -34,6 +34,13 @@ impl WrittenTemplates {
     }
 }
 
+/// Returns whether this is an OpenShift Machine or MachineSet that may become a pair.
+pub(super) fn is_movable(object: &Object) -> bool {
+    matches!(object, Object::Machine(_) | Object::MachineSet(_))
+        && (has_spec_without_kind(object)
+            || matches!(stated_platform(object), Some(Platform::Aws | Platform::OpenStack)))
+}
+
 impl Converter<'_> {
     /// Converts an OpenShift Machine or MachineSet of a file in `folder`.
     pub(super) fn split(
@@ -42,6 +49,18 @@ impl Converter<'_> {
         written: &mut WrittenTemplates,
         folder: &Path,
     ) -> Change<Object> {
+        if let (Some(stated), Some(given)) = (stated_platform(&object), self.context.platform)
+            && stated != given
+        {
+            let message = self.located(&format!(
+                "its provider spec is for {}, and --infrastructure or --platform says {}; \
+                 give those of its own cluster, or correct the spec's kind",
+                stated.as_str(),
+                given.as_str()
+            ));
+            self.console.error(ExitStatus::Failure, message);
+            return Change::Keep;
+        }
         // These are OpenShift's defaults, which its webhook will no longer fill in.
         if self.args.defaults {
             apply_defaults(&mut object, self.context);
@@ -83,16 +102,20 @@ impl Converter<'_> {
             }
             Outcome::Absorbed => Change::Remove,
             Outcome::Left(reason) => self.leave(&reason),
+            Outcome::OtherPlatform(reason) => {
+                self.note(&format!("it is left as it is, since {reason}"));
+                Change::Keep
+            }
         }
     }
 
     /// Warns of an AWSMachine or a template of one that nothing in the input refers to.
-    pub(super) fn leave_lone_half(&mut self) -> Result<Change<Object>, ReadError> {
-        let Some(object) = self.document.object()? else { return Ok(Change::Keep) };
+    pub(super) fn leave_lone_half(&mut self) -> Change<Object> {
+        let Ok(Some(object)) = self.document.object() else { return Change::Keep };
         let owner = if object.kind().ends_with("Template") { "MachineSet" } else { "Machine" };
-        Ok(self.leave(&format!(
+        self.leave(&format!(
             "its other half, the {owner} of {CLUSTER_API} that refers to it, is not in the input"
-        )))
+        ))
     }
 
     fn leave(&mut self, reason: &str) -> Change<Object> {

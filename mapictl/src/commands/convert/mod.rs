@@ -2,11 +2,12 @@
 //!
 //! `object` converts one object. `migrate` splits one into Cluster API's two, or writes the one that
 //! `pairs` has joined those to. The text with that change goes to standard output through `stream`,
-//! or back to its file through `in_place`.
+//! or back to its file through `in_place`. `overlay` warns of what a move does to a kustomization.
 
 mod in_place;
 mod migrate;
 mod object;
+mod overlay;
 mod pairs;
 mod stream;
 
@@ -93,7 +94,7 @@ pub(crate) fn run(args: &ConvertArgs, context: &Context, console: &mut Console) 
         templates: WrittenTemplates::default(),
         has_documents: false,
         file: 0,
-        folder: PathBuf::new(),
+        path: PathBuf::new(),
         is_foreign: false,
         is_patch: false,
     };
@@ -109,7 +110,7 @@ pub(crate) fn run(args: &ConvertArgs, context: &Context, console: &mut Console) 
             }
         };
         run.file = file;
-        run.folder = source.listed.path.parent().map(PathBuf::from).unwrap_or_default();
+        run.path.clone_from(&source.listed.path);
         run.is_patch = source.patch.is_some();
         if source.is_template {
             let why =
@@ -139,9 +140,9 @@ struct Run<'a> {
     pairs: Pairs,
     templates: WrittenTemplates,
     has_documents: bool,
-    /// The position of the current file among the inputs, and its folder.
+    /// The position of the current file among the inputs, and its path.
     file: usize,
-    folder: PathBuf,
+    path: PathBuf,
     /// Whether the current section was found in a folder, and is not meant as one of our kinds.
     is_foreign: bool,
     /// Whether a kustomization lists the current file as a patch.
@@ -244,6 +245,9 @@ impl Run<'_> {
     fn convert(&mut self, document: &Document) -> Result<Change<Object>, ReadError> {
         self.has_documents = true;
         let Self { args, context, console, .. } = self;
+        if let Some(to) = &args.to {
+            overlay::warn_of_stale_settings(document, &self.path, to, console);
+        }
         let mut converter = Converter { args, context, document, console };
         if self.is_patch {
             converter.leave_patch();
@@ -259,12 +263,16 @@ impl Run<'_> {
         let object = if is_passed_over { None } else { document.object()? };
         Ok(match (args.to.as_deref(), object) {
             (Some(CLUSTER_API), Some(object @ (Object::Machine(_) | Object::MachineSet(_)))) => {
-                converter.split(object, &mut self.templates, &self.folder)
+                converter.split(
+                    object,
+                    &mut self.templates,
+                    self.path.parent().unwrap_or(&self.path),
+                )
             }
             (Some(CLUSTER_API), Some(half)) if PairKey::of_infrastructure(&half).is_some() => {
                 Change::Keep
             }
-            (Some(MACHINE_API), None) if is_upstream => converter.leave_lone_half()?,
+            (Some(MACHINE_API), None) if is_upstream => converter.leave_lone_half(),
             (_, object) => converter.apply(object).map_or(Change::Keep, Change::Replace),
         })
     }

@@ -1,12 +1,13 @@
 //! Converts and defaults the object of one document, and warns of what that does to it.
 
-use machine_api::conversion::Warning;
+use machine_api::conversion::{ConvertError, Warning};
 use machine_api::manifest::Document;
 use machine_api::manifest::edit::{convert_template, stale_references};
 use machine_api::types::{FieldPath, Object};
-use machine_api::validation::{Context, apply_defaults, validate};
+use machine_api::validation::{Context, apply_defaults, check, validate};
 
-use super::ConvertArgs;
+use super::migrate::is_movable;
+use super::{CLUSTER_API, ConvertArgs};
 use crate::console::Console;
 use crate::diagnostic::{Diagnostic, MAX_FINDINGS};
 use crate::input::{display_name_of, only_manages_machines};
@@ -102,6 +103,13 @@ impl Converter<'_> {
                 );
                 return object;
             }
+            Err(error @ ConvertError::NoSuchVersion { .. }) if is_movable(&object) => {
+                self.warn(&format!(
+                    "it is left as it is, since {error}; for Cluster API's pair of objects, \
+                     pass --to {CLUSTER_API}"
+                ));
+                return object;
+            }
             Err(error) => {
                 self.warn(&format!("it is left as it is, since {error}"));
                 return object;
@@ -114,7 +122,12 @@ impl Converter<'_> {
 
     /// Reports the warnings of a conversion, whose fields are in `document`.
     pub(super) fn report_warnings(&mut self, warnings: &[Warning], document: &Document) {
-        for diagnostic in Diagnostic::from_conversion(warnings, document) {
+        if warnings.is_empty() {
+            return;
+        }
+        let source = document.object().ok().flatten();
+        let report = source.map(|source| check(source, self.context)).unwrap_or_default();
+        for diagnostic in Diagnostic::from_conversion(warnings, &report, document) {
             self.console.fail_if_strict();
             self.console.note_diagnostic(&diagnostic, &display_name_of(document));
         }
@@ -127,14 +140,30 @@ impl Converter<'_> {
             && validate(original, self.context).is_ok()
         {
             for error in report.errors().take(MAX_FINDINGS) {
-                self.warn(&format!("the result is not valid: {error}"));
+                let message = format!("the result is not valid: {error}");
+                // No template has a selector, so `--strict` would refuse every one.
+                if error.code() == "empty-selector" {
+                    self.note(&message);
+                } else {
+                    self.warn(&message);
+                }
             }
         }
     }
 
     pub(super) fn warn(&mut self, message: &str) {
+        self.console.warning(self.located(message));
+    }
+
+    /// Prints a remark that does not fail `--strict`.
+    pub(super) fn note(&mut self, message: &str) {
+        self.console.note(format!("note: {}", self.located(message)));
+    }
+
+    /// Returns `message` after the place and the name of the object.
+    pub(super) fn located(&self, message: &str) -> String {
         let at = self.document.locate_without_excerpt(&FieldPath::default());
-        self.console.warning(format!("{at}: {}: {message}", display_name_of(self.document)));
+        format!("{at}: {}: {message}", display_name_of(self.document))
     }
 }
 

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use machine_api::conversion::Converted;
 use machine_api::manifest::Document;
 use machine_api::manifest::edit::Editor;
-use machine_api::migration::{PairKey, to_machine_api};
+use machine_api::migration::{MigrateError, PairKey, to_machine_api};
 use machine_api::types::Object;
 use machine_api::validation::Context;
 use serde_json::Value;
@@ -26,6 +26,8 @@ pub(super) enum Outcome {
     Absorbed,
     /// It stays as it is, for this reason.
     Left(String),
+    /// It is a Machine or MachineSet of another provider, which no conversion is meant to change.
+    OtherPlatform(String),
 }
 
 /// Holds what the first reading of the inputs has found.
@@ -162,6 +164,9 @@ impl Found {
                             Outcome::Joined(Box::new(converted), Box::new(document.clone()))
                         }
                         (Ok(_), None) => continue,
+                        (Err(error @ MigrateError::OtherPlatform { .. }), _) => {
+                            Outcome::OtherPlatform(error.to_string())
+                        }
                         (Err(error), _) => Outcome::Left(error.to_string()),
                     }
                 }

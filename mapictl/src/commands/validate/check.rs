@@ -2,7 +2,7 @@
 
 use machine_api::manifest::{Document, Location, Outline, ReadError, TemplateLanguage};
 use machine_api::types::{FieldPath, Object};
-use machine_api::validation::{self, Context, ObjectDigest, Reference, validate_update};
+use machine_api::validation::{self, Context, ObjectDigest, Reason, Reference, validate_update};
 
 use super::batches::Task;
 use super::object::Subject;
@@ -12,7 +12,8 @@ use super::unchecked::{Note, Why, how_to_render};
 use super::wrapper;
 use crate::diagnostic::Diagnostic;
 use crate::found::Unreadable;
-use crate::kustomize::is_kustomization;
+use crate::kustomize::{is_kustomization, is_named_as_patch};
+use crate::sources::Source;
 
 /// Validates one document, as an update if `old_objects` has its object.
 pub(super) fn check(task: Task<'_>, old_objects: &OldObjects, context: &Context) -> Outcome {
@@ -134,7 +135,8 @@ fn check_object(
     outcome: &mut Outcome,
 ) {
     let document = subject.document;
-    let mut report = if outcome.source.patch.is_some() {
+    let source = &outcome.source;
+    let mut report = if source.patch.is_some() || is_unlisted_patch(&object, source, context) {
         outcome.links.may_hide_set = matches!(object, Object::MachineSet(_));
         subject.check_patch(object, context, outcome)
     } else {
@@ -164,6 +166,15 @@ fn check_object(
         }
     }
     subject.add_report(report, outcome);
+}
+
+/// Returns whether an object lacks a required field, and was found in a file named as a patch.
+fn is_unlisted_patch(object: &Object, source: &Source, context: &Context) -> bool {
+    source.listed.is_found
+        && is_named_as_patch(&source.listed.path)
+        && validation::check(object.clone(), context)
+            .errors()
+            .any(|error| error.reason() == Reason::Required)
 }
 
 /// Keeps what is needed to check the object against the other documents.
