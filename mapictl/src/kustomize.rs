@@ -101,14 +101,13 @@ pub(crate) fn is_kustomization(file: &Path) -> bool {
     FILE_NAMES.iter().any(|name| file.ends_with(name))
 }
 
-/// Returns whether the name of `file`, or of its folder, says that it is a patch.
+/// Returns whether the name of `file` says that it is a patch.
 ///
 /// A script or `kubectl patch` may apply one that no kustomization lists.
 pub(crate) fn is_named_as_patch(file: &Path) -> bool {
     let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let mut words = stem.split(['-', '_', '.']);
     words.any(|word| matches!(word, "patch" | "patches" | "kustomization"))
-        || file.parent().is_some_and(|folder| folder.ends_with("patches"))
 }
 
 /// Returns the kustomization of a folder. One that cannot be read is for kustomize to report.
