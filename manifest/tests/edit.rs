@@ -140,6 +140,7 @@ fn an_alias_keeps_its_value_when_its_anchor_changes() {
 fn an_item_that_changes_its_version_no_longer_takes_it_from_its_list() {
     let list = "apiVersion: v1\nkind: AList\nitems:\n- size: 1 # Beside.\n";
     let new = edit(list, |item| item["apiVersion"] = "v2".into());
+    let list = list.replace("AList", "List");
     assert_eq!(new, list.replace("- size", "- apiVersion: v2\n  kind: A\n  size"));
 }
 

@@ -147,7 +147,7 @@ impl Search<'_> {
             self.stale.push((path.iter().cloned().chain([key.into()]).collect(), message));
         }
         let entries = value.as_object().into_iter().flatten();
-        let entries = entries.map(|(key, child)| (PathStep::Field(key.clone().into()), child));
+        let entries = entries.map(|(key, child)| (PathStep::Field(key.clone()), child));
         let items = value.as_array().into_iter().flatten().enumerate();
         for (step, child) in entries.chain(items.map(|(at, item)| (PathStep::Index(at), item))) {
             path.push(step);
