@@ -18,6 +18,7 @@
 //!           kind: AWSMachineProviderConfig
 //!           ami: {id: ami-0123456789abcdef0}
 //!           instanceType: m6i.xlarge
+//!           subnet: {id: subnet-0123456789abcdef0}
 //!           userDataSecret: {name: worker-user-data}
 //!           credentialsSecret: {name: team-credentials}
 //!     ",
@@ -45,7 +46,7 @@ use machine_api_validation::{Context, validate};
 /// Converts an OpenShift Machine or MachineSet to Cluster API's two objects.
 ///
 /// The cluster's name comes from `context`, or else from the object's labels. Give a context made
-/// from the cluster's Infrastructure if you can, since a dual-stack cluster on AWS needs it.
+/// from the cluster's Infrastructure if you can, since it has settings for every machine.
 ///
 /// The object does not have to be valid. If it is, and the result is not, a warning gives each rule
 /// that the result breaks.
@@ -98,6 +99,7 @@ fn cluster_of(context: &Context) -> Cluster<'_> {
         name: context.cluster_id.as_deref().filter(|name| !name.is_empty()),
         region: context.region.as_deref(),
         ip_family: facts.ip_family.as_ref(),
+        resource_tags: &facts.resource_tags,
         has_virtual_addresses: has_addresses && !is_user_managed,
     }
 }

@@ -150,11 +150,13 @@ fn a_dedicated_host_needs_its_tenancy() {
             &["warning no-effect placementGroupName"],
         ),
     ]);
-    assert_machines(&[
-        ("{tenancy: host, hostAffinity: host}", &[]),
-        ("{hostAffinity: host}", &["error conflict hostAffinity"]),
+    // Release 2.10.0 gave every object this affinity, and runs them.
+    assert_both(&[
+        ("{hostAffinity: host}", &["warning conflict hostAffinity"]),
+        ("{tenancy: dedicated, hostAffinity: host}", &["warning conflict hostAffinity"]),
     ]);
-    assert_templates(&[("{tenancy: host, hostAffinity: host}", &["error required hostID"])]);
+    assert_machines(&[("{tenancy: host, hostAffinity: host}", &[])]);
+    assert_templates(&[("{tenancy: host, hostAffinity: host}", &["warning required hostID"])]);
 }
 
 #[test]

@@ -1,11 +1,9 @@
 //! Converts OpenShift's provider spec to the spec of an AWSMachine.
 
-use std::collections::BTreeMap;
-
 use machine_api_support::text::{non_empty, quote};
 
 use super::volumes::{self, Volumes};
-use super::{CREDENTIALS_SECRET, drop_unknown};
+use super::{CREDENTIALS_SECRET, drop_unknown, tags};
 use crate::config::v1::IpFamily;
 use crate::conversion::WarningKind;
 use crate::conversion::cluster_api::Cluster;
@@ -64,7 +62,7 @@ pub(in crate::conversion) fn convert_spec(
         ami: Some(convert_ami(ami.unwrap_or_default(), &at.field("ami"))),
         instance_type,
         cpu_options: at.convert_field("cpuOptions", cpu_options, convert_cpu_options).flatten(),
-        additional_tags: convert_tags(tags, at),
+        additional_tags: tags::to_additional_tags(tags, cluster, at),
         iam_instance_profile: at
             .convert_field("iamInstanceProfile", iam_instance_profile, only_id)
             .flatten(),
@@ -96,8 +94,29 @@ pub(in crate::conversion) fn convert_spec(
         ..Default::default()
     };
     add_placement(&mut spec, placement.unwrap_or_default(), cluster, &at.field("placement"));
-    add_dual_stack(&mut spec, cluster);
+    add_dual_stack(&mut spec, cluster, at);
+    warn_of_cluster_subnets(&spec, at);
     spec
+}
+
+/// Warns of what makes Cluster API look among the AWSCluster's subnets. OpenShift's lists none.
+fn warn_of_cluster_subnets(spec: &capa::AwsMachineSpec, at: &Location<'_>) {
+    if spec.subnet.is_none() {
+        at.field("subnet").warn(WarningKind::Changed, |target| {
+            format!(
+                "has no `id` or `filters`, so {target} needs a subnet from the AWSCluster, and \
+                 OpenShift's lists none; name one, or the machine does not launch"
+            )
+        });
+    }
+    if spec.public_ip == Some(true) {
+        at.field("publicIp").warn(WarningKind::Changed, |target| {
+            format!(
+                "needs the AWSCluster to list the subnet as public in {target}, and OpenShift's \
+                 lists none; add it there, or the machine does not launch"
+            )
+        });
+    }
 }
 
 /// Returns the instance's ID that ends a provider ID, and warns if there is none.
@@ -145,23 +164,6 @@ fn convert_reference(
         capa::Filter { name, values: Some(values.unwrap_or_default()), rest: Rest::default() }
     });
     Some(capa::ResourceReference::default().with_filters(filters))
-}
-
-/// Converts the `tags` of the struct at `at` to a map. As in OpenShift, the first of a name wins.
-fn convert_tags(
-    tags: Option<Vec<openshift::Tag>>,
-    at: &Location<'_>,
-) -> Option<BTreeMap<String, String>> {
-    let mut map = BTreeMap::new();
-    at.convert_list("tags", tags, |tag, at| {
-        let openshift::Tag { name, value, rest: _ } = tag;
-        let Some(name) = unless_empty(name) else { return at.warn_dropped("it has no name") };
-        let value = value.unwrap_or_default();
-        if *map.entry(name).or_insert_with(|| value.clone()) != value {
-            at.warn_dropped("an earlier tag of this name takes precedence");
-        }
-    });
-    unless_default(map)
 }
 
 fn convert_interface(
@@ -236,13 +238,19 @@ fn add_placement(
 
     let at = at.field("host");
     let openshift::HostPlacement { affinity, dedicated_host, rest: _ } = host.unwrap_or_default();
-    let affinity = affinity.and_then(|affinity| match affinity {
+    let mut affinity = affinity.and_then(|affinity| match affinity {
         openshift::HostAffinity::DedicatedHost => Some(capa::HostAffinity::Host),
         openshift::HostAffinity::AnyAvailable => None,
         openshift::HostAffinity::Unknown(value) => drop_unknown("affinity", value.as_str(), &at),
     });
-    spec.host_affinity = Some(affinity.unwrap_or(capa::HostAffinity::Default));
     at.convert_field("dedicatedHost", dedicated_host, |host, at| add_host(spec, host, at));
+    if affinity.is_some() && spec.host_id.is_none() && spec.dynamic_host_allocation.is_none() {
+        at.field("dedicatedHost").warn(WarningKind::Changed, |target| {
+            format!("names no host, so the affinity is left out in {target}; name one")
+        });
+        affinity = None;
+    }
+    spec.host_affinity = Some(affinity.unwrap_or(capa::HostAffinity::Default));
 }
 
 fn add_host(spec: &mut capa::AwsMachineSpec, host: openshift::DedicatedHost, at: &Location<'_>) {
@@ -257,13 +265,13 @@ fn add_host(spec: &mut capa::AwsMachineSpec, host: openshift::DedicatedHost, at:
     at.drop_field("id", id, "`allocationStrategy` is `Dynamic`");
     let openshift::DynamicHostAllocation { tags, rest: _ } =
         dynamic_host_allocation.unwrap_or_default();
-    let tags = convert_tags(tags, &at.field("dynamicHostAllocation"));
+    let tags = tags::to_map(tags, &at.field("dynamicHostAllocation"));
     spec.dynamic_host_allocation =
         Some(capa::DynamicHostAllocation { tags, rest: Rest::default() });
 }
 
 /// Adds what OpenShift's controller does by itself for each machine of a dual-stack cluster.
-fn add_dual_stack(spec: &mut capa::AwsMachineSpec, cluster: &Cluster<'_>) {
+fn add_dual_stack(spec: &mut capa::AwsMachineSpec, cluster: &Cluster<'_>, at: &Location<'_>) {
     spec.assign_primary_ipv6 = match cluster.ip_family {
         Some(IpFamily::DualStackIpv6Primary) => Some(Toggle::Enabled),
         Some(IpFamily::DualStackIpv4Primary) => Some(Toggle::Disabled),
@@ -274,5 +282,12 @@ fn add_dual_stack(spec: &mut capa::AwsMachineSpec, cluster: &Cluster<'_>) {
         enable_resource_name_dns_a_record: Some(true),
         hostname_type: Some(capa::HostnameType::ResourceName),
         rest: Rest::default(),
+    });
+    // OpenShift's controller enables this, but its converter writes `disabled`, and so do we.
+    at.field("metadataServiceOptions").warn(WarningKind::Changed, |target| {
+        format!(
+            "no longer serves instance metadata over IPv6 in {target}; if you need that, set \
+             `instanceMetadataOptions.httpProtocolIpv6: enabled` in the result"
+        )
     });
 }

@@ -5,6 +5,7 @@
 //! on it.
 
 mod from_openshift;
+mod tags;
 mod to_openshift;
 mod volumes;
 

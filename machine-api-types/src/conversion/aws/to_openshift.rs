@@ -1,9 +1,7 @@
 //! Converts the spec of an AWSMachine to OpenShift's provider spec.
 
-use std::collections::BTreeMap;
-
 use super::volumes::{self, Volumes};
-use super::{CREDENTIALS_SECRET, drop_unknown};
+use super::{CREDENTIALS_SECRET, drop_unknown, tags};
 use crate::conversion::openstack::fields::{
     NO_SUCH_FIELD, map_items, unless_default, unless_empty,
 };
@@ -21,6 +19,7 @@ const FROM_IP_FAMILY: &str = "it follows from the `ipFamily` of the cluster's In
 pub(in crate::conversion) fn convert_spec(
     spec: capa::AwsMachineSpec,
     zone: Option<String>,
+    cluster_name: Option<&str>,
     at: &Location<'_>,
 ) -> openshift::AwsMachineProviderConfig {
     let capa::AwsMachineSpec {
@@ -97,12 +96,13 @@ pub(in crate::conversion) fn convert_spec(
         ami: at.convert_field("ami", ami, convert_ami).flatten(),
         instance_type,
         cpu_options: at.convert_field("cpuOptions", cpu_options, convert_cpu_options).flatten(),
-        tags: convert_tags(additional_tags),
+        tags: tags::from_additional_tags(additional_tags, cluster_name, at),
         iam_instance_profile: unless_empty(iam_instance_profile)
             .map(openshift::ResourceReference::by_id),
         user_data_secret: None,
         credentials_secret: Some(LocalObjectReference::default().with_name(CREDENTIALS_SECRET)),
-        key_name: ssh_key_name,
+        // An empty name asks for no key here, and OpenShift would send it to EC2.
+        key_name: unless_empty(ssh_key_name),
         device_index: None,
         public_ip,
         network_interface_type: network_interface_type.and_then(|it| convert_interface(it, at)),
@@ -152,12 +152,6 @@ fn convert_reference(reference: capa::ResourceReference) -> openshift::ResourceR
         openshift::Filter { name, values, rest: Rest::default() }
     });
     openshift::ResourceReference { id, arn: None, filters, rest: Rest::default() }
-}
-
-fn convert_tags(tags: Option<BTreeMap<String, String>>) -> Option<Vec<openshift::Tag>> {
-    unless_default(
-        tags?.into_iter().map(|(name, value)| openshift::Tag::new(name, value)).collect(),
-    )
 }
 
 fn convert_interface(
@@ -237,12 +231,14 @@ fn convert_host(
     } else {
         host.allocation.map(|capa::DynamicHostAllocation { tags, rest: _ }| DedicatedHost {
             allocation_strategy: Some(AllocationStrategy::Dynamic),
-            dynamic_host_allocation: convert_tags(tags)
+            dynamic_host_allocation: tags::to_list(tags)
                 .map(|tags| openshift::DynamicHostAllocation::default().with_tags(tags)),
             ..Default::default()
         })
     };
     let affinity = match host.affinity {
+        // Without a host, Cluster API ignores the affinity, and OpenShift refuses it.
+        Some(capa::HostAffinity::Host) if dedicated_host.is_none() => None,
         Some(capa::HostAffinity::Host) => Some(HostAffinity::DedicatedHost),
         Some(capa::HostAffinity::Unknown(value)) => {
             drop_unknown("hostAffinity", value.as_str(), at)

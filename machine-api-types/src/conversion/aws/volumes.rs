@@ -77,16 +77,13 @@ fn from_ebs(ebs: EbsVolume, at: &Location<'_>) -> capa::Volume {
         key_at.drop_field("arn", arn, "`id` takes precedence");
     }
 
-    // A type that we do not know may take both.
     let volume_type = unless_empty(volume_type);
-    if volume_type.as_ref().is_none_or(VolumeType::is_known) {
-        let reason = "this type of volume has no such setting";
-        if !volume_type.as_ref().is_some_and(VolumeType::takes_iops) {
-            at.drop_field("iops", iops.take(), reason);
-        }
-        if !matches!(volume_type, Some(VolumeType::Gp3 | VolumeType::Gp3a)) {
-            at.drop_field("throughputMib", throughput_mib.take(), reason);
-        }
+    let reason = "this type of volume has no such setting";
+    if ignores_iops(volume_type.as_ref()) {
+        at.drop_field("iops", iops.take(), reason);
+    }
+    if ignores_throughput(volume_type.as_ref()) {
+        at.drop_field("throughputMib", throughput_mib.take(), reason);
     }
     let size = volume_size.filter(|size| *size > 0).unwrap_or_else(|| {
         at.field("volumeSize").warn(WarningKind::Changed, |target| {
@@ -104,6 +101,16 @@ fn from_ebs(ebs: EbsVolume, at: &Location<'_>) -> capa::Volume {
         encryption_key,
         rest: Rest::default(),
     }
+}
+
+/// Returns whether OpenShift's controller ignores `iops`. A type that we do not know may take it.
+fn ignores_iops(volume_type: Option<&VolumeType>) -> bool {
+    volume_type.is_none_or(|it| it.is_known() && !it.takes_iops())
+}
+
+/// Returns the same for `throughputMib`.
+fn ignores_throughput(volume_type: Option<&VolumeType>) -> bool {
+    volume_type.is_none_or(|it| it.is_known() && !matches!(it, VolumeType::Gp3 | VolumeType::Gp3a))
 }
 
 /// Converts the volumes of the spec at `at`. The root volume comes first.
@@ -130,12 +137,19 @@ fn to_block_device(volume: capa::Volume, at: &Location<'_>) -> BlockDeviceMappin
         device_name,
         size,
         type_,
-        iops,
-        throughput,
+        mut iops,
+        mut throughput,
         encrypted,
         encryption_key,
         rest: _,
     } = volume;
+    let volume_type: Option<VolumeType> = unless_empty(type_).map(|name| name.as_str().into());
+    if ignores_iops(volume_type.as_ref()) {
+        at.drop_field("iops", iops.take(), "it needs the `type` gp3, io1 or io2");
+    }
+    if ignores_throughput(volume_type.as_ref()) {
+        at.drop_field("throughput", throughput.take(), "it needs the `type` gp3");
+    }
     let throughput_mib = throughput.and_then(|throughput| i32::try_from(throughput).ok());
     if throughput_mib.is_none() {
         at.drop_field("throughput", throughput, "it is out of range");
@@ -149,12 +163,13 @@ fn to_block_device(volume: capa::Volume, at: &Location<'_>) -> BlockDeviceMappin
     });
     let ebs = EbsVolume {
         delete_on_termination: None,
-        encrypted,
+        // A key is enough for Cluster API. OpenShift passes both on, and EC2 needs both.
+        encrypted: if kms_key.is_some() { Some(true) } else { encrypted },
         kms_key,
         iops,
         throughput_mib,
         volume_size: size,
-        volume_type: unless_empty(type_).map(|name| name.as_str().into()),
+        volume_type,
         rest: Rest::default(),
     };
     BlockDeviceMapping { device_name, ebs: Some(ebs), ..Default::default() }

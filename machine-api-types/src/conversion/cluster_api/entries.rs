@@ -17,8 +17,6 @@ use crate::{Object, Platform};
 /// The key under which a pair's JSON has its infrastructure half.
 pub(super) const INFRASTRUCTURE: &str = "infrastructure";
 
-const PROVIDER_ID: &str = "providerID";
-
 /// Removes and returns the entry that restores the string at `keys`.
 pub(super) fn take_entry(entries: &mut Vec<Entry>, keys: &[&str]) -> Option<Entry> {
     let position = entries.iter().position(|entry| entry.leading_keys() == keys)?;
@@ -105,37 +103,8 @@ pub(super) fn restores_removed_role(entry: &Entry, pair: &Value) -> bool {
     labels.is_some_and(|labels| labels.get(node_role).is_none())
 }
 
-/// Adds an entry that notices an edit of the provider ID of `source`, if `entries` restore one.
-///
-/// Their own fingerprints cannot, since `split` does not copy the ID to every place. An old ID that
-/// came back would tie the pair to another machine's instance.
-pub(super) fn guard_provider_id(entries: &mut Vec<Entry>, source: &Value) {
-    if entries.iter().any(restores_provider_id) {
-        entries.extend(entries_to_save(&provider_id_alone(source), &json!({})));
-    }
-}
-
-/// Discards the entries that restore a provider ID, if that of `source` was edited.
-pub(super) fn check_provider_id(entries: &mut Vec<Entry>, source: &Value) {
-    let guard = entries.extract_if(.., |entry| entry.leading_keys() == [PROVIDER_ID]).collect();
-    let mut current = provider_id_alone(source);
-    Restorer::default().restore(guard, &mut current);
-    if current.get(PROVIDER_ID).is_some() {
-        entries.retain(|entry| !restores_provider_id(entry));
-    }
-}
-
-fn restores_provider_id(entry: &Entry) -> bool {
-    entry.leading_keys().ends_with(&["spec", PROVIDER_ID]) && entry.original().is_some()
-}
-
-fn provider_id_alone(source: &Value) -> Value {
-    let spec = source.pointer(machine_spec_pointer(source));
-    json!({PROVIDER_ID: spec.and_then(|spec| spec.get(PROVIDER_ID))})
-}
-
 /// Returns the JSON pointer to the spec of a Machine, or to that of a MachineSet's machines.
-fn machine_spec_pointer(object: &Value) -> &'static str {
+pub(super) fn machine_spec_pointer(object: &Value) -> &'static str {
     if object["kind"] == Machine::KIND { "/spec" } else { "/spec/template/spec" }
 }
 

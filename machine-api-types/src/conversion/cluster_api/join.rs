@@ -182,7 +182,7 @@ fn convert_spec(
         taints,
         rest: _,
     } = spec;
-    at.drop_field("clusterName", cluster_name, ONLY_THE_LABEL);
+    at.drop_field("clusterName", cluster_name.as_ref(), ONLY_THE_LABEL);
     at.drop_field("version", version, "a node runs the cluster's version");
     at.drop_field("readinessGates", readiness_gates, NO_SUCH_FIELD);
     at.convert_field("deletion", deletion, drop_timeouts);
@@ -195,7 +195,7 @@ fn convert_spec(
         user_data_secret: unless_empty(data_secret_name),
         provider_id: unless_empty(provider_id),
     };
-    let mut spec = platform::join(server, half.object, half.root)?;
+    let mut spec = platform::join(server, cluster_name.as_deref(), half.object, half.root)?;
     spec.taints = at.convert_list("taints", taints, convert_taint);
     Some(spec)
 }

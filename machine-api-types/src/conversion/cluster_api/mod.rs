@@ -7,7 +7,7 @@
 //! - `split` and `join` are the step's two directions, and restore nothing. They leave the metadata
 //!   to `labels` and `annotations`, and the provider spec to `platform`.
 //! - `round_trip` runs them, and restores and saves as `chain` does for the other steps.
-//!   `entries` has the few rules of its own for that.
+//!   `entries` and `guards` have the few rules of its own for that.
 //! - `infrastructure_name` names the second object.
 //!
 //! Stored annotations hold fingerprints of what `split` and `join` return. After a change to their
@@ -16,6 +16,7 @@
 mod annotations;
 mod entries;
 mod error;
+mod guards;
 mod infrastructure_name;
 mod join;
 mod labels;

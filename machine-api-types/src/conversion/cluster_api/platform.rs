@@ -10,7 +10,7 @@ use crate::conversion::trace::Location;
 use crate::conversion::{WarningKind, aws, families};
 use crate::core::v1::{LocalObjectReference, SecretReference};
 use crate::infrastructure::v1beta2::aws::{AwsMachineSpec, AwsMachineTemplateSpec, Template};
-use crate::infrastructure::v1beta2::openstack::TemplateSpec;
+use crate::infrastructure::v1beta2::openstack::{OpenStackMachineSpec, TemplateSpec};
 use crate::infrastructure::v1beta2::{
     AwsMachine, AwsMachineTemplate, OpenStackMachine, OpenStackMachineTemplate,
 };
@@ -128,6 +128,7 @@ fn split_openstack(
     }
     let machine_spec = MachineSpec::default().with_provider_spec(spec);
     let spec = openshift_objects::from_machine_spec(machine_spec, &namespace, at);
+    warn_of_ports_without_network(&spec, at);
     match form {
         Form::Machine(metadata) => {
             OpenStackMachine { metadata, spec: Some(spec), ..Default::default() }.into()
@@ -169,6 +170,36 @@ fn warn_of_virtual_addresses(spec: &OpenstackProviderSpec, at: &Location<'_>) {
     }
 }
 
+/// Warns of each further port that names only a subnet, which Cluster API replaces with the
+/// cluster's network. The first port is on that network anyway, and the installer writes it so.
+fn warn_of_ports_without_network(spec: &OpenStackMachineSpec, at: &Location<'_>) {
+    for (index, port) in spec.ports.iter().flatten().enumerate().skip(1) {
+        if port.network.is_none() {
+            at.field("ports").index(index).warn(WarningKind::Changed, |target| {
+                format!(
+                    "names no network, so {target} puts it on the cluster's, whatever its subnet; \
+                     name the network too"
+                )
+            });
+        }
+    }
+}
+
+/// Warns of what a machine takes from its OpenStackCluster, which OpenShift does not read.
+fn warn_of_cluster_defaults(spec: &OpenStackMachineSpec, at: &Location<'_>) {
+    let warn = |at: &Location<'_>, what: &str| {
+        at.warn(WarningKind::Changed, |target| {
+            format!("leaves the {what} to the OpenStackCluster, which {target} ignores; name it")
+        });
+    };
+    if spec.identity_ref.is_none() {
+        warn(&at.field("identityRef"), "Secret");
+    }
+    if spec.ports.as_ref().is_none_or(Vec::is_empty) {
+        warn(&at.field("ports"), "network");
+    }
+}
+
 /// Converts an OpenStack object from the hub to `version`, with its metadata.
 fn down_to(mut object: Object, version: &str, root: &Location<'_>) -> Option<Object> {
     let metadata = serde_json::to_value(object.metadata()).ok()?;
@@ -189,6 +220,7 @@ fn down_to(mut object: Object, version: &str, root: &Location<'_>) -> Option<Obj
 /// `root` points to `infrastructure`.
 pub(super) fn join(
     server: Server,
+    cluster_name: Option<&str>,
     infrastructure: Object,
     root: &Location<'_>,
 ) -> Option<MachineSpec> {
@@ -196,12 +228,14 @@ pub(super) fn join(
     let template_at = spec_at.field("template");
     let template_spec_at = template_at.field("spec");
     match up_to_hub(infrastructure, root)? {
-        Object::AwsMachineV1Beta2(machine) => Some(join_aws(server, machine.spec, &spec_at)),
+        Object::AwsMachineV1Beta2(machine) => {
+            Some(join_aws(server, cluster_name, machine.spec, &spec_at))
+        }
         Object::AwsMachineTemplateV1Beta2(template) => {
             let template = template.spec.and_then(|spec| spec.template);
             let Template { metadata, spec, rest: _ } = template.unwrap_or_default();
             template_at.drop_field("metadata", metadata, NO_SUCH_FIELD);
-            Some(join_aws(server, spec, &template_spec_at))
+            Some(join_aws(server, cluster_name, spec, &template_spec_at))
         }
         Object::OpenStackMachineV1Beta2(machine) => {
             Some(join_openstack(server, machine.spec, &spec_at))
@@ -224,10 +258,15 @@ fn up_to_hub(mut object: Object, root: &Location<'_>) -> Option<Object> {
     Some(object)
 }
 
-fn join_aws(server: Server, spec: Option<AwsMachineSpec>, at: &Location<'_>) -> MachineSpec {
+fn join_aws(
+    server: Server,
+    cluster_name: Option<&str>,
+    spec: Option<AwsMachineSpec>,
+    at: &Location<'_>,
+) -> MachineSpec {
     let mut spec = spec.unwrap_or_default();
     let provider_id = either_provider_id(server.provider_id, spec.provider_id.take(), at);
-    let mut config = aws::to_openshift(spec, server.zone, at);
+    let mut config = aws::to_openshift(spec, server.zone, cluster_name, at);
     config.user_data_secret =
         server.user_data_secret.map(|name| LocalObjectReference::default().with_name(name));
     MachineSpec { provider_id, provider_spec: Some(config.into()), ..Default::default() }
@@ -235,11 +274,12 @@ fn join_aws(server: Server, spec: Option<AwsMachineSpec>, at: &Location<'_>) -> 
 
 fn join_openstack(
     server: Server,
-    spec: Option<infrastructure::v1beta2::openstack::OpenStackMachineSpec>,
+    spec: Option<OpenStackMachineSpec>,
     at: &Location<'_>,
 ) -> MachineSpec {
     let mut spec = spec.unwrap_or_default();
     let provider_id = either_provider_id(server.provider_id, spec.provider_id.take(), at);
+    warn_of_cluster_defaults(&spec, at);
     let mut machine_spec = openshift_objects::to_machine_spec(spec, at);
     if let Some(ProviderSpecValue::OpenStack(spec)) = machine_spec.provider_value_mut() {
         spec.availability_zone = server.zone;

@@ -8,13 +8,13 @@ use machine_api_support::text::non_empty;
 use serde_json::Value;
 
 use super::entries::{
-    INFRASTRUCTURE, check_provider_id, entries_of_lone_half, entries_of_pair, guard_provider_id,
-    link, restore, restores_removed_role, take_entry,
+    INFRASTRUCTURE, entries_of_lone_half, entries_of_pair, link, restore, restores_removed_role,
+    take_entry,
 };
 use super::error::MigrateError;
 use super::pair::{Pair, PairKey};
 use super::split::{self, Cluster, Target};
-use super::{CLUSTER_API, infrastructure_name, join, platform};
+use super::{CLUSTER_API, guards, infrastructure_name, join, platform};
 use crate::conversion::chain::OPENSHIFT;
 use crate::conversion::restore::{self, Restorer, entries_to_save};
 use crate::conversion::trace::{Location, Trace};
@@ -62,7 +62,7 @@ pub fn to_cluster_api(
     let version = version.unwrap_or(platform::usual_version(platform));
     let target = Target { cluster, platform, version };
     let mut pair = run_split(&original, &target, root).ok_or_else(unsupported)?;
-    check_provider_id(&mut entries, &original);
+    guards::check(&mut entries, &original, root);
     restore(entries, &mut pair, CLUSTER_API, root);
     set_infrastructure_name(name, &mut pair);
     Restorer::default().restore(name_entry.into_iter().collect(), &mut pair);
@@ -139,7 +139,7 @@ pub fn to_machine_api<'a>(
     let round_tripped = run_split(&joined, &target, &Trace::disabled().root());
     let round_tripped = round_tripped.ok_or_else(unsupported)?;
     let mut entries = entries_of_pair(&round_tripped, &original, name, key.platform);
-    guard_provider_id(&mut entries, &joined);
+    guards::add(&mut entries, &joined);
     saved.insert(CLUSTER_API.to_owned(), entries);
     annotation::write(saved, &mut joined, root);
 

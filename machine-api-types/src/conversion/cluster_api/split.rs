@@ -1,5 +1,7 @@
 //! Converts an OpenShift Machine or MachineSet to a pair.
 
+use std::collections::BTreeMap;
+
 use k8s_openapi::Resource;
 use machine_api_support::text::{non_empty, quote};
 
@@ -31,6 +33,8 @@ pub struct Cluster<'a> {
     pub region: Option<&'a str>,
     /// On AWS, the IP versions of the cluster's network.
     pub ip_family: Option<&'a IpFamily>,
+    /// On AWS, the tags that OpenShift's controller adds to each machine.
+    pub resource_tags: &'a BTreeMap<String, String>,
     /// On OpenStack, whether the nodes are known to hold the addresses of the API or of ingress.
     pub has_virtual_addresses: bool,
 }

@@ -102,7 +102,10 @@ fn a_template_is_named_after_its_spec() {
 #[test]
 fn what_an_aws_machine_cannot_hold_is_reported_by_field() {
     for (changes, expected) in [
-        ("{subnet: {id: null, arn: 'arn:aws:ec2:::subnet/subnet-1'}}", "dropped subnet.arn"),
+        ("{subnet: {arn: 'arn:aws:ec2:::subnet/subnet-1'}}", "dropped subnet.arn"),
+        ("{subnet: null}", "changed subnet"),
+        ("{publicIp: true}", "changed publicIp"),
+        ("{placement: {host: {affinity: DedicatedHost}}}", "changed placement.host.dedicatedHost"),
         ("{subnet: {filters: [{name: a}]}}", "dropped subnet.filters"),
         ("{tags: [{name: a, value: b}, {name: a, value: c}]}", "dropped tags[1]"),
         ("{credentialsSecret: {name: other}}", "dropped credentialsSecret"),

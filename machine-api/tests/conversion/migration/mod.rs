@@ -2,6 +2,7 @@
 
 mod api_server;
 mod cases;
+mod controllers;
 mod corpus;
 mod properties;
 

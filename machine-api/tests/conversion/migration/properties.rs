@@ -257,14 +257,16 @@ proptest! {
         let (mut pair, mut donor) = (split(&source).0, donor);
         let key = edit(part(&mut pair, number), part(&mut donor, number), which);
         let Some(key) = key.filter(|key| key != "infrastructureRef") else { return Ok(()) };
-        // OpenShift's `cloudName` is restored to an `identityRef` that lacks the one that it needs.
-        let identity = part(&mut pair, number).get("identityRef");
-        if identity.is_some_and(|it| it["cloudName"].as_str().is_none_or(str::is_empty)) {
-            return Ok(());
-        }
 
         let (restored, _) = join(&pair);
         prop_assert_eq!(split(&restored).0.each_ref().map(bare), pair.each_ref().map(bare));
+
+        // An `identityRef` without a `cloudName` is not valid, and gets OpenShift's old one.
+        let identity = part(&mut pair, number).get("identityRef");
+        let cloud = identity.map(|it| it["cloudName"].as_str().unwrap_or_default());
+        if key == "identityRef" && cloud == Some("") {
+            return Ok(());
+        }
 
         // The edit must be in the OpenShift object itself, and not only in its annotation: what is
         // restored may mend what the plain way back loses, and must do nothing else.
@@ -293,13 +295,27 @@ proptest! {
         let (mut source, mut donor) = (join(&pair).0, donor);
         let key = edit(part(&mut source, number), part(&mut donor, number), which);
         let Some(key) = key.filter(|key| key != "providerSpec") else { return Ok(()) };
-        // A pair always names its cluster, and has no metadata for its Node alone.
-        prop_assume!(key != "machine.openshift.io/cluster-api-cluster" && key != "metadata");
 
         let (restored, _) = split(&source);
         prop_assert_eq!(bare(&join(&restored).0), bare(&source));
 
         let (plain, _) = split(&bare(&source));
+        // A pair always names its cluster, and the caller's name for that takes precedence.
+        if key == "machine.openshift.io/cluster-api-cluster" {
+            return Ok(());
+        }
+        // A pair has no metadata for its Node alone, so the edit must show in its Machine's.
+        if key == "metadata" {
+            let mut owners = [restored[0].clone(), plain[0].clone()];
+            let [found, expected] = owners.each_mut().map(|owner| &*machine_labels(owner));
+            let before = &machine_spec(&mut join(&pair).0)["metadata"]["labels"].take();
+            let after = &machine_spec(&mut source)["metadata"]["labels"];
+            for label in KEYS.into_iter().filter(|label| before.get(label) != after.get(label)) {
+                let is_kept = [after.get(label), expected.get(label)].contains(&found.get(label));
+                prop_assert!(is_kept, "{label}: {found} {after}");
+            }
+            return Ok(());
+        }
         let [meant, meant_plain] = [restored, plain].map(|pair| {
             meaning(part(&mut join(&pair.each_ref().map(bare)).0, number), &key)
         });

@@ -6,7 +6,7 @@ use machine_api_types::infrastructure::v1beta2::aws::{AwsMachineSpec, HostAffini
 use machine_api_types::internal::Cursor;
 
 use super::Parent;
-use crate::codes::{CONFLICT, NO_EFFECT, REQUIRED, warning};
+use crate::codes::{CONFLICT, NO_EFFECT, warning};
 use crate::ec2::market::{self, MARKET, Purchase};
 use crate::{Reason, Report, ec2};
 
@@ -62,6 +62,16 @@ fn check_host_tenancy(spec: &AwsMachineSpec, at: &Cursor<'_>, report: &mut Repor
         report.push(warning(Reason::Forbidden, "conflict").at(&at.field("hostID"), message));
         return;
     }
+    if !has_id && spec.dynamic_host_allocation.is_none() {
+        if spec.host_affinity == Some(HostAffinity::Host) {
+            // Release 2.10.0 gave this to every object, and the controller ignores it.
+            let message = "has no effect without a host, and newer releases of the AWS provider \
+                           refuse it in a new object; remove it";
+            let finding = warning(Reason::Forbidden, "conflict");
+            report.push(finding.at(&at.field("hostAffinity"), message));
+        }
+        return;
+    }
     let fields = [
         ("hostID", has_id),
         ("hostAffinity", spec.host_affinity == Some(HostAffinity::Host)),
@@ -95,10 +105,12 @@ fn check_host(spec: &AwsMachineSpec, parent: Parent, at: &Cursor<'_>, report: &m
         }
     } else if parent == Parent::Template
         && spec.host_affinity == Some(HostAffinity::Host)
+        && spec.tenancy == Some(Tenancy::Host)
         && !report.has_wrong_type(at_allocation)
     {
-        // Upstream demands this only of a template.
-        let message = "is required with `hostAffinity: host`; set it, or dynamicHostAllocation";
-        report.push(REQUIRED.at(at_id, message));
+        // Upstream demands this only of a template, and did not in release 2.10.0.
+        let message = "is required with `hostAffinity: host` by newer releases of the AWS \
+                       provider; set it, or remove the affinity";
+        report.push(warning(Reason::Required, "required").at(at_id, message));
     }
 }

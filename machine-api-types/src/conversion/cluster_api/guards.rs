@@ -1,0 +1,88 @@
+//! Notices the edits of an OpenShift object that an entry's own fingerprint cannot.
+//!
+//! That fingerprint covers one place in what `split` returns, and some edits leave the place as it
+//! was. A *guard* is one more entry, with a fingerprint of the OpenShift field itself.
+
+use serde_json::{Value, json};
+
+use super::CLUSTER_API;
+use super::entries::machine_spec_pointer;
+use crate::conversion::annotation;
+use crate::conversion::restore::{Entry, Restorer, entries_to_save};
+use crate::conversion::trace::Location;
+
+/// Ties some entries of a pair to a field of the OpenShift object.
+struct Guard {
+    /// The key under which the guard is stored.
+    key: &'static str,
+    /// The JSON pointer to the field, from the machine's spec.
+    pointer: &'static str,
+    /// Returns whether an entry is tied to the field, from its keys and the value that it restores.
+    covers: fn(&[&str], Option<&Value>) -> bool,
+}
+
+const GUARDS: [Guard; 4] = [
+    // An old ID that came back would tie the pair to another machine's instance.
+    Guard {
+        key: "providerID",
+        pointer: "/providerID",
+        covers: |keys, value| keys.ends_with(&["spec", "providerID"]) && value.is_some(),
+    },
+    // On OpenStack, a root volume without a size splits to the same as none.
+    Guard {
+        key: "rootVolume",
+        pointer: "/providerSpec/value/rootVolume",
+        covers: |keys, value| keys.ends_with(&["spec", "rootVolume"]) && value.is_some(),
+    },
+    // On AWS, these depend on the volume's key and type.
+    Guard {
+        key: "blockDevices",
+        pointer: "/providerSpec/value/blockDevices",
+        covers: |keys, _| matches!(keys, [.., "rootVolume", "encrypted" | "iops" | "throughput"]),
+    },
+    // An affinity that had no host would take effect on a host that was added.
+    Guard {
+        key: "host",
+        pointer: "/providerSpec/value/placement/host",
+        covers: |keys, value| keys.ends_with(&["spec", "hostAffinity"]) && value.is_some(),
+    },
+];
+
+impl Guard {
+    fn covers(&self, entry: &Entry) -> bool {
+        (self.covers)(&entry.leading_keys(), entry.original())
+    }
+
+    /// Returns an object that has only the guarded field of `source`.
+    fn field_alone(&self, source: &Value) -> Value {
+        let spec = source.pointer(machine_spec_pointer(source));
+        json!({self.key: spec.and_then(|spec| spec.pointer(self.pointer))})
+    }
+}
+
+/// Adds the guards that `entries` need, which are saved in the OpenShift object `source`.
+pub(super) fn add(entries: &mut Vec<Entry>, source: &Value) {
+    for guard in &GUARDS {
+        if entries.iter().any(|entry| guard.covers(entry)) {
+            entries.extend(entries_to_save(&guard.field_alone(source), &json!({})));
+        }
+    }
+}
+
+/// Takes the guards out of `entries`, and discards each entry whose field in `source` was edited.
+pub(super) fn check(entries: &mut Vec<Entry>, source: &Value, root: &Location<'_>) {
+    for guard in &GUARDS {
+        let stored = entries.extract_if(.., |entry| entry.leading_keys() == [guard.key]).collect();
+        // Restoring a guard removes its field, unless that was edited.
+        let mut current = guard.field_alone(source);
+        Restorer::default().restore(stored, &mut current);
+        if current.get(guard.key).is_none() {
+            continue;
+        }
+        for stale in entries.extract_if(.., |entry| guard.covers(entry)) {
+            if stale.original().is_some() {
+                annotation::warn_of_stale(&stale, CLUSTER_API, root);
+            }
+        }
+    }
+}
