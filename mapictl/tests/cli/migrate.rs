@@ -40,6 +40,8 @@ spec:
             availabilityZone: us-east-2a # Near the data.
           userDataSecret:
             name: worker-user-data
+          subnet:
+            id: subnet-0a
 ";
 
 const OTHER: &str = "---\nkind:   ConfigMap # Not ours.\n";

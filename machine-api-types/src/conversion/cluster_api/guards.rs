@@ -21,18 +21,36 @@ struct Guard {
     covers: fn(&[&str], Option<&Value>) -> bool,
 }
 
-const GUARDS: [Guard; 4] = [
+const GUARDS: [Guard; 7] = [
     // An old ID that came back would tie the pair to another machine's instance.
     Guard {
         key: "providerID",
         pointer: "/providerID",
         covers: |keys, value| keys.ends_with(&["spec", "providerID"]) && value.is_some(),
     },
+    // The Node's labels and the Machine's are merged, so an edit of one can hide behind the other.
+    Guard {
+        key: "nodeLabels",
+        pointer: "/metadata/labels",
+        covers: |keys, value| matches!(keys, [.., "labels", _]) && value.is_none(),
+    },
     // On OpenStack, a root volume without a size splits to the same as none.
     Guard {
         key: "rootVolume",
         pointer: "/providerSpec/value/rootVolume",
         covers: |keys, value| keys.ends_with(&["spec", "rootVolume"]) && value.is_some(),
+    },
+    // So does a network that names nothing.
+    Guard {
+        key: "networks",
+        pointer: "/providerSpec/value/networks",
+        covers: |keys, value| matches!(keys, [.., "spec", "ports" | "networks"]) && value.is_some(),
+    },
+    // So does a cloud's name without a Secret.
+    Guard {
+        key: "cloudName",
+        pointer: "/providerSpec/value/cloudName",
+        covers: |keys, value| keys.ends_with(&["spec", "identityRef"]) && value.is_some(),
     },
     // On AWS, these depend on the volume's key and type.
     Guard {
@@ -50,7 +68,8 @@ const GUARDS: [Guard; 4] = [
 
 impl Guard {
     fn covers(&self, entry: &Entry) -> bool {
-        (self.covers)(&entry.leading_keys(), entry.original())
+        // An item of a list has a fingerprint of its own.
+        !entry.is_in_list() && (self.covers)(&entry.leading_keys(), entry.original())
     }
 
     /// Returns an object that has only the guarded field of `source`.

@@ -81,6 +81,11 @@ impl Entry {
         self.original.as_ref()
     }
 
+    /// Returns whether the value is an item of a list, or a part of one.
+    pub(in crate::conversion) fn is_in_list(&self) -> bool {
+        self.path.iter().any(|segment| matches!(segment, Segment::Item(_)))
+    }
+
     /// Returns the keys at the start of the path, up to the first list.
     pub(in crate::conversion) fn leading_keys(&self) -> Vec<&str> {
         let mut keys = Vec::new();

@@ -107,6 +107,15 @@ fn a_removed_root_volume_without_a_size_stays_removed() {
 }
 
 #[test]
+fn a_role_that_is_given_to_the_node_is_not_taken_out_again() {
+    let mut pair = pair_of("OpenStackMachine", json!({}));
+    pair[0]["metadata"]["labels"] = json!({"machine.openshift.io/cluster-api-machine-role": "gpu"});
+    let (mut machine, _) = join(&pair);
+    machine["spec"]["metadata"]["labels"] = json!({"node-role.kubernetes.io/gpu": ""});
+    assert_eq!(split(&machine).0[0]["metadata"]["labels"]["node-role.kubernetes.io/gpu"], "");
+}
+
+#[test]
 fn a_further_subnet_needs_its_network() {
     let changes = yaml(
         "{userDataSecret: {name: u},

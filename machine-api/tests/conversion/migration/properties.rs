@@ -311,6 +311,10 @@ proptest! {
             let before = &machine_spec(&mut join(&pair).0)["metadata"]["labels"].take();
             let after = &machine_spec(&mut source)["metadata"]["labels"];
             for label in KEYS.into_iter().filter(|label| before.get(label) != after.get(label)) {
+                // This one always names the pair's cluster.
+                if label == "cluster.x-k8s.io/cluster-name" {
+                    continue;
+                }
                 let is_kept = [after.get(label), expected.get(label)].contains(&found.get(label));
                 prop_assert!(is_kept, "{label}: {found} {after}");
             }
