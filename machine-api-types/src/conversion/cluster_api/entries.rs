@@ -104,7 +104,7 @@ pub(super) fn restores_removed_role(entry: &Entry, pair: &Value) -> bool {
 }
 
 /// Returns the JSON pointer to the spec of a Machine, or to that of a MachineSet's machines.
-pub(super) fn machine_spec_pointer(object: &Value) -> &'static str {
+fn machine_spec_pointer(object: &Value) -> &'static str {
     if object["kind"] == Machine::KIND { "/spec" } else { "/spec/template/spec" }
 }
 

@@ -3,65 +3,100 @@
 //! That fingerprint covers one place in what `split` returns, and some edits leave the place as it
 //! was. A *guard* is one more entry, with a fingerprint of the OpenShift field itself.
 
+use k8s_openapi::Resource;
 use serde_json::{Value, json};
 
 use super::CLUSTER_API;
-use super::entries::machine_spec_pointer;
 use crate::conversion::annotation;
 use crate::conversion::restore::{Entry, Restorer, entries_to_save};
 use crate::conversion::trace::Location;
+use crate::machine::v1beta1::Machine;
 
 /// Ties some entries of a pair to a field of the OpenShift object.
 struct Guard {
     /// The key under which the guard is stored.
     key: &'static str,
-    /// The JSON pointer to the field, from the machine's spec.
+    /// The JSON pointer to the field, from the Machine or from a MachineSet's template.
     pointer: &'static str,
     /// Returns whether an entry is tied to the field, from its keys and the value that it restores.
     covers: fn(&[&str], Option<&Value>) -> bool,
 }
 
-const GUARDS: [Guard; 7] = [
+const GUARDS: [Guard; 12] = [
     // An old ID that came back would tie the pair to another machine's instance.
     Guard {
         key: "providerID",
-        pointer: "/providerID",
+        pointer: "/spec/providerID",
         covers: |keys, value| keys.ends_with(&["spec", "providerID"]) && value.is_some(),
     },
     // The Node's labels and the Machine's are merged, so an edit of one can hide behind the other.
     Guard {
         key: "nodeLabels",
+        pointer: "/spec/metadata/labels",
+        covers: |keys, value| matches!(keys, [.., "labels", _]) && value.is_none(),
+    },
+    Guard {
+        key: "labels",
         pointer: "/metadata/labels",
         covers: |keys, value| matches!(keys, [.., "labels", _]) && value.is_none(),
     },
     // On OpenStack, a root volume without a size splits to the same as none.
     Guard {
         key: "rootVolume",
-        pointer: "/providerSpec/value/rootVolume",
+        pointer: "/spec/providerSpec/value/rootVolume",
         covers: |keys, value| keys.ends_with(&["spec", "rootVolume"]) && value.is_some(),
     },
     // So does a network that names nothing.
     Guard {
         key: "networks",
-        pointer: "/providerSpec/value/networks",
+        pointer: "/spec/providerSpec/value/networks",
         covers: |keys, value| matches!(keys, [.., "spec", "ports" | "networks"]) && value.is_some(),
     },
     // So does a cloud's name without a Secret.
     Guard {
         key: "cloudName",
-        pointer: "/providerSpec/value/cloudName",
+        pointer: "/spec/providerSpec/value/cloudName",
         covers: |keys, value| keys.ends_with(&["spec", "identityRef"]) && value.is_some(),
+    },
+    // A server group's ID hides its name.
+    Guard {
+        key: "serverGroupName",
+        pointer: "/spec/providerSpec/value/serverGroupName",
+        covers: |keys, _| keys.ends_with(&["serverGroup", "filter"]),
+    },
+    // On AWS, `Optional` splits to the same as no authentication.
+    Guard {
+        key: "metadataServiceOptions",
+        pointer: "/spec/providerSpec/value/metadataServiceOptions",
+        covers: |keys, value| {
+            matches!(keys, [.., "instanceMetadataOptions" | "httpTokens"]) && value.is_none()
+        },
+    },
+    // `split` leaves out a group that names nothing, and some tags.
+    Guard {
+        key: "securityGroups",
+        pointer: "/spec/providerSpec/value/securityGroups",
+        covers: |keys, _| {
+            matches!(keys, [.., "spec", "additionalSecurityGroups" | "securityGroups"])
+        },
+    },
+    Guard {
+        key: "tags",
+        pointer: "/spec/providerSpec/value/tags",
+        covers: |keys, _| matches!(keys, [.., "additionalTags"] | [.., "additionalTags", ""]),
     },
     // On AWS, these depend on the volume's key and type.
     Guard {
         key: "blockDevices",
-        pointer: "/providerSpec/value/blockDevices",
-        covers: |keys, _| matches!(keys, [.., "rootVolume", "encrypted" | "iops" | "throughput"]),
+        pointer: "/spec/providerSpec/value/blockDevices",
+        covers: |keys, _| {
+            matches!(keys, [.., "rootVolume", "encrypted" | "iops" | "size" | "throughput"])
+        },
     },
     // An affinity that had no host would take effect on a host that was added.
     Guard {
         key: "host",
-        pointer: "/providerSpec/value/placement/host",
+        pointer: "/spec/providerSpec/value/placement/host",
         covers: |keys, value| keys.ends_with(&["spec", "hostAffinity"]) && value.is_some(),
     },
 ];
@@ -74,8 +109,9 @@ impl Guard {
 
     /// Returns an object that has only the guarded field of `source`.
     fn field_alone(&self, source: &Value) -> Value {
-        let spec = source.pointer(machine_spec_pointer(source));
-        json!({self.key: spec.and_then(|spec| spec.pointer(self.pointer))})
+        let is_machine = source["kind"] == Machine::KIND;
+        let machine = if is_machine { source } else { &source["spec"]["template"] };
+        json!({self.key: machine.pointer(self.pointer)})
     }
 }
 

@@ -116,6 +116,13 @@ fn a_role_that_is_given_to_the_node_is_not_taken_out_again() {
 }
 
 #[test]
+fn optional_authentication_that_is_asked_for_is_written_out() {
+    let (mut machine, _) = from_aws_machine("{}");
+    provider_spec(&mut machine)["metadataServiceOptions"] = yaml("{authentication: Optional}");
+    assert_eq!(split(&machine).0[1]["spec"]["instanceMetadataOptions"]["httpTokens"], "optional");
+}
+
+#[test]
 fn a_further_subnet_needs_its_network() {
     let changes = yaml(
         "{userDataSecret: {name: u},

@@ -20,6 +20,8 @@ use super::{Halves, bare, cluster, join, machine_spec, split};
 use crate::generate::{KINDS, record, spec};
 use crate::{OPENSHIFT, object, yaml};
 
+const CLUSTER_NAME: &str = "cluster.x-k8s.io/cluster-name";
+
 /// The labels and annotations that a migration treats in a way of their own, and one other.
 const KEYS: [&str; 13] = [
     "team",
@@ -30,7 +32,7 @@ const KEYS: [&str; 13] = [
     "machine.openshift.io/delete-machine",
     "node-role.kubernetes.io/worker",
     "node-role.kubernetes.io/infra",
-    "cluster.x-k8s.io/cluster-name",
+    CLUSTER_NAME,
     "cluster.x-k8s.io/delete-machine",
     "cluster.x-k8s.io/paused",
     "pre-drain.delete.hook.machine.cluster.x-k8s.io/a",
@@ -296,12 +298,20 @@ proptest! {
         let key = edit(part(&mut source, number), part(&mut donor, number), which);
         let Some(key) = key.filter(|key| key != "providerSpec") else { return Ok(()) };
 
-        let (restored, _) = split(&source);
+        let (restored, warnings) = split(&source);
         prop_assert_eq!(bare(&join(&restored).0), bare(&source));
 
         let (plain, _) = split(&bare(&source));
         // A pair always names its cluster, and the caller's name for that takes precedence.
-        if key == "machine.openshift.io/cluster-api-cluster" {
+        if key == "machine.openshift.io/cluster-api-cluster" || key == CLUSTER_NAME {
+            return Ok(());
+        }
+        // An OpenStack half comes back in its own version, which says so if it has no such field.
+        let in_old_version = restored[1]["apiVersion"] != plain[1]["apiVersion"];
+        let is_dropped = |warning: &Warning| {
+            warning.kind() == WarningKind::Dropped && warning.field().to_string().ends_with(&key)
+        };
+        if in_old_version && warnings.iter().any(is_dropped) {
             return Ok(());
         }
         // A pair has no metadata for its Node alone, so the edit must show in its Machine's.
@@ -312,7 +322,7 @@ proptest! {
             let after = &machine_spec(&mut source)["metadata"]["labels"];
             for label in KEYS.into_iter().filter(|label| before.get(label) != after.get(label)) {
                 // This one always names the pair's cluster.
-                if label == "cluster.x-k8s.io/cluster-name" {
+                if label == CLUSTER_NAME {
                     continue;
                 }
                 let is_kept = [after.get(label), expected.get(label)].contains(&found.get(label));
