@@ -62,7 +62,7 @@ const GUARDS: [Guard; 12] = [
     Guard {
         key: "serverGroupName",
         pointer: "/spec/providerSpec/value/serverGroupName",
-        covers: |keys, _| keys.ends_with(&["serverGroup", "filter"]),
+        covers: |keys, _| keys.ends_with(&["spec", "serverGroup"]),
     },
     // On AWS, `Optional` splits to the same as no authentication.
     Guard {
