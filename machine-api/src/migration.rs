@@ -41,7 +41,7 @@ use machine_api_types::conversion::{Converted, Warning};
 use machine_api_types::internal::cluster_api::{self, Cluster};
 #[doc(inline)]
 pub use machine_api_types::internal::cluster_api::{MigrateError, Pair, PairKey};
-use machine_api_validation::{Context, validate};
+use machine_api_validation::{Context, stated_platform, validate};
 
 /// Converts an OpenShift Machine or MachineSet to Cluster API's two objects.
 ///
@@ -53,12 +53,18 @@ use machine_api_validation::{Context, validate};
 ///
 /// # Errors
 ///
-/// Fails for another kind or platform, and without a name for the object or for its cluster.
+/// Fails for another kind or platform, for a context on another platform than the object, and
+/// without a name for the object or for its cluster.
 pub fn to_cluster_api(
     source: impl Into<Object>,
     context: &Context,
 ) -> Result<Converted<Pair>, MigrateError> {
     let mut source = source.into();
+    if let (Some(stated), Some(cluster)) = (stated_platform(&source), context.platform)
+        && stated != cluster
+    {
+        return Err(MigrateError::PlatformMismatch { stated, cluster });
+    }
     if let (Some(spec), Some(platform)) = (source.provider_spec_mut(), context.platform) {
         spec.read_as(platform);
     }

@@ -1,7 +1,7 @@
 //! Says why an object cannot be moved to the other API.
 
 use super::pair::PairKey;
-use crate::FieldPath;
+use crate::{FieldPath, Platform};
 
 /// Says why an object could not be converted between Machine API and Cluster API.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,6 +24,19 @@ pub enum MigrateError {
     OtherPlatform {
         /// The path of the provider spec, or of the `infrastructureRef`.
         field: FieldPath,
+    },
+    /// The provider spec states another platform than the cluster's.
+    #[error(
+        "its provider spec is for {}, and the cluster is on {}; give the facts of its own \
+         cluster, or correct the spec's kind",
+        stated.as_str(),
+        cluster.as_str()
+    )]
+    PlatformMismatch {
+        /// The platform that the provider spec states.
+        stated: Platform,
+        /// The platform in the context.
+        cluster: Platform,
     },
     /// The object has no name, by which its two halves could be linked.
     #[error("it has no metadata.name, by which its two halves are linked; give it one")]

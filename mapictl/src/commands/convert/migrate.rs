@@ -49,20 +49,12 @@ impl Converter<'_> {
         written: &mut WrittenTemplates,
         folder: &Path,
     ) -> Change<Object> {
-        if let (Some(stated), Some(given)) = (stated_platform(&object), self.context.platform)
-            && stated != given
-        {
-            let message = self.located(&format!(
-                "its provider spec is for {}, and --infrastructure or --platform says {}; \
-                 give those of its own cluster, or correct the spec's kind",
-                stated.as_str(),
-                given.as_str()
-            ));
-            self.console.error(ExitStatus::Failure, message);
-            return Change::Keep;
-        }
         // These are OpenShift's defaults, which its webhook will no longer fill in.
-        if self.args.defaults {
+        // They would read the spec as the cluster's platform, and so hide a mismatch.
+        let is_on_other_platform = stated_platform(&object)
+            .zip(self.context.platform)
+            .is_some_and(|(stated, given)| stated != given);
+        if self.args.defaults && !is_on_other_platform {
             apply_defaults(&mut object, self.context);
         }
         let lacks_kind = has_spec_without_kind(&object);
@@ -79,6 +71,16 @@ impl Converter<'_> {
                 if lacks_kind && self.context.platform.is_none() =>
             {
                 "its provider spec has no kind; pass --platform".to_owned()
+            }
+            Err(MigrateError::PlatformMismatch { stated, cluster }) => {
+                let message = self.located(&format!(
+                    "its provider spec is for {}, and --infrastructure or --platform says {}; \
+                     give those of its own cluster, or correct the spec's kind",
+                    stated.as_str(),
+                    cluster.as_str()
+                ));
+                self.console.error(ExitStatus::Failure, message);
+                return Change::Keep;
             }
             Err(error @ MigrateError::NoClusterName) => format!("{error} with --cluster-id"),
             Err(error) => error.to_string(),
