@@ -10,7 +10,8 @@ use walkdir::WalkDir;
 
 /// Returns the code in each call of `error` and `warning`, which alone can make a rule.
 fn codes_in_source() -> BTreeSet<String> {
-    let call = Regex::new(r"(fn |\.)?\b(?:error|warning)\(\s*([^,]*),\s*([^,)]*)").unwrap();
+    let call = Regex::new(r"(fn |\.|Finding::|Self::)?\b(?:error|warning)\(\s*([^,]*),\s*([^,)]*)")
+        .unwrap();
     let validation = Path::new(env!("CARGO_MANIFEST_DIR"));
     let folders = [validation.join("src"), validation.join("../machine-api-types/src/check")];
     let mut codes = BTreeSet::new();
@@ -19,9 +20,9 @@ fn codes_in_source() -> BTreeSet<String> {
             continue;
         }
         for found in call.captures_iter(&fs::read_to_string(entry.path()).unwrap()) {
-            let is_definition_or_method = found.get(1).is_some();
+            let is_another_function = found.get(1).is_some();
             // A rule that takes its code from a finding adds no code.
-            if is_definition_or_method || found[3].ends_with(".code(") {
+            if is_another_function || found[3].ends_with(".code(") {
                 continue;
             }
             let code = found[3].trim();
