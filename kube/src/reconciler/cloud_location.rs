@@ -49,7 +49,8 @@ impl CloudLocation {
         location.set("cloud", credentials.cloud.as_deref());
         location.set("region", region.as_deref());
 
-        // These have keys of their own, since stored annotations have the ones above as empty.
+        // Annotations that are already stored have an empty `cloud` and `region` for such a
+        // platform, and must still match. So its cloud and region go under new keys.
         if let Some(own) = own_platform
             && let Some(machine) = object.as_machine()
         {

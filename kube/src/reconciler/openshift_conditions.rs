@@ -45,8 +45,15 @@ pub(super) fn set_condition(conditions: &mut Option<Vec<Condition>>, mut new: Co
 
 /// Returns a Machine's condition of this type.
 pub(super) fn condition_of<'a>(machine: &'a Machine, type_: &str) -> Option<&'a Condition> {
-    let conditions = machine.status.as_ref()?.conditions.as_ref()?;
-    conditions.iter().find(|condition| condition.type_.as_deref() == Some(type_))
+    condition_in(&machine.status.as_ref()?.conditions, type_)
+}
+
+/// Returns the condition of this type in the status of a Machine or a MachineSet.
+pub(super) fn condition_in<'a>(
+    conditions: &'a Option<Vec<Condition>>,
+    type_: &str,
+) -> Option<&'a Condition> {
+    conditions.as_ref()?.iter().find(|condition| condition.type_.as_deref() == Some(type_))
 }
 
 /// Returns the API whose controllers manage an object, if the object says. Its status decides.

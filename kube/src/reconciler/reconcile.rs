@@ -45,9 +45,9 @@ pub(super) struct SharedState<R> {
     pub(super) providers: ProviderCache<R>,
     pub(super) cluster_pause: ClusterPauseCheck,
     pub(super) scope: Scope<R>,
-    /// It is set if Secrets are watched.
+    /// Which objects use which Secrets, or `None` if Secrets are not watched.
     pub(super) secret_users: Option<Arc<SecretUsers>>,
-    /// It is set if Nodes are drained and deleted.
+    /// What drains and deletes Nodes, or `None` if they are left alone.
     pub(super) drainer: Option<Drainer>,
     /// Whether the Machines of OpenShift's controller are taken over.
     pub(super) takes_over: bool,
@@ -348,7 +348,8 @@ impl<'a, R: Managed> Reconcile<'a, R> {
 
     /// Does what a hand-over to Cluster API needs, on a Machine that is otherwise left alone.
     ///
-    /// It waits for `Paused`. Once it is complete, nobody else would remove our finalizer.
+    /// OpenShift's migration waits until we write `Paused`. Once Cluster API has the Machine, we
+    /// remove our finalizer, since nobody else would.
     async fn follow_hand_over(&mut self) -> kube::Result<()> {
         let extra = self.shared.extra_conditions;
         if !extra.lifecycle {

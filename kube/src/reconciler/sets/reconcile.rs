@@ -9,7 +9,7 @@ use kube::runtime::controller::Action;
 use kube::runtime::events::EventType;
 use kube::{Api, ResourceExt};
 use machine_api_provider::Error;
-use machine_api_types::machine::v1beta1::{Condition, MachineSet};
+use machine_api_types::machine::v1beta1::MachineSet;
 use machine_api_types::merge_patch;
 use serde_json::json;
 
@@ -22,8 +22,8 @@ use crate::reconciler::api_server::{failed_call, is_gone, patch_params, within_t
 use crate::reconciler::cache::ObjectName;
 use crate::reconciler::events::publish_event;
 use crate::reconciler::openshift_conditions::{
-    authoritative_api, false_condition, is_handed_over, paused_condition, set_condition,
-    true_condition,
+    authoritative_api, condition_in, false_condition, is_handed_over, paused_condition,
+    set_condition, true_condition,
 };
 use crate::reconciler::pause::has_pause_annotation;
 use crate::reconciler::status::{RECONCILED, condition_message, error_reason};
@@ -216,6 +216,5 @@ fn authoritative_api_of(set: &MachineSet) -> Option<&str> {
 }
 
 fn reason_in<'a>(set: &'a MachineSet, type_: &str) -> Option<&'a str> {
-    let conditions: &[Condition] = set.status.as_ref()?.conditions.as_ref()?;
-    conditions.iter().find(|condition| condition.type_.as_deref() == Some(type_))?.reason.as_deref()
+    condition_in(&set.status.as_ref()?.conditions, type_)?.reason.as_deref()
 }
