@@ -47,6 +47,7 @@
 //! | `controller.rs` | The public `Reconciler`: its settings and its watches |
 //! | `reconcile.rs` | One reconcile of one object (steps 2 to 6) |
 //! | `deletion.rs`, `nodes/` | The order of a deletion, and the drain (step 3) |
+//! | `creation.rs` | The way from a spec to the provider's `ensure` (steps 4 and 5) |
 //! | `scope.rs` | Which objects are ours (step 2) |
 //! | `secret_users.rs` | Wakes an object when one of its Secrets changes (step 1) |
 //! | `requeue.rs` | When each object is due (steps 1 and 7) |
@@ -68,6 +69,7 @@ mod cache;
 mod cloud_location;
 mod control_loop;
 mod controller;
+mod creation;
 mod deletion;
 mod events;
 mod managed_kind;

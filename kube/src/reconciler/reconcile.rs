@@ -10,15 +10,15 @@ use std::time::Duration;
 
 use kube::Client;
 use kube::runtime::events::EventType;
-use machine_api_provider::{Error, ErrorKind, Handle, Progress, Provider, Request};
+use machine_api_provider::{Error, ErrorKind, Handle, Progress, Provider};
 use machine_api_types::machine::v1beta1::{AuthoritativeApiStatus, Machine};
-use machine_api_validation::{Context, Report, Valid, apply_defaults, validate, validate_launched};
+use machine_api_validation::{Context, Report, apply_defaults};
 
 use super::api_server::{error_message, within_time_limit};
 use super::cache::ObjectName;
 use super::cloud_location::{CloudLocation, context_at_creation};
 use super::events::{publish_event, publish_status_changes};
-use super::managed_kind::{Managed, machine_user_data};
+use super::managed_kind::Managed;
 use super::namespace::Namespace;
 use super::nodes::{DrainState, Drainer};
 use super::openshift_conditions::{authoritative_api_of, paused_condition, set_condition};
@@ -30,13 +30,12 @@ use super::scope::{OwnPlatform, Scope};
 use super::secret_users::SecretUsers;
 use super::status::{ExtraConditions, StatusUpdate, owned_status, update_last_updated};
 use super::stored_object::StoredObject;
-use super::user_data::{BootstrapData, read_bootstrap_data};
 
 /// How soon to look again at a drain, since we do not watch pods.
 const DRAIN_POLL_INTERVAL: Duration = Duration::from_secs(3);
 
 /// How soon to look again while we wait for another controller.
-const POLL_INTERVAL: Duration = Duration::from_secs(10);
+pub(super) const POLL_INTERVAL: Duration = Duration::from_secs(10);
 
 /// Holds what all reconciles of one controller share.
 pub(super) struct SharedState<R> {
@@ -58,12 +57,12 @@ pub(super) struct SharedState<R> {
 pub(super) struct Reconcile<'a, R> {
     pub(super) shared: &'a SharedState<R>,
     /// The object's platform, if the scope has its type.
-    own_platform: Option<OwnPlatform>,
+    pub(super) own_platform: Option<OwnPlatform>,
     /// The object's namespace, from which its Secrets are read.
-    namespace: Namespace,
+    pub(super) namespace: Namespace,
     /// The controller's context, less what it has learnt since this object's resources were made.
-    context: Context,
-    stored: StoredObject<R>,
+    pub(super) context: Context,
+    pub(super) stored: StoredObject<R>,
 }
 
 impl<'a, R: Managed> Reconcile<'a, R> {
@@ -156,117 +155,7 @@ impl<'a, R: Managed> Reconcile<'a, R> {
         Ok(Outcome::Settled)
     }
 
-    /// Handles an object that is not being deleted.
-    async fn reconcile_normal(&mut self) -> kube::Result<StatusUpdate> {
-        let report = match validate(self.object().clone(), &self.context) {
-            Ok(valid) => return self.ensure_resources(&valid).await,
-            Err(report) => report,
-        };
-
-        // Some errors, such as a missing `ami.id`, matter only to a launch. `validate_launched`
-        // lets those pass, so that an instance which exists is still looked after.
-        let may_have_instance = match validate_launched(self.object().clone(), &self.context) {
-            Ok(valid) if valid.is_provisioned() => return self.ensure_resources(&valid).await,
-            // OpenShift's installer launches the control plane itself, so such a Machine can have
-            // an instance before it has a provider ID.
-            Ok(_) => true,
-            // We launch nothing before the finalizer is there.
-            Err(_) => self.stored.has_finalizer(),
-        };
-
-        let mut update = StatusUpdate::failed(invalid_spec_error(&report));
-        if may_have_instance {
-            // If this read fails too, the invalid spec is still the error to report.
-            update.progress = self.observe_resources().await.ok();
-        }
-        Ok(update)
-    }
-
-    /// Asks the provider to create the object's resources, or to check those that exist.
-    async fn ensure_resources(&mut self, valid: &Valid<R>) -> kube::Result<StatusUpdate> {
-        let provider = match self.provider_for(valid).await {
-            Ok(provider) => provider,
-            Err(error) => return Ok(StatusUpdate::failed(error)),
-        };
-        let bootstrap = match self.bootstrap_data_for(valid).await {
-            Ok(Some(bootstrap)) => bootstrap,
-            Ok(None) => {
-                let reason = "its Machine has no bootstrap data yet";
-                return Ok(StatusUpdate::progress(Progress::pending(POLL_INTERVAL, reason, None)));
-            }
-            Err(error) => return Ok(StatusUpdate::failed(error)),
-        };
-
-        let location = match self.location_of(valid) {
-            Ok(location) => location,
-            Err(error) => return Ok(StatusUpdate::failed(error)),
-        };
-        if !self.stored.has_own_finalizer() || self.stored.has_inherited_finalizer() {
-            match self.check_cloud_access(&*provider, valid).await {
-                Ok(Some(Progress::Absent)) if self.was_launched_by_openshift() => {
-                    let reason = "the instance that had its addresses no longer exists";
-                    return Ok(StatusUpdate::progress(Progress::lost(reason, None)));
-                }
-                Ok(_) => self.stored.add_finalizer(&location).await?,
-                Err(error) => return Ok(StatusUpdate::failed(error)),
-            }
-        } else if self.own_platform.is_some() {
-            self.stored.patch(|object| location.complete_record_in(object)).await?;
-        }
-
-        let result = ensure(&*provider, valid, &bootstrap).await;
-        if let Ok(launch) = &result
-            && let Some(launched) = self.object_for_second_call(valid, launch)
-        {
-            let mut update = StatusUpdate::from(ensure(&*provider, &launched, &bootstrap).await);
-            update.launch = Some(launch.clone());
-            return Ok(update);
-        }
-        Ok(StatusUpdate::from(result))
-    }
-
-    /// Returns the object with its launch recorded, if the provider asks to be called again at once.
-    ///
-    /// That call is made in this reconcile, which saves writing a state that is over at once.
-    fn object_for_second_call(&self, valid: &Valid<R>, launch: &Progress) -> Option<Valid<R>> {
-        if valid.is_provisioned() || launch.retry_after() != Some(Duration::ZERO) {
-            return None;
-        }
-        let mut object = self.object().clone();
-        launch.record(&mut object);
-        if !object.is_provisioned() {
-            return None;
-        }
-        validate(object, &self.context).ok()
-    }
-
-    /// Returns whether this is a Machine that we take over, and that has had an instance. OpenShift
-    /// goes by its addresses as well as by its provider ID.
-    fn was_launched_by_openshift(&self) -> bool {
-        let status = self.object().as_machine().and_then(|machine| machine.status.as_ref());
-        let addresses = status.and_then(|status| status.addresses.as_ref());
-        self.stored.has_inherited_finalizer() && addresses.is_some_and(|all| !all.is_empty())
-    }
-
-    /// Checks that the cloud answers a read, and returns the answer unless the resource has failed.
-    ///
-    /// This comes before the finalizer, so that an object whose cloud was never reached, as with a
-    /// wrong password or region, can still be deleted.
-    async fn check_cloud_access(
-        &self,
-        provider: &dyn Provider<R>,
-        object: &R,
-    ) -> Result<Option<Progress>, Error> {
-        let handle = Handle::of(object, &self.context)?;
-        match without_panic(async { provider.observe(&handle).await }).await {
-            Ok(progress) => Ok(Some(progress)),
-            // An error that describes a failed resource is still an answer from the cloud.
-            Err(error) if error.observed().is_some() => Ok(None),
-            Err(error) => Err(error),
-        }
-    }
-
-    fn location_of(&self, object: &R) -> Result<CloudLocation, Error> {
+    pub(super) fn location_of(&self, object: &R) -> Result<CloudLocation, Error> {
         CloudLocation::of(object, self.own_platform, &self.context)
     }
 
@@ -295,7 +184,7 @@ impl<'a, R: Managed> Reconcile<'a, R> {
     /// Returns the provider for `object`, which must have its defaults.
     ///
     /// It fails if the object now points to another place than the one where its resources are.
-    async fn provider_for(&self, object: &R) -> Result<Arc<dyn Provider<R>>, Error> {
+    pub(super) async fn provider_for(&self, object: &R) -> Result<Arc<dyn Provider<R>>, Error> {
         if self.stored.has_finalizer() {
             self.location_of(object)?.check_unchanged(object)?;
         }
@@ -306,21 +195,8 @@ impl<'a, R: Managed> Reconcile<'a, R> {
         without_panic(self.shared.providers.get_or_connect(&self.namespace, credentials)).await
     }
 
-    fn on_own_platform<'b>(&self, object: &'b R) -> Option<(OwnPlatform, &'b Machine)> {
+    pub(super) fn on_own_platform<'b>(&self, object: &'b R) -> Option<(OwnPlatform, &'b Machine)> {
         Some((self.own_platform?, object.as_machine()?))
-    }
-
-    /// Returns what a new instance boots with, or `None` while Cluster API has yet to provide it.
-    async fn bootstrap_data_for(&self, valid: &Valid<R>) -> Result<Option<BootstrapData>, Error> {
-        if valid.is_provisioned() {
-            // The instance has booted, and the Secret that it booted with may be gone by now.
-            return Ok(Some(BootstrapData::default()));
-        }
-        let source = match self.on_own_platform(valid) {
-            Some((own, machine)) => machine_user_data(machine, own.cloud_access(machine)?)?,
-            None => valid.user_data_source()?,
-        };
-        read_bootstrap_data(&self.namespace, source).await
     }
 
     /// Writes `update` to the API server, and publishes events for what it changes.
@@ -383,22 +259,6 @@ impl<'a, R: Managed> Reconcile<'a, R> {
     async fn publish_event(&self, type_: EventType, reason: &str, note: &str) {
         publish_event(&self.shared.client, self.object(), type_, reason, note).await;
     }
-}
-
-/// Calls the provider's `ensure`.
-async fn ensure<R: Managed>(
-    provider: &dyn Provider<R>,
-    valid: &Valid<R>,
-    bootstrap: &BootstrapData,
-) -> Result<Progress, Error> {
-    let mut request = Request::new(valid);
-    if let Some(user_data) = &bootstrap.user_data {
-        request = request.with_user_data(user_data.clone());
-    }
-    if let Some(zone) = &bootstrap.failure_domain {
-        request = request.with_failure_domain(zone.clone());
-    }
-    without_panic(async { provider.ensure(&request).await }).await
 }
 
 /// Gives a failed write to the API server the class of error that decides its back-off.
