@@ -68,12 +68,7 @@ fn strings(list: &Value) -> BTreeSet<&str> {
 fn corpus_crds_of_cluster_api_have_the_fields_that_we_have() {
     let schemas = json_schemas(&FeatureSet::Default.into(), UnknownFields::Refuse);
     let mut found = BTreeSet::new();
-    for file in [
-        "crds/capa/awsmachines.yaml",
-        "crds/capa/awsmachinetemplates.yaml",
-        "platforms/crds/cluster-api/machines.yaml",
-        "platforms/crds/cluster-api/machinesets.yaml",
-    ] {
+    for file in testkit::kube::CLUSTER_API_CRDS {
         let text = std::fs::read(testkit::shared("corpus").join(file)).unwrap();
         let crd: Value = machine_api_manifest::from_slice(&text).unwrap();
         let versions = crd["spec"]["versions"].as_array().unwrap();

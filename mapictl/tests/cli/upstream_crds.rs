@@ -158,12 +158,7 @@ fn corpus_crds_of_cluster_api_give_our_verdicts() {
     let group = format!("g{:x}.test", std::time::UNIX_EPOCH.elapsed().unwrap().as_nanos());
     let mut missed = BTreeSet::new();
     let mut only_ours = BTreeSet::new();
-    for file in [
-        "crds/capa/awsmachines.yaml",
-        "crds/capa/awsmachinetemplates.yaml",
-        "platforms/crds/cluster-api/machines.yaml",
-        "platforms/crds/cluster-api/machinesets.yaml",
-    ] {
+    for file in testkit::kube::CLUSTER_API_CRDS {
         let text = std::fs::read(testkit::shared("corpus").join(file)).unwrap();
         let crd: Value = manifest::from_slice(&text).unwrap();
         let versions = crd["spec"]["versions"].as_array().unwrap();

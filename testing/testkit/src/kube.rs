@@ -9,6 +9,14 @@ use serde_json::{Value, json};
 
 use crate::fixtures::patched;
 
+/// The files in the corpus with upstream's CRDs of Cluster API's own kinds and its AWS kinds.
+pub const CLUSTER_API_CRDS: [&str; 4] = [
+    "crds/capa/awsmachines.yaml",
+    "crds/capa/awsmachinetemplates.yaml",
+    "platforms/crds/cluster-api/machines.yaml",
+    "platforms/crds/cluster-api/machinesets.yaml",
+];
+
 /// How long any wait may take.
 const TIMEOUT: Duration = Duration::from_secs(150);
 
