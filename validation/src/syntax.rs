@@ -1,6 +1,20 @@
-//! Recognises the forms of cloud IDs and addresses.
+//! Recognises the forms of cloud IDs, addresses and encoded text.
 
 use std::net::IpAddr;
+
+use base64::Engine;
+use base64::alphabet::STANDARD;
+use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
+
+/// Returns whether `text` is one line of standard base64, with its padding.
+pub(crate) fn is_base64(text: &str) -> bool {
+    // Go ignores the unused bits of the last character.
+    const BASE64: GeneralPurpose = GeneralPurpose::new(
+        &STANDARD,
+        GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
+    );
+    BASE64.decode(text).is_ok()
+}
 
 /// Returns whether `text` is `prefix` followed by lower-case hex digits, as many as one of
 /// `lengths`.

@@ -6,11 +6,13 @@ use machine_api_types::internal::check::is_placeholder;
 use machine_api_types::machine::v1beta1::azure::AzureMachineProviderSpec as Spec;
 
 use crate::codes::error;
+use crate::syntax::is_base64;
 use crate::{Reason, Report};
 
 pub(super) fn check(spec: &Spec, at: &Cursor<'_>, report: &mut Report) {
     if let Some(key) = non_empty(&spec.ssh_public_key)
-        && !is_base64(key)
+        // Go's decoder skips line breaks.
+        && !is_base64(&key.replace(['\r', '\n'], ""))
         && !is_placeholder(key)
     {
         // The value is not shown, since it may be a private key that was pasted by mistake.
@@ -18,14 +20,4 @@ pub(super) fn check(spec: &Spec, at: &Cursor<'_>, report: &mut Report) {
                        the public key, as `base64 -w0 id_rsa.pub` does";
         report.push(error(Reason::Invalid, "ssh-key").at(at, message));
     }
-}
-
-/// Returns whether Go decodes `text` as standard base64. It needs padding, and skips line breaks.
-fn is_base64(text: &str) -> bool {
-    let symbols = || text.bytes().filter(|byte| !matches!(byte, b'\r' | b'\n'));
-    let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/');
-    let mut padding = symbols().skip_while(is_digit);
-    symbols().count().is_multiple_of(4)
-        && padding.by_ref().take(2).all(|byte| byte == b'=')
-        && padding.next().is_none()
 }

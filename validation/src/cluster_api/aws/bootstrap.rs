@@ -2,9 +2,6 @@
 //!
 //! No message quotes a URL, since it may have a password in it.
 
-use base64::Engine;
-use base64::alphabet::STANDARD;
-use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use machine_api_support::names::is_dns_subdomain;
 use machine_api_support::text::non_empty;
 use machine_api_types::infrastructure::v1beta2::aws::{
@@ -16,19 +13,13 @@ use machine_api_types::internal::check::is_placeholder;
 use super::{Parent, defaults};
 use crate::codes::{ADDRESS_SYNTAX, CONFLICT, LENGTH, REQUIRED, Rule, error};
 use crate::lists::indexed;
-use crate::syntax::{is_cidr, is_ip_address};
+use crate::syntax::{is_base64, is_cidr, is_ip_address};
 use crate::{Reason, Report};
 
 const URL_SYNTAX: Rule = error(Reason::Invalid, "url-syntax");
 
 const MAX_NO_PROXY_LENGTH: usize = 2048;
 const MAX_AUTHORITY_LENGTH: usize = 65_536;
-
-/// Decodes as Go does, which ignores the unused bits of the last character.
-const BASE64: GeneralPurpose = GeneralPurpose::new(
-    &STANDARD,
-    GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
-);
 
 pub(super) fn check(spec: &AwsMachineSpec, parent: Parent, at: &Cursor<'_>, report: &mut Report) {
     if let Some(cloud_init) = &spec.cloud_init {
@@ -151,7 +142,7 @@ fn check_authority(url: &str, at: &Cursor<'_>, report: &mut Report) {
 
 fn has_base64_data(after_scheme: &str) -> bool {
     let without_query = after_scheme.split(['?', '#']).next().unwrap_or_default();
-    without_query.split_once(',').is_some_and(|(_, data)| BASE64.decode(data).is_ok())
+    without_query.split_once(',').is_some_and(|(_, data)| is_base64(data))
 }
 
 /// Returns whether Go's URL parser is certain to refuse `url`.
