@@ -5,14 +5,14 @@ use std::fmt;
 use std::net::{IpAddr, Ipv4Addr};
 
 use ipnet::{IpNet, Ipv4Net};
-use machine_api_support::text::{non_empty, quote};
+use machine_api_support::text::{non_empty, quote, suggest};
 use machine_api_types::FieldPath;
 use machine_api_types::install::{ClusterNetwork, InstallConfig, Networking};
 use machine_api_types::internal::Cursor;
-use machine_api_types::internal::check::move_to;
+use machine_api_types::internal::check::{is_placeholder, move_to};
 
 use super::placeholders::report_malformed;
-use crate::codes::{ADDRESS_SYNTAX, Rule, UNSET};
+use crate::codes::{ADDRESS_SYNTAX, Rule, UNKNOWN_VALUE_WARNING, UNSET};
 use crate::lists::{indexed, items};
 use crate::{Finding, Report};
 
@@ -80,7 +80,7 @@ impl<'a> Networks<'a> {
         let networking = config.networking.as_ref().unwrap_or(&unset);
         let cluster_entries = cluster_entries(config.networking.as_ref());
         Self {
-            plugin: read_plugin(networking),
+            plugin: read_plugin(networking, report),
             machine: read_machine_networks(networking, platform, report),
             service: read_service_networks(networking, report),
             cluster: read_cluster_networks(cluster_entries, report),
@@ -138,13 +138,33 @@ impl fmt::Display for Network {
     }
 }
 
-fn read_plugin(networking: &Networking) -> Plugin {
-    match non_empty(&networking.network_type).or(non_empty(&networking.type_)) {
-        None => Plugin::OvnKubernetes,
-        Some(name) if name.eq_ignore_ascii_case("OVNKubernetes") => Plugin::OvnKubernetes,
-        Some(name) if name.eq_ignore_ascii_case("OpenShiftSDN") => Plugin::OpenShiftSdn,
-        Some(_) => Plugin::Other,
+fn read_plugin(networking: &Networking, report: &mut Report) -> Plugin {
+    const OVN_KUBERNETES: &str = "OVNKubernetes";
+    const OPENSHIFT_SDN: &str = "OpenShiftSDN";
+
+    let (key, name) = match (non_empty(&networking.network_type), non_empty(&networking.type_)) {
+        (Some(name), _) => ("networkType", name),
+        (None, Some(name)) => ("type", name),
+        (None, None) => return Plugin::OvnKubernetes,
+    };
+    if name.eq_ignore_ascii_case(OVN_KUBERNETES) {
+        return Plugin::OvnKubernetes;
     }
+    if name.eq_ignore_ascii_case(OPENSHIFT_SDN) {
+        return Plugin::OpenShiftSdn;
+    }
+    // Any name is allowed, since a plugin from a third party has its own.
+    if let Some(meant) = suggest(name, [OVN_KUBERNETES, OPENSHIFT_SDN])
+        && !is_placeholder(name)
+    {
+        let message = format!(
+            "{} is taken for a third party's plugin, so OpenShift installs none; did you mean \
+             `{meant}`?",
+            quote(name)
+        );
+        report.push(UNKNOWN_VALUE_WARNING.at(&NETWORKING.field(key), message));
+    }
+    Plugin::Other
 }
 
 fn read_machine_networks(

@@ -145,6 +145,8 @@ fn networks_overlap_neither_each_other_nor_a_default() {
         ("{machineCIDR: 172.17.4.0/24}", &["warning network-overlap machineCIDR"]),
         ("{machineCIDR: 100.64.0.0/24}", &["warning network-overlap machineCIDR"]),
         ("{machineCIDR: 100.64.0.0/24, networkType: Cilium}", &[]),
+        ("{networkType: OVN-Kubernetes}", &["warning unknown-value networkType"]),
+        ("{networkType: '${OVNKubernetes}'}", &["warning placeholder networkType"]),
         (
             "{machineCIDR: 100.64.0.0/24, \
               ovnKubernetesConfig: {ipv4: {internalJoinSubnet: 100.65.0.0/16}}}",
