@@ -42,6 +42,8 @@ spec:
             name: worker-user-data
           subnet:
             id: subnet-0a
+          securityGroups:
+          - id: sg-0a
 ";
 
 const OTHER: &str = "---\nkind:   ConfigMap # Not ours.\n";

@@ -8,6 +8,7 @@ use machine_api_types::cluster::v1beta2::{
     MachineSet, MachineSetSpec, MachineSetStatus, MachineSpec, Template,
 };
 use machine_api_types::internal::check::unknown_value;
+use machine_api_types::internal::cluster_api::{AUTOSCALER_MAX_SIZE, AUTOSCALER_MIN_SIZE};
 use machine_api_types::internal::wire::is_malformed;
 use machine_api_types::meta::v1::ObjectMeta;
 
@@ -22,8 +23,6 @@ use crate::rules::Rules;
 use crate::{Context, Reason, Report, conditions, metadata, selector};
 
 const SET_NAME_LABEL: &str = "cluster.x-k8s.io/set-name";
-const AUTOSCALER_MIN_SIZE: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size";
-const AUTOSCALER_MAX_SIZE: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size";
 const SKIP_PREFLIGHT_CHECKS: &str = "machineset.cluster.x-k8s.io/skip-preflight-checks";
 
 const PREFLIGHT_CHECKS: &[&str] = &[

@@ -49,7 +49,8 @@ pub(in crate::conversion) fn convert_spec(
     } = config;
     at.drop_field("metadata", metadata, "it had none before either");
     at.drop_field("deviceIndex", device_index, "the interface is always the first");
-    let reason = "only the control plane joins load balancers, which the AWSCluster names";
+    let reason = "a Machine joins those of the AWSCluster, and only with the label \
+                  `cluster.x-k8s.io/control-plane`";
     at.drop_field("loadBalancers", load_balancers, reason);
     let credentials = credentials_secret.and_then(|secret| secret.name);
     let reason = "all machines use the `identityRef` of the AWSCluster";
@@ -283,11 +284,11 @@ fn add_dual_stack(spec: &mut capa::AwsMachineSpec, cluster: &Cluster<'_>, at: &L
         hostname_type: Some(capa::HostnameType::ResourceName),
         rest: Rest::default(),
     });
-    // OpenShift's controller enables this, but its converter writes `disabled`, and so do we.
+    // OpenShift's controller enables this. We write `disabled`, since its sync refuses `enabled`.
     at.field("metadataServiceOptions").warn(WarningKind::Changed, |target| {
         format!(
-            "no longer serves instance metadata over IPv6 in {target}; if you need that, set \
-             `instanceMetadataOptions.httpProtocolIpv6: enabled` in the result"
+            "no longer serves instance metadata over IPv6 in {target}; if you need that, give the \
+             result a name of its own and `instanceMetadataOptions.httpProtocolIpv6: enabled`"
         )
     });
 }

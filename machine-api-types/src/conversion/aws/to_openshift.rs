@@ -2,6 +2,8 @@
 
 use super::volumes::{self, Volumes};
 use super::{CREDENTIALS_SECRET, drop_unknown, tags};
+use crate::conversion::WarningKind;
+use crate::conversion::cluster_api::Cluster;
 use crate::conversion::openstack::fields::{
     NO_SUCH_FIELD, map_items, unless_default, unless_empty,
 };
@@ -19,9 +21,10 @@ const FROM_IP_FAMILY: &str = "it follows from the `ipFamily` of the cluster's In
 pub(in crate::conversion) fn convert_spec(
     spec: capa::AwsMachineSpec,
     zone: Option<String>,
-    cluster_name: Option<&str>,
+    cluster: &Cluster<'_>,
     at: &Location<'_>,
 ) -> openshift::AwsMachineProviderConfig {
+    warn_of_cluster_defaults(&spec, at);
     let capa::AwsMachineSpec {
         provider_id: _,
         instance_id,
@@ -96,7 +99,7 @@ pub(in crate::conversion) fn convert_spec(
         ami: at.convert_field("ami", ami, convert_ami).flatten(),
         instance_type,
         cpu_options: at.convert_field("cpuOptions", cpu_options, convert_cpu_options).flatten(),
-        tags: tags::from_additional_tags(additional_tags, cluster_name, at),
+        tags: tags::from_additional_tags(additional_tags, cluster.name, at),
         iam_instance_profile: unless_empty(iam_instance_profile)
             .map(openshift::ResourceReference::by_id),
         user_data_secret: None,
@@ -113,13 +116,35 @@ pub(in crate::conversion) fn convert_spec(
         block_devices: volumes::to_block_devices(volumes, at),
         spot_market_options: spot_market_options.map(convert_spot_options),
         metadata_service_options: at
-            .convert_field("instanceMetadataOptions", instance_metadata_options, convert_imds)
+            .convert_field("instanceMetadataOptions", instance_metadata_options, |options, at| {
+                convert_imds(options, cluster, at)
+            })
             .flatten(),
         placement_group_name,
         placement_group_partition: partition,
         capacity_reservation_id,
         market_type,
         rest: Rest::default(),
+    }
+}
+
+/// Warns of what a machine takes from its AWSCluster, which OpenShift does not read.
+fn warn_of_cluster_defaults(spec: &capa::AwsMachineSpec, at: &Location<'_>) {
+    if spec.subnet.is_none() {
+        at.field("subnet").warn(WarningKind::Changed, |target| {
+            format!(
+                "is not set, and {target} takes none from the AWSCluster; name one, or the machine \
+                 may launch in any VPC"
+            )
+        });
+    }
+    if spec.additional_security_groups.as_ref().is_none_or(Vec::is_empty) {
+        at.field("additionalSecurityGroups").warn(WarningKind::Changed, |target| {
+            format!(
+                "names no group, and {target} takes none from the AWSCluster; list the node's \
+                 groups, or the machine does not launch"
+            )
+        });
     }
 }
 
@@ -184,6 +209,7 @@ fn convert_cpu_options(
 /// Converts the options of the instance metadata service.
 fn convert_imds(
     options: capa::InstanceMetadataOptions,
+    cluster: &Cluster<'_>,
     at: &Location<'_>,
 ) -> Option<openshift::MetadataServiceOptions> {
     use openshift::MetadataServiceAuthentication as Authentication;
@@ -197,7 +223,10 @@ fn convert_imds(
         rest: _,
     } = options;
     at.drop_field("httpEndpoint", http_endpoint, NO_SUCH_FIELD);
-    at.drop_field("httpProtocolIpv6", http_protocol_ipv6, NO_SUCH_FIELD);
+    // In a dual-stack cluster, OpenShift's controller enables this by itself.
+    if !cluster.is_dual_stack() || http_protocol_ipv6 != Some(capa::Toggle::Enabled) {
+        at.drop_field("httpProtocolIpv6", http_protocol_ipv6, FROM_IP_FAMILY);
+    }
     at.drop_field("httpPutResponseHopLimit", http_put_response_hop_limit, NO_SUCH_FIELD);
     at.drop_field("instanceMetadataTags", instance_metadata_tags, NO_SUCH_FIELD);
     let authentication = match http_tokens? {

@@ -60,11 +60,55 @@ pub(super) fn restore(
     root: &Location<'_>,
 ) {
     entries.retain(may_restore);
+    let entries = entries.into_iter().flat_map(|entry| merge_annotations(entry, object)).collect();
     for stale in Restorer::default().restore(entries, object) {
-        // Many entries only take a default out again, and nothing is lost with those.
-        if stale.original().is_some_and(|value| !is_unset_in_go(value)) {
+        if has_effect(&stale) {
             annotation::warn_of_stale(&stale, version, root);
         }
+    }
+}
+
+/// Splits an entry that adds a whole map of annotations into one for each key, if `object` has been
+/// given annotations of its own there since.
+fn merge_annotations(entry: Entry, object: &Value) -> Vec<Entry> {
+    let keys = entry.leading_keys();
+    if keys.ends_with(&["metadata", "annotations"])
+        && let Some(Value::Object(saved)) = entry.original()
+        && entry.has_seen(None)
+        && keys.iter().try_fold(object, |value, key| value.get(key)).is_some()
+    {
+        return saved.iter().map(|(key, value)| entry.for_key(key, value)).collect();
+    }
+    vec![entry]
+}
+
+/// Returns whether anything is lost without `entry`.
+///
+/// Many entries only take a default out again, or bring back the order of tags, or empty values
+/// such as the `iops: 0` that OpenShift's installer writes.
+fn has_effect(entry: &Entry) -> bool {
+    let Some(original) = entry.original() else { return false };
+    if is_unset_in_go(original) {
+        return false;
+    }
+    let mut meaning = original.clone();
+    remove_unset_fields(&mut meaning);
+    if entry.leading_keys().ends_with(&["tags"])
+        && let Value::Array(tags) = &mut meaning
+    {
+        tags.sort_by(|a, b| a["name"].as_str().cmp(&b["name"].as_str()));
+    }
+    !entry.has_seen(Some(meaning))
+}
+
+fn remove_unset_fields(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(remove_unset_fields),
+        Value::Object(fields) => {
+            fields.retain(|_, field| !is_unset_in_go(field));
+            fields.values_mut().for_each(remove_unset_fields);
+        }
+        _ => {}
     }
 }
 

@@ -7,10 +7,12 @@ use k8s_openapi::Resource;
 use serde_json::{Value, json};
 
 use super::CLUSTER_API;
+use super::labels::NODE_ROLE_PREFIX;
 use crate::conversion::annotation;
 use crate::conversion::restore::{Entry, Restorer, entries_to_save};
 use crate::conversion::trace::Location;
 use crate::machine::v1beta1::Machine;
+use crate::machine::v1beta1::labels::{ROLE, TYPE};
 
 /// Ties some entries of a pair to a field of the OpenShift object.
 struct Guard {
@@ -30,16 +32,8 @@ const GUARDS: [Guard; 12] = [
         covers: |keys, value| keys.ends_with(&["spec", "providerID"]) && value.is_some(),
     },
     // The Node's labels and the Machine's are merged, so an edit of one can hide behind the other.
-    Guard {
-        key: "nodeLabels",
-        pointer: "/spec/metadata/labels",
-        covers: |keys, value| matches!(keys, [.., "labels", _]) && value.is_none(),
-    },
-    Guard {
-        key: "labels",
-        pointer: "/metadata/labels",
-        covers: |keys, value| matches!(keys, [.., "labels", _]) && value.is_none(),
-    },
+    Guard { key: "nodeLabels", pointer: "/spec/metadata/labels", covers: depends_on_labels },
+    Guard { key: "labels", pointer: "/metadata/labels", covers: depends_on_labels },
     // On OpenStack, a root volume without a size splits to the same as none.
     Guard {
         key: "rootVolume",
@@ -100,6 +94,19 @@ const GUARDS: [Guard; 12] = [
         covers: |keys, value| keys.ends_with(&["spec", "hostAffinity"]) && value.is_some(),
     },
 ];
+
+/// Returns whether an entry takes a label out, or gives a selector OpenShift's form of a role.
+///
+/// Machines have a role in that form only while their Node's labels do, and the selector must go on
+/// matching them.
+fn depends_on_labels(keys: &[&str], value: Option<&Value>) -> bool {
+    match keys {
+        [.., "labels", _] => value.is_none(),
+        [.., "matchLabels", ROLE | TYPE] => value.is_some(),
+        [.., "matchLabels", key] => key.starts_with(NODE_ROLE_PREFIX) && value.is_none(),
+        _ => false,
+    }
+}
 
 impl Guard {
     fn covers(&self, entry: &Entry) -> bool {

@@ -3,14 +3,17 @@
 //! Every field that OpenShift lacks is reported here, even one that `split` fills in. The caller
 //! takes back the warning for a value that converting again would give.
 
-use machine_api_support::text::non_empty;
+use machine_api_support::text::{non_empty, quote};
 
 use super::annotations;
 use super::labels::{self, Entries, MachineApiLabels, SelectedKeys, unless_none};
 use super::pair::Pair;
 use super::platform::{self, Server};
-use super::split::warn_of_lifecycle;
-use super::{CLUSTER_API_NAMESPACE, MACHINE_API_NAMESPACE, NODE_DELETION_SECONDS};
+use super::split::{Cluster, warn_of_lifecycle};
+use super::{
+    AUTOSCALER_MAX_SIZE, AUTOSCALER_MIN_SIZE, CLUSTER_API_NAMESPACE, MACHINE_API_NAMESPACE,
+    NODE_DELETION_SECONDS,
+};
 use crate::Object;
 use crate::cluster::v1beta2 as capi;
 use crate::conversion::WarningKind;
@@ -19,7 +22,7 @@ use crate::conversion::trace::Location;
 use crate::core::v1::Taint;
 use crate::machine::v1beta1 as openshift;
 use crate::meta::v1::ObjectMeta;
-use crate::wire::Rest;
+use crate::wire::{Rest, is_malformed};
 
 const ONLY_THE_LABEL: &str = "the label `machine.openshift.io/cluster-api-cluster` differs";
 
@@ -28,13 +31,14 @@ const ONLY_THE_LABEL: &str = "the label `machine.openshift.io/cluster-api-cluste
 /// `root` and `infrastructure_root` point to the two objects, each in a trace of its own.
 pub(super) fn join(
     pair: Pair,
+    cluster: Cluster<'_>,
     root: &Location<'_>,
     infrastructure_root: &Location<'_>,
 ) -> Option<Object> {
     let Pair { owner, infrastructure } = pair;
     warn_of_lifecycle(owner.metadata(), &root.field("metadata"));
     drop_labels_and_annotations(infrastructure.metadata(), &infrastructure_root.field("metadata"));
-    let half = Half { object: infrastructure, root: infrastructure_root };
+    let half = Half { object: infrastructure, root: infrastructure_root, cluster };
     match owner {
         Object::ClusterApiMachineV1Beta2(machine) => join_machine(*machine, half, root),
         Object::ClusterApiMachineSetV1Beta2(set) => join_set(*set, half, root),
@@ -53,10 +57,11 @@ pub(super) fn cluster_name(owner: &Object) -> Option<&str> {
     }
 }
 
-/// Holds the infrastructure half of a pair, and its location.
+/// Holds the infrastructure half of a pair, its location, and what is known of its cluster.
 struct Half<'a> {
     object: Object,
     root: &'a Location<'a>,
+    cluster: Cluster<'a>,
 }
 
 fn join_machine(machine: capi::Machine, half: Half<'_>, root: &Location<'_>) -> Option<Object> {
@@ -74,6 +79,7 @@ fn join_machine(machine: capi::Machine, half: Half<'_>, root: &Location<'_>) -> 
 }
 
 fn join_set(set: capi::MachineSet, half: Half<'_>, root: &Location<'_>) -> Option<Object> {
+    warn_of_default_replicas(&set, &root.field("spec"));
     let capi::MachineSet { metadata, spec, status: _, rest: _ } = set;
     let capi::MachineSetSpec {
         cluster_name,
@@ -123,6 +129,22 @@ fn join_set(set: capi::MachineSet, half: Half<'_>, root: &Location<'_>) -> Optio
     let annotations = annotations::to_machine_api(annotations, &root.field("metadata"));
     let metadata = object_metadata(&metadata, labels, annotations);
     Some(openshift::MachineSet { metadata, spec: Some(spec), ..Default::default() }.into())
+}
+
+/// Warns if the set leaves `replicas` to Cluster API, which then takes the autoscaler's minimum.
+fn warn_of_default_replicas(set: &capi::MachineSet, at: &Location<'_>) {
+    let (Some(spec), Some(annotations)) = (&set.spec, &set.metadata.annotations) else { return };
+    if spec.replicas.is_none()
+        && !is_malformed(spec, &["replicas"])
+        && annotations.contains_key(AUTOSCALER_MAX_SIZE)
+        && let Some(minimum) = annotations.get(AUTOSCALER_MIN_SIZE)
+        && minimum != "1"
+    {
+        at.field("replicas").warn(WarningKind::Changed, |target| {
+            let minimum = quote(minimum);
+            format!("is not set, which means 1 in {target}, and not the minimum {minimum}; set it")
+        });
+    }
 }
 
 fn object_metadata(source: &ObjectMeta, labels: Entries, annotations: Entries) -> ObjectMeta {
@@ -195,7 +217,8 @@ fn convert_spec(
         user_data_secret: unless_empty(data_secret_name),
         provider_id: unless_empty(provider_id),
     };
-    let mut spec = platform::join(server, cluster_name.as_deref(), half.object, half.root)?;
+    let cluster = Cluster { name: cluster_name.as_deref(), ..half.cluster };
+    let mut spec = platform::join(server, &cluster, half.object, half.root)?;
     spec.taints = at.convert_list("taints", taints, convert_taint);
     Some(spec)
 }

@@ -37,5 +37,11 @@ pub(super) const CLUSTER_API: &str = "Cluster API";
 const MACHINE_API_NAMESPACE: &str = "openshift-machine-api";
 const CLUSTER_API_NAMESPACE: &str = "openshift-cluster-api";
 
+/// The annotation with the fewest machines that the autoscaler gives a Cluster API MachineSet.
+pub const AUTOSCALER_MIN_SIZE: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size";
+
+/// The annotation with the most. The two count only together.
+pub const AUTOSCALER_MAX_SIZE: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size";
+
 /// The seconds that Cluster API tries to delete a Node for, unless a Machine says otherwise.
 const NODE_DELETION_SECONDS: i32 = 10;

@@ -3,7 +3,7 @@
 use k8s_openapi::Resource;
 use machine_api_support::text::non_empty;
 
-use super::split::Target;
+use super::split::{Cluster, Target};
 use crate::conversion::openstack::fields::{NO_SUCH_FIELD, unless_empty};
 use crate::conversion::openstack::openshift_objects;
 use crate::conversion::trace::Location;
@@ -220,7 +220,7 @@ fn down_to(mut object: Object, version: &str, root: &Location<'_>) -> Option<Obj
 /// `root` points to `infrastructure`.
 pub(super) fn join(
     server: Server,
-    cluster_name: Option<&str>,
+    cluster: &Cluster<'_>,
     infrastructure: Object,
     root: &Location<'_>,
 ) -> Option<MachineSpec> {
@@ -229,13 +229,13 @@ pub(super) fn join(
     let template_spec_at = template_at.field("spec");
     match up_to_hub(infrastructure, root)? {
         Object::AwsMachineV1Beta2(machine) => {
-            Some(join_aws(server, cluster_name, machine.spec, &spec_at))
+            Some(join_aws(server, cluster, machine.spec, &spec_at))
         }
         Object::AwsMachineTemplateV1Beta2(template) => {
             let template = template.spec.and_then(|spec| spec.template);
             let Template { metadata, spec, rest: _ } = template.unwrap_or_default();
             template_at.drop_field("metadata", metadata, NO_SUCH_FIELD);
-            Some(join_aws(server, cluster_name, spec, &template_spec_at))
+            Some(join_aws(server, cluster, spec, &template_spec_at))
         }
         Object::OpenStackMachineV1Beta2(machine) => {
             Some(join_openstack(server, machine.spec, &spec_at))
@@ -260,13 +260,13 @@ fn up_to_hub(mut object: Object, root: &Location<'_>) -> Option<Object> {
 
 fn join_aws(
     server: Server,
-    cluster_name: Option<&str>,
+    cluster: &Cluster<'_>,
     spec: Option<AwsMachineSpec>,
     at: &Location<'_>,
 ) -> MachineSpec {
     let mut spec = spec.unwrap_or_default();
     let provider_id = either_provider_id(server.provider_id, spec.provider_id.take(), at);
-    let mut config = aws::to_openshift(spec, server.zone, cluster_name, at);
+    let mut config = aws::to_openshift(spec, server.zone, cluster, at);
     config.user_data_secret =
         server.user_data_secret.map(|name| LocalObjectReference::default().with_name(name));
     MachineSpec { provider_id, provider_spec: Some(config.into()), ..Default::default() }

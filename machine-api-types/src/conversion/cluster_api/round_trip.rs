@@ -70,7 +70,8 @@ pub fn to_cluster_api(
 
     check_size(&decode_pair(&pair).ok_or_else(unsupported)?.infrastructure)?;
     let quiet = Trace::disabled();
-    let round_tripped = run_join(&pair, &quiet.root(), &quiet.root()).ok_or_else(unsupported)?;
+    let round_tripped =
+        run_join(&pair, cluster, &quiet.root(), &quiet.root()).ok_or_else(unsupported)?;
     saved.insert(OPENSHIFT.to_owned(), entries_to_save(&round_tripped, &original));
     annotation::write(saved, &mut pair, root);
     let object = decode_pair(&pair).ok_or_else(unsupported)?;
@@ -113,7 +114,8 @@ pub fn to_machine_api<'a>(
     let mut saved = annotation::take(&mut original, root);
     original[INFRASTRUCTURE] = to_json(infrastructure);
 
-    let mut joined = run_join(&original, root, infrastructure_root).ok_or_else(unsupported)?;
+    let mut joined =
+        run_join(&original, cluster, root, infrastructure_root).ok_or_else(unsupported)?;
     let mut entries = match saved.remove(OPENSHIFT) {
         Some(entries) => entries,
         None => entries_of_lone_half(infrastructure, infrastructure_root),
@@ -169,8 +171,13 @@ fn run_split(source: &Value, target: &Target<'_>, root: &Location<'_>) -> Option
     Some(pair)
 }
 
-fn run_join(pair: &Value, root: &Location<'_>, of_half: &Location<'_>) -> Option<Value> {
-    let mut joined = to_json(&join::join(decode_pair(pair)?, root, of_half)?);
+fn run_join(
+    pair: &Value,
+    cluster: Cluster<'_>,
+    root: &Location<'_>,
+    of_half: &Location<'_>,
+) -> Option<Value> {
+    let mut joined = to_json(&join::join(decode_pair(pair)?, cluster, root, of_half)?);
     if let Some(placeholder) = replicas_placeholder(pair) {
         joined["spec"]["replicas"] = placeholder.clone();
     }

@@ -39,6 +39,15 @@ pub struct Cluster<'a> {
     pub has_virtual_addresses: bool,
 }
 
+impl Cluster<'_> {
+    pub(in crate::conversion) fn is_dual_stack(&self) -> bool {
+        matches!(
+            self.ip_family,
+            Some(IpFamily::DualStackIpv4Primary | IpFamily::DualStackIpv6Primary)
+        )
+    }
+}
+
 /// Says what pair to make.
 pub(super) struct Target<'a> {
     /// The cluster, under the name that the pair gets.

@@ -7,7 +7,9 @@ use std::fmt;
 
 use machine_api_support::text::printable;
 use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
+
+use super::fingerprint;
 
 /// Holds one value to restore, and says where it belongs.
 #[derive(Serialize, Deserialize)]
@@ -84,6 +86,21 @@ impl Entry {
     /// Returns whether the value is an item of a list, or a part of one.
     pub(in crate::conversion) fn is_in_list(&self) -> bool {
         self.path.iter().any(|segment| matches!(segment, Segment::Item(_)))
+    }
+
+    /// Returns whether the round trip had given `value` at this entry's place.
+    pub(in crate::conversion) fn has_seen(&self, value: Option<Value>) -> bool {
+        let Some(Segment::Key(key)) = self.path.last() else { return false };
+        let parent = Map::from_iter(value.map(|value| (key.clone(), value)));
+        fingerprint::of_field(&parent, key) == self.fingerprint
+    }
+
+    /// Returns an entry that adds `key` to the map at this entry's place, unless that has the key.
+    pub(in crate::conversion) fn for_key(&self, key: &str, value: &Value) -> Self {
+        let mut path = self.path.clone();
+        path.push(Segment::Key(key.to_owned()));
+        let fingerprint = fingerprint::of_field(&Map::new(), key);
+        Self { path, fingerprint, original: Some(value.clone()), replaces_ports: None }
     }
 
     /// Returns the keys at the start of the path, up to the first list.

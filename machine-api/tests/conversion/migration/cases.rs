@@ -208,6 +208,7 @@ fn a_role_that_was_removed_in_cluster_api_stays_removed() {
 fn a_pair_that_was_written_by_hand_reports_each_loss_in_its_own_half() {
     let spec = yaml(
         "{ami: {id: ami-07c1e5a9d3b2f4860}, instanceType: m6i.large, networkInterfaceType: efa,
+          subnet: {id: subnet-0a}, additionalSecurityGroups: [{id: sg-0a}],
           instanceMetadataOptions: {httpPutResponseHopLimit: 2, httpEndpoint: enabled}}",
     );
     let template =

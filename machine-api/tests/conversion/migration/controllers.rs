@@ -8,7 +8,7 @@ use testkit::fixtures::{self, CLUSTER, patched};
 use testkit::openstack;
 
 use super::cases::owner_of;
-use super::{Halves, cluster, join, split, split_in, summary};
+use super::{Halves, cluster, join, join_in, split, split_in, summary};
 use crate::yaml;
 
 fn pair_of(kind: &str, spec: Value) -> Halves {
@@ -16,11 +16,15 @@ fn pair_of(kind: &str, spec: Value) -> Halves {
     [owner_of(&half), half]
 }
 
+fn aws_pair(changes: &str) -> Halves {
+    let spec = "{ami: {id: ami-07c1e5a9d3b2f4860}, instanceType: m6i.large,
+                 subnet: {id: subnet-0a}, additionalSecurityGroups: [{id: sg-0a}]}";
+    pair_of("AWSMachine", patched(yaml(spec), yaml(changes)))
+}
+
 /// Converts an AWSMachine with these changes to OpenShift, and checks that it comes back.
 fn from_aws_machine(changes: &str) -> (Value, Vec<Warning>) {
-    let spec =
-        "{ami: {id: ami-07c1e5a9d3b2f4860}, instanceType: m6i.large, subnet: {id: subnet-0a}}";
-    let pair = pair_of("AWSMachine", patched(yaml(spec), yaml(changes)));
+    let pair = aws_pair(changes);
     let (machine, warnings) = join(&pair);
     assert_eq!(split(&machine), (pair, vec![]));
     (machine, warnings)
@@ -78,6 +82,29 @@ fn a_dual_stack_machine_is_told_that_it_loses_metadata_over_ipv6() {
     facts.ip_family = Some(IpFamily::DualStackIpv4Primary);
     let (_, warnings) = split_in(&fixtures::machine(json!({})), &cluster().with_facts(facts));
     assert_eq!(summary(&warnings), ["changed metadataServiceOptions"]);
+}
+
+#[test]
+fn metadata_over_ipv6_is_lost_on_the_way_back_only_without_a_dual_stack() {
+    let pair = aws_pair("{instanceMetadataOptions: {httpProtocolIpv6: enabled}}");
+    assert_eq!(summary(&join(&pair).1), ["dropped spec.instanceMetadataOptions.httpProtocolIpv6"]);
+
+    let mut facts = ClusterFacts::default();
+    facts.ip_family = Some(IpFamily::DualStackIpv6Primary);
+    let context = cluster().with_facts(facts);
+    let (machine, warnings) = join_in(&pair, &context);
+    assert_eq!(warnings, []);
+    assert_eq!(split_in(&machine, &context).0, pair);
+}
+
+#[test]
+fn what_came_from_the_aws_cluster_is_reported_on_the_way_back() {
+    let warnings = |changes| summary(&join(&aws_pair(changes)).1);
+    assert!(warnings("{}").is_empty());
+    assert_eq!(warnings("{subnet: null}"), ["changed spec.subnet"]);
+    for changes in ["{additionalSecurityGroups: null}", "{additionalSecurityGroups: []}"] {
+        assert_eq!(warnings(changes), ["changed spec.additionalSecurityGroups"]);
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod api_server;
 mod cases;
 mod controllers;
 mod corpus;
+mod edits;
 mod properties;
 
 use machine_api::conversion::{ANNOTATION, Warning};
