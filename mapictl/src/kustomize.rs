@@ -5,6 +5,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use machine_api::manifest::edit::Editor;
 use machine_api::manifest::{Document, Reader};
 use machine_api::types::{Object, Platform};
 use machine_api::validation::stated_platform;
@@ -117,9 +118,23 @@ pub(crate) fn read_kustomization(folder: &Path) -> Option<Value> {
 }
 
 pub(crate) fn documents_in(path: &Path) -> impl Iterator<Item = Document> + use<> {
+    open_regular_file(path).into_iter().flat_map(Reader::new).flatten()
+}
+
+/// Returns whether the file at `path` is a JSON patch that has `text` in it.
+pub(crate) fn json_patch_mentions(path: &Path, text: &str) -> bool {
+    for section in open_regular_file(path).into_iter().flat_map(Editor::new).flatten() {
+        // A JSON patch is a list, and so is not read as an object.
+        if section.documents().iter().all(Result::is_err) && section.text().contains(text) {
+            return true;
+        }
+    }
+    false
+}
+
+fn open_regular_file(path: &Path) -> Option<File> {
     // Opening a FIFO would wait for a writer.
-    let file = if path.is_file() { File::open(path).ok() } else { None };
-    file.into_iter().flat_map(Reader::new).flatten()
+    if path.is_file() { File::open(path).ok() } else { None }
 }
 
 /// Returns the items of the lists under `keys`.

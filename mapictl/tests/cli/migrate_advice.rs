@@ -1,6 +1,8 @@
 //! What `convert` says and keeps around a move: overlays, mistakes, typed lists and comments.
 
 use serde_json::{Value, json};
+use testkit::fixtures::{self, CLUSTER};
+use testkit::openstack;
 
 use crate::convert::{contents, convert_in, folder};
 use crate::migrate::{CLUSTER_API, MACHINE_API, SET, convert, objects};
@@ -16,6 +18,8 @@ fn stale_lines(to: &str, resource: &str, settings: &str) -> Vec<usize> {
         ("kustomization.yaml", &kustomization),
         ("names.yaml", names),
         ("set.yaml", resource),
+        ("scale.json", r#"[{"op": "replace", "path": "/spec/replicas", "value": 9}]"#),
+        ("resize.yaml", "- op: remove\n  path: /spec/template/spec/providerSpec/value/keyName\n"),
     ]);
     let output = convert_in(&files, &["--in-place", "--strict", "--to", to, "."]);
     let places = output.err.split("kustomization.yaml:").skip(1);
@@ -44,6 +48,8 @@ replacements:
   - select: {kind: MachineSet}
     fieldPaths: [spec.template.spec.providerSpec.value.ami.id]
 ";
+    let in_file = "patches:\n- path: resize.yaml\n  target: {kind: MachineSet}\n";
+    assert_eq!(stale_lines(CLUSTER_API, SET, in_file), [4]);
     for head in ["", "kind: Kustomization\napiVersion: kustomize.config.k8s.io/v1beta1\n"] {
         let mut lines = stale_lines(CLUSTER_API, SET, &format!("{stale}{head}"));
         lines.sort_unstable();
@@ -52,11 +58,30 @@ replacements:
     let back = "namespace: openshift-cluster-api\npatches:\n- target: {group: cluster.x-k8s.io}\n";
     assert_eq!(stale_lines(MACHINE_API, &convert(CLUSTER_API, SET), back), [2, 4]);
     assert!(stale_lines(MACHINE_API, SET, back).is_empty());
+    let template =
+        "patches:\n- target: {kind: AWSMachineTemplate}\n- target: {kind: AWSMachinePool}\n";
+    assert_eq!(stale_lines(MACHINE_API, &convert(CLUSTER_API, SET), template), [3]);
 
     let fields =
         "replicas:\n- {group: machine.openshift.io, kind: MachineSet, path: spec/replicas}";
     let output = convert_in(&folder(&[("fields.yaml", fields)]), &["--to", CLUSTER_API, "."]);
     assert!(output.err.contains("fields.yaml:2:"), "{}", output.err);
+}
+
+#[test]
+fn a_patch_of_either_half_is_named_on_the_way_back() {
+    for (api_version, kind) in [(CLUSTER_API, "MachineSet"), (HUB, "AWSMachineTemplate")] {
+        let patch =
+            json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": "workers"}});
+        let files = folder(&[
+            ("kustomization.yaml", "resources: [set.yaml]\npatches: [{path: big.yaml}]"),
+            ("big.yaml", &patch.to_string()),
+            ("set.yaml", &convert(CLUSTER_API, SET)),
+        ]);
+        let output = convert_in(&files, &["--strict", "--to", MACHINE_API, "."]);
+        assert_eq!(output.status, 1, "{}", output.err);
+        assert_eq!(output.err.matches("since it is a patch").count(), 1, "{}", output.err);
+    }
 }
 
 #[test]
@@ -69,6 +94,8 @@ patches:
 - target: {group: machine.openshift.io, kind: MachineHealthCheck}
 - target: {kind: MachineSet}
   patch: '[{op: replace, path: /spec/replicas, value: 9}]'
+- {target: {kind: MachineSet}, path: scale.json}
+- {target: {kind: MachineSet}, path: missing.json}
 ";
     assert!(stale_lines(CLUSTER_API, SET, sound).is_empty());
     let settings = "namespace: openshift-machine-api\nnamePrefix: prod-\n";
@@ -81,6 +108,27 @@ fn a_spec_of_another_platform_than_the_clusters_is_refused() {
     assert_eq!((output.status, output.out.as_str()), (1, SET));
     assert!(output.err.contains("is for AWS, and --infra"), "{}", output.err);
     assert_eq!(run(&["convert", "-", "--to", CLUSTER_API, "--platform", "AWS"], SET).status, 0);
+}
+
+#[test]
+fn an_openstack_machine_is_told_that_a_server_is_found_by_its_name() {
+    let changes = json!({
+        "cloudName": "openstack",
+        "cloudsSecret": {"name": "clouds"},
+        "userDataSecret": {"name": "worker-user-data"},
+    });
+    let mut machine = openstack::openshift_machine(CLUSTER, "m", changes);
+    let has_note = |to, input: &str| {
+        let output = run(&["convert", "-", "--strict", "--cluster-id", CLUSTER, "--to", to], input);
+        assert_eq!(output.status, 0, "{}", output.err);
+        output.err.contains("by its Machine's name")
+    };
+    assert!(has_note(CLUSTER_API, &machine.to_string()));
+    assert!(has_note(MACHINE_API, &convert(CLUSTER_API, &machine.to_string())));
+    assert!(!has_note(CLUSTER_API, &fixtures::machine_set(&machine).to_string()));
+    assert!(!has_note(CLUSTER_API, &fixtures::machine(json!({})).to_string()));
+    machine["spec"]["authoritativeAPI"] = "ClusterAPI".into();
+    assert!(!has_note(CLUSTER_API, &machine.to_string()));
 }
 
 #[test]

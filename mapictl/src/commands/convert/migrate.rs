@@ -14,6 +14,10 @@ use super::object::{Converter, has_spec_without_kind};
 use super::pairs::Outcome;
 use crate::console::ExitStatus;
 
+/// This is a note, and not a warning, since a manifest does not show whether there is such a server.
+const SERVER_OF_SAME_NAME: &str = "both APIs find an OpenStack server by its Machine's name; if this \
+    one is running, hand it over with `spec.authoritativeAPI`, or give the result another name";
+
 /// Remembers the templates that a run has written, so that a shared one is written once.
 #[derive(Default)]
 pub(super) struct WrittenTemplates {
@@ -41,6 +45,16 @@ pub(super) fn is_movable(object: &Object) -> bool {
             || matches!(stated_platform(object), Some(Platform::Aws | Platform::OpenStack)))
 }
 
+/// Returns whether this is an OpenShift Machine on OpenStack that says nothing of who manages its
+/// server. The conversion itself warns of one that has a provider ID.
+fn may_have_server(object: &Object) -> bool {
+    let Object::Machine(machine) = object else { return false };
+    let Some(spec) = &machine.spec else { return false };
+    stated_platform(object) == Some(Platform::OpenStack)
+        && spec.provider_id.is_none()
+        && spec.authoritative_api.is_none()
+}
+
 impl Converter<'_> {
     /// Converts an OpenShift Machine or MachineSet of a file in `folder`.
     pub(super) fn split(
@@ -58,9 +72,13 @@ impl Converter<'_> {
             apply_defaults(&mut object, self.context);
         }
         let lacks_kind = has_spec_without_kind(&object);
+        let may_have_server = may_have_server(&object);
         let reason = match to_cluster_api(object, self.context) {
             Ok(converted) => {
                 self.report_warnings(&converted.warnings, self.document);
+                if may_have_server {
+                    self.note(SERVER_OF_SAME_NAME);
+                }
                 let pair = converted.object;
                 if written.has(&pair, folder) {
                     return Change::Replace(pair.owner);
@@ -97,6 +115,9 @@ impl Converter<'_> {
                 self.report_warnings(&own, self.document);
                 self.report_warnings(&of_other, &other);
                 let mut object = converted.object;
+                if may_have_server(&object) {
+                    self.note(SERVER_OF_SAME_NAME);
+                }
                 if self.args.defaults {
                     apply_defaults(&mut object, self.context);
                 }

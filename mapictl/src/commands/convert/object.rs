@@ -7,11 +7,12 @@ use machine_api::types::{FieldPath, Object};
 use machine_api::validation::{Context, apply_defaults, check, validate};
 
 use super::migrate::is_movable;
-use super::{CLUSTER_API, ConvertArgs};
+use super::{CLUSTER_API, ConvertArgs, MACHINE_API};
 use crate::console::Console;
 use crate::diagnostic::{Diagnostic, MAX_FINDINGS};
 use crate::input::{display_name_of, only_manages_machines};
 use crate::left_out::{Inner, is_cloud_object};
+use crate::upstream_kind::UpstreamKind;
 
 /// Converts the object of one document.
 pub(super) struct Converter<'a> {
@@ -38,7 +39,10 @@ impl Converter<'_> {
     /// that then replace those of its base.
     pub(super) fn leave_patch(&mut self) {
         let Some(to) = &self.args.to else { return };
-        if is_cloud_object(self.document) && self.document.api_version() != Some(to) {
+        let is_half_of_pair = to == MACHINE_API && UpstreamKind::is_document(self.document);
+        if (is_cloud_object(self.document) || is_half_of_pair)
+            && self.document.api_version() != Some(to)
+        {
             self.warn("it is left as it is, since it is a patch; if it needs converting, edit it");
         }
         self.warn_of_stale_references();

@@ -14,7 +14,9 @@ use super::{CLUSTER_API, MACHINE_API};
 use crate::console::Console;
 use crate::diagnostic::{Diagnostic, MAX_FINDINGS};
 use crate::input::display_name_of;
-use crate::kustomize::{documents_in, is_kustomization, items, read_kustomization, resources_of};
+use crate::kustomize::{
+    documents_in, is_kustomization, items, json_patch_mentions, read_kustomization, resources_of,
+};
 
 /// Describes one of the two APIs.
 #[derive(Clone, Copy)]
@@ -62,9 +64,12 @@ impl Resources {
 }
 
 fn is_owner(object: &Object) -> bool {
-    PairKey::of_owner(object).is_some_and(|key| {
-        ["AWSMachine", "OpenStackMachine"].iter().any(|kind| key.kind().starts_with(kind))
-    })
+    PairKey::of_owner(object).is_some_and(|key| is_infrastructure_kind(key.kind()))
+}
+
+/// Returns whether this is an infrastructure machine or template of a platform that is converted.
+fn is_infrastructure_kind(kind: &str) -> bool {
+    matches!(kind.strip_suffix("Template").unwrap_or(kind), "AWSMachine" | "OpenStackMachine")
 }
 
 /// Warns of each setting in `document`, from `file`, that a conversion to `to` leaves behind.
@@ -88,7 +93,7 @@ pub(super) fn warn_of_stale_settings(
     }
 
     let data = document.to_json();
-    let mut search = Search { old, new, has_machines: &has_machines, stale: Vec::new() };
+    let mut search = Search { old, new, has_machines: &has_machines, file, stale: Vec::new() };
     search.visit(&data, &Value::Null, &mut Vec::new());
     let mut stale = search.stale;
     if !stale.is_empty() && document.object().is_ok() {
@@ -133,6 +138,8 @@ struct Search<'a> {
     old: Api,
     new: Api,
     has_machines: &'a dyn Fn() -> bool,
+    /// The file that is searched.
+    file: &'a Path,
     stale: Vec<(FieldPath, String)>,
 }
 
@@ -174,6 +181,11 @@ impl Search<'_> {
                 None
             };
         };
+        if new.api_version == MACHINE_API && is_infrastructure_kind(kind) {
+            let message = "will match nothing, since OpenShift has those fields in a machine's \
+                           `providerSpec`; select the Machine or MachineSet";
+            return Some(("kind", message.to_owned()));
+        }
         // A patch's target may be a regular expression, such as `Machine.*`.
         let is_pattern = kind.contains("Machine") && kind.contains(['*', '|', '?']);
         if !is_pattern && !matches!(kind, "Machine" | "MachineSet") {
@@ -192,7 +204,8 @@ impl Search<'_> {
             return no_match("namespace");
         }
         let paths = [&parent["patch"], &parent["fieldPaths"], &selector["fieldPath"]];
-        if !paths.iter().any(|paths| paths.to_string().contains(old.own_key)) {
+        let uses_own_key = paths.iter().any(|paths| paths.to_string().contains(old.own_key));
+        if !uses_own_key && !self.patch_file_uses_own_key(parent) {
             return None;
         }
         let message = format!(
@@ -200,5 +213,13 @@ impl Search<'_> {
             old.own_key, new.api_version
         );
         Some(("kind", message))
+    }
+
+    /// Returns whether an item of `patches` names a JSON patch of a field that only the old API has.
+    fn patch_file_uses_own_key(&self, item: &Value) -> bool {
+        let (Some(folder), Some(name)) = (self.file.parent(), item["path"].as_str()) else {
+            return false;
+        };
+        json_patch_mentions(&folder.join(name), &format!("/{}", self.old.own_key))
     }
 }
