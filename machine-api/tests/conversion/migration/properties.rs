@@ -144,12 +144,20 @@ fn part(pair: &mut Halves, number: usize) -> &mut Value {
 /// Returns the value of `key` without what is empty, which means unset. A label may be empty.
 fn meaning(parent: &Value, key: &str) -> Option<Value> {
     let value = parent.get(key)?;
-    if let Value::Object(fields) = value {
-        let set = fields.keys().filter_map(|key| Some((key, meaning(value, key)?)));
-        return Some(set.collect()).filter(|fields| *fields != json!({}));
+    let value = without_empty_fields(value);
+    let is_blank = [json!(""), json!([]), json!(0)].contains(&value) && !KEYS.contains(&key);
+    if is_blank || value == json!({}) { None } else { Some(value) }
+}
+
+/// Returns `value` with only the fields that mean something. A list keeps all its items.
+fn without_empty_fields(value: &Value) -> Value {
+    match value {
+        Value::Object(fields) => {
+            fields.keys().filter_map(|key| Some((key, meaning(value, key)?))).collect()
+        }
+        Value::Array(items) => items.iter().map(without_empty_fields).collect(),
+        _ => value.clone(),
     }
-    let is_blank = [json!(""), json!([]), json!(0)].contains(value) && !KEYS.contains(&key);
-    if is_blank { None } else { Some(value.clone()) }
 }
 
 fn is_about_the_annotation(warning: &Warning) -> bool {
