@@ -75,7 +75,7 @@ fn merge_annotations(entry: Entry, object: &Value) -> Vec<Entry> {
     if keys.ends_with(&["metadata", "annotations"])
         && let Some(Value::Object(saved)) = entry.original()
         && entry.has_seen(None)
-        && keys.iter().try_fold(object, |value, key| value.get(key)).is_some()
+        && value_at(object, &keys).is_some()
     {
         return saved.iter().map(|(key, value)| entry.for_key(key, value)).collect();
     }
@@ -143,8 +143,16 @@ pub(super) fn restores_removed_role(entry: &Entry, pair: &Value) -> bool {
         key if key.starts_with(NODE_ROLE_PREFIX) => key.to_owned(),
         _ => return false,
     };
-    let labels = parents.iter().try_fold(pair, |value, key| value.get(key));
-    labels.is_some_and(|labels| labels.get(node_role).is_none())
+    value_at(pair, parents).is_some_and(|labels| labels.get(node_role).is_none())
+}
+
+/// Returns the value that `keys` lead to, from the root of `object`.
+fn value_at<'a>(object: &'a Value, keys: &[&str]) -> Option<&'a Value> {
+    let mut value = object;
+    for key in keys {
+        value = value.get(key)?;
+    }
+    Some(value)
 }
 
 /// Returns the JSON pointer to the spec of a Machine, or to that of a MachineSet's machines.
